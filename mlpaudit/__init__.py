@@ -1,0 +1,1 @@
+"""Can I believe this classifier's score?"""

@@ -1,0 +1,41 @@
+"""What every JSON document shares: its envelope, its input's provenance and its outcome."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+import msgspec
+
+from mlpaudit.version import __version__
+
+Outcome = Literal["passed", "failed", "undecided"]
+
+
+class Record(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """A part of a document. Fields left at their default are not written."""
+
+
+class Source(Record, frozen=True, kw_only=True):
+    """Where the input came from, and what was done to it on the way in."""
+
+    name: str
+    sha256: str
+    rows_read: int | None = None
+    left_out: dict[str, int] = {}
+    """Rows that were read but not counted, by reason."""
+    columns: dict[str, str] = {}
+    """The column that played each role: true, pred, id, weight, scores, target."""
+    notes: tuple[str, ...] = ()
+    """Whole sentences on anything else that the reader decided."""
+
+
+class Document(msgspec.Struct, frozen=True, kw_only=True):
+    """Subclasses add `kind`, `settings`, `input` (a Source) and their results."""
+
+    schema: Literal[1] = 1
+    version: str = __version__
+    outcome: Outcome = "passed"
+
+
+def overall(outcomes: Iterable[Outcome]) -> Outcome:
+    """A failure outranks an undecided result, which outranks a pass."""
+    return min(outcomes, key=("failed", "undecided", "passed").index, default="passed")

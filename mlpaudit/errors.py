@@ -1,0 +1,5 @@
+"""The one error type for bad input."""
+
+
+class InputError(ValueError):
+    """Bad input or usage. The message says what is wrong, where, and what to do about it."""

@@ -1,0 +1,78 @@
+"""Output files: written whole or not at all, and never over an input."""
+
+import os
+import secrets
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
+from mlpaudit.errors import InputError
+
+
+def write_whole(path: Path, content: str | bytes) -> None:
+    """Replace `path` in one step, so that a failure leaves any earlier file intact."""
+    write_together({path: content})
+
+
+def write_together(contents: Mapping[Path, str | bytes]) -> None:
+    """Draft every file before replacing any, so that a full disk changes none of them."""
+    drafts: dict[Path, Path] = {}
+    try:
+        for path, content in contents.items():
+            with _explained(path):
+                if not _is_stream(path):
+                    drafts[path] = _draft_of(path)
+                drafts.get(path, path).write_bytes(
+                    content.encode() if isinstance(content, str) else content
+                )
+        for path, draft in drafts.items():
+            with _explained(path):
+                draft.replace(os.path.realpath(path))
+    finally:
+        for draft in drafts.values():
+            if os.path.lexists(draft):
+                draft.unlink()
+
+
+def check_outputs(outputs: Iterable[Path], inputs: Iterable[Path] = ()) -> None:
+    """Refuse, before any work is done, an output that cannot or must not be written."""
+    sources = [source for source in inputs if os.path.lexists(source)]
+    taken: set[str] = set()
+    for path in outputs:
+        with _explained(path):
+            if _is_stream(path):
+                continue
+            if path.is_dir():
+                raise InputError(f"{path} is a folder. Name a file to write.")
+            if path.exists() and any(s.exists() and path.samefile(s) for s in sources):
+                raise InputError(f"{path} is an input, and would be overwritten. Use another name.")
+            if os.path.realpath(path) in taken:
+                raise InputError(f"{path} is named for two outputs. Give each its own file.")
+            taken.add(os.path.realpath(path))
+            draft = _draft_of(path)
+            draft.touch()
+            draft.unlink()
+
+
+def _is_stream(path: Path) -> bool:
+    """A device or named pipe is written to, as replacing it would destroy it."""
+    return path.is_char_device() or path.is_fifo()
+
+
+def _draft_of(path: Path) -> Path:
+    return Path(os.path.realpath(path)).with_name(f".mlpaudit-{secrets.token_hex(6)}.part")
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except FileNotFoundError as error:
+        raise InputError(
+            f"cannot write {path}: the folder {path.parent} does not exist. "
+            "Create it, or choose another path."
+        ) from error
+    except OSError as error:
+        raise InputError(
+            f"cannot write {path}: {error.strerror}. Choose a writable folder with free space."
+        ) from error

@@ -1,0 +1,58 @@
+"""Numbers and names as they read in a sentence."""
+
+from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
+
+UNDEFINED = "–"
+LONGEST_QUOTE = 60
+
+
+def quoted(text: str) -> str:
+    """A user's text inside a sentence, shortened in the middle if it would swamp it."""
+    if len(text) > LONGEST_QUOTE:
+        half = LONGEST_QUOTE // 2
+        text = f"{text[: half - 1]}…{text[-half:]}"
+    return f"'{text}'"
+
+
+def joined(parts: Sequence[str], word: str = "and") -> str:
+    """`a, b and c`."""
+    return f" {word} ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+
+
+def listed(names: Sequence[str], most: int = 5, word: str = "and") -> str:
+    """`'a', 'b' and 3 more`."""
+    if len(names) <= most + 1:
+        return joined([quoted(name) for name in names], word)
+    return joined([*map(quoted, names[:most]), f"{len(names) - most:,} more"], word)
+
+
+def amount(number: float) -> str:
+    """A count of rows, or a sum of weights."""
+    return f"{number:,.0f}" if number == int(number) or number >= 1000 else f"{number:.4g}"
+
+
+def counted(number: float, noun: str, plural: str = "") -> str:
+    """`1 row`, `2,000 rows`, `3 classes`."""
+    plural = plural or noun + ("es" if noun.endswith("s") else "s")
+    return f"{amount(number)} {noun if number == 1 else plural}"
+
+
+def percent(share: float | None, places: int = 1) -> str:
+    """`94.0%`, with more digits rather than a false 0% or 100%."""
+    if share is None:
+        return UNDEFINED
+    while places < 8 and 0 < share < 1 and round(100 * share, places) in (0, 100):
+        places += 1
+    return f"{100 * share:.{0 if share in (0, 1) else places}f}%"
+
+
+def decimal(value: float | None, places: int = 4) -> str:
+    """`0.9403`, or a dash where the value is undefined."""
+    return UNDEFINED if value is None else f"{value:z.{places}f}"
+
+
+def did_you_mean(name: str, known: Iterable[str]) -> str:
+    """` Did you mean 'x'?`, or nothing where no known name is close."""
+    close = get_close_matches(name[:LONGEST_QUOTE], list(known), n=2)
+    return f" Did you mean {listed(close, word='or')}?" if close else ""
