@@ -1,0 +1,179 @@
+"""A table of text as labelled examples, with a note of everything that was decided about it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from mlpaudit.counts.labels import label_text, sort_labels
+from mlpaudit.documents import Source
+from mlpaudit.errors import InputError
+from mlpaudit.mlp.features import FEWEST_ROWS_TO_JUDGE, Feature, read_feature
+from mlpaudit.words import counted, did_you_mean, joined, listed, quoted
+
+MOST_CLASSES = 1000
+MOST_INPUTS = 5000
+MOST_CELLS = 50_000_000
+"""Rows × (inputs + classes). A run holds about three float32 arrays of this size."""
+
+Columns = Mapping[str, Sequence[str]]
+
+
+@dataclass(frozen=True, eq=False)
+class Examples:
+    source: Source
+    features: tuple[Feature, ...]
+    classes: tuple[str, ...]
+    labels: NDArray[np.intp]
+    """Each row's position in `classes`."""
+    positions: NDArray[np.intp]
+    """Each row's position in the table, which differs where rows were left out."""
+
+    @property
+    def rows(self) -> int:
+        return len(self.labels)
+
+    @property
+    def width(self) -> int:
+        return sum(feature.width for feature in self.features)
+
+    def twins(self) -> NDArray[np.intp]:
+        """A number for each row, shared by the rows with the same features and class."""
+        groups = self.labels
+        for feature in self.features:
+            distinct, codes = np.unique(feature.values, return_inverse=True)
+            groups = np.unique(groups * len(distinct) + codes, return_inverse=True)[1]
+        return groups
+
+
+def examples_from(
+    columns: Columns,
+    source: Source,
+    target: str,
+    *,
+    drop: Sequence[str] = (),
+    drop_unlabelled: bool = False,
+    where: Callable[[int], str] | None = None,
+) -> Examples:
+    """`where` names a row, by its position, for an error message."""
+    name_row = where or (lambda row: f"{source.name}, row {row + 1:,}")
+    target = _column(target, columns, source, "--target")
+    dropped = [_column(name, columns, source, "--drop") for name in dict.fromkeys(drop)]
+    if target in dropped:
+        raise InputError(f"{quoted(target)} is both --target and --drop. Remove it from --drop.")
+    classes, labels = _labels(columns[target], target, source)
+    kept = np.flatnonzero(labels >= 0)
+    unlabelled = len(labels) - len(kept)
+    if unlabelled and not drop_unlabelled:
+        raise InputError(
+            f"{name_row(int(labels.argmin()))}: {quoted(target)} is empty "
+            f"({counted(unlabelled, 'row')} in all). Fill it in, or leave such rows out with "
+            "--missing drop."
+        )
+    read = [
+        read_feature(
+            name,
+            [cells[row] for row in kept.tolist()] if unlabelled else cells,
+            lambda row: name_row(int(kept[row])),
+        )
+        for name, cells in columns.items()
+        if name != target and name not in dropped
+    ]
+    unused = {
+        "by --drop": dropped,
+        "as id-like": [feature.name for feature in read if feature.is_id_like],
+        "as empty": [feature.name for feature in read if feature.missing == len(kept)],
+    }
+    left_out = {name for names in unused.values() for name in names}
+    features = tuple(feature for feature in read if feature.name not in left_out)
+    notes = [f"Left out {why}: {_named(names)}." for why, names in unused.items() if names]
+    if not features:
+        raise InputError(
+            " ".join([f"{source.name} has no column to learn {quoted(target)} from.", *notes])
+            + " Add a column of features."
+        )
+    source = msgspec.structs.replace(
+        source,
+        rows_read=len(labels),
+        left_out=source.left_out | ({"missing target": unlabelled} if unlabelled else {}),
+        columns={"target": target},
+        notes=(*source.notes, *notes, *_preparation_notes(features)),
+    )
+    examples = Examples(source, features, classes, labels[kept], kept)
+    _check_size(examples)
+    return examples
+
+
+def _column(name: str, columns: Columns, source: Source, option: str) -> str:
+    if name in columns:
+        return name
+    alike = [known for known in columns if known.casefold() == name.strip().casefold()]
+    if len(alike) == 1:
+        return alike[0]
+    raise InputError(
+        f"{source.name} has no column {quoted(name)}.{did_you_mean(name, columns)} "
+        f"Give {option} one of {listed(list(columns), most=12, word='or')}."
+    )
+
+
+def _labels(
+    cells: Sequence[str], target: str, source: Source
+) -> tuple[tuple[str, ...], NDArray[np.intp]]:
+    """The classes in order, and each row's position among them: -1 where it has none."""
+    if not cells:
+        raise InputError(f"{source.name} has a header but no rows. Give a table with data.")
+    label_of = {cell: label for cell in set(cells) if (label := label_text(cell))}
+    distinct = set(label_of.values())
+    if len(distinct) < 2:
+        found = f"only the class {quoted(*distinct)}" if distinct else "no class"
+        raise InputError(
+            f"{source.name}: the column {quoted(target)} holds {found}, and a classifier needs "
+            "two or more. Check --target, or add rows of another class."
+        )
+    if len(distinct) > min(MOST_CLASSES, max(FEWEST_ROWS_TO_JUDGE, len(cells) // 2)):
+        raise InputError(
+            f"{source.name}: the column {quoted(target)} has {len(distinct):,} different values in "
+            f"{counted(len(cells), 'row')}, so it looks like an id or a quantity. Check --target, "
+            f"or group it into classes: at most {MOST_CLASSES:,}, of two rows or more on average."
+        )
+    classes = sort_labels(distinct)
+    position = {label: i for i, label in enumerate(classes)}
+    codes = {cell: position[label] for cell, label in label_of.items()}
+    return classes, np.fromiter((codes.get(cell, -1) for cell in cells), np.intp, len(cells))
+
+
+def _named(names: Sequence[str]) -> str:
+    return joined([quoted(name) for name in names])
+
+
+def _preparation_notes(features: Sequence[Feature]) -> list[str]:
+    notes = []
+    if encoded := [f"{quoted(f.name)} ({f.width:,})" for f in features if f.categories]:
+        notes.append(f"One-hot encoded, with the number of categories: {joined(encoded)}.")
+    if gaps := {feature.name: feature.missing for feature in features if feature.missing}:
+        notes.append(
+            f"Filled {counted(sum(gaps.values()), 'missing cell')} with the median or the "
+            f"commonest category: {joined([f'{n:,} in {quoted(c)}' for c, n in gaps.items()])}."
+        )
+    for notation in sorted({feature.notation for feature in features} - {""}):
+        names = [feature.name for feature in features if feature.notation == notation]
+        notes.append(f"Read with {notation}: {_named(names)}.")
+    return notes
+
+
+def _check_size(examples: Examples) -> None:
+    if examples.width > MOST_INPUTS:
+        widest = max(examples.features, key=lambda feature: feature.width)
+        cause = f" {quoted(widest.name)} has {widest.width:,} categories." * (widest.width > 1)
+        raise InputError(
+            f"{examples.source.name} makes {examples.width:,} inputs, above the limit of "
+            f"{MOST_INPUTS:,}.{cause} Leave columns out with --drop."
+        )
+    cells = examples.rows * (examples.width + len(examples.classes))
+    if cells > MOST_CELLS:
+        raise InputError(
+            f"{examples.source.name}: rows × (inputs + classes) comes to {cells:,}, above the "
+            f"limit of {MOST_CELLS:,}. Train on a sample, or leave columns out with --drop."
+        )

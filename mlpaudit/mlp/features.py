@@ -1,0 +1,122 @@
+"""Text columns as the network's inputs: numbers scaled to [0, 1], categories one-hot."""
+
+import math
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mlpaudit.errors import InputError
+from mlpaudit.words import quoted
+
+FEWEST_ROWS_TO_JUDGE = 20
+"""With fewer rows than this, distinct values do not suggest an id."""
+
+_MISSING_NUMBERS = {"?", "-", "–", ".", "na", "n/a", "#n/a", "<na>", "nan", "none", "null"}
+_ID_NAME = re.compile(r"(?i:(.*[\W_])?(id|uuid|guid)|index|idx|row|unnamed: \d+|)|.*[a-z]I[dD]")
+_PLAIN = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?|[-+]?inf(inity)?", re.IGNORECASE)
+_GROUPED = re.compile(r"[-+]?(\d{1,3}|[1-9]\d{0,2}(,\d{3})+)(\.\d*)?")
+_DECIMAL_COMMA = re.compile(r"[-+]?(\d+|[1-9]\d{0,2}(\.\d{3})+)(,\d+)?(e[-+]?\d+)?", re.IGNORECASE)
+_NOTATIONS: tuple[tuple[re.Pattern[str], Callable[[str], str], str], ...] = (
+    (_PLAIN, str, ""),
+    (_GROUPED, lambda cell: cell.replace(",", ""), "commas between thousands"),
+    (_DECIMAL_COMMA, lambda cell: cell.replace(".", "").replace(",", "."), "decimal commas"),
+)
+_FARTHEST = 1e6
+
+
+@dataclass(frozen=True)
+class Feature:
+    name: str
+    values: NDArray[np.float64]
+    """A number, or a position in `categories`. NaN where the cell is missing."""
+    categories: tuple[str, ...] = ()
+    notation: str = ""
+    """How the numbers were written, where that took a decision."""
+
+    @property
+    def width(self) -> int:
+        return len(self.categories) or 1
+
+    @property
+    def missing(self) -> int:
+        return int(np.isnan(self.values).sum())
+
+    @property
+    def is_id_like(self) -> bool:
+        """Mostly distinct, and also text, or named as an id, or counting up by one."""
+        known = self.values[~np.isnan(self.values)]
+        if 2 * len(np.unique(known)) <= len(known):
+            return False
+        if _ID_NAME.fullmatch(self.name) and (known == np.round(known)).all():
+            return True
+        counts_up = bool((np.diff(known) == 1).all())
+        return len(known) >= FEWEST_ROWS_TO_JUDGE and (bool(self.categories) or counts_up)
+
+
+def read_feature(name: str, cells: Sequence[str], where: Callable[[int], str]) -> Feature:
+    """A column of numbers if it is one, and otherwise of categories. `where` names a row."""
+    distinct = {cell: cell.strip() for cell in dict.fromkeys(cells)}
+    filled = {
+        cell: text
+        for cell, text in distinct.items()
+        if text and text.casefold() not in _MISSING_NUMBERS
+    }
+    for pattern, plain, notation in _NOTATIONS:
+        if all(map(pattern.fullmatch, filled.values())):
+            numbers = {cell: float(plain(text)) for cell, text in filled.items()}
+            for cell, number in numbers.items():
+                if abs(number) > 1e300:
+                    raise _not_a_number(name, cell, where(cells.index(cell)))
+            return Feature(name, _looked_up(cells, numbers), notation=notation)
+    strays = [cell for cell, text in filled.items() if not _is_number(text)]
+    if 10 * len(strays) <= len(filled) and not _ID_NAME.fullmatch(name):
+        # Numbers with a slip among them would otherwise pass for categories, or for an id.
+        cell = strays[0] if strays else next(cell for cell in filled if "," in cell)
+        raise _not_a_number(name, cell, where(cells.index(cell)))
+    categories = sorted(set(distinct.values()) - {""})
+    position = {category: float(i) for i, category in enumerate(categories)}
+    codes = {cell: position[text] for cell, text in distinct.items() if text}
+    return Feature(name, _looked_up(cells, codes), tuple(categories))
+
+
+def prepare(features: Sequence[Feature], fitted_on: NDArray[np.intp]) -> NDArray[np.float32]:
+    """Every row as inputs, ending in a 1 for the bias. Only the rows `fitted_on` are learnt from.
+
+    A missing number becomes the median, and a missing category the commonest. An input that is
+    constant over those rows is 0 in every row.
+    """
+    rows = np.zeros((len(features[0].values), sum(f.width for f in features) + 1), np.float32)
+    rows[:, -1] = 1
+    start = 0
+    for feature in features:
+        known = feature.values[fitted_on]
+        known = known[~np.isnan(known)]
+        if len(known) and (low := known.min()) < (high := known.max()):
+            if feature.categories:
+                counts = np.bincount(known.astype(np.intp), minlength=feature.width)
+                codes = np.nan_to_num(feature.values, nan=float(counts.argmax())).astype(np.intp)
+                rows[np.arange(len(rows)), start + codes] = counts[codes] > 0
+            else:
+                numbers = np.nan_to_num(feature.values, nan=float(np.median(known)))
+                with np.errstate(over="ignore"):
+                    rows[:, start] = np.clip((numbers - low) / (high - low), -_FARTHEST, _FARTHEST)
+        start += feature.width
+    return rows
+
+
+def _is_number(text: str) -> bool:
+    return any(pattern.fullmatch(text) for pattern, _, _ in _NOTATIONS)
+
+
+def _looked_up(cells: Sequence[str], values: dict[str, float]) -> NDArray[np.float64]:
+    return np.fromiter((values.get(cell, math.nan) for cell in cells), np.float64, len(cells))
+
+
+def _not_a_number(name: str, cell: str, place: str) -> InputError:
+    return InputError(
+        f"{place}: the column {quoted(name)} holds numbers, but {quoted(cell)} is not a finite "
+        "number written like the rest. Correct it, empty it, or leave the column out with --drop."
+    )

@@ -1,0 +1,164 @@
+"""A numba type for 16 floats that are computed on at once.
+
+The kernel's loops are a few vectors long, too short for the compiler to vectorise well by itself.
+LLVM maps this type to whatever the processor has: one AVX-512 register, two of AVX2, four of NEON.
+No operation is reordered, so a sum has the same terms in the same order on each of them.
+
+numba's cache watches kernel.py alone: after a change here, touch that file.
+"""
+
+# mypy: allow-untyped-calls
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, models, overload, register_model
+
+WIDTH = 16
+
+_FLOATS = ir.VectorType(ir.FloatType(), WIDTH)
+_INTEGERS = ir.VectorType(ir.IntType(32), WIDTH)
+_intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = intrinsic
+
+
+class _LanesType(types.Type):
+    pass
+
+
+_lanes = _LanesType("Lanes")
+
+
+@register_model(_LanesType)
+class _LanesModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, numba_type: Any) -> None:
+        super().__init__(manager, numba_type, _FLOATS)
+
+
+def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    """Where `array[index]` starts, for an array whose last axis is WIDTH long."""
+    array_type, index_type = signature.args[:2]
+    array = context.make_array(array_type)(context, builder, values[0])
+    if isinstance(index_type, types.BaseTuple):
+        index = cgutils.unpack_tuple(builder, values[1])
+    else:
+        index = [values[1]]
+    position = index[0]
+    for size, step in zip(cgutils.unpack_tuple(builder, array.shape)[1:], index[1:], strict=False):
+        position = builder.add(builder.mul(position, size), step)
+    return builder.gep(builder.bitcast(array.data, _FLOATS.as_pointer()), [position])
+
+
+def _operands(context: Any, builder: Any, signature: Any, values: Any) -> list[Any]:
+    """The arguments as vectors, a plain number being repeated in every lane."""
+    vectors = []
+    for value, kind in zip(values, signature.args, strict=True):
+        if kind != _lanes:
+            number = context.cast(builder, value, kind, types.float32)
+            first = builder.insert_element(_FLOATS(None), number, ir.IntType(32)(0))
+            value = builder.shuffle_vector(first, first, _INTEGERS(None))
+        vectors.append(value)
+    return vectors
+
+
+def _lanewise(emit: Callable[..., Any], *kinds: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return emit(builder, *_operands(context, builder, signature, values))
+
+    return _lanes(*kinds), generate
+
+
+@_intrinsic
+def load(_: Any, array: Any, index: Any) -> Any:
+    """`array[index]`, from a C-contiguous float32 array."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.load(_address(context, builder, signature, values), align=4)
+
+    return _lanes(array, index), generate
+
+
+@_intrinsic
+def store(_: Any, array: Any, index: Any, vector: Any) -> Any:
+    """`array[index] = vector`."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        builder.store(values[2], _address(context, builder, signature, values), align=4)
+        return context.get_dummy_value()
+
+    return types.none(array, index, vector), generate
+
+
+@_intrinsic
+def spread(_: Any, number: Any) -> Any:
+    """`number` in every lane."""
+    return _lanewise(lambda builder, vector: vector, number)
+
+
+@_intrinsic
+def multiply_add(_: Any, a: Any, b: Any, c: Any) -> Any:
+    """`a * b + c`, in one instruction where the processor has it."""
+
+    def emit(builder: Any, *vectors: Any) -> Any:
+        kind = ir.FunctionType(_FLOATS, [_FLOATS] * 3)
+        name = f"llvm.fmuladd.v{WIDTH}f32"
+        return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), vectors)
+
+    return _lanewise(emit, a, b, c)
+
+
+@_intrinsic
+def clip(_: Any, vector: Any, low: Any, high: Any) -> Any:
+    """Each lane held between `low` and `high`."""
+
+    def emit(builder: Any, x: Any, low: Any, high: Any) -> Any:
+        x = builder.select(builder.fcmp_ordered(">", x, low), x, low)
+        return builder.select(builder.fcmp_ordered("<", x, high), x, high)
+
+    return _lanewise(emit, vector, low, high)
+
+
+@_intrinsic
+def power_of_two(_: Any, whole: Any) -> Any:
+    """2 to the power of whole numbers from -126 to 127, written straight into the exponent."""
+
+    def emit(builder: Any, n: Any) -> Any:
+        biased = builder.add(builder.fptosi(n, _INTEGERS), _INTEGERS([127] * WIDTH))
+        return builder.bitcast(builder.shl(biased, _INTEGERS([23] * WIDTH)), _FLOATS)
+
+    return _lanewise(emit, whole)
+
+
+@_intrinsic
+def total(_: Any, vector: Any) -> Any:
+    """The sum of the lanes, by repeated halving."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        (partial,) = values
+        while (half := partial.type.count // 2) > 0:
+            picks = ir.VectorType(ir.IntType(32), half)
+            lower, upper = (
+                builder.shuffle_vector(partial, partial, picks(list(range(start, start + half))))
+                for start in (0, half)
+            )
+            partial = builder.fadd(lower, upper)
+        return builder.extract_element(partial, ir.IntType(32)(0))
+
+    return types.float32(vector), generate
+
+
+def _define(symbol: Callable[[Any, Any], Any], instruction: str) -> None:
+    @_intrinsic
+    def apply(_: Any, a: Any, b: Any) -> Any:
+        return _lanewise(lambda builder, x, y: getattr(builder, instruction)(x, y), a, b)
+
+    overload(symbol)(lambda a, b: (lambda a, b: apply(a, b)) if _lanes in (a, b) else None)
+
+
+_define(operator.add, "fadd")
+_define(operator.sub, "fsub")
+_define(operator.mul, "fmul")
+_define(operator.truediv, "fdiv")

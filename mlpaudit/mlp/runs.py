@@ -1,0 +1,174 @@
+"""Seeded runs of the network, each on its own split, spread over threads."""
+
+import os
+import threading
+import time
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, CancelledError, ThreadPoolExecutor, wait
+from contextlib import closing
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mlpaudit.errors import InputError
+from mlpaudit.mlp.examples import Examples
+from mlpaudit.mlp.features import prepare
+from mlpaudit.mlp.kernel import Floats, Indices
+from mlpaudit.mlp.network import Network, initial_weights, lessons_from
+from mlpaudit.mlp.settings import TrainingSettings
+from mlpaudit.mlp.splits import held_out, split_rows
+
+Progress = Callable[[float], None]
+"""Told the share of the work that is done, from 0 to 1, on the calling thread."""
+
+MOST_OUTPUTS = 50_000_000
+CURVE_POINTS = 24
+_WEIGHTS_PER_CALL = 100_000_000
+"""Weights that the kernel visits before it comes back to see whether to stop: about 30 ms."""
+_SECONDS_BETWEEN_LOOKS = 0.1
+
+
+class CurvePoint(NamedTuple):
+    epoch: int
+    mse_train: float
+    mse_test: float
+
+
+@dataclass(frozen=True)
+class Run:
+    seed: int
+    test_rows: Indices
+    outputs: Floats
+    """[test row, class], from the final weights."""
+    curve: tuple[CurvePoint, ...]
+    """The errors after some of the epochs, the last of them included."""
+    mse_train_online: float
+    accuracy_train: float
+    seconds: float
+
+    @property
+    def predicted(self) -> Indices:
+        return np.asarray(self.outputs.argmax(axis=1))
+
+
+@dataclass(frozen=True)
+class Task:
+    """One run, still to be made."""
+
+    examples: Examples
+    settings: TrainingSettings
+    seed: int
+
+    @property
+    def work(self) -> int:
+        """Roughly in proportion to the time that it takes."""
+        inputs, classes = self.examples.width, len(self.examples.classes)
+        weights = (inputs + classes) * self.settings.hidden or inputs * classes
+        return (weights + 500) * self.examples.rows * self.settings.epochs
+
+
+def tasks_for(examples: Examples, settings: TrainingSettings) -> list[Task]:
+    outputs = held_out(examples.rows, settings.test_size) * len(examples.classes) * settings.runs
+    if outputs > MOST_OUTPUTS:
+        raise InputError(
+            f"test rows × classes × runs comes to {outputs:,}, above the limit of "
+            f"{MOST_OUTPUTS:,}. Use fewer --runs, or a smaller --test-size."
+        )
+    return [Task(examples, settings, settings.seed + k) for k in range(settings.runs)]
+
+
+def train_runs(
+    examples: Examples,
+    settings: TrainingSettings,
+    jobs: int | None = None,
+    progress: Progress | None = None,
+) -> list[Run]:
+    """The runs in order of seed. They are the same for any number of `jobs`."""
+    with closing(finish(tasks_for(examples, settings), jobs, progress)) as finished:
+        return sorted((run for _, run in finished), key=lambda run: run.seed)
+
+
+def finish(
+    tasks: Sequence[Task], jobs: int | None = None, progress: Progress | None = None
+) -> Generator[tuple[Task, Run], None, None]:
+    """Yield each run as it ends. An interrupt, an error or closing stops the others at once."""
+    if jobs is not None and jobs < 1:
+        raise InputError(f"--jobs is {jobs}. Give 1 or more, or leave it out to use every core.")
+    stop = threading.Event()
+    trainers = [_Trainer(task, stop) for task in tasks]
+    work = [task.work for task in tasks]
+    pool = ThreadPoolExecutor(jobs or _cores())
+    try:
+        pending = {pool.submit(trainer.train): trainer.task for trainer in trainers}
+        while pending:
+            for future in wait(pending, _SECONDS_BETWEEN_LOOKS, FIRST_COMPLETED).done:
+                yield pending.pop(future), future.result()
+            if progress:
+                progress(sum(w * t.done for w, t in zip(work, trainers, strict=True)) / sum(work))
+    finally:
+        stop.set()
+        pool.shutdown(cancel_futures=True)
+
+
+def curve_epochs(epochs: int) -> list[int]:
+    """Evenly spaced on a logarithmic axis, as most of the learning comes early."""
+    return sorted({round(epoch) for epoch in np.geomspace(1, epochs, CURVE_POINTS).tolist()})
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class _Trainer:
+    """Makes one run, in pieces short enough for it to be watched and stopped."""
+
+    def __init__(self, task: Task, stop: threading.Event) -> None:
+        self.task = task
+        self.done = 0.0
+        self._stop = stop
+
+    def train(self) -> Run:
+        examples, settings = self.task.examples, self.task.settings
+        random = np.random.default_rng(self.task.seed)
+        train, test = split_rows(examples.labels, settings.test_size, settings.split, random)
+        fitted_on = train if settings.scaling == "training-rows" else np.arange(examples.rows)
+        rows = prepare(examples.features, fitted_on)
+        weights = initial_weights(examples.width, settings.hidden, len(examples.classes), random)
+        network = Network(weights, settings)
+        lessons = lessons_from(rows[train], examples.labels[train], random)
+        curve, seconds = [], 0.0
+        for epoch in curve_epochs(settings.epochs):
+            for piece in self._pieces(epoch * len(train) - network.updates, network):
+                began = time.thread_time()
+                network.learn(lessons, piece.stop - piece.start)
+                seconds += time.thread_time() - began
+                self.done = network.updates / (settings.epochs * len(train))
+            pieces = self._pieces(len(rows), network)
+            outputs = np.concatenate([network.outputs(rows[piece]) for piece in pieces])
+            errors = _squared_errors(outputs, examples.labels)
+            curve.append(CurvePoint(epoch, float(errors[train].mean()), float(errors[test].mean())))
+        return Run(
+            seed=self.task.seed,
+            test_rows=test,
+            outputs=outputs[test],
+            curve=tuple(curve),
+            mse_train_online=float(lessons.errors.mean()),
+            accuracy_train=float((outputs[train].argmax(axis=1) == lessons.labels).mean()),
+            seconds=seconds,
+        )
+
+    def _pieces(self, rows: int, network: Network) -> Iterator[slice]:
+        most = 1 + _WEIGHTS_PER_CALL // (network.size + 500)
+        for start in range(0, rows, most):
+            if self._stop.is_set():
+                raise CancelledError
+            yield slice(start, min(start + most, rows))
+
+
+def _squared_errors(outputs: Floats, labels: Indices) -> NDArray[np.float64]:
+    """Each row's term of Eq. 23."""
+    errors = outputs.copy()
+    errors[np.arange(len(labels)), labels] -= 1
+    return np.asarray(np.einsum("ij,ij->i", errors, errors), np.float64)

@@ -1,0 +1,75 @@
+import pytest
+
+from mlpaudit.documents import Source
+from mlpaudit.errors import InputError
+from mlpaudit.mlp import examples as module
+from mlpaudit.mlp.examples import examples_from
+
+
+def read(columns, target="y", **options):
+    text = {name: [str(cell) for cell in cells] for name, cells in columns.items()}
+    return examples_from(text, Source(name="t.csv", sha256=""), target, **options)
+
+
+def test_everything_decided_about_a_table_is_noted():
+    examples = read(
+        {
+            "id": [7, 3, 9, 1],
+            "size": ["1,5", "", "2", "?"],
+            "colour": ["red", "blue", "", "red"],
+            "blank": [""] * 4,
+            "Leak": [1, 2, 1, 2],
+            "Y": ["10", "2.0", " 2", "10"],
+        },
+        drop=["leak"],
+    )
+    assert (examples.classes, examples.labels.tolist()) == (("2", "10"), [1, 0, 0, 1])
+    assert [feature.name for feature in examples.features] == ["size", "colour"]
+    assert examples.source.notes == (
+        "Left out by --drop: 'Leak'.",
+        "Left out as id-like: 'id'.",
+        "Left out as empty: 'blank'.",
+        "One-hot encoded, with the number of categories: 'colour' (2).",
+        "Filled 3 missing cells with the median or the commonest category: "
+        "2 in 'size' and 1 in 'colour'.",
+        "Read with decimal commas: 'size'.",
+    )
+
+
+def test_rows_without_a_class_are_refused_until_dropped_and_then_counted():
+    table = {"x": [5, 1, 3], "y": ["a", "", "b"]}
+    with pytest.raises(InputError, match=r"t.csv, row 2: 'y' is empty.*--missing drop"):
+        read(table)
+    examples = read(table, drop_unlabelled=True)
+    assert (examples.features[0].values.tolist(), examples.positions.tolist()) == ([5, 3], [0, 2])
+    assert (examples.source.rows_read, examples.source.left_out) == (3, {"missing target": 1})
+
+
+@pytest.mark.parametrize(
+    ("table", "options", "message"),
+    [
+        ({"x": [], "y": []}, {}, "no rows"),
+        ({"x": [1, 3], "y": "aa"}, {}, "only the class 'a'"),
+        ({"x": [1, 3], "label": "ab"}, {"target": "lable"}, "Did you mean 'label'"),
+        ({"x": [1, 3], "y": "ab"}, {"drop": ["z"]}, "no column 'z'.*--drop"),
+        ({"x": [1, 3], "y": "ab"}, {"drop": ["y"]}, "both --target and --drop"),
+        ({"id": [1, 3], "y": "ab"}, {}, "no column to learn 'y' from. Left out as id-like: 'id'"),
+        ({"x": [1] * 30, "y": range(30)}, {}, "an id or a quantity"),
+        ({"x": [f"c{i // 2}" for i in range(10_002)], "y": "ab" * 5001}, {}, "5,001 categories"),
+    ],
+)
+def test_a_table_that_cannot_be_learnt_from_is_refused(table, options, message):
+    with pytest.raises(InputError, match=message):
+        read(table, **options)
+
+
+def test_too_many_cells_are_refused(monkeypatch):
+    monkeypatch.setattr(module, "MOST_CELLS", 6)
+    assert read({"x": [1, 3], "y": "ab"}).rows == 2
+    with pytest.raises(InputError, match="comes to 9, above the limit of 6"):
+        read({"x": [1, 3, 3], "y": "abb"})
+
+
+def test_twins_share_features_and_class():
+    twins = read({"x": [1, "1.0", 1, "", ""], "z": "uuuuu", "y": "aabaa"}).twins()
+    assert twins[0] == twins[1] != twins[2] != twins[3] == twins[4] != twins[0]

@@ -1,0 +1,79 @@
+import numpy as np
+import pytest
+
+from mlpaudit.errors import InputError
+from mlpaudit.mlp.features import prepare, read_feature
+
+
+def feature(cells, name="x"):
+    return read_feature(name, [str(cell) for cell in cells], lambda row: f"row {row + 1}")
+
+
+@pytest.mark.parametrize(
+    ("cells", "numbers"),
+    [
+        (["1", " -2.5 ", ".5", "1E3"], [1, -2.5, 0.5, 1000]),
+        (["1", "", "?", "NA", "nan", "N/A"], [1, *[np.nan] * 5]),
+        (["1,5", "2", "1.000,25"], [1.5, 2, 1000.25]),
+        (["0,125", "1,250"], [0.125, 1.25]),
+        (["1,250", "987", "12,000.5"], [1250, 987, 12000.5]),
+    ],
+)
+def test_numbers_as_people_write_them(cells, numbers):
+    np.testing.assert_equal(feature(cells).values, numbers)
+
+
+def test_among_categories_only_an_empty_cell_is_missing():
+    read = feature(["None", "mild ", "", "mild", "3"])
+    assert (read.categories, read.missing) == (("3", "None", "mild"), 1)
+
+
+@pytest.mark.parametrize("slip", ["12kg", "inf", "1e999", "1,5"])
+def test_a_slip_among_numbers_is_refused_by_its_row(slip):
+    with pytest.raises(InputError, match=f"row 21: the column 'x' holds numbers, but '{slip}'"):
+        feature([*np.arange(20) / 8, slip])
+
+
+SHUFFLED = np.random.default_rng(0).permutation(1000)[:30]
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "id_like"),
+    [
+        ("name", [f"p{i}" for i in range(30)], True),
+        ("n", range(1, 31), True),
+        ("Patient ID", SHUFFLED, True),
+        ("PassengerId", SHUFFLED, True),
+        ("", SHUFFLED, True),
+        ("price", SHUFFLED, False),
+        ("lipid", SHUFFLED, False),
+        ("index", SHUFFLED / 7, False),
+        ("site_id", SHUFFLED % 3, False),
+        ("town", [f"t{i % 15}" for i in range(30)], False),
+        ("colour", ["red", "green", "blue"], False),
+    ],
+)
+def test_id_like_columns(name, cells, id_like):
+    assert feature(cells, name).is_id_like == id_like
+
+
+def test_scaling_and_filling_learn_from_the_training_rows_alone():
+    number = feature([10, 12, 20, "", 110])  # range 10 to 20, median 12
+    category = feature(["b", "b", "a", "", "new"])
+    constant = feature([7, 7, 7, 7, 9])
+    assert prepare([number, category, constant], np.arange(4)) == pytest.approx(
+        np.array(
+            [
+                [0.0, 0, 1, 0, 0, 1],
+                [0.2, 0, 1, 0, 0, 1],
+                [1.0, 1, 0, 0, 0, 1],
+                [0.2, 0, 1, 0, 0, 1],
+                [10.0, 0, 0, 0, 0, 1],
+            ]
+        )
+    )
+
+
+def test_extreme_and_absent_values_give_finite_inputs():
+    rows = prepare([feature([0, 1e-300, 1e300]), feature(["", "", 1])], np.arange(2))
+    assert rows.tolist() == [[0, 0, 1], [1, 0, 1], [1e6, 0, 1]]
