@@ -1,0 +1,6 @@
+"""`python -m mlpaudit`."""
+
+from mlpaudit.cli.main import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Figures that someone printed or requires, held against the measures."""

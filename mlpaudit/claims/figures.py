@@ -1,0 +1,84 @@
+"""A printed figure is an interval, set by its digits."""
+
+import re
+import unicodedata
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from fractions import Fraction
+
+import numpy as np
+
+from mlpaudit.errors import InputError
+from mlpaudit.words import quoted
+
+LONGEST_FIGURE = 64
+
+_FIGURE = re.compile(r"([+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:e[+-]?[0-9]{1,2})?)\s*(%?)")
+_FLOAT32_DIGITS = 7
+_FLOAT32_NOISE = Fraction(1, 2**22)
+"""Relative: a few roundings of float32 arithmetic."""
+_FLOAT64_NOISE = Fraction(1, 10**14)
+
+
+@dataclass(frozen=True)
+class Figure:
+    """`94%` stands for everything from 0.935 to 0.945. Ends are included, as ties go either way."""
+
+    text: str
+    value: Fraction
+    step: Fraction
+    """One unit of the last printed digit."""
+    noise: Fraction = Fraction(0)
+    """Floating-point error, allowed for where so many digits are printed that it would show."""
+    percent: bool = False
+
+    @property
+    def low(self) -> Fraction:
+        return self.value - self.step / 2 - self.noise
+
+    @property
+    def high(self) -> Fraction:
+        return self.value + self.step / 2 + self.noise
+
+    def matches(self, value: Fraction) -> bool:
+        return self.low <= value <= self.high
+
+    def truncates(self, value: Fraction) -> bool:
+        """Whether cutting off the value's later digits, not rounding them, gives this figure."""
+        return int(value / self.step) * self.step == self.value
+
+    def for_range(self, highest: float) -> "Figure":
+        """A measure that stops at 1 and is printed as `94.0` is a percentage without its sign."""
+        if self.percent or highest != 1 or not 2 <= abs(self.value) <= 100:
+            return self
+        return self._as_percentage()
+
+    def _as_percentage(self) -> "Figure":
+        value, step, noise = self.value / 100, self.step / 100, self.noise / 100
+        return replace(self, value=value, step=step, noise=noise, percent=True)
+
+
+def parse_figure(text: str) -> Figure:
+    """Read `0.940`, `.94`, `94%`, `94,0 %` or `9.4e-1`."""
+    tidy = unicodedata.normalize("NFKC", text[:LONGEST_FIGURE]).strip().lower()
+    found = _FIGURE.fullmatch(tidy.replace("−", "-").replace("–", "-").replace(",", "."))
+    if not found or len(text) > LONGEST_FIGURE:
+        raise InputError(
+            f"{quoted(text)} is not a figure. Write it as it was printed, such as 0.940 or 94%."
+        )
+    number = Decimal(found[1])
+    _, digits, exponent = number.as_tuple()
+    figure = Figure(text.strip(), Fraction(number), Fraction(10) ** int(exponent))
+    if len(digits) >= _FLOAT32_DIGITS:
+        figure = replace(figure, noise=_noise(figure, scaled=bool(found[2]) or abs(number) > 1))
+    return figure._as_percentage() if found[2] else figure
+
+
+def _noise(figure: Figure, *, scaled: bool) -> Fraction:
+    """Float32's error if a float32 (or 100 times one) prints like this, and else float64's."""
+    slack = abs(figure.value) * _FLOAT64_NOISE
+    for scale in (1, 100) if scaled else (1,):
+        nearest = np.float32(min(abs(figure.value), Fraction(10**30)) / scale)
+        if abs(Fraction(float(nearest)) * scale - abs(figure.value)) <= figure.step / 2 + slack:
+            return abs(figure.value) * _FLOAT32_NOISE
+    return max(slack, _FLOAT64_NOISE)

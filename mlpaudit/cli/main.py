@@ -1,0 +1,65 @@
+"""The entry point: picks the command, and turns bad input into exit code 2."""
+
+import io
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from mlpaudit.errors import InputError
+from mlpaudit.render.escaping import visible
+from mlpaudit.version import __version__
+
+COMMANDS = [
+    "measures",
+]
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    sys.exit(run_command(sys.argv[1:]))
+
+
+def run_command(arguments: Sequence[str]) -> int:
+    """Run one command line, and give its exit code."""
+    app = typer.Typer(
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"], "obj": tuple(arguments)},
+    )
+    app.callback()(_root)
+    # Only the command that was asked for is loaded, which keeps start-up short.
+    for name in [name for name in arguments[:1] if name in COMMANDS] or COMMANDS:
+        app.command(name)(import_module(f"mlpaudit.cli.{name}").command)
+    try:
+        app(list(arguments), prog_name="mlpaudit")
+    except InputError as error:
+        print(f"mlpaudit: {visible(str(error))}", file=sys.stderr)
+        return 2
+    except SystemExit as stop:
+        return int(stop.code or 0)
+    return 0
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"mlpaudit {__version__}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool,
+        typer.Option("--version", help="Show the version.", callback=_print_version, is_eager=True),
+    ] = False,
+) -> None:
+    """Can I believe this classifier's score?
+
+    Exit codes: 0 passed, 1 a claim, gate or law failed, 2 bad input, 3 undecided.
+    """

@@ -1,0 +1,95 @@
+"""The output options that the commands share."""
+
+import shlex
+import sys
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, NoReturn
+
+import typer
+
+from mlpaudit.errors import InputError
+from mlpaudit.files import check_outputs, write_together
+from mlpaudit.render.escaping import visible
+from mlpaudit.render.terminal import Terminal
+from mlpaudit.render.views import D, View
+
+DEFAULT_REPORT = "mlpaudit-report.html"
+STANDARD_OUTPUT = "-"
+EXIT_CODES = {"passed": 0, "failed": 1, "undecided": 3}
+
+
+def _path_option(flag: str, what: str) -> typer.models.OptionInfo:
+    option: typer.models.OptionInfo = typer.Option(
+        flag, metavar="PATH", help=f"Write {what}; - is standard output."
+    )
+    return option
+
+
+Html = Annotated[str | None, _path_option("--html", "the report")]
+Json = Annotated[str | None, _path_option("--json", "JSON")]
+Markdown = Annotated[str | None, _path_option("--markdown", "Markdown for a pull request")]
+Junit = Annotated[str | None, _path_option("--junit", "JUnit XML")]
+NoHtml = Annotated[bool, typer.Option("--no-html", help=f"Do not write {DEFAULT_REPORT}.")]
+
+
+def report_path(html: str | None, no_html: bool) -> str | None:
+    """Where a command that writes a report by default puts it."""
+    if html and no_html:
+        raise InputError("--html and --no-html contradict each other. Give one of them.")
+    return None if no_html else html or DEFAULT_REPORT
+
+
+def command_line(context: typer.Context) -> str:
+    """The command that is running, less its output paths, as it could be typed again."""
+    outputs = ("--html", "--json", "--markdown", "--junit")
+    words = list(context.obj)
+    kept = [
+        word
+        for before, word in zip(["", *words], words, strict=False)
+        if before not in outputs and word.partition("=")[0] not in (*outputs, "--no-html")
+    ]
+    return visible(shlex.join(["mlpaudit", *kept]))
+
+
+@dataclass(frozen=True)
+class Outputs:
+    """Where each format goes. Call `check` before the work, and `deliver` after it."""
+
+    html: str | None = None
+    json: str | None = None
+    markdown: str | None = None
+    junit: str | None = None
+
+    def check(self, inputs: Iterable[Path] = (), other_outputs: Iterable[Path] = ()) -> None:
+        """Refuse outputs that clash, overwrite an input or cannot be written."""
+        targets = list(self._targets().values())
+        if targets.count(STANDARD_OUTPUT) > 1:
+            raise InputError("only one output can go to standard output. Give the others a path.")
+        files = [Path(target) for target in targets if target != STANDARD_OUTPUT]
+        check_outputs([*files, *other_outputs], inputs)
+
+    def deliver(self, document: D, view: View[D]) -> NoReturn:
+        """Write the files, show the result, and exit with the document's outcome."""
+        texts = {target: getattr(view, form)(document) for form, target in self._targets().items()}
+        piped = texts.pop(STANDARD_OUTPUT, None)
+        write_together({Path(target): text for target, text in texts.items()})
+        terminal = Terminal(stderr=piped is not None)
+        try:
+            view.terminal(document, terminal)
+            if texts:
+                terminal.print(f"\nWrote {', '.join(texts)}", style="dim", soft_wrap=True)
+            if piped is not None:
+                sys.stdout.buffer.write(piped.encode())
+                sys.stdout.flush()
+        except OSError as error:
+            Terminal().on_broken_pipe()
+            if not isinstance(error, BrokenPipeError):
+                raise InputError(
+                    f"cannot write to standard output: {error.strerror}. Send it elsewhere."
+                ) from error
+        raise typer.Exit(EXIT_CODES[document.outcome])
+
+    def _targets(self) -> dict[str, str]:
+        return {form: target for form, target in vars(self).items() if target is not None}

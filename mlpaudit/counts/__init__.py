@@ -1,0 +1,1 @@
+"""Rows become counts here, once. Everything else reads these immutable values."""

@@ -1,0 +1,127 @@
+"""Raw (true, predicted) pairs become the cells of a confusion matrix: the label rules, applied."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from mlpaudit.counts.classes import Array
+from mlpaudit.counts.columns import Coded
+from mlpaudit.counts.labels import MOST_CLASSES, Labelling, is_fractional, sort_labels
+from mlpaudit.errors import InputError
+from mlpaudit.words import counted, listed
+
+NO_CLASS = -1
+"""Stands for a prediction that is missing or ignored. It is wrong, and no class's false alarm."""
+
+_MISSING, _IGNORED = -2, -3
+
+
+class Cells(NamedTuple):
+    labels: tuple[str, ...]
+    true: Array
+    pred: Array
+    amounts: Array
+    rows: int
+    left_out: dict[str, int]
+
+
+def resolve(true: Coded, pred: Coded, rows: Array, amounts: Array, labelling: Labelling) -> Cells:
+    """Cells over sorted labels, from raw pairs with their row counts and (weighted) amounts."""
+    texts = {value: labelling.text(value) for value in {*_used(true), *_used(pred)}}
+    names = {text for text in texts.values() if text} - labelling.ignored | labelling.declared
+    if len(names) > MOST_CLASSES:
+        raise InputError(
+            f"there are {len(names):,} different labels, and the limit is {MOST_CLASSES:,} "
+            "classes. Check that the columns hold classes, and not ids or scores."
+        )
+    labels = sort_labels(names)
+    place: dict[str | None, int] = {label: index for index, label in enumerate(labels)}
+    place |= {None: _MISSING} | dict.fromkeys(labelling.ignored, _IGNORED)
+    true_class, pred_class = (
+        np.array([place[texts.get(value)] for value in values], dtype=np.intp)[codes]
+        for codes, values in (true, pred)
+    )
+    left_out: dict[str, int] = {}
+    if true_class.min(initial=0) < 0 or pred_class.min(initial=0) < 0:
+        kept, left_out = _kept(true_class, pred_class, rows, labelling)
+        true_class, pred_class = true_class[kept], np.maximum(pred_class[kept], NO_CLASS)
+        rows, amounts = rows[kept], amounts[kept]
+    cells = summed(true_class, pred_class, amounts, len(labels))
+    return Cells(labels, *cells, int(rows.sum()), left_out)
+
+
+def summed(true: Array, pred: Array, amounts: Array, classes: int) -> tuple[Array, Array, Array]:
+    """Cells in row-major order, with repeats added up and zeros left out."""
+    keys = true * (classes + 1) + pred
+    if not (keys[1:] > keys[:-1]).all():
+        _, first, cell = np.unique(keys, return_index=True, return_inverse=True)
+        true, pred, amounts = true[first], pred[first], sum_by(cell, amounts, len(first))
+    if amounts.all():
+        return true, pred, amounts
+    nonzero = amounts != 0
+    return true[nonzero], pred[nonzero], amounts[nonzero]
+
+
+def sum_by(index: Array, amounts: Array, size: int) -> Array:
+    """Like a weighted bincount, but integers and fractions stay exact."""
+    totals = np.zeros(size, dtype=amounts.dtype)
+    np.add.at(totals, index, amounts)
+    return totals
+
+
+def refuse_continuous(true: Iterable[str], pred: Iterable[str]) -> None:
+    """Refuse scores or regression values given as labels. Codes such as 250.01 are let through."""
+    truth, predicted = set(true), set(pred)
+    for role, own, other in (("predicted", predicted, truth), ("true", truth, predicted)):
+        strays = [label for label in own - other if is_fractional(label)]
+        if 2 * len(strays) <= len(own):
+            continue
+        unlike_other = not any(map(is_fractional, other))
+        many = len(strays) >= 3
+        if (unlike_other or many) if role == "predicted" else (unlike_other and many):
+            raise InputError(
+                f"the {role} labels {listed(sort_labels(strays), 3)} look like probabilities or "
+                "regression values, not classes. Pass probabilities as scores (--scores), or "
+                "declare these as classes (--labels)."
+            )
+
+
+def _used(column: Coded) -> list[object]:
+    used = np.zeros(len(column.values), dtype=bool)
+    used[column.codes] = True
+    return [column.values[code] for code in np.flatnonzero(used).tolist()]
+
+
+def _kept(
+    true: Array, pred: Array, rows: Array, labelling: Labelling
+) -> tuple[Array, dict[str, int]]:
+    """Which pairs stay, and how many rows go, by reason."""
+    no_truth, no_answer = true == _MISSING, (pred == _MISSING) & (true >= 0)
+    if no_truth.any() and labelling.missing != "drop":
+        raise MissingLabelError("true", int(rows[no_truth].sum()), no_truth)
+    if no_answer.any() and labelling.missing is None:
+        raise MissingLabelError("predicted", int(rows[no_answer].sum()), no_answer)
+    reasons = {
+        "true class ignored": true == _IGNORED,
+        "true class missing": no_truth,
+        "prediction missing": no_answer & (labelling.missing == "drop"),
+    }
+    gone = np.logical_or.reduce(list(reasons.values()))
+    return ~gone, {why: int(rows[which].sum()) for why, which in reasons.items() if which.any()}
+
+
+class MissingLabelError(InputError):
+    """Empty cells, with no word on what to do. Whoever knows the rows adds the place with `at`."""
+
+    def __init__(self, role: str, rows: int, pairs: Array) -> None:
+        remedy = "Use --missing drop to leave such rows out"
+        if role == "predicted":
+            remedy += ", or --missing wrong to count them as errors"
+        super().__init__(f"the {role} class is empty in {counted(rows, 'row')}. {remedy}.")
+        self.role = role
+        self.first_pair = int(np.argmax(pairs))
+        """Which of the raw pairs is the first at fault."""
+
+    def at(self, place: str) -> InputError:
+        return InputError(f"{place}: {self}")

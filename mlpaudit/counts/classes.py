@@ -1,0 +1,78 @@
+"""Each class against the rest: the four counts that every count measure is a function of."""
+
+from dataclasses import dataclass
+from typing import Any, Literal, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Array = NDArray[Any]
+Mask = NDArray[np.bool_]
+Classes = Literal["seen", "truth", "declared"]
+
+
+@dataclass(frozen=True, eq=False)
+class ClassCounts:
+    """Arrays whose last axis is the class; any axes before it are a batch.
+
+    They hold float64, or Python integers and fractions (dtype object) for exact arithmetic.
+    """
+
+    tp: Array
+    fp: Array
+    fn: Array
+    tn: Array
+    declared: Mask | None = None
+    """The classes that the user declared, where any were."""
+
+    @classmethod
+    def from_margins(
+        cls, tp: ArrayLike, support: ArrayLike, predicted: ArrayLike, *, exact: bool = False
+    ) -> Self:
+        """From the diagonal, row sums and column sums of confusion matrices."""
+        hits, rows, columns = np.broadcast_arrays(
+            *(np.asarray(x).astype(object if exact else float) for x in (tp, support, predicted))
+        )
+        total = rows.sum(axis=-1, keepdims=True)
+        return cls(hits, columns - hits, rows - hits, total - rows - columns + hits)
+
+    @property
+    def exact(self) -> bool:
+        return bool(self.tp.dtype == object)
+
+    @property
+    def support(self) -> Array:
+        """Rows that truly belong to each class."""
+        return np.asarray(self.tp + self.fn)
+
+    @property
+    def predicted(self) -> Array:
+        """Rows predicted as each class."""
+        return np.asarray(self.tp + self.fp)
+
+    @property
+    def unanswered(self) -> Array:
+        """Rows whose prediction is missing or ignored: a miss that is no class's false alarm."""
+        errors = self.fn.sum(-1)
+        excess = errors - self.fp.sum(-1)
+        crumbs = 0 if self.exact else errors * 1e-13  # weights, added up in two orders
+        unanswered: Array = excess * (excess > crumbs)
+        return unanswered
+
+    def averaged(self, classes: Classes | None) -> Mask:
+        """The classes that an average runs over. None is `declared` if any are, else `seen`."""
+        if classes == "truth":
+            return np.asarray(self.support > 0)
+        if classes != "seen" and self.declared is not None:
+            return np.broadcast_to(self.declared, self.tp.shape)
+        if classes == "declared":
+            return np.ones(self.tp.shape, dtype=bool)
+        return np.asarray(self.support + self.fp > 0)
+
+    def pooled(self, classes: Mask) -> "ClassCounts":
+        """The given classes added into one, which is what micro averages measure."""
+        tp, fp, fn, tn = (
+            (counts * classes).sum(axis=-1, keepdims=True)
+            for counts in (self.tp, self.fp, self.fn, self.tn)
+        )
+        return ClassCounts(tp, fp, fn, tn)

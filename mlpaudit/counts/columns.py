@@ -1,0 +1,156 @@
+"""Columns of labels or weights in memory (lists, arrays, series, tensors) as NumPy arrays."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence, Set
+from itertools import count
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from mlpaudit.counts.classes import Array
+from mlpaudit.errors import InputError
+
+LARGEST_COUNT = 1e50
+"""MCC multiplies four totals, and the product must fit a float."""
+
+_WIDEST_RANGE = 1 << 20
+_MOST_DENSE_CELLS = 1 << 24
+_CHUNK = 1 << 15
+
+
+class Coded(NamedTuple):
+    """Row i holds `values[codes[i]]`. Values are raw, and some may be unused."""
+
+    codes: Array
+    values: Sequence[object]
+
+
+def encode(column: object, name: str) -> Coded:
+    """A column of labels as small integers, without making text of every row."""
+    if (categorical := getattr(column, "cat", column)) is not None and all(
+        hasattr(categorical, attribute) for attribute in ("codes", "categories")
+    ):
+        return _encode_categorical(categorical)
+    values = _flat(column, name)
+    if isinstance(values, list):
+        return encode_values(values, name)
+    if values.dtype.kind in "iub" and len(values):
+        return _encode_integers(values.view(np.uint8) if values.dtype == bool else values)
+    if values.dtype.kind in "fMm":
+        distinct, codes = np.unique(values, return_inverse=True)
+        return Coded(codes, list(distinct))
+    return encode_values(values.tolist(), name)
+
+
+def encode_values(values: Sequence[object], name: str = "the column") -> Coded:
+    """Number the distinct values in order of appearance."""
+    index: defaultdict[object, int] = defaultdict(count().__next__)
+    try:
+        codes = np.fromiter(map(index.__getitem__, values), np.intp, len(values))
+    except TypeError as error:
+        raise _not_flat(name, "a list in some rows") from error
+    return Coded(codes, list(index))
+
+
+def count_pairs(true: Coded, pred: Coded, weights: Array | None = None) -> tuple[Array, ...]:
+    """Each distinct (true code, predicted code), with its rows and its sum of weights."""
+    width = len(pred.values)
+    size = len(true.values) * width
+    if weights is None and size <= min(_MOST_DENSE_CELLS, 8 * len(true.codes) + 1024):
+        table = np.zeros(size, dtype=np.int64)
+        for start in range(0, len(true.codes), _CHUNK):  # a chunk's keys stay in the cache
+            part = slice(start, start + _CHUNK)
+            np.add.at(table, _keys(true.codes[part], pred.codes[part], width), 1)
+        keys = np.flatnonzero(table != 0)
+        rows = totals = table[keys]
+    elif weights is None:
+        keys, rows = np.unique(_keys(true.codes, pred.codes, width), return_counts=True)
+        totals = rows
+    else:
+        keys, cell = np.unique(_keys(true.codes, pred.codes, width), return_inverse=True)
+        rows, totals = np.bincount(cell), np.bincount(cell, weights)
+    row = keys // max(width, 1)
+    return row, keys - row * width, rows, totals
+
+
+def checked_weights(column: object, rows: int) -> Array:
+    """One finite, non-negative weight a row."""
+    try:
+        weights = np.asarray(_flat(column, "weights"), dtype=float)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"weights must be one number a row: {error}") from error
+    if len(weights) != rows:
+        raise InputError(f"there are {len(weights):,} weights for {rows:,} rows. Give one a row.")
+    bad = np.flatnonzero(~((weights >= 0) & (weights <= LARGEST_COUNT)))
+    if len(bad):
+        raise InputError(
+            f"the weight at index {bad[0]} is {weights[bad[0]]}. "
+            f"Weights must be numbers from 0 to {LARGEST_COUNT:g}."
+        )
+    return weights
+
+
+def as_array(column: Any) -> Array:
+    """Any array-like, including a tensor that tracks gradients."""
+    if hasattr(column, "detach"):
+        return np.asarray(column.detach().cpu().numpy())
+    if np.ma.isMaskedArray(column):
+        return np.where(np.ma.getmaskarray(column), np.array(None), column.data)
+    return np.asarray(column)
+
+
+def _keys(true: Array, pred: Array, width: int) -> Array:
+    keys: Array = np.multiply(true, width, dtype=np.int64, casting="unsafe")
+    return np.asarray(np.add(keys, pred, out=keys, dtype=np.int64, casting="unsafe"))
+
+
+def _flat(column: object, name: str) -> Array | list[object]:
+    if not hasattr(column, "__array__"):
+        if isinstance(column, str | bytes | Mapping | Set) or not isinstance(column, Iterable):
+            raise InputError(
+                f"{name} is a {type(column).__name__}. Give a list or array with one value a row."
+            )
+        values = column if isinstance(column, list) else list(column)
+        if not values or np.isscalar(values[0]) or not _is_nested(values[0]):
+            return values
+        column = np.array([_one_of(row, name) for row in values], dtype=object)
+    array = as_array(column)
+    if array.ndim == 2 and array.shape[1] == 1:
+        return array[:, 0]
+    if array.ndim != 1:
+        raise _not_flat(name, f"shape {array.shape}")
+    return array
+
+
+def _is_nested(value: object) -> bool:
+    return isinstance(value, list | tuple) or hasattr(value, "__array__")
+
+
+def _one_of(row: object, name: str) -> object:
+    """The value in a row such as `[3]`, or a tensor of one element."""
+    cell = as_array(row)
+    if cell.size != 1:
+        raise _not_flat(name, f"{cell.size} values in a row")
+    return cell.item()
+
+
+def _not_flat(name: str, found: str) -> InputError:
+    return InputError(
+        f"{name} has {found}, where one label a row is needed. Take the argmax of scores or "
+        "one-hot rows, or audit indicator rows as multilabel."
+    )
+
+
+def _encode_categorical(categorical: Any) -> Coded:
+    values = [*categorical.categories, None]
+    return Coded(np.asarray(categorical.codes, dtype=np.intp) % len(values), values)
+
+
+def _encode_integers(values: Array) -> Coded:
+    # Read as unsigned, a negative number is huge, so one pass bounds the values on both sides.
+    if values.dtype.isnative:
+        highest = int(values.view(f"u{values.itemsize}").max())
+        if highest <= min(_WIDEST_RANGE, 4 * len(values) + 64, np.iinfo(values.dtype).max):
+            return Coded(values, range(highest + 1))
+    distinct, codes = np.unique(values, return_inverse=True)
+    return Coded(codes, distinct.tolist())

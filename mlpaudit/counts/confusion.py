@@ -1,0 +1,192 @@
+"""The sparse, mergeable confusion matrix."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from mlpaudit.counts import cells as cell_rules
+from mlpaudit.counts.cells import NO_CLASS, MissingLabelError, sum_by, summed
+from mlpaudit.counts.classes import Array, ClassCounts
+from mlpaudit.counts.columns import Coded, checked_weights, count_pairs, encode, encode_values
+from mlpaudit.counts.labels import Labelling, Missing, sort_labels
+from mlpaudit.counts.matrices import checked_matrix, matrix_labels, widened
+from mlpaudit.errors import InputError
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Confusion:
+    """How often each true class was predicted as each class. Only nonzero cells are stored.
+
+    Build one with `from_labels`, `from_matrix` or `from_frame`; `a + b` merges two.
+    """
+
+    labels: tuple[str, ...]
+    true: Array
+    """Each cell's true class, as an index into `labels`."""
+    pred: Array
+    """Each cell's predicted class, or NO_CLASS."""
+    amounts: Array
+    """Each cell's rows (integers), or its sum of weights (floats)."""
+    rows: int
+    left_out: dict[str, int] = field(default_factory=dict)
+    declared: frozenset[str] = frozenset()
+
+    @classmethod
+    def from_labels(
+        cls,
+        y_true: object,
+        y_pred: object,
+        *,
+        weights: object = None,
+        labels: Sequence[object] = (),
+        ignore: Sequence[object] = (),
+        ignore_case: bool = False,
+        missing: Missing | None = None,
+    ) -> Self:
+        """Count two columns of labels: lists, arrays, series or CPU tensors."""
+        true, pred = encode(y_true, "y_true"), encode(y_pred, "y_pred")
+        if len(true.codes) != len(pred.codes):
+            raise InputError(
+                f"y_true has {len(true.codes):,} labels and y_pred has {len(pred.codes):,}. "
+                "Give one of each for every row."
+            )
+        sizes = None if weights is None else checked_weights(weights, len(true.codes))
+        labelling = Labelling(
+            labels=labels, ignore=ignore, ignore_case=ignore_case, missing=missing
+        )
+        row, column, rows, amounts = count_pairs(true, pred, sizes)
+        try:
+            confusion = cls._from_codes(
+                Coded(row, true.values), Coded(column, pred.values), rows, amounts, labelling
+            )
+        except MissingLabelError as error:
+            pair = (true.codes == row[error.first_pair]) & (pred.codes == column[error.first_pair])
+            raise error.at(f"at index {np.argmax(pair)}") from None
+        confusion.refuse_continuous()
+        return confusion
+
+    @classmethod
+    def from_matrix(cls, matrix: object, labels: Sequence[object] | None = None) -> Self:
+        """From a square table whose rows are the truth. Classes are 0, 1, … unless named."""
+        table = checked_matrix(matrix)
+        names = matrix_labels(labels, len(table))
+        true, pred = np.nonzero(table)
+        amounts = table[true, pred]
+        return cls(names, true, pred, amounts, round(amounts.sum()))._over(sort_labels(names))
+
+    @classmethod
+    def from_cells(
+        cls,
+        true: Sequence[object],
+        pred: Sequence[object],
+        rows: Sequence[int] | Array,
+        weights: Sequence[float] | Array | None = None,
+        labelling: Labelling | None = None,
+    ) -> Self:
+        """From a group-by's result: raw labels, with each pair's rows and sum of weights."""
+        counts = widened(np.asarray(rows, dtype=None if len(rows) else np.int64))
+        amounts = counts if weights is None else np.asarray(weights, dtype=float)
+        coded = encode_values(true), encode_values(pred)
+        return cls._from_codes(*coded, counts, amounts, labelling or Labelling())
+
+    @classmethod
+    def _from_codes(
+        cls, true: Coded, pred: Coded, rows: Array, amounts: Array, labelling: Labelling
+    ) -> Self:
+        return cls(*cell_rules.resolve(true, pred, rows, amounts, labelling), labelling.declared)
+
+    @property
+    def weighted(self) -> bool:
+        return self.amounts.dtype.kind == "f"
+
+    def cells(self) -> Iterator[tuple[str, str | None, float]]:
+        """Each nonzero (true label, predicted label or None, amount)."""
+        answers: tuple[str | None, ...] = (*self.labels, None)
+        parts = self.true.tolist(), self.pred.tolist(), self.amounts.tolist()
+        for true, pred, amount in zip(*parts, strict=True):
+            yield self.labels[true], answers[pred], amount
+
+    def class_counts(self, *, exact: bool = False) -> ClassCounts:
+        """Each class's tp, fp, fn and tn: floats, or exact numbers on request."""
+        return self._exact_counts if exact else self._float_counts
+
+    def refuse_continuous(self) -> None:
+        """Raise InputError where the labels look like scores or regression values."""
+        if any("." in label or "," in label or "-" in label for label in self.labels):
+            counts, labels = self.class_counts(), np.array(self.labels, dtype=object)
+            cell_rules.refuse_continuous(
+                {*labels[counts.support > 0], *self.declared},
+                {*labels[counts.predicted > 0], *self.declared},
+            )
+
+    def __add__(self, other: "Confusion") -> Self:
+        if not isinstance(other, Confusion):
+            return NotImplemented
+        labels = sort_labels({*self.labels, *other.labels})
+        a, b = self._over(labels), other._over(labels)
+        amounts = np.concatenate([a.amounts, b.amounts])
+        return type(self)(
+            labels,
+            *summed(
+                np.concatenate([a.true, b.true]),
+                np.concatenate([a.pred, b.pred]),
+                amounts.astype(float) if a.weighted or b.weighted else widened(amounts),
+                len(labels),
+            ),
+            a.rows + b.rows,
+            dict(Counter(a.left_out) + Counter(b.left_out)),
+            a.declared | b.declared,
+        )
+
+    def __radd__(self, other: int) -> Self:
+        """Lets `sum` start from 0."""
+        return self if other == 0 else NotImplemented
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Confusion):
+            return NotImplemented
+        ours = self.labels, self.rows, self.declared, list(self.cells())
+        return ours == (other.labels, other.rows, other.declared, list(other.cells()))
+
+    def __repr__(self) -> str:
+        return f"<Confusion of {self.rows:,} rows in {len(self.labels):,} classes>"
+
+    def _over(self, labels: tuple[str, ...]) -> Self:
+        """The same cells, indexed by a sorted superset of the labels."""
+        place = {label: index for index, label in enumerate(labels)}
+        moved = np.array([*(place[label] for label in self.labels), NO_CLASS])
+        cells = summed(moved[self.true], moved[self.pred], self.amounts, len(labels))
+        return type(self)(labels, *cells, self.rows, self.left_out, self.declared)
+
+    @cached_property
+    def _exact_counts(self) -> ClassCounts:
+        if self.weighted:
+            return self._counts(np.array(list(map(Fraction, self.amounts)), dtype=object), object)
+        return self._counts(self.amounts, object)
+
+    @cached_property
+    def _float_counts(self) -> ClassCounts:
+        counts = self._counts(self.amounts, float)
+        if self.weighted:  # subtraction leaves crumbs, which must not turn 0/0 into a number
+            has_cells = self._counts(np.ones(len(self.amounts)), float).tn > 0
+            counts.tn[:] = np.maximum(counts.tn, 0) * has_cells
+        return counts
+
+    def _counts(self, amounts: Array, dtype: type) -> ClassCounts:
+        size = len(self.labels)
+        diagonal = np.flatnonzero(self.true == self.pred)
+        errors = amounts.copy()
+        errors[diagonal] = 0
+        tp = sum_by(self.true[diagonal], amounts[diagonal], size)
+        fn = sum_by(self.true, errors, size)
+        fp = sum_by(self.pred, errors, size + 1)[:size]  # NO_CLASS falls in the extra place
+        tn = (tp + fn).sum() - tp - fn - fp
+        declared = np.array([x in self.declared for x in self.labels]) if self.declared else None
+        return ClassCounts(
+            tp.astype(dtype), fp.astype(dtype), fn.astype(dtype), tn.astype(dtype), declared
+        )

@@ -1,0 +1,99 @@
+"""What a label is: its text, its order, and the user's choices about which labels count."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from mlpaudit.errors import InputError
+from mlpaudit.words import quoted
+
+MOST_CLASSES = 1_000_000
+
+Missing = Literal["wrong", "drop"]
+
+_WHOLE_WITH_POINT = re.compile(r"(-?[0-9]+)\.0+")
+_NUMBER = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
+_DECIMAL_COMMA = re.compile(r"[+-]?[0-9]+,[0-9]+")
+_NOT_AVAILABLE = ("NAType", "NaTType", "MaskedConstant")
+
+
+def label_text(value: object) -> str | None:
+    """The label that a cell or a Python value stands for, or None where it is missing."""
+    if isinstance(value, str):
+        text = unicodedata.normalize("NFC", value).strip()
+        if text.endswith("0") and (whole := _WHOLE_WITH_POINT.fullmatch(text)):
+            return "0" if whole[1] == "-0" else whole[1]
+        return text or None
+    if isinstance(value, int | np.integer | np.bool_):
+        return str(int(value))
+    if isinstance(value, float | np.floating):
+        return None if np.isnan(value) else str(int(value) if value.is_integer() else value)
+    if value is None or type(value).__name__ in _NOT_AVAILABLE:
+        return None
+    if isinstance(value, bytes):
+        return label_text(value.decode(errors="backslashreplace"))
+    if isinstance(value, Iterable):
+        raise InputError(
+            f"a label must be one value, not the {type(value).__name__} {quoted(str(value))}. "
+            "Give one class a row, or audit the rows as multilabel."
+        )
+    return label_text(str(value))
+
+
+def sort_labels(labels: Iterable[str]) -> tuple[str, ...]:
+    """Numbers first, as numbers, and then text."""
+    ordered = sorted(labels)
+    numbers = [label for label in ordered if _NUMBER.fullmatch(label)]
+    if len(numbers) == len(ordered):
+        return tuple(sorted(numbers, key=float))
+    return (*sorted(numbers, key=float), *(x for x in ordered if not _NUMBER.fullmatch(x)))
+
+
+def is_fractional(label: str) -> bool:
+    """Whether a label reads as a number that is not whole, such as a probability."""
+    if label.isdigit():
+        return False
+    if _NUMBER.fullmatch(label) or _DECIMAL_COMMA.fullmatch(label):
+        return not float(label.replace(",", ".")).is_integer()
+    return False
+
+
+def similar_labels(labels: Iterable[str]) -> list[list[str]]:
+    """Groups of labels that differ only in case, width or a final full stop."""
+    groups = defaultdict(list)
+    for label in labels:
+        groups[unicodedata.normalize("NFKC", label).casefold().rstrip(".。")].append(label)
+    return [group for group in groups.values() if len(group) > 1]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Labelling:
+    """The choices behind --labels, --ignore, --ignore-case and --missing."""
+
+    labels: Sequence[object] = ()
+    ignore: Sequence[object] = ()
+    ignore_case: bool = False
+    missing: Missing | None = None
+
+    def __post_init__(self) -> None:
+        if self.missing not in (None, "wrong", "drop"):
+            raise InputError(f"missing is {self.missing!r}. Use 'wrong' or 'drop'.")
+
+    def text(self, value: object) -> str | None:
+        """The label of a value, in lower case where case is ignored."""
+        label = label_text(value)
+        return label.casefold() if label and self.ignore_case else label
+
+    @cached_property
+    def ignored(self) -> frozenset[str]:
+        return frozenset(filter(None, map(self.text, self.ignore)))
+
+    @cached_property
+    def declared(self) -> frozenset[str]:
+        return frozenset(filter(None, map(self.text, self.labels))) - self.ignored

@@ -1,0 +1,117 @@
+"""From a formula to a value: averages, conventions for undefined classes, and bounds."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from mlpaudit.counts.classes import Array, ClassCounts, Mask
+from mlpaudit.measures.options import Options
+from mlpaudit.measures.ratio import Ratio
+from mlpaudit.measures.registry import Measure, registry
+
+_FILL = {"zero": 0, "one": 1}
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """Arrays in the batch's shape, with a last axis of classes for a per-class measure."""
+
+    value: Array
+    """Meaningless where not `defined`."""
+    defined: Mask
+    low: Array
+    high: Array
+    """`low` and `high` are the value with every 0/0 at either end of its range."""
+    gaps: Mask
+    """The classes whose 0/0 enters the value, whatever the convention made of it."""
+
+
+def evaluate(
+    measure: Measure, counts: ClassCounts, options: Options, part: Any = None
+) -> Evaluation:
+    """Apply a measure to counts, or to `part` where it reads something else over their classes."""
+    if measure.of:
+        return _combine(measure, counts, options)
+    part = counts if part is None else part
+    parameters = _parameters(measure, options, counts.exact)
+    if measure.scope == "micro":
+        part = part.pooled(counts.averaged(options.classes))
+    value, defined = measure.formula(part, **parameters).divide(exact=counts.exact)
+    if measure.scope == "class":
+        return _single(measure, value, defined, ~defined, options)
+    if measure.scope in ("micro", "overall"):
+        batch, no_gaps = counts.tp.shape[:-1], np.zeros(counts.tp.shape, dtype=bool)
+        return _single(measure, value.reshape(batch), defined.reshape(batch), no_gaps, options)
+    weights = counts.averaged(options.classes).astype(int)
+    if measure.scope == "weighted":
+        weights = weights * counts.support
+    return _mean(measure, value, defined, weights, options)
+
+
+def _parameters(measure: Measure, options: Options, exact: bool) -> dict[str, Any]:
+    values = {name: getattr(options, name) for name in measure.parameters}
+    return {
+        name: Fraction(str(value)) if exact and isinstance(value, float) else value
+        for name, value in values.items()
+    }
+
+
+def _ends(measure: Measure) -> list[float]:
+    """The range, in integers where it can be, so that exact values stay exact."""
+    return [int(end) if end.is_integer() else end for end in measure.spec.range]
+
+
+def _single(
+    measure: Measure, value: Array, defined: Mask, gaps: Mask, options: Options
+) -> Evaluation:
+    low, high = (np.where(defined, value, end) for end in _ends(measure))
+    if options.undefined in _FILL:
+        value, defined = np.where(defined, value, _FILL[options.undefined]), np.ones_like(defined)
+    return Evaluation(value, defined, low, high, gaps)
+
+
+def _mean(
+    measure: Measure, value: Array, defined: Mask, weights: Array, options: Options
+) -> Evaluation:
+    exact = value.dtype == object
+    gaps = ~defined & (weights > 0)
+    known, known_weight = (value * weights).sum(-1), (weights * defined).sum(-1)
+    gap_weight = (weights * gaps).sum(-1)
+    if exact:
+        known_weight, gap_weight = (
+            np.asarray(x).astype(object) for x in (known_weight, gap_weight)
+        )
+
+    def filled(fill: float) -> tuple[Array, Mask]:
+        return Ratio(known + fill * gap_weight, known_weight + gap_weight).divide(exact=exact)
+
+    worst, best = _ends(measure)
+    (low, any_class), (high, _) = filled(worst), filled(best)
+    low, high = np.where(any_class, low, worst), np.where(any_class, high, best)
+    if options.undefined in _FILL:
+        mean, is_defined = filled(_FILL[options.undefined])
+    else:
+        mean, is_defined = Ratio(known, known_weight).divide(exact=exact)
+    if options.undefined == "strict":
+        is_defined = np.asarray(is_defined & ~gaps.any(-1))
+    return Evaluation(mean, is_defined, low, high, gaps)
+
+
+def _combine(measure: Measure, counts: ClassCounts, options: Options) -> Evaluation:
+    """A rising function of other measures, so their bounds give its bounds."""
+    parts = [evaluate(registry()[name], counts, options) for name in measure.of]
+    parameters = _parameters(measure, options, counts.exact)
+
+    def applied(field: str) -> Array:
+        ratio = measure.formula(*(getattr(part, field) for part in parts), **parameters)
+        return ratio.divide(exact=counts.exact)[0]
+
+    return Evaluation(
+        applied("value"),
+        np.asarray(np.logical_and.reduce([part.defined for part in parts])),
+        applied("low"),
+        applied("high"),
+        np.logical_or.reduce([part.gaps for part in parts]),
+    )

@@ -1,0 +1,95 @@
+"""From a name as people write it (`macro-F1`, `sensitivity[cat]`) to a measure."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+
+import msgspec
+
+from mlpaudit.counts.labels import label_text
+from mlpaudit.errors import InputError
+from mlpaudit.measures.options import Options, validated
+from mlpaudit.measures.registry import AVERAGES, Measure, registry
+from mlpaudit.words import did_you_mean, quoted
+
+Fixed = tuple[tuple[str, object], ...]
+
+_FILLER = {"score", "avg", "averaged", "measure"}
+_PARAMETER_IN_NAME = [
+    (re.compile(r"f_?([0-9]{1,6}(?:\.[0-9]{1,6})?)(?=_|$)"), "fscore", "beta", float),
+    (re.compile(r"top_?([0-9]{1,6})(?:_acc(?:uracy)?)?$"), "top_k_accuracy", "top_k", int),
+]
+
+
+@dataclass(frozen=True)
+class Reference:
+    """A measure as it was asked for."""
+
+    measure: Measure
+    label: str | None = None
+    """The class in brackets. None on a per-class measure means the positive class."""
+    fixed: Fixed = ()
+    """The options that the name itself sets, as `f1` sets β."""
+    ambiguous: bool = False
+    """The name is used for both macro F-scores."""
+
+    def __str__(self) -> str:
+        return self.measure.id if self.label is None else f"{self.measure.name}[{self.label}]"
+
+    def options(self, options: Options) -> Options:
+        return msgspec.structs.replace(options, **dict(self.fixed)) if self.fixed else options
+
+
+def resolve(text: str) -> Reference:
+    """The measure that an id or alias names, with any `[LABEL]`."""
+    name, bracket, rest = text.strip().partition("[")
+    measure, fixed = _look_up(name)
+    if not bracket:
+        ambiguous = measure.id == "fscore_macro" and name != measure.id
+        return Reference(measure, None, fixed, ambiguous)
+    label = label_text(rest.removesuffix("]"))
+    if label is None or not rest.endswith("]"):
+        raise InputError(f"{quoted(text)} names no class. Write it like recall[cat].")
+    measure = registry().get(f"class_{measure.id}", measure)
+    if measure.scope != "class":
+        raise InputError(
+            f"{measure.id} is one value for all classes, so {quoted(text)} means nothing. "
+            "Leave out the brackets, or name a per-class measure, as in recall[cat]."
+        )
+    return Reference(measure, label, fixed)
+
+
+def _look_up(name: str) -> tuple[Measure, Fixed]:
+    key = _key(name)
+    if key in _known():
+        return _known()[key]
+    for pattern, stem, option, number in _PARAMETER_IN_NAME:
+        if (found := pattern.match(key)) and (plain := stem + key[found.end() :]) in _known():
+            validated(Options, {option: number(found[1])}, f"in {quoted(name)}, ")
+            return _known()[plain][0], ((option, number(found[1])),)
+    raise InputError(
+        f"there is no measure {quoted(name)}.{did_you_mean(key, registry())} "
+        "`mlpaudit measures` lists them."
+    )
+
+
+def _key(name: str) -> str:
+    """Lower case and underscores, with the kind of average last."""
+    words = [w for w in re.split(r"[\s_-]+", name.strip().lower().replace("'s", "")) if w]
+    words = [word for word in words if word not in _FILLER] or words
+    if len(words) > 1 and words[0] in AVERAGES:
+        words = [*words[2 if words[1] == "average" and "precision" not in words else 1 :], words[0]]
+    return "_".join(words)
+
+
+@cache
+def _known() -> dict[str, tuple[Measure, Fixed]]:
+    known: dict[str, tuple[Measure, Fixed]] = {}
+    for measure in registry().values():
+        names = [measure.id, *measure.spec.aliases]
+        if measure.id == f"{measure.family}_{measure.scope}":
+            names += [f"{a}_{measure.scope}" for a in registry()[measure.family].spec.aliases]
+        known |= {_key(name): (measure, ()) for name in names}
+        for alias, fixed in measure.spec.fixed_aliases.items():
+            known[_key(alias)] = measure, tuple(fixed.items())
+    return known

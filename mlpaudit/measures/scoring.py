@@ -1,0 +1,119 @@
+"""One measure of one input, as a value that can say why it is undefined."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
+
+from mlpaudit.counts.evidence import Evidence
+from mlpaudit.documents import Record
+from mlpaudit.errors import InputError
+from mlpaudit.measures.averaging import Evaluation, evaluate
+from mlpaudit.measures.names import Reference
+from mlpaudit.measures.options import Options
+from mlpaudit.measures.registry import Measure, registry
+from mlpaudit.words import listed, quoted
+
+_NEEDS = {
+    "counts": "one label a row. For multilabel rows use subset_accuracy or hamming_loss",
+    "probabilities": "scores that this input does not have. Give them with --scores",
+    "label_sets": "multilabel rows. Give them with --multilabel",
+}
+
+
+class Score(Record, frozen=True, kw_only=True):
+    """A measure's value, which is None where it is undefined."""
+
+    value: float | None
+    interval: tuple[float, float] | None = None
+    """Sampling uncertainty. Only an audit fills it in."""
+    undefined_for: tuple[str, ...] = ()
+    """The classes whose own value is 0/0, even where a convention then filled or skipped them."""
+    cause: str | None = None
+    bounds: tuple[float, float] | None = None
+    """The least and the most that the value could be, whatever each 0/0 is taken to be."""
+
+
+def score_of(reference: Reference, evidence: Evidence, options: Options) -> Score:
+    """The named measure, in floats."""
+    evaluation = evaluation_of(reference, evidence, options)
+    gaps = np.flatnonzero(evaluation.gaps).tolist()
+    return as_score(reference.measure, evaluation, tuple(evidence.labels[i] for i in gaps))
+
+
+def exact_value(reference: Reference, evidence: Evidence, options: Options) -> Fraction | None:
+    """The named measure in exact arithmetic, or None where it is undefined."""
+    evaluation = evaluation_of(reference, evidence, options, exact=True)
+    return Fraction(evaluation.value.item()) if evaluation.defined else None
+
+
+def all_scores(evidence: Evidence, options: Options) -> dict[str, Score]:
+    """Every measure that applies, by id. Bare families appear where there is a positive class."""
+    return {
+        measure.id: score_of(Reference(measure), evidence, options)
+        for measure in applicable(evidence)
+        if measure.scope != "class" or (options.positive is not None and measure.name == measure.id)
+    }
+
+
+def applicable(evidence: Evidence) -> list[Measure]:
+    return [measure for measure in registry().values() if measure.applies_to(evidence)]
+
+
+def evaluate_on(
+    measure: Measure, evidence: Evidence, options: Options, *, exact: bool = False
+) -> Evaluation:
+    """A measure over all the input's classes. Measures of probabilities are always floats."""
+    if not measure.applies_to(evidence):
+        raise InputError(f"{measure.id} needs {_NEEDS[measure.reads]}.")
+    counts = evidence.tally.class_counts(exact=exact and measure.reads != "probabilities")
+    part = None if measure.reads == "counts" else evidence.part(measure.reads)
+    return evaluate(measure, counts, options, part)
+
+
+def evaluation_of(
+    reference: Reference, evidence: Evidence, options: Options, *, exact: bool = False
+) -> Evaluation:
+    """A single value, with the class picked out where the measure is per class."""
+    whole = evaluate_on(reference.measure, evidence, reference.options(options), exact=exact)
+    if reference.measure.scope != "class":
+        return whole
+    index = class_index(reference, evidence.labels, options)
+    own_gap = whole.gaps & (np.arange(len(whole.gaps)) == index)
+    return replace(one_class(whole, index), gaps=own_gap)
+
+
+def one_class(whole: Evaluation, index: int) -> Evaluation:
+    return Evaluation(*(array[..., index] for array in vars(whole).values()))
+
+
+def class_index(reference: Reference, labels: tuple[str, ...], options: Options) -> int:
+    """Which class a per-class reference means: the one in brackets, or else the positive one."""
+    label = options.positive if reference.label is None else reference.label
+    if label is None:
+        name = reference.measure.name
+        raise InputError(
+            f"{name} has a value for each class. Name one, as in {name}[LABEL] or with "
+            f"--positive LABEL, or use an average such as {name}_macro."
+        )
+    if label not in labels:
+        raise InputError(
+            f"there is no class {quoted(label)}. Use one of {listed(labels, 10, 'or')}."
+        )
+    return labels.index(label)
+
+
+def as_score(measure: Measure, single: Evaluation, undefined_for: tuple[str, ...] = ()) -> Score:
+    """A Score from an evaluation of one value."""
+    worst, best = measure.spec.range
+    value, low, high = (  # rounding must not carry a value out of its range
+        min(max(float(x), worst), best) for x in (single.value, single.low, single.high)
+    )
+    if single.defined and low == high:
+        return Score(value=value)
+    return Score(
+        value=value if single.defined else None,
+        undefined_for=undefined_for,
+        cause=measure.spec.undefined_when,
+        bounds=(low, high) if np.isfinite(high) else None,
+    )

@@ -1,0 +1,18 @@
+"""Users' text stays text."""
+
+import re
+
+_INVISIBLE = re.compile(
+    r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+)
+_MARKDOWN = re.compile(r"[\\`*\[\]<>|~&#$@!]|(?<![^\W_])_|_(?![^\W_])|(?<=www)\.|:(?=\S)")
+
+
+def visible(text: str) -> str:
+    """Control characters spelled out, as they could drive a terminal or break XML."""
+    return _INVISIBLE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def markdown_text(text: str) -> str:
+    """Text for one line or table cell of Markdown, with nothing in it taken as markup."""
+    return _MARKDOWN.sub(lambda found: "\\" + found[0], visible(text)).replace("\n", " ")

@@ -1,0 +1,45 @@
+"""HTML and Markdown from the templates. Every value is escaped on its way in."""
+
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from mlpaudit import words
+from mlpaudit.render.escaping import markdown_text, visible
+from mlpaudit.version import __version__
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+_FILTERS = ("amount", "counted", "decimal", "joined", "listed", "percent", "quoted")
+
+
+def html_page(template: str, **context: object) -> str:
+    return _environment(html=True).get_template(template).render(context)
+
+
+def markdown_page(template: str, **context: object) -> str:
+    """Every `{{ value }}` is escaped, so share parts with `include`: a macro's would be twice."""
+    return _environment(html=False).get_template(template).render(context)
+
+
+def _for_html(value: object) -> object:
+    return visible(value) if type(value) is str else value
+
+
+@cache
+def _environment(*, html: bool) -> "Environment":
+    import jinja2
+
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
+        autoescape=html,
+        finalize=_for_html if html else lambda value: markdown_text(str(value)),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters |= {name: getattr(words, name) for name in _FILTERS}
+    environment.globals["version"] = __version__
+    return environment

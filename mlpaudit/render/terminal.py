@@ -1,0 +1,68 @@
+"""A rich console on which users' text is never markup."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.markup import escape
+from rich.table import Table
+from rich.text import Text
+
+from mlpaudit.render.escaping import visible
+
+STYLES = {
+    "critical": "bold red",
+    "warning": "bold yellow",
+    "note": "cyan",
+    "failed": "bold red",
+    "undecided": "bold yellow",
+    "passed": "bold green",
+}
+
+
+class Terminal(Console):
+    """Prints plain strings as they are. For a style, wrap them in `styled`."""
+
+    def __init__(self, *, stderr: bool = False) -> None:
+        super().__init__(stderr=stderr, markup=False, highlight=False, emoji=False)
+
+    def render_str(self, text: str, **options: Any) -> Text:
+        return super().render_str(visible(text), **options)
+
+    def on_broken_pipe(self) -> None:
+        """The reader has seen enough. Carry on quietly, so that the exit code stays true."""
+        self.quiet = True
+        os.dup2(os.open(os.devnull, os.O_WRONLY), self.file.fileno())
+
+
+def styled(text: str, style: str) -> Text:
+    """Text in a rich style, or in that of a severity or outcome."""
+    return Text(visible(text), style=STYLES.get(style, style))
+
+
+def table(*headers: str, text_columns: int = 1) -> Table:
+    """A light table: text columns on the left, then numbers. Long cells fold, uncut."""
+    grid = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, show_header=any(headers))
+    for place, header in enumerate(headers):
+        grid.add_column(
+            header, justify="left" if place < text_columns else "right", overflow="fold"
+        )
+    return grid
+
+
+@contextmanager
+def progress(description: str) -> Iterator[Callable[[float], None]]:
+    """A bar on standard error, if a person is watching it. Call with the share that is done."""
+    terminal = Terminal(stderr=True)
+    if not terminal.is_terminal:
+        yield lambda _share: None
+        return
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeRemainingColumn
+
+    columns = "{task.description}", BarColumn(), TaskProgressColumn(), TimeRemainingColumn()
+    with Progress(*columns, console=terminal, transient=True) as bar:
+        task = bar.add_task(escape(visible(description)), total=1)
+        yield lambda share: bar.update(task, completed=share)

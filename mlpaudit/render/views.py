@@ -1,0 +1,35 @@
+"""What each kind of document provides in order to be shown."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+import msgspec
+
+from mlpaudit.documents import Document
+from mlpaudit.render.junit import Case, junit_xml
+from mlpaudit.render.terminal import Terminal
+
+D = TypeVar("D", bound=Document)
+
+
+@dataclass(frozen=True)
+class View(Generic[D]):
+    """One command's renderings. Each module under render/ that has one calls it `VIEW`."""
+
+    command: str
+    terminal: Callable[[D, Terminal], None]
+    html: Callable[[D], str]
+    markdown: Callable[[D], str]
+    cases: Callable[[D], Sequence[Case]]
+
+    def junit(self, document: D) -> str:
+        return junit_xml(f"mlpaudit.{self.command}", self.cases(document))
+
+    def json(self, document: D) -> str:
+        return json_text(document)
+
+
+def json_text(document: object) -> str:
+    """Strict JSON, indented. The same document always gives the same bytes."""
+    return msgspec.json.format(msgspec.json.encode(document), indent=2).decode() + "\n"
