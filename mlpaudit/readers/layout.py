@@ -1,0 +1,31 @@
+"""The reading options: which column is which, and what the labels mean."""
+
+from typing import Literal
+
+import msgspec
+
+
+class Layout(msgspec.Struct, frozen=True, kw_only=True):
+    """Each field is the command-line option of the same name."""
+
+    true: str | None = None
+    pred: str | None = None
+    truth_file: str | None = None
+    id: str | None = None
+    weight: str | None = None
+    by: tuple[str, ...] = ()
+    scores: str | None = None
+    """A comma list of columns, a glob such as `p_*`, or the path of an .npy array."""
+    logits: bool = False
+    threshold: float | None = None
+    labels: tuple[str, ...] = ()
+    positive: str | None = None
+    ignore: tuple[str, ...] = ()
+    ignore_case: bool = False
+    missing: Literal["wrong", "drop"] | None = None
+    encoding: str | None = None
+    rows_are: Literal["true", "predicted"] | None = None
+    multilabel: str | None = None
+    """What separates the labels within a cell."""
+    sheet: str | None = None
+    """The worksheet to read, where a workbook has several."""
