@@ -81,7 +81,7 @@ def local_file(dataset: Dataset) -> Path | None:
     """The bundled file, or else the one in MLPAUDIT_DATA, or else the cached one."""
     if dataset.download is None:
         return DATASETS / dataset.file_name
-    folders = filter(None, [os.environ.get(FOLDER_VARIABLE), _cache()])
+    folders = filter(None, [os.environ.get(FOLDER_VARIABLE), cache_folder()])
     paths = (Path(folder).expanduser() / dataset.file_name for folder in folders)
     return next(filter(os.path.isfile, paths), None)
 
@@ -116,7 +116,7 @@ def _content(dataset: Dataset) -> bytes:
     return content
 
 
-def _cache() -> Path:
+def cache_folder() -> Path:
     import pooch
 
     return Path(pooch.os_cache("mlpaudit"))
@@ -127,11 +127,11 @@ def _fetch(dataset: Dataset, download: Download) -> Path:
 
     pooch.get_logger().setLevel(logging.WARNING)
     try:
-        return Path(pooch.retrieve(download.url, download.sha256, dataset.file_name, _cache()))
+        return Path(pooch.retrieve(download.url, download.sha256, dataset.file_name, cache_folder()))
     except (OSError, ValueError) as error:
         cause = "what arrived has the wrong checksum" if type(error) is ValueError else "it failed"
         raise UnavailableError(
             f"{dataset.title} has to be downloaded, and {cause} ({type(error).__name__}). "
-            f"Save {download.url} as {dataset.file_name} in {_cache()}, "
+            f"Save {download.url} as {dataset.file_name} in {cache_folder()}, "
             f"or in a folder that you name in {FOLDER_VARIABLE}."
         ) from error

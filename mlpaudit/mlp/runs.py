@@ -52,6 +52,17 @@ class Run:
     def predicted(self) -> Indices:
         return np.asarray(self.outputs.argmax(axis=1))
 
+    @property
+    def figures(self) -> dict[str, float]:
+        """What only the trainer knows, by the names that a summary gives them."""
+        return {
+            "mse_train": self.curve[-1].mse_train,
+            "mse_train_online": self.mse_train_online,
+            "mse_test": self.curve[-1].mse_test,
+            "accuracy_train": self.accuracy_train,
+            "time_train": self.seconds,
+        }
+
 
 @dataclass(frozen=True)
 class Task:

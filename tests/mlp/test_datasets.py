@@ -67,7 +67,7 @@ def test_names():
 def remote(tmp_path, monkeypatch):
     """A data set on a loopback server, which serves tmp_path/served."""
     (tmp_path / "served").mkdir()
-    monkeypatch.setattr(module, "_cache", lambda: tmp_path / "cache")
+    monkeypatch.setattr(module, "cache_folder", lambda: tmp_path / "cache")
     monkeypatch.delenv("MLPAUDIT_DATA", raising=False)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     handler = partial(SimpleHTTPRequestHandler, directory=tmp_path / "served")

@@ -1,0 +1,73 @@
+"""A measure over several runs: its mean and spread, or why it has none."""
+
+from collections.abc import Mapping, Sequence
+from statistics import fmean, stdev
+
+from mlpaudit.counts.labels import sort_labels
+from mlpaudit.documents import Record
+from mlpaudit.measures.scoring import Score
+
+PAPER_ROWS = (
+    "mse_train",
+    "time_train",
+    "mse_test",
+    "average_accuracy",
+    "precision_micro",
+    "precision_macro",
+    "specificity_micro",
+    "specificity_macro",
+    "recall_micro",
+    "recall_macro",
+    "fscore_micro",
+    "fscore_of_macro",
+)
+"""The twelve rows of the paper's tables, in its order."""
+
+
+class Summary(Record, frozen=True, kw_only=True):
+    mean: float | None
+    """None if any run is undefined."""
+    sd: float | None
+    """The sample standard deviation over runs. None without a mean, or for one run."""
+    undefined_runs: int
+    undefined_for: tuple[str, ...] = ()
+    """The classes whose own value is 0/0 in at least one run."""
+    cause: str | None = None
+    mean_of_defined: float | None = None
+    """Given only where some runs are undefined. Those left out are not a random sample."""
+    bounds: tuple[float, float] | None = None
+    """The least and the most that the mean could be, whatever each 0/0 is taken to be."""
+
+
+def summarise(scores: Sequence[Score]) -> Summary:
+    values = [score.value for score in scores if score.value is not None]
+    complete = len(values) == len(scores)
+    return Summary(
+        mean=fmean(values) if complete else None,
+        sd=stdev(values) if complete and len(values) > 1 else None,
+        undefined_runs=len(scores) - len(values),
+        undefined_for=sort_labels({label for score in scores for label in score.undefined_for}),
+        cause=next((score.cause for score in scores if score.cause), None),
+        mean_of_defined=fmean(values) if values and not complete else None,
+        bounds=_mean_bounds(scores),
+    )
+
+
+def summarise_each(runs: Sequence[Mapping[str, Score]]) -> dict[str, Summary]:
+    """Every measure that all the runs have."""
+    shared = [name for name in runs[0] if all(name in run for run in runs)]
+    return {name: summarise([run[name] for run in runs]) for name in shared}
+
+
+def _mean_bounds(scores: Sequence[Score]) -> tuple[float, float] | None:
+    if not any(score.bounds for score in scores):
+        return None
+    ends = []
+    for score in scores:
+        if score.bounds:
+            ends.append(score.bounds)
+        elif score.value is not None:
+            ends.append((score.value, score.value))
+        else:
+            return None
+    return fmean(low for low, _ in ends), fmean(high for _, high in ends)
