@@ -1,0 +1,1 @@
+"""Does a score mean anything? Intervals, baselines and tests."""

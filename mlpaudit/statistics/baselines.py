@@ -1,0 +1,81 @@
+"""What a model that never looks at its input would score on the same rows."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from mlpaudit.counts.classes import Array, ClassCounts
+from mlpaudit.counts.confusion import Confusion
+from mlpaudit.documents import Record
+from mlpaudit.measures.averaging import evaluate
+from mlpaudit.measures.options import Options
+from mlpaudit.measures.registry import Measure, registry
+from mlpaudit.measures.scoring import Score, as_score, one_class
+from mlpaudit.statistics.draws import as_declared
+from mlpaudit.statistics.significance import binomial_tail
+
+GUESSED = ("accuracy", "average_accuracy", "precision_macro", "recall_macro", "fscore_macro")
+"""The measures given for the two baselines that guess at random."""
+
+
+class Baselines(Record, frozen=True, kw_only=True):
+    """Three trivial models, averaged over the same classes as the audited one."""
+
+    label: str
+    """The class with the most true rows: the first of them, in a tie."""
+    measures: dict[str, Score]
+    """Always answering `label`."""
+    uniform: dict[str, Score]
+    """Guessing each true or declared class equally often: measures of the expected counts."""
+    prevalence: dict[str, Score]
+    """Guessing each class as often as it occurs."""
+    p_value: float | None
+    """The chance of this many right rows or more at the majority's rate. None with weights."""
+
+
+def baselines(confusion: Confusion, options: Options) -> Baselines:
+    """The baselines of a confusion matrix that has at least one row."""
+    counts = confusion.class_counts()
+    support = counts.support
+    majority = int(np.argmax(support))
+    possible = (support > 0) | (False if counts.declared is None else counts.declared)
+    positive = [i for i, label in enumerate(confusion.labels) if label == options.positive]
+
+    def scores(answers: Array, measures: Iterable[Measure]) -> dict[str, Score]:
+        expected = replace(_guessing(support, answers), declared=counts.averaged(options.classes))
+        found = {}
+        for measure in measures:
+            if measure.scope != "class":
+                found[measure.id] = evaluate(measure, expected, as_declared(options))
+            elif positive and measure.name == measure.id:
+                found[measure.id] = one_class(evaluate(measure, expected, options), positive[0])
+        return {name: as_score(registry()[name], value) for name, value in found.items()}
+
+    guessed = [registry()[name] for name in GUESSED]
+    return Baselines(
+        label=confusion.labels[majority],
+        measures=scores(
+            np.arange(len(support)) == majority,
+            (measure for measure in registry().values() if measure.reads == "counts"),
+        ),
+        uniform=scores(possible, guessed),
+        prevalence=scores(support, guessed),
+        p_value=None if confusion.weighted else _p_value(confusion, majority),
+    )
+
+
+def _guessing(support: Array, answers: Array) -> ClassCounts:
+    """The expected counts of answering each class in proportion to `answers`."""
+    chance = answers / (answers.sum() or 1)
+    others = support.sum() - support
+    return ClassCounts(
+        support * chance, others * chance, support * (1 - chance), others * (1 - chance)
+    )
+
+
+def _p_value(confusion: Confusion, majority: int) -> float:
+    rows = int(confusion.amounts.sum())
+    right = int(confusion.amounts[confusion.true == confusion.pred].sum())
+    most = int(confusion.amounts[confusion.true == majority].sum())
+    return binomial_tail(right, rows, most / max(rows, 1))
