@@ -9,7 +9,7 @@ from fractions import Fraction
 import numpy as np
 
 from mlpaudit.errors import InputError
-from mlpaudit.words import quoted
+from mlpaudit.words import decimal, percent, quoted
 
 LONGEST_FIGURE = 64
 
@@ -46,6 +46,12 @@ class Figure:
     def truncates(self, value: Fraction) -> bool:
         """Whether cutting off the value's later digits, not rounding them, gives this figure."""
         return int(value / self.step) * self.step == self.value
+
+    def like(self, value: float | None) -> str:
+        """A value written as this figure is, with one digit more."""
+        step = self.step * 100 if self.percent else self.step
+        places = min(len(str(step.denominator)), 17)
+        return percent(value, places) if self.percent else decimal(value, max(places, 3))
 
     def for_range(self, highest: float) -> "Figure":
         """A measure that stops at 1 and is printed as `94.0` is a percentage without its sign."""

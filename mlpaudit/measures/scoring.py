@@ -1,11 +1,14 @@
 """One measure of one input, as a value that can say why it is undefined."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
+from statistics import fmean
 
 import numpy as np
 
 from mlpaudit.counts.evidence import Evidence
+from mlpaudit.counts.labels import sort_labels
 from mlpaudit.documents import Record
 from mlpaudit.errors import InputError
 from mlpaudit.measures.averaging import Evaluation, evaluate
@@ -39,6 +42,23 @@ def score_of(reference: Reference, evidence: Evidence, options: Options) -> Scor
     evaluation = evaluation_of(reference, evidence, options)
     gaps = np.flatnonzero(evaluation.gaps).tolist()
     return as_score(reference.measure, evaluation, tuple(evidence.labels[i] for i in gaps))
+
+
+def mean_score(reference: Reference, runs: Sequence[Evidence], options: Options) -> Score:
+    """The mean over runs, which is undefined if any run's value is."""
+    scores = [score_of(reference, run, options) for run in runs]
+    if len(scores) == 1:
+        return scores[0]
+    values = [score.value for score in scores if score.value is not None]
+    ends = [score.bounds or (score.value, score.value) for score in scores]
+    low, high = np.array(ends, dtype=float).mean(axis=0).tolist()
+    cause = next((score.cause for score in scores if score.cause), None)
+    return Score(
+        value=fmean(values) if len(values) == len(scores) else None,
+        undefined_for=sort_labels({label for score in scores for label in score.undefined_for}),
+        cause=cause,
+        bounds=(low, high) if cause and np.isfinite(high) else None,
+    )
 
 
 def exact_value(reference: Reference, evidence: Evidence, options: Options) -> Fraction | None:
@@ -96,6 +116,8 @@ def class_index(reference: Reference, labels: tuple[str, ...], options: Options)
             f"{name} has a value for each class. Name one, as in {name}[LABEL] or with "
             f"--positive LABEL, or use an average such as {name}_macro."
         )
+    if label not in labels and label.casefold() in labels:  # as --ignore-case leaves them
+        label = label.casefold()
     if label not in labels:
         raise InputError(
             f"there is no class {quoted(label)}. Use one of {listed(labels, 10, 'or')}."

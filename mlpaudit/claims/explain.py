@@ -1,0 +1,205 @@
+"""Is a claimed figure true, and if not, what is it really?"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from mlpaudit.claims.candidates import Candidate, Subject
+from mlpaudit.claims.figures import Figure, parse_figure
+from mlpaudit.claims.gates import FLOAT_ERROR, describe_undefined
+from mlpaudit.documents import Record
+from mlpaudit.errors import InputError
+from mlpaudit.measures.libraries import libraries
+from mlpaudit.measures.names import Reference, resolve
+from mlpaudit.measures.options import Convention
+from mlpaudit.measures.scoring import Score, mean_score
+from mlpaudit.words import joined, quoted
+
+MOST_MATCHES = 200
+NEIGHBOURS = 20
+"""How many nearby figures are tried, to see how easily anything matches."""
+
+_UNDEFINED_AS = {
+    "zero": "undefined values counted as 0",
+    "one": "undefined values counted as 1",
+    "skip": "undefined classes skipped",
+    "strict": "undefined values left undefined",
+}
+_AVERAGED_OVER = {
+    "seen": "only the classes that occur",
+    "truth": "only the classes with true rows",
+    "declared": "every declared class",
+}
+
+
+class Match(Record, frozen=True, kw_only=True):
+    """One account of the figure."""
+
+    measure: str
+    convention: Convention
+    value: float
+    reason: str
+    """`as-named`, `convention`, `other-measure`, or the code of a known mix-up."""
+    truncated: bool = False
+    description: str
+
+
+class ClaimResult(Record, frozen=True, kw_only=True):
+    measure: str
+    stated: str
+    stated_value: float
+    verdict: Literal["reproduced", "explained", "mismatch"]
+    passed: bool
+    value: float | None
+    """The named measure under the audit's own convention."""
+    matches: tuple[Match, ...]
+    coincidence_likely: bool = False
+    summary: str
+    """The verdict in a clause."""
+    message: str
+
+
+@dataclass(frozen=True)
+class Claim:
+    reference: Reference
+    figure: Figure
+
+
+def parse_claim(text: str) -> Claim:
+    """From `accuracy=94%`."""
+    name, equals, figure = text.rpartition("=")
+    if not equals:
+        raise InputError(f"{quoted(text)} is not a claim. Write it like accuracy=94%.")
+    reference = resolve(name)
+    return Claim(reference, parse_figure(figure).for_range(reference.measure.spec.range[1]))
+
+
+def judge(claim: Claim, subject: Subject) -> ClaimResult:
+    named, figure = claim.reference, claim.figure
+    own = (
+        None if subject.is_bare_family(named) else mean_score(named, subject.runs, subject.options)
+    )
+    if own and own.value is not None and _rounds_to(figure, own.value):
+        options = named.options(subject.options.under(subject.convention))
+        convention = Convention(options.undefined, options.classes or "seen")
+        as_named = Candidate(named, convention, own.value, "as-named", accepted=True)
+        summary = f"{figure.text} reproduces"
+        message = f"{named} is {figure.like(own.value)}, which rounds to {figure.text}."
+        return _result(claim, own, [_match(as_named, figure, convention)], summary, message)
+    candidates = list(subject.candidates(named))
+    hits = _hits(figure, candidates)
+    actual = _actual(claim, own)
+    if not hits:
+        summary = f"These predictions do not give {figure.text} for {named}"
+        message = f"{summary}. {actual} No other measure, convention or known mix-up gives it."
+        return _result(claim, own, [], summary, message)
+    matches = [_match(hit, figure, subject.convention) for hit in hits[:MOST_MATCHES]]
+    passed = hits[0].accepted
+    if passed:
+        summary = f"{figure.text} holds as {matches[0].description}"
+    else:
+        summary = f"{figure.text} is not the {named}, but it matches {matches[0].description}"
+    doubt = _doubt(figure, candidates)
+    message = " ".join(filter(None, [f"{summary}.", actual, _also(matches, len(hits)), doubt]))
+    return _result(claim, own, matches, summary, message, passed=passed, doubtful=bool(doubt))
+
+
+def _rounds_to(figure: Figure, value: float) -> bool:
+    return float(figure.low) - FLOAT_ERROR <= value <= float(figure.high) + FLOAT_ERROR
+
+
+def _hits(figure: Figure, candidates: Sequence[Candidate]) -> list[Candidate]:
+    """Fair readings first. Only those may be truncated, or nearly anything would match."""
+    low, high = float(figure.low) - FLOAT_ERROR, float(figure.high) + FLOAT_ERROR
+    rounded = [candidate for candidate in candidates if low <= candidate.value <= high]
+    size, next_figure = abs(float(figure.value)), float(abs(figure.value) + figure.step)
+    sign = -1 if figure.value < 0 else 1
+    truncated = [
+        candidate
+        for candidate in candidates
+        if candidate.accepted
+        and not low <= candidate.value <= high
+        and size < sign * candidate.value < next_figure - FLOAT_ERROR
+    ]
+    return sorted([*rounded, *truncated], key=lambda candidate: not candidate.accepted)
+
+
+def _match(candidate: Candidate, figure: Figure, own: Convention) -> Match:
+    truncated = not _rounds_to(figure, candidate.value)
+    convention, measure = candidate.convention, candidate.reference.measure
+    details = [candidate.meaning] if candidate.meaning else []
+    if not (candidate.meaning and candidate.accepted and convention.undefined == "skip"):
+        if convention.undefined != own.undefined:
+            users = [
+                name
+                for name, library in libraries().items()
+                if library.convention == convention and measure.id in library.offers
+            ]
+            as_in = f", as in {joined(users)}" if users else ""
+            details.append(_UNDEFINED_AS[convention.undefined] + as_in)
+        if convention.classes != own.classes:
+            details.append(f"over {_AVERAGED_OVER[convention.classes]}")
+    if truncated:
+        details.append(f"truncated from {figure.like(candidate.value)}")
+    return Match(
+        measure=str(candidate.reference),
+        convention=convention,
+        value=candidate.value,
+        reason=candidate.code,
+        truncated=truncated,
+        description=f"{candidate.reference} ({'; '.join(details)})".removesuffix(" ()"),
+    )
+
+
+def _actual(claim: Claim, own: Score | None) -> str:
+    if own is None:
+        return f"The claim names no class or average of {claim.reference}, so each was tried."
+    value = describe_undefined(own) if own.value is None else claim.figure.like(own.value)
+    return f"Here {claim.reference} is {value}."
+
+
+def _also(matches: Sequence[Match], total: int) -> str:
+    others = [match.description for match in matches[1:4]]
+    if total > 4:
+        others.append(f"{total - 4:,} more")
+    return f"It also matches {joined(others)}." if others else ""
+
+
+def _doubt(figure: Figure, candidates: Sequence[Candidate]) -> str:
+    """A warning where the figure is so short, or the candidates so dense, that a match says little."""
+    steps = np.array([c.value - float(figure.value) for c in candidates]) / float(figure.step)
+    near = np.unique(np.round(steps[np.abs(steps) < NEIGHBOURS / 2 + 0.5]))
+    taken = np.count_nonzero(near)
+    if figure.step * 100 < 1 and taken < NEIGHBOURS / 4:
+        return ""
+    return (
+        f"With so few digits the match may be a coincidence: {taken} of the {NEIGHBOURS} "
+        "nearest figures would match something too."
+    )
+
+
+def _result(
+    claim: Claim,
+    own: Score | None,
+    matches: Sequence[Match],
+    summary: str,
+    message: str,
+    *,
+    passed: bool = False,
+    doubtful: bool = False,
+) -> ClaimResult:
+    reproduced = bool(matches) and matches[0].reason == "as-named"
+    return ClaimResult(
+        measure=str(claim.reference),
+        stated=claim.figure.text,
+        stated_value=float(claim.figure.value),
+        verdict="reproduced" if reproduced else "explained" if matches else "mismatch",
+        passed=passed or reproduced,
+        value=own.value if own else None,
+        matches=tuple(matches),
+        coincidence_likely=doubtful,
+        summary=summary,
+        message=message,
+    )

@@ -1,0 +1,66 @@
+"""Defaults for a command's options, from `[tool.mlpaudit.COMMAND]` in pyproject.toml."""
+
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from mlpaudit.errors import InputError
+from mlpaudit.render.terminal import Terminal
+from mlpaudit.words import did_you_mean, quoted
+
+_PLURALS = {"claims": "claim"}
+
+
+def _load(context: typer.Context, ignored: bool) -> bool:
+    folders = [Path.cwd(), *Path.cwd().parents]
+    path = next(filter(Path.is_file, (folder / "pyproject.toml" for folder in folders)), None)
+    if path is None or ignored:
+        return ignored
+    name = f"tool.mlpaudit.{context.info_name}"
+    try:  # figures stay text, so that their printed digits count
+        table: Any = tomllib.loads(path.read_text("utf-8-sig"), parse_float=str)
+    except (OSError, ValueError, RecursionError) as error:
+        raise InputError(f"{path}: {error}. Correct the file, or pass --no-config.") from error
+    for key in name.split("."):
+        table = table.get(key, {})
+        if not isinstance(table, dict):
+            raise InputError(f"{path}: {key} must be a table, as in [{name}].")
+    if table:
+        context.default_map = _defaults(table, context, f"{path}, [{name}]")
+        Terminal(stderr=True).print(f"Defaults are from [{name}] in {path}", style="dim")
+    return ignored
+
+
+def _defaults(table: dict[str, Any], context: typer.Context, where: str) -> dict[str | None, Any]:
+    options = {
+        flag[2:]: option
+        for option in context.command.params
+        for flag in option.opts
+        if flag.startswith("--")
+    }
+    defaults = {}
+    for key, value in table.items():
+        flag = _PLURALS.get(key, key.replace("_", "-"))
+        if flag not in options:
+            raise InputError(
+                f"{where}: there is no option {quoted(key)}.{did_you_mean(flag, options)} "
+                "Keys are the command's long options, without the dashes in front."
+            )
+        if isinstance(value, dict) and flag == "claim":
+            value = [f"{measure}={figure}" for measure, figure in value.items()]
+        values = [str(item) for item in (value if isinstance(value, list) else [value])]
+        if isinstance(value, dict) or (len(values) != 1 and not options[flag].multiple):
+            raise InputError(f"{where}: {key} takes one value. See --help.")
+        defaults[options[flag].name] = values if options[flag].multiple else values[0]
+    return defaults
+
+
+NoConfig = Annotated[
+    bool,
+    typer.Option(
+        "--no-config", help="Take no defaults from pyproject.toml.", callback=_load, is_eager=True
+    ),
+]
+"""Give a command this parameter, and its other options get their defaults from the file."""
