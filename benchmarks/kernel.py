@@ -21,10 +21,10 @@ CASES = (("abalone", 100), ("iris", 60))
 
 
 def rate(train: Callable[[int], object], rows: int, updates: int) -> float:
-    """The best of three, in CPU time. `train` is given a number of epochs."""
+    """The best of nine, in CPU time. `train` is given a number of epochs."""
     epochs = max(1, updates // rows)
     timings = []
-    for _ in range(3):
+    for _ in range(9):
         start = time.process_time()
         train(epochs)
         timings.append(time.process_time() - start)
@@ -63,8 +63,8 @@ def one_core(name: str, hidden: int) -> list[str]:
             random_state=0,
         ).fit(features, labels)
 
-    ours = rate(kernel, len(rows), 2_000_000)
-    peers = rate(numpy_loop, len(rows), 13_000), rate(scikit_learn, len(rows), 4_500)
+    ours = rate(kernel, len(rows), 500_000)
+    peers = rate(numpy_loop, len(rows), 4_500), rate(scikit_learn, len(rows), 1_500)
     return [f"{name}, {hidden} hidden", f"{ours:,.0f}"] + [
         f"{peer:,.0f} ({ours / peer:,.0f}×)" for peer in peers
     ]

@@ -127,7 +127,9 @@ def _fetch(dataset: Dataset, download: Download) -> Path:
 
     pooch.get_logger().setLevel(logging.WARNING)
     try:
-        return Path(pooch.retrieve(download.url, download.sha256, dataset.file_name, cache_folder()))
+        return Path(
+            pooch.retrieve(download.url, download.sha256, dataset.file_name, cache_folder())
+        )
     except (OSError, ValueError) as error:
         cause = "what arrived has the wrong checksum" if type(error) is ValueError else "it failed"
         raise UnavailableError(

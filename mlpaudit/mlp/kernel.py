@@ -12,7 +12,17 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from mlpaudit.mlp.lanes import clip, load, multiply_add, power_of_two, spread, store, total
+from mlpaudit.mlp.lanes import (
+    WIDTH,
+    clip,
+    load,
+    multiply_add,
+    power_of_two,
+    spread,
+    store,
+    total,
+    with_lane,
+)
 
 Floats = NDArray[np.float32]
 Indices = NDArray[np.intp]
@@ -101,14 +111,15 @@ def _forward(net: State, rows: Floats, row: int, steepness: float) -> None:
     if not layered:
         for i in range(inputs):
             net.hidden.flat[i] = rows[row, i]
-    for k in range(classes):
-        weighted = spread(0.0)
-        for block in range(blocks):
-            weights = load(net.output_weights, (block, k))
-            weighted = multiply_add(weights, load(net.hidden, block), weighted)
-        net.outputs.flat[k] = total(weighted)
-    for block in range(len(net.outputs)):
-        store(net.outputs, block, sigmoid(load(net.outputs, block), steepness))
+    for group in range(len(net.outputs)):
+        sums = spread(0.0)
+        for lane in range(min(WIDTH, classes - group * WIDTH)):
+            weighted = spread(0.0)
+            for block in range(blocks):
+                weights = load(net.output_weights, (block, group * WIDTH + lane))
+                weighted = multiply_add(weights, load(net.hidden, block), weighted)
+            sums = with_lane(sums, lane, total(weighted))
+        store(net.outputs, group, sigmoid(sums, steepness))
 
 
 @_inlined

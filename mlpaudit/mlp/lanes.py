@@ -122,6 +122,17 @@ def clip(_: Any, vector: Any, low: Any, high: Any) -> Any:
 
 
 @_intrinsic
+def with_lane(_: Any, vector: Any, lane: Any, number: Any) -> Any:
+    """`vector` with `number` in one lane. Setting it in memory would stall the next load."""
+
+    def emit(builder: Any, old: Any, lane: Any, new: Any) -> Any:
+        chosen = builder.fcmp_ordered("==", lane, _FLOATS([float(i) for i in range(WIDTH)]))
+        return builder.select(chosen, new, old)
+
+    return _lanewise(emit, vector, lane, number)
+
+
+@_intrinsic
 def power_of_two(_: Any, whole: Any) -> Any:
     """2 to the power of whole numbers from -126 to 127, written straight into the exponent."""
 
