@@ -1,20 +1,34 @@
-"""Counts for multilabel rows."""
+"""Counts for multilabel rows, where a row has any number of true and predicted labels."""
 
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from fractions import Fraction
+from itertools import chain
+from typing import Any, Self
 
 import numpy as np
 
-from mlpaudit.counts.classes import Array, ClassCounts
+from mlpaudit.counts.cells import MissingLabelError, sum_by
+from mlpaudit.counts.classes import Array, ClassCounts, Mask
+from mlpaudit.counts.columns import as_array, checked_weights, encode_values
+from mlpaudit.counts.labels import MOST_CLASSES, Labelling, sort_labels
+from mlpaudit.errors import InputError
+from mlpaudit.words import counted, listed, quoted
 
 
 @dataclass(frozen=True, eq=False)
 class LabelSets:
-    """Per-label counts, with the rows whose whole set was right."""
+    """Per-label counts, with the rows whose whole set was right.
+
+    Build one with `from_rows` or `from_indicators`. Amounts are rows, or sums of weights.
+    """
 
     labels: tuple[str, ...]
     tp: Array
     fp: Array
     fn: Array
+    tn: Array
     all_right: float
     total: float
     rows: int
@@ -22,10 +36,216 @@ class LabelSets:
     left_out: dict[str, int] = field(default_factory=dict)
     declared: frozenset[str] = frozenset()
 
+    @classmethod
+    def from_rows(
+        cls,
+        y_true: object,
+        y_pred: object,
+        *,
+        separator: str | None = None,
+        rows: Sequence[int] | Array | None = None,
+        weights: object = None,
+        labelling: Labelling | None = None,
+        place: Callable[[int], str] = "at index {}".format,
+    ) -> Self:
+        """From a list of labels a row, or text that `separator` splits. None is a missing row.
+
+        For a group-by's result, `rows` is each entry's row count and `weights` its sum of weights.
+        """
+        labelling = labelling or Labelling()
+        true, pred = _lists(y_true, "y_true", separator), _lists(y_pred, "y_pred", separator)
+        _refuse_uneven(len(true), len(pred))
+        counts = np.ones(len(true), np.int64) if rows is None else np.asarray(rows, np.int64)
+        amounts = counts if weights is None else checked_weights(weights, len(true))
+        kept, left_out = _kept(true, pred, counts, labelling, place)
+        unanswered = np.array([row is None for row in pred], dtype=bool)[kept]
+        labels, true_keys, pred_keys = _keys(true, pred, kept, labelling)
+        tallies = _tallies(true_keys, pred_keys, len(labels), amounts[kept], unanswered)
+        counted_rows = int(counts[kept].sum())
+        return cls(
+            labels, *tallies, counted_rows, weights is not None, left_out, labelling.declared
+        )
+
+    @classmethod
+    def from_indicators(
+        cls,
+        y_true: object,
+        y_pred: object,
+        *,
+        weights: object = None,
+        labelling: Labelling | None = None,
+    ) -> Self:
+        """From two tables of 0 and 1. Every column is a declared label.
+
+        Columns are named by a frame, or else by `labelling.labels`, or else 0, 1, …
+        """
+        labelling = labelling or Labelling()
+        true, pred = _indicators(y_true, "y_true"), _indicators(y_pred, "y_pred")
+        _refuse_uneven(len(true), len(pred))
+        if true.shape != pred.shape:
+            raise InputError(
+                f"y_true has {counted(true.shape[1], 'column')} and y_pred has {pred.shape[1]:,}. "
+                "Give both a column for each label."
+            )
+        own = [getattr(table, "columns", None) for table in (y_true, y_pred)]
+        true_names, pred_names = (
+            _names(next((x for x in pair if x is not None), None), true.shape[1], labelling)
+            for pair in (own, own[::-1])
+        )
+        if odd := set(true_names) ^ set(pred_names):
+            raise InputError(
+                f"only one of y_true and y_pred has a column for {listed(sort_labels(odd))}. "
+                "Name the columns of both alike."
+            )
+        labels = sort_labels(set(true_names) - labelling.ignored)
+        true_keys, pred_keys = (
+            np.flatnonzero(table[:, [index[label] for label in labels]])
+            for table, index in ((true, true_names), (pred, pred_names))
+        )
+        size = len(true)
+        amounts = np.ones(size, np.int64) if weights is None else checked_weights(weights, size)
+        tallies = _tallies(true_keys, pred_keys, len(labels), amounts, np.zeros(size, dtype=bool))
+        return cls(labels, *tallies, size, weights is not None, declared=frozenset(labels))
+
     def class_counts(self, *, exact: bool = False) -> ClassCounts:
-        tn = self.total - self.tp - self.fp - self.fn
+        """Each label's tp, fp, fn and tn: floats, or exact numbers on request."""
         tp, fp, fn, tn = (
-            counts.astype(object if exact else float) for counts in (self.tp, self.fp, self.fn, tn)
+            np.array(list(map(Fraction, x.tolist())), dtype=object) if exact else x.astype(float)
+            for x in (self.tp, self.fp, self.fn, self.tn)
         )
         declared = np.array([x in self.declared for x in self.labels]) if self.declared else None
         return ClassCounts(tp, fp, fn, tn, declared)
+
+
+def _tallies(
+    true: Array, pred: Array, size: int, amounts: Array, unanswered: Mask
+) -> tuple[Array, Array, Array, Array, float, float]:
+    """The amounts, from the distinct keys `row * size + label` of each side."""
+    found = np.isin(true, pred, assume_unique=True)
+    groups = true[found], pred[~np.isin(pred, true, assume_unique=True)], true[~found]
+    cells = [np.divmod(keys, max(size, 1)) for keys in groups]
+
+    def four_counts(sizes: Array) -> tuple[Array, Array, Array, Array]:
+        tp, fp, fn = (sum_by(label, sizes[row], size) for row, label in cells)
+        return tp, fp, fn, sizes.sum() - tp - fp - fn
+
+    tp, fp, fn, tn = four_counts(amounts)
+    if amounts.dtype.kind == "f":  # subtraction leaves crumbs, which must not hide a 0/0
+        tn = np.maximum(tn, 0) * (four_counts(np.sign(amounts))[3] > 0)
+    right = ~unanswered
+    for row, _ in cells[1:]:
+        right[row] = False
+    return tp, fp, fn, tn, amounts[right].sum().item(), amounts.sum().item()
+
+
+def _refuse_uneven(true: int, pred: int) -> None:
+    if true != pred:
+        raise InputError(
+            f"y_true has {counted(true, 'row')} and y_pred has {pred:,}. "
+            "Give a set of labels of each for every row."
+        )
+
+
+def _lists(column: Any, name: str, separator: str | None) -> list[list[object] | None]:
+    if isinstance(column, str | Mapping) or not isinstance(column, Iterable):
+        raise InputError(f"{name} is a {type(column).__name__}. Give a list of labels a row.")
+    if separator == "":
+        raise InputError("the separator of labels is empty. Give one, as in --multilabel '|'.")
+    rows = column.to_pylist() if hasattr(column, "to_pylist") else column
+    return [_list(row, name, separator) for row in rows]
+
+
+def _list(row: Any, name: str, separator: str | None) -> list[object] | None:
+    if isinstance(row, str) and separator:
+        return list(row.split(separator))
+    if isinstance(row, Iterable) and not isinstance(row, str | bytes | Mapping):
+        return list(row.tolist() if hasattr(row, "tolist") else row)
+    if not isinstance(row, str) and Labelling().text(row) is None:
+        return None
+    if separator:
+        return [row]
+    raise InputError(
+        f"{name} has the single label {quoted(str(row))} where a list of labels is needed. "
+        "Put it in a list, or give the separator that splits text into labels."
+    )
+
+
+def _kept(
+    true: Sequence[object],
+    pred: Sequence[object],
+    rows: Array,
+    labelling: Labelling,
+    place: Callable[[int], str],
+) -> tuple[Mask, dict[str, int]]:
+    """Which rows stay, and how many go, by reason."""
+    no_truth, no_answer = (np.array([x is None for x in side], dtype=bool) for side in (true, pred))
+    no_answer &= ~no_truth
+    for role, absent, allowed in (
+        ("true", no_truth, labelling.missing == "drop"),
+        ("predicted", no_answer, labelling.missing is not None),
+    ):
+        if absent.any() and not allowed:
+            error = MissingLabelError(role, int(rows[absent].sum()), absent)
+            raise error.at(place(error.first_pair))
+    no_answer &= labelling.missing == "drop"
+    reasons = {"true class missing": no_truth, "prediction missing": no_answer}
+    left_out = {why: int(rows[which].sum()) for why, which in reasons.items() if which.any()}
+    return ~(no_truth | no_answer), left_out
+
+
+def _keys(
+    true: list[list[object] | None],
+    pred: list[list[object] | None],
+    kept: Mask,
+    labelling: Labelling,
+) -> tuple[tuple[str, ...], Array, Array]:
+    """The labels, and each side's distinct keys `row * labels + label`."""
+    sides = [[side[i] or [] for i in np.flatnonzero(kept).tolist()] for side in (true, pred)]
+    coded = [encode_values(list(chain.from_iterable(side)), "a row's labels") for side in sides]
+    texts = [[labelling.text(value) for value in column.values] for column in coded]
+    names = set(filter(None, chain(*texts))) - labelling.ignored | labelling.declared
+    if len(names) > MOST_CLASSES:
+        raise InputError(
+            f"there are {len(names):,} different labels, and the limit is {MOST_CLASSES:,}. "
+            "Check that the columns hold labels, and not ids or free text."
+        )
+    labels = sort_labels(names)
+    index: dict[str | None, int] = {label: i for i, label in enumerate(labels)}
+    keys = []
+    for side, column, words in zip(sides, coded, texts, strict=True):
+        label = np.array([index.get(word, -1) for word in words], dtype=np.int64)[column.codes]
+        row = np.repeat(np.arange(len(side)), np.fromiter(map(len, side), np.intp, len(side)))
+        ordered = np.sort((row * len(labels) + label)[label >= 0])
+        keys.append(ordered[np.diff(ordered, prepend=-1) > 0])
+    return labels, keys[0], keys[1]
+
+
+def _indicators(table: Any, name: str) -> Mask:
+    try:
+        values = as_array(table.toarray() if hasattr(table, "toarray") else table)
+        numbers = values if values.dtype.kind in "biuf" else values.astype(float)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{name} must be a table of 0 and 1: {error}") from error
+    if numbers.ndim != 2:
+        raise InputError(f"{name} has shape {numbers.shape}. Give a row of 0 and 1 for each row.")
+    present: Mask = numbers == 1
+    if (odd := ~present & (numbers != 0)).any():
+        row, column = np.unravel_index(odd.argmax(), odd.shape)
+        raise InputError(
+            f"{name} has {numbers[row, column]} at index {row}, {column}, where 0 or 1 is needed. "
+            "Cut scores at a threshold first."
+        )
+    return present
+
+
+def _names(own: Iterable[object] | None, width: int, labelling: Labelling) -> dict[str, int]:
+    """Each column's place, by its label."""
+    given = (list(labelling.labels) or range(width)) if own is None else own
+    names = [labelling.text(name) or "" for name in given]
+    twice = [name for name, times in Counter(names).items() if times > 1 or not name]
+    if len(names) != width or twice:
+        raise InputError(
+            f"the {counted(width, 'column')} cannot be named {listed(names)}. "
+            "Give each one a label of its own, in order."
+        )
+    return {name: i for i, name in enumerate(names)}

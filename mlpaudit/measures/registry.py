@@ -13,6 +13,8 @@ from mlpaudit.measures.spec import Entry, entries
 
 FORMULA_MODULES = [
     "mlpaudit.measures.counting",
+    "mlpaudit.measures.from_scores",
+    "mlpaudit.measures.multilabel",
 ]
 
 Scope = Literal["class", "micro", "macro", "weighted", "overall"]

@@ -5,6 +5,10 @@ from typing import Literal
 
 import msgspec
 
+from mlpaudit.counts.confusion import Confusion
+from mlpaudit.counts.evidence import Evidence
+from mlpaudit.counts.label_sets import LabelSets
+from mlpaudit.counts.scored import from_scores
 from mlpaudit.measures.options import Options
 from mlpaudit.resources import SPEC
 
@@ -15,13 +19,28 @@ class Example(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
     name: str
     matrix: list[list[int]] | None = None
     """Rows are the truth."""
+    true: list[int] | None = None
+    scores: list[list[float] | float] | None = None
+    """For each of `true`, a score for every class, or only that of class 1."""
+    true_sets: list[list[int]] | None = None
+    pred_sets: list[list[int]] | None = None
+    """With `true_sets`, each multilabel row's labels."""
+    weights: list[int] | None = None
     label: int | None = None
     """The class meant, for a per-class measure."""
     options: Options = Options()
     working: str
-    """Arithmetic with + - * / ^ and sqrt, which divides by zero where the value is undefined."""
+    """Arithmetic with + - * / ^, sqrt and ln. It divides by zero where the value is undefined."""
     value: str
     """A fraction, a decimal of 12 places where the value is irrational, or "undefined"."""
+
+    def evidence(self) -> Evidence:
+        """The example's input, as measures read it."""
+        if self.matrix is not None:
+            return Evidence(Confusion.from_matrix(self.matrix))
+        if self.scores is not None:
+            return from_scores(self.true, None, self.scores, weights=self.weights).evidence
+        return Evidence(LabelSets.from_rows(self.true_sets, self.pred_sets, weights=self.weights))
 
 
 class Entry(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):

@@ -1,0 +1,110 @@
+"""Scores as a table of numbers, and which class each column belongs to."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from mlpaudit.counts.classes import Array
+from mlpaudit.counts.columns import as_array
+from mlpaudit.counts.labels import Labelling, sort_labels
+from mlpaudit.errors import InputError
+from mlpaudit.words import counted, listed, quoted
+
+MOST_SCORES = 500_000_000
+"""Rows times classes. Ranking needs them all in memory, at 8 bytes each and copies."""
+
+_NEGATIVE_OF = {"1": ("0", "-1"), "true": ("false",), "yes": ("no",), "positive": ("negative",)}
+
+
+def score_table(scores: Any) -> tuple[Array, Sequence[object] | None]:
+    """(rows, columns) of floats, with the columns' names where a frame or mapping has them."""
+    named = isinstance(scores, Mapping)
+    names = list(scores) if named else getattr(scores, "column_names", None)
+    names = getattr(scores, "columns", None) if names is None else names
+    try:
+        table = np.column_stack(list(map(as_array, scores.values()))) if named else as_array(scores)
+        refuse_too_many(table.size)
+        table = table.astype(float, copy=False)
+    except InputError:
+        raise
+    except (TypeError, ValueError) as error:
+        raise InputError(f"scores must be numbers, and as many in every row: {error}") from error
+    if table.ndim not in (1, 2) or 0 in table.shape[1:]:
+        raise InputError(
+            f"the scores have shape {table.shape}. Give a row of scores, or one score, a row."
+        )
+    if names is not None and list(names) == list(range(len(names))):
+        names = None  # a frame made from an array only numbers its columns
+    return table[:, None] if table.ndim == 1 else table, None if names is None else list(names)
+
+
+def refuse_too_many(scores: int) -> None:
+    if scores > MOST_SCORES:
+        raise InputError(
+            f"rows times classes make {scores:,} scores, and the limit is {MOST_SCORES:,}. "
+            "Audit a sample, or give only the top class's confidence."
+        )
+
+
+def column_classes(
+    names: Sequence[object] | None, width: int, classes: set[str], labelling: Labelling
+) -> list[str]:
+    """The class of each of several columns: by name, by --labels, or as 0, 1, …"""
+    if names is None:
+        names = _unnamed(width, classes, labelling)
+    if len(names) != width:
+        raise InputError(f"there are {len(names):,} names for {width:,} columns of scores.")
+    found = named_classes(names, classes, labelling)
+    if "" in found:
+        raise InputError(f"score column {found.index('') + 1} has no name. Name it for its class.")
+    if twice := [name for name, times in Counter(found).items() if times > 1]:
+        raise InputError(f"more than one column of scores is for {listed(twice)}. Keep one each.")
+    return found
+
+
+def named_classes(names: Sequence[object], classes: set[str], labelling: Labelling) -> list[str]:
+    """The names as labels, less a prefix that they share, such as `p_`, if that makes classes."""
+    texts = [labelling.text(name) or "" for name in names]
+    for cut in (0, *(found.end() for found in re.finditer(r"[\W_]", texts[0]))):
+        if not all(text.startswith(texts[0][:cut]) for text in texts):
+            break
+        rests = [labelling.text(text[cut:]) or "" for text in texts]
+        if not classes.isdisjoint(rests):
+            return rests
+    return texts
+
+
+def usual_positive(classes: set[str]) -> str | None:
+    """The positive class where the labels say so themselves: 1 beside 0, yes beside no."""
+    if classes == {"0"}:
+        return "1"
+    for label in classes:
+        negatives = _NEGATIVE_OF.get(label.casefold())
+        if negatives and all(other.casefold() in negatives for other in classes - {label}):
+            return label
+    return None
+
+
+def no_column_error(lacking: set[str], columns: Sequence[str]) -> InputError:
+    return InputError(
+        f"there are no scores for {listed(sort_labels(lacking))}: the columns are for "
+        f"{listed(columns)}. Give a column for each class, named as the class is, or a pattern "
+        "such as 'p_*' whose wildcard part is the class."
+    )
+
+
+def _unnamed(width: int, classes: set[str], labelling: Labelling) -> Sequence[object]:
+    if len(labelling.labels) == width:
+        return labelling.labels
+    numbers = [str(number) for number in range(width)]
+    if classes <= set(numbers):
+        return numbers
+    example = ",".join(sort_labels(classes)[:3]) + (",…" if len(classes) > 3 else "")
+    raise InputError(
+        f"the scores have {counted(width, 'column')} without names, and the classes are "
+        f"{listed(sort_labels(classes))}. Name the {width:,} columns' classes, in their order, "
+        f"with --labels, as in {quoted(example)}."
+    )

@@ -1,0 +1,93 @@
+"""The formulas of the measures that read scores. They run on floats only."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from mlpaudit.counts.probabilities import Probabilities
+from mlpaudit.counts.ranking import Ranking
+from mlpaudit.measures.ratio import Ratio
+from mlpaudit.measures.registry import overall, per_class
+
+
+def can_rank(p: Probabilities) -> bool:
+    """There is a score for every class, on any scale."""
+    return p.given != "top"
+
+
+def has_outputs(p: Probabilities) -> bool:
+    """There is a score from 0 to 1 for every class."""
+    return can_rank(p) and p.scale != "margins"
+
+
+def has_distribution(p: Probabilities) -> bool:
+    """Each row's scores also sum to 1."""
+    return can_rank(p) and p.scale == "probabilities"
+
+
+def has_confidence(p: Probabilities) -> bool:
+    """There is at least one score a row, from 0 to 1."""
+    return p.scale != "margins"
+
+
+def has_runners_up(p: Probabilities) -> bool:
+    """There are over two columns. Of two, the top one is accuracy and the top two say nothing."""
+    return p.given == "classes" and p.scores.shape[1] > 2
+
+
+@overall("mse", reads="probabilities", when=has_outputs)
+def mse(p: Probabilities) -> Ratio:
+    return Ratio(p.summed(p.squared_errors), p.total)
+
+
+@per_class("roc_auc", reads="probabilities", when=can_rank)
+def roc_auc(p: Probabilities) -> Ratio:
+    return areas_under_roc(p.rankings)
+
+
+@per_class(
+    "class_roc_auc_hand_till",
+    averages={"macro": "roc_auc_hand_till"},
+    reads="probabilities",
+    when=can_rank,
+)
+def roc_auc_hand_till(p: Probabilities) -> Ratio:
+    # The mean of a class's AUCs against each other class is its AUC against a balanced rest.
+    return areas_under_roc(p.balanced_rankings)
+
+
+@per_class("average_precision", reads="probabilities", when=can_rank)
+def average_precision(p: Probabilities) -> Ratio:
+    return Ratio(
+        [(r.hits * r.precision).sum() for r in p.rankings], [r.positives for r in p.rankings]
+    )
+
+
+@overall("log_loss", reads="probabilities", when=has_distribution)
+def log_loss(p: Probabilities) -> Ratio:
+    return Ratio(p.summed(p.surprises), p.total)
+
+
+@overall("brier", reads="probabilities", when=has_distribution)
+def brier(p: Probabilities) -> Ratio:
+    halved = 2 if p.matrix.shape[1] == 2 else 1
+    return Ratio(p.summed(p.squared_errors), halved * p.total)
+
+
+@overall("ece", reads="probabilities", when=has_confidence)
+def ece(p: Probabilities, *, bins: int) -> Ratio:
+    binned = p.binned(bins)
+    return Ratio(np.abs(binned.hits - binned.confidence).sum(), p.total)
+
+
+@overall("top_k_accuracy", reads="probabilities", when=has_runners_up)
+def top_k_accuracy(p: Probabilities, *, top_k: int) -> Ratio:
+    return Ratio(p.summed(p.within_top(top_k)), p.total)
+
+
+def areas_under_roc(rankings: Sequence[Ranking]) -> Ratio:
+    """The mean, over positive rows, of the share of negative rows that they outscore."""
+    return Ratio(
+        [(r.hits * r.beaten).sum() for r in rankings],
+        [r.positives if r.negatives else 0 for r in rankings],
+    )
