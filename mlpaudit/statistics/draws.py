@@ -17,6 +17,18 @@ from mlpaudit.counts.confusion import Confusion
 from mlpaudit.measures.averaging import Evaluation, evaluate
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.registry import Measure
+from mlpaudit.statistics.proportions import Ends
+
+MOST_CELLS = 1_000
+MOST_CLASSES = 50
+MOST_DRAWS = 5_000
+
+WITH_ERRORS, WITH_HITS, PLAIN = range(3)
+
+
+def can_draw(cells: int, classes: int, confidence: float) -> bool:
+    """Whether drawing is quick enough. Beyond this the jackknife takes over."""
+    return cells <= MOST_CELLS and classes <= MOST_CLASSES and draws_for(confidence) <= MOST_DRAWS
 
 
 def draws_for(confidence: float) -> int:
@@ -26,6 +38,12 @@ def draws_for(confidence: float) -> int:
 
 def weighs_classes_alike(measure: Measure) -> bool:
     return measure.scope == "macro" or bool(measure.of)
+
+
+def directions(measure: Measure) -> tuple[int, int]:
+    """The draws that lower a measure, and those that raise it."""
+    higher = measure.spec.better == "higher"
+    return (WITH_ERRORS, WITH_HITS) if higher else (WITH_HITS, WITH_ERRORS)
 
 
 def pseudo_rows(counts: ClassCounts, options: Options, *, alike: bool) -> Array:
@@ -45,18 +63,34 @@ def drawn_intervals(
     """An interval for each measure, all from the same draws."""
     generator = np.random.default_rng(seed)
     observed = confusion.class_counts()
-    weights = cell_draws(confusion.amounts, draws_for(confidence), generator)
+    draws = draws_for(confidence)
+    weights = cell_draws(confusion.amounts, draws, generator)
     drawn = counts_of(confusion.true, confusion.pred, weights, len(confusion.labels))
-    leaning = {
-        alike: _leaning(drawn, pseudo_rows(observed, options, alike=alike), generator)
+    leant = {
+        alike: leaning(
+            drawn, *added_rows(pseudo_rows(observed, options, alike=alike), draws, generator)
+        )
         for alike in (False, True)
     }
     found = {}
     for measure in measures:
-        low, high = values_of(measure, leaning[weighs_classes_alike(measure)], observed, options)
-        worse, better = (0, 1) if measure.spec.better == "higher" else (1, 0)
-        found[measure.id] = central(low[worse], high[better], confidence)
+        lows, highs = values_of(measure, leant[weighs_classes_alike(measure)], observed, options)
+        lower, higher = directions(measure)
+        least, most = extremes(evaluate(measure, observed, options), options)
+        ends = central(lows[lower], highs[higher], confidence)
+        found[measure.id] = widened(ends, (least, most), lows[PLAIN].mean() - least)
     return found
+
+
+def widened(ends: tuple[float, float], sample: Ends, bias: float) -> tuple[float, float]:
+    """Ends that hold the sample's own value, and allow for a measure that runs high or low.
+
+    The draws stray from the sample as the sample does from the truth, so a bias counts twice.
+    """
+    return (
+        float(min(ends[0] - 2 * max(bias, 0), sample[0])),
+        float(max(ends[1] - 2 * min(bias, 0), sample[1])),
+    )
 
 
 def cell_draws(amounts: Array, draws: int, generator: np.random.Generator) -> Array:
@@ -73,10 +107,10 @@ def counts_of(true: Array, pred: Array, weights: Array, classes: int) -> ClassCo
         else:
             fn[actual] += weight
             fp[answer] += weight
-    return completed(tp[:-1].T, fp[:-1].T, fn[:-1].T)
+    return _completed(tp[:-1].T, fp[:-1].T, fn[:-1].T)
 
 
-def completed(tp: Array, fp: Array, fn: Array) -> ClassCounts:
+def _completed(tp: Array, fp: Array, fn: Array) -> ClassCounts:
     """Counts of single-label rows, whose true negatives are all the other rows."""
     support = tp + fn
     return ClassCounts(tp, fp, fn, np.maximum(support.sum(-1, keepdims=True) - support - fp, 0))
@@ -91,12 +125,12 @@ def values_of(
     """
     gaps = evaluate(measure, observed, options).gaps
     if gaps.any():
-        drawn = keeping(gaps, observed, drawn)
+        drawn = _keeping(gaps, observed, drawn)
     drawn = replace(drawn, declared=observed.averaged(options.classes))
     return extremes(evaluate(measure, drawn, as_declared(options)), options)
 
 
-def keeping(classes: Mask, observed: ClassCounts, other: ClassCounts) -> ClassCounts:
+def _keeping(classes: Mask, observed: ClassCounts, other: ClassCounts) -> ClassCounts:
     """`other`, except that the given classes keep their observed counts."""
     pairs = ((getattr(observed, x), getattr(other, x)) for x in ("tp", "fp", "fn", "tn"))
     return ClassCounts(*(np.where(classes, own, new) for own, new in pairs))
@@ -122,20 +156,22 @@ def central(lows: Array, highs: Array, confidence: float) -> tuple[float, float]
     return float(np.partition(lows, beyond)[beyond]), float(-np.partition(-highs, beyond)[beyond])
 
 
-def passed_on(extra: Array, classes: Array, generator: np.random.Generator) -> Array:
-    """Where added errors land: in each draw, on the class some random number of places along."""
-    landed = np.zeros_like(extra)
+def added_rows(pseudo: Array, draws: int, generator: np.random.Generator) -> Ends:
+    """(classes, draws) of added rows by true class, and by the class that they land on as errors.
+
+    In each draw, errors land a random number of places along.
+    """
+    extra = cell_draws(pseudo, draws, generator)
+    classes, landed = np.flatnonzero(pseudo), np.zeros_like(extra)
     if len(classes) > 1:
-        steps = generator.integers(1, len(classes), extra.shape[1])
+        steps = generator.integers(1, len(classes), draws)
         source = classes[(np.arange(len(classes))[:, None] + steps) % len(classes)]
         landed[classes] = np.take_along_axis(extra, source, axis=0)
-    return landed
+    return extra, landed
 
 
-def _leaning(drawn: ClassCounts, pseudo: Array, generator: np.random.Generator) -> ClassCounts:
-    """(2, draws, classes): the draws with errors added, and with hits added."""
-    extra = cell_draws(pseudo, len(drawn.tp), generator)
-    landed = passed_on(extra, np.flatnonzero(pseudo), generator)
+def leaning(drawn: ClassCounts, extra: Array, landed: Array) -> ClassCounts:
+    """(3, draws, classes): the draws WITH_ERRORS, WITH_HITS and PLAIN."""
     tp, fp, fn = drawn.tp.T, drawn.fp.T, drawn.fn.T
-    sides = (tp, tp + extra), (fp + landed, fp), (fn + extra, fn)
-    return completed(*(np.moveaxis(np.stack(side, axis=1), 0, -1) for side in sides))
+    sides = (tp, tp + extra, tp), (fp + landed, fp, fp), (fn + extra, fn, fn)
+    return _completed(*(np.moveaxis(np.stack(side, axis=1), 0, -1) for side in sides))

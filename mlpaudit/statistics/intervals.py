@@ -1,5 +1,6 @@
 """Sampling intervals for the count measures: how far each might move on other rows like these."""
 
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,13 +12,19 @@ from mlpaudit.counts.label_sets import LabelSets
 from mlpaudit.measures.averaging import evaluate
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.registry import Measure, registry
-from mlpaudit.statistics.draws import drawn_intervals, draws_for
+from mlpaudit.statistics.draws import can_draw, drawn_intervals, draws_for
+from mlpaudit.statistics.jackknife import jackknife_intervals
+from mlpaudit.statistics.kinds import Kinds, kinds_of
 from mlpaudit.statistics.proportions import Ends, class_interval, proportion_interval
 
-__all__ = ["Intervals", "intervals", "proportion_interval"]
+__all__ = ["WEIGHTED", "Intervals", "intervals", "proportion_interval"]
 
-MOST_DRAWN_CELLS = 1_000
-MOST_DRAWN_CLASSES = 50
+WEIGHTED = (
+    "Intervals are withheld: a sum of weights does not say how many independent rows stand "
+    "behind it."
+)
+
+_FOLLOW_ACCURACY = ("accuracy", "error_rate", "average_accuracy", "recall_weighted", "fnr_weighted")
 
 
 @dataclass(frozen=True)
@@ -25,25 +32,101 @@ class Intervals:
     """A measure that is missing here has no interval."""
 
     overall: dict[str, tuple[float, float]]
+    """By id. A bare family is here where there is a positive class."""
     per_class: dict[str, Ends]
     """Low and high arrays in the order of the labels. An undefined class has the whole range."""
     method: str
     """How they were made, or why they are withheld."""
 
 
-def intervals(evidence: Evidence, options: Options, confidence: float, seed: int) -> Intervals:
-    """Intervals for every count measure of an input."""
+def intervals(
+    evidence: Evidence,
+    options: Options,
+    confidence: float,
+    seed: int,
+    *,
+    only: Collection[str] | None = None,
+) -> Intervals:
+    """Intervals for the count measures of an input, or `only` those ids: the same, but sooner."""
     tally = evidence.tally
     if tally.weighted:
-        return Intervals({}, {}, "Intervals are withheld: the rows are weighted.")
-    counts = tally.class_counts()
-    measures = [m for m in registry().values() if m.reads == "counts"]
-    per_class = {
-        m.id: class_interval(m, counts, options, confidence) for m in measures if m.scope == "class"
-    }
-    if isinstance(tally, LabelSets) or len(tally.labels) > MOST_DRAWN_CLASSES:
-        return Intervals({}, per_class, "Wilson's intervals for each class.")
-    overall = drawn_intervals(
-        [m for m in measures if m.scope != "class"], tally, options, confidence, seed
+        return Intervals({}, {}, WEIGHTED)
+    if not tally.rows or not tally.labels:
+        return Intervals({}, {}, "Intervals are withheld: there is nothing to count.")
+    kinds = kinds_of(tally.class_counts(), options)
+    measures = [
+        m for m in registry().values() if m.reads == "counts" and (not only or m.id in only)
+    ]
+    per_class = {}
+    for measure in (measure for measure in measures if measure.scope == "class"):
+        low, high = class_interval(measure, kinds.counts, options, confidence)
+        per_class[measure.id] = low[kinds.of_class], high[kinds.of_class]
+    if isinstance(tally, LabelSets):
+        overall, averages = _of_label_sets(tally, confidence)
+    else:
+        whole = [measure for measure in measures if measure.scope != "class"]
+        overall, averages = _of_confusion(whole, tally, kinds, options, confidence, seed)
+    if options.positive in tally.labels:
+        index = tally.labels.index(options.positive)
+        for name, (low, high) in per_class.items():
+            overall[name] = float(low[index]), float(high[index])
+    method = (
+        f"{100 * confidence:g}% intervals take the rows as an independent sample. Shares of rows "
+        f"and single classes use Wilson's interval. {averages}"
     )
-    return Intervals(overall, per_class, "Wilson's intervals for each class; Dirichlet draws.")
+    return Intervals(overall, per_class, method)
+
+
+def _of_label_sets(
+    tally: LabelSets, confidence: float
+) -> tuple[dict[str, tuple[float, float]], str]:
+    low, high = proportion_interval(tally.all_right, tally.total, confidence)
+    return {"subset_accuracy": (float(low), float(high))}, (
+        "Averages over labels have none: the labels of one row are not independent, and the "
+        "counts do not say how they go together."
+    )
+
+
+def _of_confusion(
+    measures: Sequence[Measure],
+    confusion: Confusion,
+    kinds: Kinds,
+    options: Options,
+    confidence: float,
+    seed: int,
+) -> tuple[dict[str, tuple[float, float]], str]:
+    counts = confusion.class_counts()
+    found = _from_accuracy(measures, counts, options, confidence)
+    rest = [measure for measure in measures if measure.id not in found]
+    if can_draw(len(confusion.amounts), len(confusion.labels), confidence):
+        found |= drawn_intervals(rest, confusion, options, confidence, seed)
+        how = f"Averages, MCC and kappa use {draws_for(confidence):,} Dirichlet draws (seed {seed})"
+    else:
+        found |= jackknife_intervals(rest, confusion, kinds, options, confidence)
+        how = "Averages, MCC and kappa use an analytic interval from the jackknife"
+    in_range = {
+        measure.id: (max(low, measure.spec.range[0]), min(high, measure.spec.range[1]))
+        for measure in measures
+        if measure.id in found
+        for low, high in [found[measure.id]]
+    }
+    return in_range, f"{how}, with room for errors that a rare class may not have shown yet."
+
+
+def _from_accuracy(
+    measures: Sequence[Measure], counts: ClassCounts, options: Options, confidence: float
+) -> dict[str, tuple[float, float]]:
+    """Wilson's ends for accuracy, carried over to the measures that are functions of it alone."""
+    averaged, rows = counts.averaged(options.classes), counts.support.sum()
+    right = np.array(proportion_interval(counts.tp.sum(), rows, confidence))[:, None]
+    classes, wrong = averaged.sum(), 1 - right
+    pooled = ClassCounts(right, wrong, wrong, classes - right - 2 * wrong)
+    outside = counts.unanswered or (counts.support + counts.fp)[~averaged].any()
+    every_error_stays_inside = classes > 1 and not outside
+    found = {}
+    for measure in measures:
+        follows = measure.scope == "micro" or measure.id in _FOLLOW_ACCURACY
+        if follows and (every_error_stays_inside or measure.scope == "overall"):
+            low, high = sorted(evaluate(measure, pooled, options).value.tolist())
+            found[measure.id] = low, high
+    return found
