@@ -151,7 +151,7 @@ class Probabilities:
         key = classes.tobytes()
         if key not in self._pools:
             chosen, rows = np.flatnonzero(classes), self._weighty
-            merits = self._merits[rows]
+            merits = self.merits[rows]
             if self.given == "positive" and self.log_odds is None and self.scale != "margins":
                 merits = self._both(self.scores, np.round(1 - self.scores, 15))[rows]  # 1 - .7 = .3
             if len(chosen) < merits.shape[1]:
@@ -167,7 +167,7 @@ class Probabilities:
         true, sizes = self.true[rows], self.sizes[rows]
         shares = sizes / np.bincount(true, sizes)[true]
         pairs = [
-            rank_under(np.ascontiguousarray(self._merits[rows, i]), true == i, sizes, shares)
+            rank_under(np.ascontiguousarray(self.merits[rows, i]), true == i, sizes, shares)
             for i in range(len(self.labels))
         ]
         return [plain for plain, _ in pairs], [balanced for _, balanced in pairs]
@@ -175,11 +175,11 @@ class Probabilities:
     @cached_property
     def _places(self) -> tuple[Array, Array]:
         """How many classes outscore each row's true class, and how many, with it, tie."""
-        own = self._merits[np.arange(len(self.true)), self.true][:, None]
-        return (self._merits > own).sum(axis=1), (self._merits == own).sum(axis=1)
+        own = self.merits[np.arange(len(self.true)), self.true][:, None]
+        return (self.merits > own).sum(axis=1), (self.merits == own).sum(axis=1)
 
     @cached_property
-    def _merits(self) -> Array:
+    def merits(self) -> Array:
         """A column for each class that orders rows as its scores do, with nothing rounded away."""
         merits = self.scores if self.log_odds is None else self.log_odds
         return self._both(merits, -merits) if self.given == "positive" else merits

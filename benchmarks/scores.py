@@ -1,0 +1,130 @@
+"""The measures of scores: their speed against scikit-learn, and how often their intervals hold.
+
+python -m benchmarks.scores [--rows N]
+python -m benchmarks.scores --coverage [--samples N]
+"""
+
+import argparse
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import numpy as np
+
+from benchmarks.harness import print_table
+from mlpaudit.counts.classes import Array
+from mlpaudit.counts.scored import from_scores
+from mlpaudit.findings.scores import score_findings
+from mlpaudit.measures.options import Options
+from mlpaudit.measures.scoring import all_scores
+from mlpaudit.statistics.curves import curves
+from mlpaudit.statistics.score_intervals import score_intervals
+
+SCENARIOS = {
+    "2 classes, 60 rows": (60, [1, 1], 1.5),
+    "2 classes, 300 rows, 5% positive": (300, [19, 1], 2.0),
+    "3 classes, 45 rows, nearly perfect": (45, [1, 1, 1], 3.0),
+    "4 classes, 500 rows, skewed": (500, [80, 10, 7, 3], 1.5),
+    "10 classes, 400 rows": (400, [1] * 10, 2.0),
+}
+"""Rows, the classes' relative sizes, and how far apart they are."""
+
+COVERED = (
+    "roc_auc",
+    "roc_auc_macro",
+    "roc_auc_weighted",
+    "average_precision",
+    "average_precision_macro",
+    "average_precision_weighted",
+    "brier",
+    "log_loss",
+)
+
+
+def calibrated(
+    rows: int, sizes: list[int], distance: float, random: np.random.Generator
+) -> tuple[Array, Array]:
+    """The truth, and the exact posterior probabilities of classes that are normal clouds."""
+    prior = np.array(sizes) / sum(sizes)
+    true = random.choice(len(sizes), rows, p=prior)
+    points = random.normal(size=(rows, len(sizes)))
+    points[np.arange(rows), true] += distance
+    odds = prior * np.exp(distance * points)
+    return true, odds / odds.sum(axis=1, keepdims=True)
+
+
+def peer_calls(true: Array, scores: Array, weights: Array | None) -> dict[str, Callable[[], float]]:
+    from sklearn import metrics
+
+    auc = partial(metrics.roc_auc_score, multi_class="ovr")
+    functions = {
+        "log_loss": metrics.log_loss,
+        "brier": metrics.brier_score_loss,
+        "top_k_accuracy": metrics.top_k_accuracy_score,
+    }
+    for average in ("micro", "macro", "weighted"):
+        functions[f"roc_auc_{average}"] = partial(auc, average=average)
+        functions[f"average_precision_{average}"] = partial(
+            metrics.average_precision_score, average=average
+        )
+    if weights is None:  # scikit-learn has no weighted form of it
+        functions["roc_auc_hand_till"] = partial(metrics.roc_auc_score, multi_class="ovo")
+    return {name: partial(f, true, scores, sample_weight=weights) for name, f in functions.items()}
+
+
+def speed(rows: int) -> Iterator[list[str]]:
+    """Processor time, from arrays to values. The values must agree."""
+    random, options = np.random.default_rng(0), Options()
+    true, scores = calibrated(rows, [1] * 10, 2.0, random)
+    for name, weights in (("none", None), ("a weight a row", random.random(rows))):
+        calls = peer_calls(true, scores, weights)
+        start = time.process_time()
+        evidence = from_scores(true, None, scores, weights=weights).evidence
+        ours = all_scores(evidence, options)
+        measured = time.process_time()
+        curves(evidence, options)
+        score_findings(evidence, options)
+        score_intervals(evidence, options, 0.95)
+        audited = time.process_time()
+        theirs = {measure: call() for measure, call in calls.items()}
+        peer = time.process_time() - audited
+        np.testing.assert_allclose([ours[m].value for m in theirs], list(theirs.values()), 1e-9)
+        seconds = (measured - start, peer, audited - measured)
+        ours_text, peer_text, extra = (f"{x:.2f} s" for x in seconds)
+        yield [name, ours_text, peer_text, f"{peer / seconds[0]:.1f}×", extra]
+
+
+def coverage(samples: int) -> Iterator[list[str]]:
+    """How often a 95% interval holds the value on a million rows, for the rarest class."""
+    for name, (rows, sizes, distance) in SCENARIOS.items():
+        random, options = np.random.default_rng(0), Options(positive=str(len(sizes) - 1))
+        true, scores = calibrated(1_000_000, sizes, distance, random)
+        whole = all_scores(from_scores(true, None, scores).evidence, options)
+        held, alarms = defaultdict(list), 0
+        for _ in range(samples):
+            true, scores = calibrated(rows, sizes, distance, random)
+            evidence = from_scores(true, None, scores).evidence
+            for measure, (low, high) in score_intervals(evidence, options, 0.95).overall.items():
+                held[measure].append(low <= whole[measure].value <= high)
+            alarms += any(f.code == "miscalibrated" for f in score_findings(evidence, options))
+        given = (held[m] if 2 * len(held[m]) > samples else None for m in COVERED)
+        shares = ("–" if hits is None else f"{np.mean(hits):.1%}" for hits in given)
+        yield [name, *shares, f"{alarms / samples:.1%}"]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rows", type=int, default=1_000_000)
+    parser.add_argument("--coverage", action="store_true")
+    parser.add_argument("--samples", type=int, default=1000)
+    arguments = parser.parse_args()
+    if arguments.coverage:
+        print_table(["sample", *COVERED, "miscalibrated"], coverage(arguments.samples))
+    else:
+        header = ["weights", "mlpaudit", "scikit-learn", "ratio", "curves, findings, intervals"]
+        print_table(header, speed(arguments.rows))
+
+
+if __name__ == "__main__":
+    main()

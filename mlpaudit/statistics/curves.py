@@ -1,0 +1,165 @@
+"""ROC, precision-recall and reliability curves, thinned to what a chart can show."""
+
+from heapq import heappop, heappush
+
+import numpy as np
+
+from mlpaudit.counts.classes import Array
+from mlpaudit.counts.evidence import Evidence
+from mlpaudit.counts.probabilities import Probabilities
+from mlpaudit.counts.ranking import Ranking
+from mlpaudit.documents import Record
+from mlpaudit.measures.from_scores import can_rank, ece, has_confidence
+from mlpaudit.measures.options import Options
+from mlpaudit.measures.registry import registry
+from mlpaudit.measures.scoring import evaluate_on
+
+MOST_CLASSES = 12
+MOST_POINTS = 40
+MOST_BINS = 25
+CLOSE_ENOUGH = 0.002
+"""A point this near to the line between its neighbours is left out: under a pixel."""
+
+
+class Line(Record, frozen=True, kw_only=True):
+    """Points to join with straight lines."""
+
+    x: tuple[float, ...]
+    y: tuple[float, ...]
+
+
+class ClassCurves(Record, frozen=True, kw_only=True):
+    """One class against the rest. The areas are those of the curves before thinning."""
+
+    label: str
+    prevalence: float
+    """Its share of the rows, which is the precision of a guess."""
+    roc_auc: float
+    average_precision: float
+    roc: Line
+    """Recall against the false positive rate."""
+    precision_recall: Line
+    """Precision against recall, in steps."""
+
+
+class Bin(Record, frozen=True, kw_only=True):
+    """The rows whose confidence lies from `start` to `end`."""
+
+    start: float
+    end: float
+    share: float
+    confidence: float
+    observed: float
+    """The share of them in which the class was the true one."""
+
+
+class Reliability(Record, frozen=True, kw_only=True):
+    label: str | None
+    """The class whose probability is binned, or None for each row's top class."""
+    ece: float
+    """Over the bins of the settings, even where the chart has fewer."""
+    bins: tuple[Bin, ...]
+    """Those that hold any rows."""
+
+
+class Curves(Record, frozen=True, kw_only=True):
+    classes: tuple[ClassCurves, ...]
+    """Lowest average precision first. Of two classes, only the positive one, if one is."""
+    classes_not_shown: int
+    """Those past the limit. Classes with no true rows have no curve and are not counted here."""
+    reliability: Reliability | None
+
+
+def curves(evidence: Evidence, options: Options) -> Curves | None:
+    """What there is to draw, or None where the input has no scores."""
+    p = evidence.probabilities
+    if p is None or not p.total:
+        return None
+    ranked = _class_curves(evidence, p, options) if can_rank(p) else ((), 0)
+    reliability = _reliability(p, options.bins) if has_confidence(p) else None
+    if not ranked[0] and reliability is None:
+        return None
+    return Curves(classes=ranked[0], classes_not_shown=ranked[1], reliability=reliability)
+
+
+def _class_curves(
+    evidence: Evidence, p: Probabilities, options: Options
+) -> tuple[tuple[ClassCurves, ...], int]:
+    auc, precision = (
+        evaluate_on(registry()[name], evidence, options).value.clip(0, 1).tolist()
+        for name in ("roc_auc", "average_precision")
+    )
+    drawn = [i for i, r in enumerate(p.rankings) if r.positives and r.negatives]
+    positive = p.labels.index(options.positive) if options.positive in p.labels else p.positive
+    if len(p.labels) == 2 and positive in drawn:
+        drawn = [positive]
+    drawn.sort(key=lambda i: precision[i])
+    shown = tuple(
+        ClassCurves(
+            label=p.labels[i],
+            prevalence=p.rankings[i].positives / p.total,
+            roc_auc=auc[i],
+            average_precision=precision[i],
+            roc=_roc(p.rankings[i]),
+            precision_recall=_precision_recall(p.rankings[i]),
+        )
+        for i in drawn[:MOST_CLASSES]
+    )
+    return shown, len(drawn) - len(shown)
+
+
+def _roc(r: Ranking) -> Line:
+    alarms = np.column_stack([r.above, r.through]).ravel() / r.negatives
+    return thinned(np.r_[0, alarms, 1], np.r_[0, _recall_steps(r), 1])
+
+
+def _precision_recall(r: Ranking) -> Line:
+    return thinned(_recall_steps(r), np.repeat(r.precision, 2))
+
+
+def _recall_steps(r: Ranking) -> Array:
+    """Recall before and after each step."""
+    return np.repeat(np.r_[0, np.cumsum(r.hits)] / r.positives, 2)[1:-1]
+
+
+def thinned(x: Array, y: Array) -> Line:
+    """Keep the ends, and then always the point farthest from the line so far (Douglas-Peucker)."""
+    kept = [0, len(x) - 1]
+    stretches: list[tuple[float, int, int, int]] = []
+
+    def consider(first: int, last: int) -> None:
+        if last - first > 1:
+            dx, dy = x[first : last + 1] - x[first], y[first : last + 1] - y[first]
+            off = np.abs(dx * dy[-1] - dy * dx[-1]) / (np.hypot(dx[-1], dy[-1]) or 1)
+            farthest = int(off.argmax())
+            if off[farthest] > CLOSE_ENOUGH:
+                heappush(stretches, (-off[farthest], first + farthest, first, last))
+
+    consider(*kept)
+    while stretches and len(kept) < MOST_POINTS:
+        _, middle, first, last = heappop(stretches)
+        kept.append(middle)
+        consider(first, middle)
+        consider(middle, last)
+    kept.sort()
+    return Line(x=tuple(x[kept].round(3).tolist()), y=tuple(y[kept].round(3).tolist()))
+
+
+def _reliability(p: Probabilities, bins: int) -> Reliability:
+    count = min(bins, MOST_BINS)
+    amount, confidence, hits = (sums.tolist() for sums in p.binned(count))
+    return Reliability(
+        label=None if p.positive is None else p.labels[p.positive],
+        ece=float(ece(p, bins=bins).divide(exact=False)[0]),
+        bins=tuple(
+            Bin(
+                start=round(i / count, 4),
+                end=round((i + 1) / count, 4),
+                share=amount[i] / p.total,
+                confidence=confidence[i] / amount[i],
+                observed=hits[i] / amount[i],
+            )
+            for i in range(count)
+            if amount[i]
+        ),
+    )
