@@ -47,6 +47,16 @@ def percent(share: float | None, places: int = 1) -> str:
     return f"{100 * share:.{0 if share in (0, 1) else places}f}%"
 
 
+def short_percent(share: float | None) -> str:
+    """`91%` where the decimal would be 0, and otherwise as `percent`."""
+    return percent(share).replace(".0%", "%")
+
+
+def chance(p_value: float) -> str:
+    """`p = 0.04`."""
+    return "p < 0.001" if p_value < 0.001 else f"p = {p_value:.2g}"
+
+
 def decimal(value: float | None, places: int = 4) -> str:
     """`0.9403`, or a dash where the value is undefined."""
     return UNDEFINED if value is None else f"{value:z.{places}f}"

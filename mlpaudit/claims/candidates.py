@@ -119,7 +119,8 @@ class Subject:
         for code, meaning, value, legitimate in SLIPS:
             values = [v for run in self.runs if (v := value(named, run, options)) is not None]
             if len(values) == len(self.runs):
-                convention = Convention("skip", "declared") if legitimate else self.convention
+                convention = Convention("skip", options.classes or "seen")
+                convention = convention if legitimate else self.convention
                 yield Candidate(named, convention, fmean(values), code, meaning, legitimate)
 
     def _fold_means(self, named: Reference) -> Iterator[Candidate]:

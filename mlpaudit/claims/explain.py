@@ -9,6 +9,7 @@ import numpy as np
 from mlpaudit.claims.candidates import Candidate, Subject
 from mlpaudit.claims.figures import Figure, parse_figure
 from mlpaudit.claims.gates import FLOAT_ERROR, describe_undefined
+from mlpaudit.claims.mixups import F_NEEDS_BOTH
 from mlpaudit.documents import Record
 from mlpaudit.errors import InputError
 from mlpaudit.measures.libraries import libraries
@@ -86,7 +87,7 @@ def judge(claim: Claim, subject: Subject) -> ClaimResult:
         convention = Convention(options.undefined, options.classes or "seen")
         as_named = Candidate(named, convention, own.value, "as-named", accepted=True)
         summary = f"{figure.text} reproduces"
-        message = f"{named} is {figure.like(own.value)}, which rounds to {figure.text}."
+        message = f"Here {named} is {figure.like(own.value)}, which rounds to {figure.text}."
         return _result(claim, own, [_match(as_named, figure, convention)], summary, message)
     candidates = list(subject.candidates(named))
     hits = _hits(figure, candidates)
@@ -128,19 +129,12 @@ def _hits(figure: Figure, candidates: Sequence[Candidate]) -> list[Candidate]:
 
 def _match(candidate: Candidate, figure: Figure, own: Convention) -> Match:
     truncated = not _rounds_to(figure, candidate.value)
-    convention, measure = candidate.convention, candidate.reference.measure
+    convention = candidate.convention
     details = [candidate.meaning] if candidate.meaning else []
-    if not (candidate.meaning and candidate.accepted and convention.undefined == "skip"):
-        if convention.undefined != own.undefined:
-            users = [
-                name
-                for name, library in libraries().items()
-                if library.convention == convention and measure.id in library.offers
-            ]
-            as_in = f", as in {joined(users)}" if users else ""
-            details.append(_UNDEFINED_AS[convention.undefined] + as_in)
-        if convention.classes != own.classes:
-            details.append(f"over {_AVERAGED_OVER[convention.classes]}")
+    if convention.undefined != own.undefined:
+        details.append(_UNDEFINED_AS[convention.undefined] + _as_in(candidate))
+    if convention.classes != own.classes:
+        details.append(f"over {_AVERAGED_OVER[convention.classes]}")
     if truncated:
         details.append(f"truncated from {figure.like(candidate.value)}")
     return Match(
@@ -151,6 +145,20 @@ def _match(candidate: Candidate, figure: Figure, own: Convention) -> Match:
         truncated=truncated,
         description=f"{candidate.reference} ({'; '.join(details)})".removesuffix(" ()"),
     )
+
+
+def _as_in(candidate: Candidate) -> str:
+    """The libraries whose default treats this measure's undefined classes in the same way."""
+    measure = candidate.reference.measure
+    users = [
+        name
+        for name, library in libraries().items()
+        if library.undefined == candidate.convention.undefined
+        and measure.id in library.offers
+        and (measure.family == "fscore" and library.f_needs_both)
+        == (candidate.code == F_NEEDS_BOTH)
+    ]
+    return f", as in {joined(users)}" if users else ""
 
 
 def _actual(claim: Claim, own: Score | None) -> str:
@@ -168,7 +176,7 @@ def _also(matches: Sequence[Match], total: int) -> str:
 
 
 def _doubt(figure: Figure, candidates: Sequence[Candidate]) -> str:
-    """A warning where the figure is so short, or the candidates so dense, that a match says little."""
+    """A warning where the figure is so short, or candidates so dense, that a match says little."""
     steps = np.array([c.value - float(figure.value) for c in candidates]) / float(figure.step)
     near = np.unique(np.round(steps[np.abs(steps) < NEIGHBOURS / 2 + 0.5]))
     taken = np.count_nonzero(near)

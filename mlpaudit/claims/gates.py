@@ -51,7 +51,7 @@ class Gate:
         return _OPERATORS[self.operator](0 if abs(gap) < FLOAT_ERROR else gap, 0)
 
     def decide(self, score: Score, subject: str = "") -> GateResult:
-        """Judge a value, or an undefined one by its bounds. `subject` is what a message calls it."""
+        """Judge a value, or an undefined one by its bounds. `subject` names it in the message."""
         subject = subject or str(self.reference)
         if score.value is not None:
             answers = {self.holds(score.value)}
@@ -80,8 +80,8 @@ def parse_gate(text: str) -> Gate:
     found = _LAST_OPERATOR.fullmatch(text)
     if not found:
         raise InputError(
-            f"{quoted(text)} is not a gate. Write it like 'recall_macro>=0.8', with >=, <=, > or <, "
-            "and in quotes so that the shell leaves it whole."
+            f"{quoted(text)} is not a gate. Write it like 'recall_macro>=0.8', with >=, <=, > "
+            "or <, and in quotes so that the shell leaves it whole."
         )
     sign = {"≥": ">=", "≤": "<="}.get(found[2], found[2])
     return Gate(resolve(found[1]), sign, parse_figure(found[3]), found[1].strip())

@@ -15,6 +15,7 @@ from mlpaudit.measures.registry import Measure, registry
 from mlpaudit.measures.scoring import score_of
 
 OTHER_MACRO_F = "other-macro-f"
+F_NEEDS_BOTH = "f-needs-precision-and-recall"
 
 
 class Lookalike(NamedTuple):
@@ -127,8 +128,8 @@ def _zero_filled(options: Options) -> Options:
 
 SLIPS = (
     Slip(
-        "f-needs-precision-and-recall",
-        "skipping each class whose precision or recall is undefined, as yardstick does",
+        F_NEEDS_BOTH,
+        "with F undefined wherever precision or recall is",
         _f_needs_both,
         legitimate=True,
     ),

@@ -33,7 +33,7 @@ def _load(context: typer.Context, ignored: bool) -> bool:
     return ignored
 
 
-def _defaults(table: dict[str, Any], context: typer.Context, where: str) -> dict[str | None, Any]:
+def _defaults(table: dict[str, Any], context: typer.Context, where: str) -> dict[str, Any]:
     options = {
         flag[2:]: option
         for option in context.command.params
@@ -53,7 +53,7 @@ def _defaults(table: dict[str, Any], context: typer.Context, where: str) -> dict
         values = [str(item) for item in (value if isinstance(value, list) else [value])]
         if isinstance(value, dict) or (len(values) != 1 and not options[flag].multiple):
             raise InputError(f"{where}: {key} takes one value. See --help.")
-        defaults[options[flag].name] = values if options[flag].multiple else values[0]
+        defaults[str(options[flag].name)] = values if options[flag].multiple else values[0]
     return defaults
 
 

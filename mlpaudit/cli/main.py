@@ -13,6 +13,7 @@ from mlpaudit.render.escaping import visible
 from mlpaudit.version import __version__
 
 COMMANDS = [
+    "audit",
     "measures",
     "datasets",
 ]

@@ -2,7 +2,7 @@
 
 import shlex
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, NoReturn
@@ -41,6 +41,21 @@ def report_path(html: str | None, no_html: bool) -> str | None:
     return None if no_html else html or DEFAULT_REPORT
 
 
+def was_typed(context: typer.Context, name: str) -> bool:
+    """Whether an option comes from the command line, and not from a default or pyproject.toml."""
+    source = context.get_parameter_source(name)
+    return source is not None and source.name == "COMMANDLINE"
+
+
+def outputs_of(context: typer.Context) -> "Outputs":
+    """For a command that writes a report by default. A typed option beats a configured one."""
+    given = context.params
+    html, no_html = given["html"], given["no_html"]
+    if was_typed(context, "html") != was_typed(context, "no_html"):
+        html, no_html = (html, False) if was_typed(context, "html") else (None, no_html)
+    return Outputs(report_path(html, no_html), given["json"], given["markdown"], given["junit"])
+
+
 def command_line(context: typer.Context) -> str:
     """The command that is running, less its output paths, as it could be typed again."""
     outputs = ("--html", "--json", "--markdown", "--junit")
@@ -70,16 +85,17 @@ class Outputs:
         files = [Path(target) for target in targets if target != STANDARD_OUTPUT]
         check_outputs([*files, *other_outputs], inputs)
 
-    def deliver(self, document: D, view: View[D]) -> NoReturn:
+    def deliver(self, document: D, view: View[D], also: Mapping[Path, str] = {}) -> NoReturn:
         """Write the files, show the result, and exit with the document's outcome."""
         texts = {target: getattr(view, form)(document) for form, target in self._targets().items()}
         piped = texts.pop(STANDARD_OUTPUT, None)
-        write_together({Path(target): text for target, text in texts.items()})
+        files = {Path(target): text for target, text in texts.items()} | dict(also)
+        write_together(files)
         terminal = Terminal(stderr=piped is not None)
         try:
             view.terminal(document, terminal)
-            if texts:
-                terminal.print(f"\nWrote {', '.join(texts)}", style="dim", soft_wrap=True)
+            if files:
+                terminal.print(f"\nWrote {', '.join(map(str, files))}", style="dim", soft_wrap=True)
             if piped is not None:
                 sys.stdout.buffer.write(piped.encode())
                 sys.stdout.flush()

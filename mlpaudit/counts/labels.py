@@ -46,6 +46,13 @@ def label_text(value: object) -> str | None:
     return label_text(str(value))
 
 
+def several(values: object) -> list[object]:
+    """An option's values, where one value may stand for a list of one, and None for none."""
+    if isinstance(values, str | bytes) or not isinstance(values, Iterable):
+        return [] if values is None else [values]
+    return list(values)
+
+
 def sort_labels(labels: Iterable[str]) -> tuple[str, ...]:
     """Numbers first, as numbers, and then text."""
     ordered = sorted(labels)
@@ -92,8 +99,8 @@ class Labelling:
 
     @cached_property
     def ignored(self) -> frozenset[str]:
-        return frozenset(filter(None, map(self.text, self.ignore)))
+        return frozenset(filter(None, map(self.text, several(self.ignore))))
 
     @cached_property
     def declared(self) -> frozenset[str]:
-        return frozenset(filter(None, map(self.text, self.labels))) - self.ignored
+        return frozenset(filter(None, map(self.text, several(self.labels)))) - self.ignored

@@ -43,6 +43,8 @@ def validated(kind: type[T], values: dict[str, object], where: str = "") -> T:
     try:
         return msgspec.convert(given, kind)
     except msgspec.ValidationError as error:
+        if isinstance(error.__cause__, InputError):  # from the struct's own __post_init__
+            raise error.__cause__ from None
         problem, _, path = str(error).partition(" - at `$.")
         name = path.partition("[")[0].rstrip("`")
         subject = f"{name.replace('_', '-')} cannot be {given[name]!r}: " if name in given else ""

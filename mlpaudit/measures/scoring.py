@@ -19,7 +19,8 @@ from mlpaudit.words import listed, quoted
 
 _NEEDS = {
     "counts": "one label a row. For multilabel rows use subset_accuracy or hamming_loss",
-    "probabilities": "scores that this input does not have. Give them with --scores",
+    "probabilities": "scores of a kind that this input does not have (`mlpaudit measures` says "
+    "which). Give them with --scores",
     "label_sets": "multilabel rows. Give them with --multilabel",
 }
 
@@ -107,7 +108,7 @@ def one_class(whole: Evaluation, index: int) -> Evaluation:
     return Evaluation(*(array[..., index] for array in vars(whole).values()))
 
 
-def class_index(reference: Reference, labels: tuple[str, ...], options: Options) -> int:
+def require_class(reference: Reference, options: Options) -> str:
     """Which class a per-class reference means: the one in brackets, or else the positive one."""
     label = options.positive if reference.label is None else reference.label
     if label is None:
@@ -116,6 +117,11 @@ def class_index(reference: Reference, labels: tuple[str, ...], options: Options)
             f"{name} has a value for each class. Name one, as in {name}[LABEL] or with "
             f"--positive LABEL, or use an average such as {name}_macro."
         )
+    return label
+
+
+def class_index(reference: Reference, labels: tuple[str, ...], options: Options) -> int:
+    label = require_class(reference, options)
     if label not in labels and label.casefold() in labels:  # as --ignore-case leaves them
         label = label.casefold()
     if label not in labels:

@@ -11,7 +11,7 @@ from mlpaudit.version import __version__
 if TYPE_CHECKING:
     from jinja2 import Environment
 
-_FILTERS = ("amount", "counted", "decimal", "joined", "listed", "percent", "quoted")
+_FILTERS = ("amount", "chance", "counted", "decimal", "joined", "listed", "percent", "quoted")
 
 
 def html_page(template: str, **context: object) -> str:

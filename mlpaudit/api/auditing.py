@@ -1,0 +1,137 @@
+"""`audit`."""
+
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Literal
+
+from mlpaudit.api.measuring import options_from
+from mlpaudit.api.result import AuditResult
+from mlpaudit.counts.classes import Classes
+from mlpaudit.counts.confusion import Confusion
+from mlpaudit.counts.evidence import Evidence, Reading
+from mlpaudit.counts.labels import Missing, label_text, several
+from mlpaudit.errors import InputError
+from mlpaudit.measures.options import Undefined, validated
+from mlpaudit.pipeline.audit import run_audit
+from mlpaudit.pipeline.settings import Settings
+from mlpaudit.readers.layout import Layout
+from mlpaudit.readers.memory import read_columns, reading_of
+from mlpaudit.words import joined
+
+
+def audit(
+    y_true: object,
+    y_pred: object = None,
+    *,
+    claims: Mapping[str, str] | None = None,
+    require: str | Iterable[str] = (),
+    fail_on: Literal["warning", "critical"] | None = None,
+    true: str | None = None,
+    pred: str | None = None,
+    scores: object = None,
+    weights: object = None,
+    by: object = None,
+    multilabel: str | bool = False,
+    logits: bool = False,
+    threshold: float | None = None,
+    labels: Iterable[object] = (),
+    positive: object = None,
+    ignore: object = (),
+    ignore_case: bool = False,
+    missing: Missing | None = None,
+    undefined: Undefined = "strict",
+    classes: Classes | None = None,
+    beta: float = 1.0,
+    top_k: int = 2,
+    bins: int = 10,
+    confidence: float = 0.95,
+    seed: int = 0,
+) -> AuditResult:
+    """Audit two columns of labels, or one data frame, file path or Confusion.
+
+    With columns of labels, `scores`, `weights` and `by` are columns too. With a frame or a file,
+    they name its columns, as `true` and `pred` do. The rest are the options of `mlpaudit audit`.
+    """
+    options = options_from(
+        positive, undefined=undefined, classes=classes, beta=beta, top_k=top_k, bins=bins
+    )
+    asked = {"claim": _claims(claims or {}), "require": several(require), "fail_on": fail_on}
+    settings = validated(Settings, asked | dict(options=options, confidence=confidence, seed=seed))
+    rules: dict[str, object] = {
+        "true": true,
+        "pred": pred,
+        "multilabel": "|" if multilabel is True else multilabel or None,
+        "logits": logits,
+        "threshold": threshold,
+        "labels": _texts(labels),
+        "positive": options.positive,
+        "ignore": _texts(ignore),
+        "ignore_case": ignore_case,
+        "missing": missing,
+    }
+    if y_pred is None and _is_whole_input(y_true, scores):
+        names = {"weight": weights, "by": several(by), "scores": _comma_list(scores)}
+        layout = validated(Layout, rules | names, "with a frame or file, ")
+        reading, inputs = _read_whole(y_true, layout)
+    else:
+        layout, inputs = validated(Layout, rules), []
+        reading = read_columns(y_true, y_pred, layout, scores=scores, weights=weights, by=by)
+    return AuditResult(run_audit(reading, settings, recorded=[layout]), reading, inputs)
+
+
+def _claims(claims: Mapping[str, str]) -> list[str]:
+    for name, figure in claims.items():
+        if not isinstance(figure, str):
+            raise InputError(
+                f"the claim on {name} is the number {figure}, which has lost its printed digits. "
+                f"Give it as text, such as '{figure}'."
+            )
+    return [f"{name}={figure}" for name, figure in claims.items()]
+
+
+def _texts(labels: object) -> list[str]:
+    return list(filter(None, map(label_text, several(labels))))
+
+
+def _comma_list(names: object) -> object:
+    return ",".join(map(str, names)) if isinstance(names, list | tuple) else names
+
+
+def _is_whole_input(data: object, scores: object) -> bool:
+    """Whether the first argument holds everything, and is not the truth beside an array of scores."""
+    from mlpaudit.counts.frames import is_frame
+
+    names_columns = scores is None or (
+        isinstance(scores, str | list | tuple) and all(isinstance(name, str) for name in scores)
+    )
+    return isinstance(data, Confusion) or bool(_paths(data)) or (names_columns and is_frame(data))
+
+
+def _paths(data: object) -> list[str]:
+    """A path, a glob, or a list of Path objects. A list of strings is a column of labels."""
+    if isinstance(data, str | os.PathLike):
+        return [os.fspath(data)]
+    if isinstance(data, list | tuple) and all(isinstance(item, os.PathLike) for item in data):
+        return [os.fspath(item) for item in data]
+    return []
+
+
+def _read_whole(data: object, layout: Layout) -> tuple[Reading, list[Path]]:
+    if isinstance(data, Confusion):
+        plain = Layout(positive=layout.positive)
+        if stray := [
+            f for f in Layout.__struct_fields__ if getattr(layout, f) != getattr(plain, f)
+        ]:
+            raise InputError(
+                f"a Confusion is already counted, so {joined(stray)} cannot apply. "
+                "Give that when you build it."
+            )
+        return reading_of(Evidence(data), "confusion matrix"), []
+    if paths := _paths(data):
+        from mlpaudit.readers.predictions import input_files, read_predictions
+
+        return read_predictions(paths, layout), input_files(paths, layout)
+    from mlpaudit.readers.frames import read_frame
+
+    return read_frame(data, layout), []

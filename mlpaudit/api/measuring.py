@@ -1,0 +1,50 @@
+"""`score` and `scores`."""
+
+from mlpaudit.counts.classes import Classes
+from mlpaudit.counts.confusion import Confusion
+from mlpaudit.counts.evidence import Evidence
+from mlpaudit.counts.labels import label_text
+from mlpaudit.errors import InputError
+from mlpaudit.measures.names import resolve
+from mlpaudit.measures.options import Options, Undefined, validated
+from mlpaudit.measures.scoring import Score, all_scores, score_of
+
+
+def score(
+    measure: str,
+    confusion: Confusion,
+    *,
+    undefined: Undefined = "strict",
+    classes: Classes | None = None,
+    beta: float = 1.0,
+    positive: object = None,
+) -> Score:
+    """One count measure, by id or alias. `recall[cat]` is one class's value."""
+    options = options_from(positive, undefined=undefined, classes=classes, beta=beta)
+    return score_of(resolve(measure), _evidence(confusion), options)
+
+
+def scores(
+    confusion: Confusion,
+    *,
+    undefined: Undefined = "strict",
+    classes: Classes | None = None,
+    beta: float = 1.0,
+    positive: object = None,
+) -> dict[str, Score]:
+    """Every count measure, by id. With `positive`, that class's values are among them."""
+    options = options_from(positive, undefined=undefined, classes=classes, beta=beta)
+    return all_scores(_evidence(confusion), options)
+
+
+def options_from(positive: object, **options: object) -> Options:
+    return validated(Options, options | {"positive": label_text(positive)})
+
+
+def _evidence(confusion: object) -> Evidence:
+    if not isinstance(confusion, Confusion):
+        raise InputError(
+            f"measures take a Confusion, not a {type(confusion).__name__}. "
+            "Make one with Confusion.from_labels or Confusion.from_matrix."
+        )
+    return Evidence(confusion)

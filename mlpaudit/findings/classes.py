@@ -1,0 +1,111 @@
+"""Findings about single classes and their labels."""
+
+from collections.abc import Iterator
+
+from mlpaudit.counts.labels import similar_labels as groups_of_similar
+from mlpaudit.findings.facts import Facts
+from mlpaudit.findings.finding import Finding
+from mlpaudit.words import counted, joined, listed
+
+SMALL_SUPPORT = 10
+"""Below this, one row moves a class's recall by more than ten points."""
+
+_WATCHED_MACROS = ("precision_macro", "recall_macro", "specificity_macro", "fscore_macro")
+
+
+def class_never_predicted(facts: Facts) -> Iterator[Finding]:
+    which = (facts.counts.support > 0) & (facts.counts.predicted == 0)
+    if classes := facts.labels(which):
+        rows = counted(facts.counts.support[which].sum(), facts.row)
+        yield Finding(
+            code="class-never-predicted",
+            severity="critical",
+            classes=classes,
+            message=f"The model never predicts {listed(classes, word='or')}, and so misses {rows}.",
+            advice="Report each class's recall, and try class weights or a lower threshold.",
+        )
+
+
+def class_never_found(facts: Facts) -> Iterator[Finding]:
+    counts = facts.counts
+    which = (counts.support > 0) & (counts.predicted > 0) & (counts.tp == 0)
+    if classes := facts.labels(which):
+        yield Finding(
+            code="class-never-found",
+            severity="critical",
+            classes=classes,
+            message=f"Recall is 0 for {listed(classes)} "
+            f"({counted(counts.support[which].sum(), facts.row)}): every such prediction is wrong.",
+            advice="Check that truth and predictions use the same codes, then the training rows.",
+        )
+
+
+def class_absent(facts: Facts) -> Iterator[Finding]:
+    if classes := facts.labels(facts.averaged & (facts.counts.support == 0)):
+        yield Finding(
+            code="class-absent",
+            severity="warning",
+            classes=classes,
+            message=f"No row truly belongs to {listed(classes, word='or')}, so recall is "
+            "untested there.",
+            advice="Add test rows, or average over the others with --classes truth.",
+        )
+
+
+def undefined_macro(facts: Facts) -> Iterator[Finding]:
+    gapped = {name: s for name in _WATCHED_MACROS if (s := facts.measures[name]).undefined_for}
+    if not gapped:
+        return
+    classes = tuple(dict.fromkeys(x for score in gapped.values() for x in score.undefined_for))
+    ranges = [
+        f"{name} anywhere from {score.bounds[0]:.3f} to {score.bounds[1]:.3f}"
+        for name, score in gapped.items()
+        if score.bounds
+    ]
+    chosen = facts.options.undefined != "strict"
+    yield Finding(
+        code="undefined-macro",
+        severity="note" if chosen else "warning",
+        classes=classes,
+        message=f"0/0 for {listed(classes)} leaves {joined(ranges)}.",
+        advice=f"State beside the figure that it used --undefined {facts.options.undefined}."
+        if chosen
+        else "Libraries fill the gap in different ways: choose one with --undefined, and state it.",
+    )
+
+
+def small_support(facts: Facts) -> Iterator[Finding]:
+    support = facts.counts.support
+    classes = facts.labels((support > 0) & (support < SMALL_SUPPORT))
+    if classes and not facts.reading.evidence.tally.weighted:
+        yield Finding(
+            code="small-support",
+            severity="note",
+            classes=classes,
+            message=f"Fewer than {SMALL_SUPPORT} rows stand behind the recall of {listed(classes)}.",
+            advice="Read the intervals, not the point values, for these and for macro averages.",
+        )
+
+
+def similar_labels(facts: Facts) -> Iterator[Finding]:
+    if groups := groups_of_similar(facts.reading.evidence.labels):
+        more = f", and so do {counted(len(groups) - 1, 'more group')}" if groups[1:] else ""
+        yield Finding(
+            code="similar-labels",
+            severity="warning",
+            classes=tuple(label for group in groups for label in group),
+            message=f"{listed(groups[0])} count as different classes{more}.",
+            advice="If they are one class, correct the spelling, or use --ignore-case for case.",
+        )
+
+
+def undeclared_labels(facts: Facts) -> Iterator[Finding]:
+    if classes := facts.labels(facts.counts.averaged("seen") & ~facts.counts.averaged("declared")):
+        yield Finding(
+            code="undeclared-labels",
+            severity="warning",
+            classes=classes,
+            message=f"The declared classes leave out {listed(classes)}. Those rows still count "
+            "in accuracy.",
+            advice="Add them to --labels, or leave their rows out with --ignore.",
+        )

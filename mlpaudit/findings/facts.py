@@ -1,0 +1,49 @@
+"""What the rules look at."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from mlpaudit.claims.explain import ClaimResult
+from mlpaudit.counts.classes import ClassCounts, Mask
+from mlpaudit.counts.evidence import Reading
+from mlpaudit.measures.options import Options
+from mlpaudit.measures.scoring import Score
+from mlpaudit.statistics.baselines import Baselines
+
+
+@dataclass(frozen=True)
+class Facts:
+    """An audit's numbers, before anything is said about them."""
+
+    reading: Reading
+    options: Options
+    measures: Mapping[str, Score]
+    balanced_accuracy: Score
+    """Macro recall over the classes that have true rows."""
+    baseline: Baselines | None
+    claims: Sequence[ClaimResult]
+
+    @cached_property
+    def counts(self) -> ClassCounts:
+        return self.reading.evidence.tally.class_counts()
+
+    @cached_property
+    def averaged(self) -> Mask:
+        return self.counts.averaged(self.options.classes)
+
+    @property
+    def accuracy(self) -> float | None:
+        """None for multilabel rows."""
+        return self.measures["accuracy"].value if "accuracy" in self.measures else None
+
+    @property
+    def row(self) -> str:
+        """The noun for what supports count."""
+        return "weighted row" if self.reading.evidence.tally.weighted else "row"
+
+    def labels(self, which: Mask) -> tuple[str, ...]:
+        labels = self.reading.evidence.labels
+        return tuple(labels[index] for index in np.flatnonzero(which).tolist())

@@ -1,0 +1,92 @@
+"""Findings about the headline figure: what flatters it, and whether it shows any skill."""
+
+from collections.abc import Iterator
+
+from mlpaudit.findings.facts import Facts
+from mlpaudit.findings.finding import Finding
+from mlpaudit.words import chance, counted, percent, quoted
+
+SKEW_GAP = 0.10
+INFLATION = 0.20
+SIGNIFICANCE = 0.05
+RECALL_ABOVE_CHANCE = 0.10
+PERFECT_ROWS = 100
+
+
+def skew_gap(facts: Facts) -> Iterator[Finding]:
+    accuracy, recall = facts.accuracy, facts.balanced_accuracy.value
+    if accuracy is not None and recall is not None and _at_least(accuracy - recall, SKEW_GAP):
+        yield Finding(
+            code="skew-gap",
+            severity="warning",
+            classes=(),
+            message=f"Accuracy is {percent(accuracy)}, but the average class has a recall of "
+            f"{percent(recall)}: the large classes carry the score.",
+            advice="Report macro recall beside accuracy.",
+        )
+
+
+def average_accuracy_inflated(facts: Facts) -> Iterator[Finding]:
+    accuracy, eq14 = facts.accuracy, facts.measures["average_accuracy"].value
+    if accuracy is None or eq14 is None:
+        return
+    claimed = any(
+        not claim.passed and claim.matches and claim.matches[0].reason == "eq14-as-accuracy"
+        for claim in facts.claims
+    )
+    if claimed or _at_least(eq14 - accuracy, INFLATION):
+        yield Finding(
+            code="average-accuracy-inflated",
+            severity="warning" if claimed else "note",
+            classes=(),
+            message=f"Eq. 14 gives {percent(eq14)} while {percent(accuracy)} of rows are right: "
+            f"over {counted(int(facts.averaged.sum()), 'class')}, it also credits each row for "
+            "the classes that it was not mistaken for.",
+            advice="Do not call that figure accuracy.",
+        )
+
+
+def no_better_than_baseline(facts: Facts) -> Iterator[Finding]:
+    accuracy, baseline = facts.accuracy, facts.baseline
+    if accuracy is None or baseline is None:
+        return
+    majority = baseline.measures["accuracy"].value or 0
+    behind = _at_least(majority - accuracy, 0)
+    if not behind and (baseline.p_value or 0) <= SIGNIFICANCE:
+        return
+    message = f"Always answering {quoted(baseline.label)} scores {percent(majority)}, "
+    if behind:
+        message += f"which this model's {percent(accuracy)} does not beat."
+    else:
+        message += f"and luck could explain this model's {percent(accuracy)}"
+        message += f" ({chance(baseline.p_value or 0)})."
+    recall, guess = facts.balanced_accuracy.value or 0, 1 / (facts.counts.support > 0).sum()
+    finds_rare_classes = _at_least(recall - guess, RECALL_ABOVE_CHANCE)
+    yield Finding(
+        code="no-better-than-baseline",
+        severity="critical" if behind and not finds_rare_classes else "warning",
+        classes=(baseline.label,),
+        message=message,
+        advice=f"Its macro recall ({percent(recall)}, against {percent(guess)} by chance) may be "
+        "the better evidence."
+        if finds_rare_classes
+        else "This accuracy is no evidence of skill: report the baseline beside it.",
+    )
+
+
+def suspiciously_perfect(facts: Facts) -> Iterator[Finding]:
+    rows = facts.reading.evidence.tally.rows
+    if rows >= PERFECT_ROWS and not (facts.counts.fn.any() or facts.counts.fp.any()):
+        yield Finding(
+            code="suspiciously-perfect",
+            severity="warning",
+            classes=(),
+            message=f"All {rows:,} rows are right.",
+            advice="Check that the predictions are not a copy of the truth, and that the model "
+            "never saw these rows or a column that gives the class away.",
+        )
+
+
+def _at_least(gap: float, threshold: float) -> bool:
+    """A gap that is on the threshold in exact arithmetic counts."""
+    return round(gap, 12) >= threshold

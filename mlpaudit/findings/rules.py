@@ -1,0 +1,23 @@
+"""The list of rules. Within a severity, findings keep this order."""
+
+from collections.abc import Callable, Iterable
+
+from mlpaudit.findings import classes, headline, rows
+from mlpaudit.findings.facts import Facts
+from mlpaudit.findings.finding import Finding
+
+RULES: tuple[Callable[[Facts], Iterable[Finding]], ...] = (
+    classes.class_never_predicted,
+    classes.class_never_found,
+    headline.no_better_than_baseline,
+    classes.similar_labels,
+    classes.undeclared_labels,
+    headline.suspiciously_perfect,
+    headline.skew_gap,
+    headline.average_accuracy_inflated,
+    classes.undefined_macro,
+    classes.class_absent,
+    rows.duplicate_ids,
+    rows.unanswered_rows,
+    classes.small_support,
+)

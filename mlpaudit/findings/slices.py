@@ -1,0 +1,100 @@
+"""The slices of --by columns, worst first, and the finding on those that are really worse."""
+
+from collections.abc import Iterator, Sequence
+
+import msgspec
+import numpy as np
+
+from mlpaudit.counts.evidence import Slice
+from mlpaudit.documents import Record
+from mlpaudit.findings.finding import Finding
+from mlpaudit.findings.headline import SIGNIFICANCE
+from mlpaudit.measures.options import Options
+from mlpaudit.measures.scoring import Score, all_scores
+from mlpaudit.statistics.proportions import proportion_interval
+from mlpaudit.statistics.slices import slice_p_values
+from mlpaudit.words import chance, counted, percent, quoted
+
+MORE_ERRORS = 1.25
+"""A weak slice's error rate is at least this many times that of the other rows."""
+
+
+class SliceResult(Record, frozen=True, kw_only=True):
+    column: str
+    value: str
+    rows: int
+    measures: dict[str, Score]
+    p_value: float | None
+    """That it has no more errors than the other rows, corrected for the number of slices."""
+    weak: bool = False
+
+    @property
+    def share_right(self) -> Score:
+        return self.measures[_share_name(self.measures)]
+
+
+def measure_slices(
+    slices: Sequence[Slice], options: Options, confidence: float
+) -> tuple[SliceResult, ...]:
+    """Column by column, and worst first within each."""
+    results: list[SliceResult] = []
+    for column in dict.fromkeys(part.column for part in slices):
+        parts = [part for part in slices if part.column == column and part.evidence.tally.rows]
+        p_values = slice_p_values([part.evidence for part in parts])
+        measured = [
+            _measured(part, p, options, confidence) for part, p in zip(parts, p_values, strict=True)
+        ]
+        rows, errors = sum(s.rows for s in measured), sum(map(_errors, measured))
+        marked = [msgspec.structs.replace(s, weak=_is_weak(s, rows, errors)) for s in measured]
+        results += sorted(marked, key=lambda result: result.share_right.value or 0)
+    return tuple(results)
+
+
+def weak_slices(slices: Sequence[SliceResult]) -> Iterator[Finding]:
+    for column in dict.fromkeys(part.column for part in slices if part.weak):
+        parts = [part for part in slices if part.column == column]
+        worst, *others = (part for part in parts if part.weak)
+        rest = [part for part in parts if part is not worst]
+        elsewhere = 1 - sum(map(_errors, rest)) / sum(part.rows for part in rest)
+        more = f" So it is with {counted(len(others), 'more slice')}." if others else ""
+        yield Finding(
+            code="weak-slice",
+            severity="warning",
+            classes=(),
+            message=f"Where {quoted(column)} is {quoted(worst.value)}, "
+            f"{percent(worst.share_right.value)} of {counted(worst.rows, 'row')} are right, against "
+            f"{percent(elsewhere)} elsewhere ({chance(worst.p_value or 0)}).{more}",
+            advice="Report it apart, and see whether its mix of classes explains the gap.",
+        )
+
+
+def _measured(
+    part: Slice, p_value: float | None, options: Options, confidence: float
+) -> SliceResult:
+    tally = part.evidence.tally
+    if options.positive not in tally.labels:
+        options = msgspec.structs.replace(options, positive=None)
+    measures = all_scores(part.evidence, options)
+    name = _share_name(measures)
+    if not tally.weighted and (share := measures[name].value) is not None:
+        rows = np.array([tally.rows], dtype=float)
+        low, high = proportion_interval(np.round(share * rows), rows, confidence)
+        measures[name] = Score(value=share, interval=(float(low[0]), float(high[0])))
+    return SliceResult(
+        column=part.column, value=part.value, rows=tally.rows, measures=measures, p_value=p_value
+    )
+
+
+def _share_name(measures: dict[str, Score]) -> str:
+    return "accuracy" if "accuracy" in measures else "subset_accuracy"
+
+
+def _errors(part: SliceResult) -> int:
+    return round(part.rows * (1 - (part.share_right.value or 0)))
+
+
+def _is_weak(part: SliceResult, all_rows: int, all_errors: int) -> bool:
+    if part.p_value is None or part.p_value > SIGNIFICANCE:
+        return False
+    errors = _errors(part)
+    return errors * (all_rows - part.rows) >= MORE_ERRORS * (all_errors - errors) * part.rows

@@ -1,0 +1,1 @@
+"""Counts and settings become an Audit. Every source of rows goes through `audit.run_audit`."""

@@ -1,0 +1,189 @@
+"""The audit: one input's evidence, measured, judged and explained."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Literal
+
+import msgspec
+
+from mlpaudit.claims.candidates import Subject
+from mlpaudit.claims.explain import ClaimResult, judge
+from mlpaudit.claims.gates import GateResult, apply_gate
+from mlpaudit.counts.evidence import Evidence, Reading
+from mlpaudit.documents import Document, Outcome, Source, overall
+from mlpaudit.errors import InputError
+from mlpaudit.findings.facts import Facts
+from mlpaudit.findings.finding import Finding, Severity, worst_first
+from mlpaudit.findings.rules import RULES
+from mlpaudit.findings.scores import score_findings
+from mlpaudit.findings.slices import SliceResult, measure_slices, weak_slices
+from mlpaudit.measures.names import resolve
+from mlpaudit.measures.options import Convention, Options
+from mlpaudit.measures.scoring import Score, all_scores, class_index, score_of
+from mlpaudit.pipeline.classes import ClassResult, measure_classes
+from mlpaudit.pipeline.confusions import Confusions, summarise
+from mlpaudit.pipeline.settings import Settings
+from mlpaudit.pipeline.undefined import printed_elsewhere
+from mlpaudit.pipeline.verdict import verdict
+from mlpaudit.pipeline.waterfall import Step, waterfall
+from mlpaudit.statistics.baselines import Baselines, baselines
+from mlpaudit.statistics.curves import Curves, curves
+from mlpaudit.statistics.intervals import Intervals, intervals
+from mlpaudit.words import quoted
+
+
+class Audit(Document, frozen=True, kw_only=True):
+    """The result of `mlpaudit audit`. It is the JSON document, and all that the renderers see."""
+
+    kind: Literal["audit"] = "audit"
+    settings: dict[str, Any]
+    input: Source
+    command: str | None
+    verdict: str
+    rows: int
+    findings: tuple[Finding, ...]
+    claims: tuple[ClaimResult, ...]
+    gates: tuple[GateResult, ...]
+    measures: dict[str, Score]
+    balanced_accuracy: Score
+    """Macro recall over the classes that have true rows."""
+    interval_method: str
+    baseline: Baselines | None
+    waterfall: tuple[Step, ...]
+    printed_elsewhere: dict[str, dict[str, float | None]]
+    """For an undefined measure, what each library would print by default."""
+    classes: tuple[ClassResult, ...]
+    confusion: Confusions | None
+    curves: Curves | None
+    slices: tuple[SliceResult, ...]
+
+
+def run_audit(
+    reading: Reading,
+    settings: Settings,
+    *,
+    recorded: Sequence[msgspec.Struct] = (),
+    command: str | None = None,
+    no_intervals: str = "",
+) -> Audit:
+    """`recorded` are other settings to list, and `no_intervals` is a reason to withhold those."""
+    evidence = reading.evidence
+    _refuse_unauditable(reading)
+    options = _settled(settings.options, evidence)
+    settings = msgspec.structs.replace(settings, options=options)
+    subject = Subject([evidence], options, _folds(reading))
+    claims = tuple(judge(claim, subject) for claim in settings.claims)
+    gates = tuple(apply_gate(gate, [evidence], options) for gate in settings.gates)
+    ends = _intervals(evidence, settings, no_intervals)
+    measures = {
+        name: _with_interval(score, ends.overall.get(name))
+        for name, score in all_scores(evidence, options).items()
+    }
+    balanced = _balanced_accuracy(evidence, settings, measures, no_intervals)
+    baseline = baselines(evidence.confusion, options) if evidence.confusion else None
+    facts = Facts(reading, options, measures, balanced, baseline, claims)
+    slices = measure_slices(reading.slices, options, settings.confidence)
+    findings = _findings(facts, slices, settings)
+    return Audit(
+        outcome=outcome_of(claims, gates, findings, settings.fail_on),
+        settings=settings.as_record(*recorded),
+        input=reading.source,
+        command=command,
+        verdict=verdict(facts, findings),
+        rows=evidence.tally.rows,
+        findings=findings,
+        claims=claims,
+        gates=gates,
+        measures=measures,
+        balanced_accuracy=balanced,
+        interval_method=ends.method,
+        baseline=baseline,
+        waterfall=waterfall(facts),
+        printed_elsewhere=printed_elsewhere(measures, evidence, options),
+        classes=measure_classes(evidence, options, ends.per_class),
+        confusion=summarise(evidence.confusion) if evidence.confusion else None,
+        curves=curves(evidence, options),
+        slices=slices,
+    )
+
+
+def outcome_of(
+    claims: Iterable[ClaimResult],
+    gates: Iterable[GateResult],
+    findings: Iterable[Finding],
+    fail_on: Severity | None,
+) -> Outcome:
+    """Findings fail nothing unless `fail_on` says so."""
+    flagged = fail_on is not None and any(finding.is_at_least(fail_on) for finding in findings)
+    if flagged or not all(claim.passed for claim in claims):
+        return "failed"
+    return overall(gate.outcome for gate in gates)
+
+
+def _findings(
+    facts: Facts, slices: Sequence[SliceResult], settings: Settings
+) -> tuple[Finding, ...]:
+    asked = [*(c.reference for c in settings.claims), *(g.reference for g in settings.gates)]
+    top_ks = [reference.options(facts.options).top_k for reference in asked if reference.fixed]
+    return worst_first(
+        [
+            *(finding for rule in RULES for finding in rule(facts)),
+            *weak_slices(slices),
+            *score_findings(facts.reading.evidence, facts.options, top_ks),
+        ]
+    )
+
+
+def _refuse_unauditable(reading: Reading) -> None:
+    tally, name = reading.evidence.tally, reading.source.name
+    if not tally.rows:
+        gone = "".join(f" ({rows:,} left out: {why})" for why, rows in tally.left_out.items())
+        raise InputError(f"{name}: there are no rows to audit{gone}. Give at least one.")
+    if not tally.class_counts().support.any():
+        raise InputError(f"{name}: no row has a true class and a weight above 0. Check both.")
+    if len(tally.labels) < 2:
+        raise InputError(
+            f"{name}: there is only one class, {quoted(tally.labels[0])}, and an audit needs two. "
+            "Check the columns, or declare the other classes with --labels."
+        )
+
+
+def _settled(options: Options, evidence: Evidence) -> Options:
+    """With the default classes spelled out, and the positive class as it is labelled."""
+    classes = options.classes or ("declared" if evidence.tally.declared else "seen")
+    positive = options.positive
+    if positive is not None:
+        positive = evidence.labels[class_index(resolve("recall"), evidence.labels, options)]
+    return msgspec.structs.replace(options, classes=classes, positive=positive)
+
+
+def _folds(reading: Reading) -> dict[str, list[Evidence]]:
+    folds = defaultdict(list)
+    for part in reading.slices:
+        folds[part.column].append(part.evidence)
+    return folds
+
+
+def _intervals(
+    evidence: Evidence, settings: Settings, withheld: str, only: set[str] | None = None
+) -> Intervals:
+    if withheld:
+        return Intervals({}, {}, withheld)
+    return intervals(evidence, settings.options, settings.confidence, settings.seed, only=only)
+
+
+def _with_interval(score: Score, interval: tuple[float, float] | None) -> Score:
+    return msgspec.structs.replace(score, interval=interval)
+
+
+def _balanced_accuracy(
+    evidence: Evidence, settings: Settings, measures: Mapping[str, Score], withheld: str
+) -> Score:
+    counts = evidence.tally.class_counts()
+    if (counts.averaged(settings.options.classes) == counts.averaged("truth")).all():
+        return measures["recall_macro"]
+    options = settings.options.under(Convention("strict", "truth"))
+    over_truth = msgspec.structs.replace(settings, options=options)
+    ends = _intervals(evidence, over_truth, withheld, {"recall_macro"})
+    score = score_of(resolve("recall_macro"), evidence, options)
+    return _with_interval(score, ends.overall.get("recall_macro"))

@@ -1,0 +1,47 @@
+"""What an audit is asked to do."""
+
+from collections.abc import Sequence
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta
+
+from mlpaudit.claims.explain import Claim, parse_claim
+from mlpaudit.claims.gates import Gate, parse_gate
+from mlpaudit.measures.options import Options
+
+
+class Settings(msgspec.Struct, frozen=True, kw_only=True):
+    """Claims and gates are parsed on creation, so that a slip shows before any work is done."""
+
+    options: Options = Options()
+    confidence: Annotated[float, Meta(ge=0.5, le=0.999)] = 0.95
+    seed: Annotated[int, Meta(ge=0, lt=2**32)] = 0
+    claim: tuple[str, ...] = ()
+    require: tuple[str, ...] = ()
+    fail_on: Literal["warning", "critical"] | None = None
+
+    def __post_init__(self) -> None:
+        _ = self.claims, self.gates
+
+    @property
+    def claims(self) -> Sequence[Claim]:
+        return [parse_claim(text) for text in self.claim]
+
+    @property
+    def gates(self) -> Sequence[Gate]:
+        return [parse_gate(text) for text in self.require]
+
+    def as_record(self, *more: msgspec.Struct) -> dict[str, object]:
+        """One flat table for the report, with the fields of `more` that are set."""
+        fields = msgspec.structs.asdict(self)
+        fields = msgspec.structs.asdict(fields.pop("options")) | fields
+        for struct in more:
+            fields = fields | {
+                k: v for k, v in msgspec.structs.asdict(struct).items() if _is_set(v)
+            }
+        return {name: value for name, value in fields.items() if _is_set(value)}
+
+
+def _is_set(value: object) -> bool:
+    return value is not None and value is not False and value != ()

@@ -1,0 +1,88 @@
+"""The answer to "can I believe this score?", in two or three sentences."""
+
+from collections.abc import Sequence
+
+from mlpaudit.claims.explain import ClaimResult
+from mlpaudit.findings.facts import Facts
+from mlpaudit.findings.finding import Finding
+from mlpaudit.words import LONGEST_QUOTE, amount, counted, joined, listed, quoted, short_percent
+
+CLOSE_TO_BASELINE = 0.10
+MOST_NAMED = 3
+
+
+def verdict(facts: Facts, findings: Sequence[Finding]) -> str:
+    codes = {finding.code for finding in findings}
+    sentences = [*_opening(facts, "no-better-than-baseline" in codes), missed_rows(facts)]
+    if "skew-gap" in codes and not sentences[-1]:
+        recall = short_percent(facts.balanced_accuracy.value)
+        sentences.append(f"The average class has a recall of only {recall}.")
+    if not findings and all(claim.passed for claim in facts.claims):
+        sentences.append("Nothing to flag.")
+    return " ".join(filter(None, sentences))
+
+
+def missed_rows(facts: Facts) -> str:
+    """`All 50 carcinoma and sarcoma rows were missed.`, or nothing if each class is ever found."""
+    counts = facts.counts
+    which = (counts.support > 0) & (counts.tp == 0)
+    classes = sorted(facts.labels(which))
+    if not classes:
+        return ""
+    rows = counts.support[which].sum()
+    if facts.reading.evidence.tally.weighted or rows == 1:
+        return f"No row of {_as_classes(facts.labels(which))} was found."
+    if len(classes) <= MOST_NAMED and all(x.isalpha() and len(x) < LONGEST_QUOTE for x in classes):
+        return f"All {amount(rows)} {joined(classes)} rows were missed."
+    return f"All {amount(rows)} rows of {_as_classes(facts.labels(which))} were missed."
+
+
+def _as_classes(classes: Sequence[str]) -> str:
+    if len(classes) > MOST_NAMED:
+        return counted(len(classes), "class")
+    return f"{'classes' if classes[1:] else 'class'} {listed(classes)}"
+
+
+def _opening(facts: Facts, no_better: bool) -> list[str]:
+    claims = facts.claims
+    failed = [claim for claim in claims if not claim.passed]
+    if len(claims) == 1 and claims[0].measure == "accuracy" and claims[0].verdict == "reproduced":
+        return [claims[0].summary + _against_baseline(facts, no_better)]
+    plain = _share_right(facts) + _against_baseline(facts, no_better)
+    if not claims:
+        return [plain]
+    if len(claims) == 1:
+        return [_about(claims[0]), plain]
+    if not failed:
+        return [f"All {len(claims)} claims hold.", plain]
+    return [
+        f"Of {len(claims)} claims, {len(claims) - len(failed)} passed.",
+        _about(failed[0]),
+        plain,
+    ]
+
+
+def _about(claim: ClaimResult) -> str:
+    if claim.verdict == "reproduced":
+        return f"{claim.summary} as {claim.measure}."
+    return f"{claim.summary}{', perhaps by chance' if claim.coincidence_likely else ''}."
+
+
+def _share_right(facts: Facts) -> str:
+    rows = counted(facts.reading.evidence.tally.rows, "row")
+    by_weight = " by weight" if facts.reading.evidence.tally.weighted else ""
+    if facts.accuracy is None:
+        share = short_percent(facts.measures["subset_accuracy"].value)
+        return f"{share} of {rows} have every label right{by_weight}"
+    return f"{short_percent(facts.accuracy)} of {rows} are right{by_weight}"
+
+
+def _against_baseline(facts: Facts, no_better: bool) -> str:
+    """The end of a sentence about accuracy."""
+    if facts.baseline is None or facts.accuracy is None:
+        return "."
+    majority = facts.baseline.measures["accuracy"].value or 0
+    answering, score = f"always answering {quoted(facts.baseline.label)}", short_percent(majority)
+    if no_better or facts.accuracy - majority < CLOSE_TO_BASELINE:
+        return f", but {answering} scores {score}."
+    return f", against {score} for {answering}."

@@ -1,0 +1,92 @@
+"""Why the numbers differ: the way from Eq. 14 to accuracy to macro recall, in exact parts."""
+
+from typing import Literal
+
+import numpy as np
+
+from mlpaudit.documents import Record
+from mlpaudit.findings.facts import Facts
+from mlpaudit.words import counted, percent
+
+MOST_CLASS_STEPS = 8
+
+
+class Step(Record, frozen=True, kw_only=True):
+    """A level runs from 0. Every other step starts where the one before it ended."""
+
+    kind: Literal["level", "true-negatives", "unaveraged", "class", "other-classes"]
+    label: str
+    start: float
+    end: float
+    detail: str
+
+    @property
+    def change(self) -> float:
+        return self.end - self.start
+
+
+def waterfall(facts: Facts) -> tuple[Step, ...]:
+    eq14, accuracy = facts.measures["average_accuracy"].value, facts.accuracy
+    recall = facts.balanced_accuracy.value
+    if eq14 is None or accuracy is None or recall is None:
+        return ()
+    classes = counted(int(facts.averaged.sum()), "class")
+    present = counted(int((facts.counts.support > 0).sum()), "class")
+    return (
+        _level("Eq. 14", eq14, f"the mean one-against-rest accuracy of {classes}"),
+        *_to_accuracy(facts, eq14, accuracy),
+        _level("Accuracy", accuracy, "the share of rows that are right"),
+        *_to_macro_recall(facts, accuracy),
+        _level("Macro recall", recall, f"over the {present} with true rows"),
+    )
+
+
+def _level(label: str, value: float, detail: str) -> Step:
+    return Step(kind="level", label=label, start=0, end=value, detail=detail)
+
+
+def _to_accuracy(facts: Facts, eq14: float, accuracy: float) -> list[Step]:
+    """Eq. 14 is 1 − 2(1 − accuracy)/m, if every error lands on two of the averaged classes."""
+    classes = int(facts.averaged.sum())
+    identity = 1 - 2 * (1 - accuracy) / classes
+    steps = []
+    if abs(identity - eq14) > 1e-12:
+        detail = "errors whose prediction is missing or ignored, or whose class is not averaged"
+        label = "Outside the classes"
+        steps.append(Step(kind="unaveraged", label=label, start=eq14, end=identity, detail=detail))
+    start = identity if steps else eq14
+    detail = (
+        f"Eq. 14 scores a wrong row as right for {max(classes - 2, 0):,} of {classes:,} classes"
+    )
+    label = "True negatives"
+    return [
+        *steps,
+        Step(kind="true-negatives", label=label, start=start, end=accuracy, detail=detail),
+    ]
+
+
+def _to_macro_recall(facts: Facts, accuracy: float) -> list[Step]:
+    """Macro recall − accuracy = Σ (1/m − prevalence) · recall, which splits the gap by class."""
+    present = np.flatnonzero(facts.counts.support > 0)
+    support = facts.counts.support[present]
+    prevalence, recall = support / support.sum(), facts.counts.tp[present] / support
+    parts = (1 / len(present) - prevalence) * recall
+    largest = np.argsort(-np.abs(parts), kind="stable")
+    shown = largest if len(parts) <= MOST_CLASS_STEPS else largest[: MOST_CLASS_STEPS - 1]
+    labels, level, steps = facts.reading.evidence.labels, accuracy, []
+    for i in sorted(shown.tolist(), key=lambda i: parts[i]):
+        detail = (
+            f"recall {percent(recall[i])}; its weight goes from {percent(prevalence[i])} "
+            f"to {percent(1 / len(present))}"
+        )
+        start, level = level, level + float(parts[i])
+        steps.append(
+            Step(kind="class", label=labels[present[i]], start=start, end=level, detail=detail)
+        )
+    if rest := len(parts) - len(shown):
+        end = level + float(parts[largest[len(shown) :]].sum())
+        label = counted(rest, "other class")
+        steps.append(
+            Step(kind="other-classes", label=label, start=level, end=end, detail="together")
+        )
+    return steps

@@ -1,0 +1,147 @@
+"""Columns that are already in memory."""
+
+import hashlib
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import asdict, fields
+from typing import Any
+
+import numpy as np
+
+from mlpaudit.counts.classes import Array
+from mlpaudit.counts.columns import as_array, encode
+from mlpaudit.counts.confusion import Confusion
+from mlpaudit.counts.evidence import Evidence, Reading, Slice
+from mlpaudit.counts.label_sets import LabelSets
+from mlpaudit.counts.labels import Labelling, label_text, sort_labels
+from mlpaudit.counts.scored import from_scores
+from mlpaudit.documents import Source
+from mlpaudit.errors import InputError
+from mlpaudit.readers.layout import Layout
+from mlpaudit.words import quoted
+
+MOST_SLICES = 1_000
+
+
+def read_columns(
+    y_true: object,
+    y_pred: object,
+    layout: Layout,
+    *,
+    scores: object = None,
+    weights: object = None,
+    by: object = None,
+) -> Reading:
+    """`by` is one column, or a mapping from names to columns."""
+    if y_pred is None and scores is None:
+        raise InputError("there are no predictions. Give y_pred or scores beside y_true.")
+    labelling = Labelling(
+        labels=layout.labels,
+        ignore=layout.ignore,
+        ignore_case=layout.ignore_case,
+        missing=layout.missing,
+    )
+    part: Callable[[Array], Evidence]
+    notes: tuple[str, ...]
+    if scores is None:
+        columns = [list(c) if isinstance(c, Iterator) else c for c in (y_true, y_pred, weights)]
+        whole, notes = _counted(columns, layout, labelling), ()
+
+        def part(rows: Array) -> Evidence:
+            return _counted([_taken(column, rows) for column in columns], layout, labelling)
+
+    elif layout.multilabel:
+        raise InputError("scores cannot go with multilabel rows. Give the predicted labels.")
+    else:
+        scored = from_scores(
+            y_true,
+            y_pred,
+            scores,
+            weights=weights,
+            labelling=labelling,
+            logits=layout.logits,
+            threshold=layout.threshold,
+            positive=layout.positive,
+        )
+        whole, notes, part = scored.evidence, scored.notes, scored.subset
+    size = whole.tally.rows + sum(whole.tally.left_out.values())
+    slices = tuple(Slice(name, value, part(rows)) for name, value, rows in _groups(by, size))
+    return reading_of(whole, "labels in memory", slices=slices, notes=notes)
+
+
+def reading_of(
+    evidence: Evidence, name: str, *, slices: tuple[Slice, ...] = (), **facts: Any
+) -> Reading:
+    """With no file to hash, the sha256 is that of the counts and scores. `facts` go to Source."""
+    tally = evidence.tally
+    digest = hashlib.sha256()
+    for part in filter(None, (tally, evidence.probabilities)):
+        for value in (getattr(part, field.name) for field in fields(part)):
+            is_numeric = isinstance(value, np.ndarray) and value.dtype != object
+            digest.update(np.ascontiguousarray(value) if is_numeric else _spelled(value))
+    source = Source(
+        name=name,
+        sha256=digest.hexdigest(),
+        rows_read=tally.rows + sum(tally.left_out.values()),
+        left_out=tally.left_out,
+        **facts,
+    )
+    return Reading(evidence, source, slices)
+
+
+def _spelled(value: object) -> bytes:
+    if isinstance(value, np.ndarray):
+        value = value.tolist()
+    return ascii(sorted(value) if isinstance(value, frozenset) else value).encode()
+
+
+def _counted(columns: list[Any], layout: Layout, labelling: Labelling) -> Evidence:
+    y_true, y_pred, weights = columns
+    if layout.multilabel is None:
+        return Evidence(Confusion.from_labels(y_true, y_pred, weights=weights, **asdict(labelling)))
+    if _is_indicator(y_true) and _is_indicator(y_pred):
+        sets = LabelSets.from_indicators(y_true, y_pred, weights=weights, labelling=labelling)
+    else:
+        sets = LabelSets.from_rows(
+            y_true, y_pred, separator=layout.multilabel, weights=weights, labelling=labelling
+        )
+    return Evidence(sets)
+
+
+def _is_indicator(column: Any) -> bool:
+    """A table, or lists of equal length that hold only 0 and 1."""
+    if hasattr(column, "shape"):
+        return len(column.shape) == 2
+    if not all(isinstance(row, list | tuple | np.ndarray) for row in column):
+        return False
+    widths = {len(row) for row in column}
+    return len(widths) == 1 and widths != {0} and all(x in (0, 1) for row in column for x in row)
+
+
+def _taken(column: Any, rows: Array) -> object:
+    if column is None:
+        return None
+    if hasattr(column, "iloc"):
+        return column.iloc[rows]
+    if hasattr(column, "__array__"):
+        return as_array(column)[rows]
+    return [column[row] for row in rows.tolist()]
+
+
+def _groups(by: object, size: int) -> Iterator[tuple[str, str, Array]]:
+    """Each slice's column, value and row indexes."""
+    if by is None:
+        return
+    columns = by if isinstance(by, Mapping) else {getattr(by, "name", None) or "group": by}
+    for name, column in columns.items():
+        codes, values = encode(column, f"by {quoted(str(name))}")
+        texts = {code: label_text(values[code]) or "" for code in np.unique(codes).tolist()}
+        ordered = sort_labels(set(texts.values()))
+        if len(codes) != size or len(ordered) > MOST_SLICES:
+            raise InputError(
+                f"by {quoted(str(name))} has {len(ordered):,} different values in {len(codes):,} "
+                f"rows. Give one for each of the {size:,} rows, in at most {MOST_SLICES:,} groups."
+            )
+        place = {text: index for index, text in enumerate(ordered)}
+        group = np.array([place.get(texts.get(code, ""), 0) for code in range(len(values))])[codes]
+        rows = np.split(np.argsort(group, kind="stable"), np.cumsum(np.bincount(group))[:-1])
+        yield from ((str(name), text, taken) for text, taken in zip(ordered, rows, strict=True))

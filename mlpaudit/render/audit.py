@@ -1,0 +1,123 @@
+"""An audit as a page, a terminal screen, Markdown and JUnit cases."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from mlpaudit.claims.explain import ClaimResult
+from mlpaudit.claims.gates import GateResult
+from mlpaudit.documents import Source
+from mlpaudit.findings.finding import Finding, Severity
+from mlpaudit.measures.scoring import Score
+from mlpaudit.pipeline.audit import Audit
+from mlpaudit.render.junit import Case
+from mlpaudit.render.layout import headline_marks, page_context
+from mlpaudit.render.pages import html_page, markdown_page
+from mlpaudit.render.terminal import Terminal, styled, table
+from mlpaudit.render.views import View
+from mlpaudit.words import counted, decimal, percent, quoted
+
+MOST_TERMINAL_SLICES = 5
+
+
+def _terminal(audit: Audit, terminal: Terminal) -> None:
+    print_source(audit.input, terminal)
+    terminal.print(styled(f"\n{audit.verdict}\n", "bold"))
+    grid = table("", "", "", text_columns=1)
+    grid.columns[2].justify = "left"
+    for mark in headline_marks(audit):
+        grid.add_row(mark.name, percent(mark.value), styled(_between(mark.interval), "dim"))
+    for name in ("precision_macro", "fscore_macro", "mcc", "roc_auc_macro"):
+        if score := audit.measures.get(name):
+            grid.add_row(name, decimal(score.value, 3), styled(_uncertainty(score), "dim"))
+    for part in audit.slices[:MOST_TERMINAL_SLICES]:
+        right = part.share_right
+        name = f"{part.column} = {quoted(part.value)} ({counted(part.rows, 'row')})"
+        grid.add_row(name, percent(right.value), styled(_between(right.interval), "dim"))
+    terminal.print(grid)
+    print_results(audit.findings, audit.claims, audit.gates, terminal)
+
+
+def print_source(source: Source, terminal: Terminal) -> None:
+    """What was read, and every choice that the reader made."""
+    facts = [counted(source.rows_read, "row")] if source.rows_read is not None else []
+    facts += [f"{role}: {quoted(name)}" for role, name in source.columns.items()]
+    facts += [f"{rows:,} left out ({reason})" for reason, rows in source.left_out.items()]
+    terminal.print(f"{source.name}: {', '.join(facts)}", style="dim")
+    for note in source.notes:
+        terminal.print(note, style="dim")
+
+
+def print_results(
+    findings: Sequence[Finding],
+    claims: Sequence[ClaimResult],
+    gates: Sequence[GateResult],
+    terminal: Terminal,
+) -> None:
+    grid = table("", "", text_columns=2)
+    grid.columns[0].no_wrap = True
+    for finding in findings:
+        text = styled(finding.message, "").append_text(styled(f" [{finding.code}]", "dim"))
+        grid.add_row(styled(finding.severity, finding.severity), text)
+    for case in _checks(claims, gates):
+        grid.add_row(styled(case.outcome, case.outcome), f"{case.name}: {case.message}")
+    if grid.rows:
+        terminal.print()
+        terminal.print(grid)
+
+
+def result_cases(
+    findings: Iterable[Finding],
+    claims: Iterable[ClaimResult],
+    gates: Iterable[GateResult],
+    fail_on: Severity | None,
+) -> list[Case]:
+    """A case for each claim, gate and finding. A finding fails only as --fail-on says."""
+    return _checks(claims, gates) + [
+        Case(
+            "findings",
+            finding.code,
+            "failed" if fail_on and finding.is_at_least(fail_on) else "passed",
+            f"{finding.severity}: {finding.message} {finding.advice}",
+        )
+        for finding in findings
+    ]
+
+
+def _checks(claims: Iterable[ClaimResult], gates: Iterable[GateResult]) -> list[Case]:
+    return [
+        *(
+            Case(
+                "claims",
+                f"{claim.measure}={claim.stated}",
+                "passed" if claim.passed else "failed",
+                f"{claim.verdict}. {claim.message}",
+            )
+            for claim in claims
+        ),
+        *(Case("gates", gate.gate, gate.outcome, gate.message) for gate in gates),
+    ]
+
+
+def _cases(audit: Audit) -> list[Case]:
+    fail_on: Any = audit.settings.get("fail_on")
+    cases = result_cases(audit.findings, audit.claims, audit.gates, fail_on)
+    return cases or [Case("findings", "nothing to flag", "passed", audit.verdict)]
+
+
+def _between(interval: tuple[float, float] | None) -> str:
+    return f"{percent(interval[0])} to {percent(interval[1])}" if interval else ""
+
+
+def _uncertainty(score: Score) -> str:
+    if score.value is None and score.bounds:
+        return f"undefined: from {score.bounds[0]:.3f} to {score.bounds[1]:.3f}"
+    return f"{score.interval[0]:.3f} to {score.interval[1]:.3f}" if score.interval else ""
+
+
+VIEW = View[Audit](
+    "audit",
+    _terminal,
+    lambda audit: html_page("audit/page.html.j2", **page_context(audit)),
+    lambda audit: markdown_page("audit/summary.md.j2", **page_context(audit)),
+    _cases,
+)
