@@ -22,13 +22,14 @@ from mlpaudit.statistics.curves import curves
 from mlpaudit.statistics.score_intervals import score_intervals
 
 SCENARIOS = {
-    "2 classes, 60 rows": (60, [1, 1], 1.5),
-    "2 classes, 300 rows, 5% positive": (300, [19, 1], 2.0),
-    "3 classes, 45 rows, nearly perfect": (45, [1, 1, 1], 3.0),
-    "4 classes, 500 rows, skewed": (500, [80, 10, 7, 3], 1.5),
-    "10 classes, 400 rows": (400, [1] * 10, 2.0),
+    "2 classes, 60 rows": (60, [1, 1], 1.5, 0),
+    "2 classes, 300 rows, 5% positive": (300, [19, 1], 2.0, 0),
+    "2 classes, 100 rows, sure but 6% noise": (100, [1, 1], 4.0, 0.06),
+    "3 classes, 45 rows, nearly perfect": (45, [1, 1, 1], 3.0, 0),
+    "4 classes, 500 rows, skewed": (500, [80, 10, 7, 3], 1.5, 0),
+    "10 classes, 400 rows": (400, [1] * 10, 2.0, 0),
 }
-"""Rows, the classes' relative sizes, and how far apart they are."""
+"""Rows, the classes' relative sizes, how far apart they are, and the share of random labels."""
 
 COVERED = (
     "roc_auc",
@@ -43,7 +44,7 @@ COVERED = (
 
 
 def calibrated(
-    rows: int, sizes: list[int], distance: float, random: np.random.Generator
+    rows: int, sizes: list[int], distance: float, noise: float, random: np.random.Generator
 ) -> tuple[Array, Array]:
     """The truth, and the exact posterior probabilities of classes that are normal clouds."""
     prior = np.array(sizes) / sum(sizes)
@@ -51,7 +52,8 @@ def calibrated(
     points = random.normal(size=(rows, len(sizes)))
     points[np.arange(rows), true] += distance
     odds = prior * np.exp(distance * points)
-    return true, odds / odds.sum(axis=1, keepdims=True)
+    true = np.where(random.random(rows) < noise, random.choice(len(sizes), rows, p=prior), true)
+    return true, (1 - noise) * odds / odds.sum(axis=1, keepdims=True) + noise * prior
 
 
 def peer_calls(true: Array, scores: Array, weights: Array | None) -> dict[str, Callable[[], float]]:
@@ -76,7 +78,7 @@ def peer_calls(true: Array, scores: Array, weights: Array | None) -> dict[str, C
 def speed(rows: int) -> Iterator[list[str]]:
     """Processor time, from arrays to values. The values must agree."""
     random, options = np.random.default_rng(0), Options()
-    true, scores = calibrated(rows, [1] * 10, 2.0, random)
+    true, scores = calibrated(rows, [1] * 10, 2.0, 0, random)
     for name, weights in (("none", None), ("a weight a row", random.random(rows))):
         calls = peer_calls(true, scores, weights)
         start = time.process_time()
@@ -97,13 +99,13 @@ def speed(rows: int) -> Iterator[list[str]]:
 
 def coverage(samples: int) -> Iterator[list[str]]:
     """How often a 95% interval holds the value on a million rows, for the rarest class."""
-    for name, (rows, sizes, distance) in SCENARIOS.items():
+    for name, (rows, sizes, distance, noise) in SCENARIOS.items():
         random, options = np.random.default_rng(0), Options(positive=str(len(sizes) - 1))
-        true, scores = calibrated(1_000_000, sizes, distance, random)
+        true, scores = calibrated(1_000_000, sizes, distance, noise, random)
         whole = all_scores(from_scores(true, None, scores).evidence, options)
         held, alarms = defaultdict(list), 0
         for _ in range(samples):
-            true, scores = calibrated(rows, sizes, distance, random)
+            true, scores = calibrated(rows, sizes, distance, noise, random)
             evidence = from_scores(true, None, scores).evidence
             for measure, (low, high) in score_intervals(evidence, options, 0.95).overall.items():
                 held[measure].append(low <= whole[measure].value <= high)

@@ -1,6 +1,5 @@
 """Counts for multilabel rows, where a row has any number of true and predicted labels."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -11,10 +10,11 @@ import numpy as np
 
 from mlpaudit.counts.cells import MissingLabelError, sum_by
 from mlpaudit.counts.classes import Array, ClassCounts, Mask
-from mlpaudit.counts.columns import as_array, checked_weights, encode_values
+from mlpaudit.counts.columns import checked_weights, encode_values
+from mlpaudit.counts.indicators import indicator_keys, indicators
 from mlpaudit.counts.labels import MOST_CLASSES, Labelling, sort_labels
 from mlpaudit.errors import InputError
-from mlpaudit.words import counted, listed, quoted
+from mlpaudit.words import counted, quoted
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,34 +75,15 @@ class LabelSets:
         weights: object = None,
         labelling: Labelling | None = None,
     ) -> Self:
-        """From two tables of 0 and 1. Every column is a declared label.
+        """From two tables of 0 and 1, dense or sparse. Every column is a declared label.
 
         Columns are named by a frame, or else by `labelling.labels`, or else 0, 1, …
         """
         labelling = labelling or Labelling()
-        true, pred = _indicators(y_true, "y_true"), _indicators(y_pred, "y_pred")
-        _refuse_uneven(len(true), len(pred))
-        if true.shape != pred.shape:
-            raise InputError(
-                f"y_true has {counted(true.shape[1], 'column')} and y_pred has {pred.shape[1]:,}. "
-                "Give both a column for each label."
-            )
-        own = [getattr(table, "columns", None) for table in (y_true, y_pred)]
-        true_names, pred_names = (
-            _names(next((x for x in pair if x is not None), None), true.shape[1], labelling)
-            for pair in (own, own[::-1])
-        )
-        if odd := set(true_names) ^ set(pred_names):
-            raise InputError(
-                f"only one of y_true and y_pred has a column for {listed(sort_labels(odd))}. "
-                "Name the columns of both alike."
-            )
-        labels = sort_labels(set(true_names) - labelling.ignored)
-        true_keys, pred_keys = (
-            np.flatnonzero(table[:, [index[label] for label in labels]])
-            for table, index in ((true, true_names), (pred, pred_names))
-        )
-        size = len(true)
+        true, pred = indicators(y_true, "y_true"), indicators(y_pred, "y_pred")
+        _refuse_uneven(true.rows, pred.rows)
+        labels, true_keys, pred_keys = indicator_keys(true, pred, labelling)
+        size = true.rows
         amounts = np.ones(size, np.int64) if weights is None else checked_weights(weights, size)
         tallies = _tallies(true_keys, pred_keys, len(labels), amounts, np.zeros(size, dtype=bool))
         return cls(labels, *tallies, size, weights is not None, declared=frozenset(labels))
@@ -218,34 +199,3 @@ def _keys(
         ordered = np.sort((row * len(labels) + label)[label >= 0])
         keys.append(ordered[np.diff(ordered, prepend=-1) > 0])
     return labels, keys[0], keys[1]
-
-
-def _indicators(table: Any, name: str) -> Mask:
-    try:
-        values = as_array(table.toarray() if hasattr(table, "toarray") else table)
-        numbers = values if values.dtype.kind in "biuf" else values.astype(float)
-    except (TypeError, ValueError) as error:
-        raise InputError(f"{name} must be a table of 0 and 1: {error}") from error
-    if numbers.ndim != 2:
-        raise InputError(f"{name} has shape {numbers.shape}. Give a row of 0 and 1 for each row.")
-    present: Mask = numbers == 1
-    if (odd := ~present & (numbers != 0)).any():
-        row, column = np.unravel_index(odd.argmax(), odd.shape)
-        raise InputError(
-            f"{name} has {numbers[row, column]} at index {row}, {column}, where 0 or 1 is needed. "
-            "Cut scores at a threshold first."
-        )
-    return present
-
-
-def _names(own: Iterable[object] | None, width: int, labelling: Labelling) -> dict[str, int]:
-    """Each column's place, by its label."""
-    given = (list(labelling.labels) or range(width)) if own is None else own
-    names = [labelling.text(name) or "" for name in given]
-    twice = [name for name, times in Counter(names).items() if times > 1 or not name]
-    if len(names) != width or twice:
-        raise InputError(
-            f"the {counted(width, 'column')} cannot be named {listed(names)}. "
-            "Give each one a label of its own, in order."
-        )
-    return {name: i for i, name in enumerate(names)}

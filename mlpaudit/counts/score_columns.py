@@ -13,7 +13,7 @@ from mlpaudit.counts.labels import Labelling, sort_labels
 from mlpaudit.errors import InputError
 from mlpaudit.words import counted, listed, quoted
 
-MOST_SCORES = 500_000_000
+MOST_SCORES = 200_000_000
 """Rows times classes. Ranking needs them all in memory, at 8 bytes each and copies."""
 
 _NEGATIVE_OF = {"1": ("0", "-1"), "true": ("false",), "yes": ("no",), "positive": ("negative",)}
@@ -22,12 +22,11 @@ _NEGATIVE_OF = {"1": ("0", "-1"), "true": ("false",), "yes": ("no",), "positive"
 def score_table(scores: Any) -> tuple[Array, Sequence[object] | None]:
     """(rows, columns) of floats, with the columns' names where a frame or mapping has them."""
     named = isinstance(scores, Mapping)
-    names = list(scores) if named else getattr(scores, "column_names", None)
-    names = getattr(scores, "columns", None) if names is None else names
+    names = list(scores) if named else column_names(scores)
     try:
         table = np.column_stack(list(map(as_array, scores.values()))) if named else as_array(scores)
         refuse_too_many(table.size)
-        table = table.astype(float, copy=False)
+        table = np.asarray(table.tolist() if table.dtype == object else table, dtype=float)
     except InputError:
         raise
     except (TypeError, ValueError) as error:
@@ -36,9 +35,18 @@ def score_table(scores: Any) -> tuple[Array, Sequence[object] | None]:
         raise InputError(
             f"the scores have shape {table.shape}. Give a row of scores, or one score, a row."
         )
-    if names is not None and list(names) == list(range(len(names))):
-        names = None  # a frame made from an array only numbers its columns
-    return table[:, None] if table.ndim == 1 else table, None if names is None else list(names)
+    return table[:, None] if table.ndim == 1 else table, None if names == [0] else names
+
+
+def column_names(table: object) -> list[object] | None:
+    """Those of a pandas, Polars or Arrow table."""
+    names = getattr(table, "column_names" if hasattr(table, "num_columns") else "columns", None)
+    return None if names is None else list(names)
+
+
+def only_numbered(names: Sequence[object]) -> bool:
+    """Whether these are what a frame made from an array calls its columns."""
+    return list(names) == list(range(len(names)))
 
 
 def refuse_too_many(scores: int) -> None:
@@ -53,7 +61,7 @@ def column_classes(
     names: Sequence[object] | None, width: int, classes: set[str], labelling: Labelling
 ) -> list[str]:
     """The class of each of several columns: by name, by --labels, or as 0, 1, …"""
-    if names is None:
+    if names is None or (only_numbered(names) and not classes <= set(map(str, names))):
         names = _unnamed(width, classes, labelling)
     if len(names) != width:
         raise InputError(f"there are {len(names):,} names for {width:,} columns of scores.")
@@ -92,7 +100,7 @@ def no_column_error(lacking: set[str], columns: Sequence[str]) -> InputError:
     return InputError(
         f"there are no scores for {listed(sort_labels(lacking))}: the columns are for "
         f"{listed(columns)}. Give a column for each class, named as the class is, or a pattern "
-        "such as 'p_*' whose wildcard part is the class."
+        "such as 'p_*' whose wildcard part is the class. --ignore leaves a class out."
     )
 
 

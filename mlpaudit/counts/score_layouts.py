@@ -51,7 +51,7 @@ class ScoreTable:
                 "column that is not named for a class)."
             )
         positive = self._checked(
-            named or self.positive or usual_positive(self.classes) or self._scored_higher(pred)
+            named or self.positive or self._scored_higher(pred) or usual_positive(self.classes)
         )
         other = next(iter(self.classes - {positive}), "0" if positive == "1" else f"not {positive}")
         return Layout("positive", [other, positive])
@@ -116,14 +116,15 @@ class ScoreTable:
         return name if name in self.classes else None
 
     def _is_confidence(self, pred: Coded | None) -> bool:
-        """Of two classes, the top one has at least 1/2, and that does not say which it is."""
-        if pred is None or len(self.classes) > 2:
-            return pred is not None
+        """The top one of m classes has at least 1/m, and that does not say which class it is."""
+        if pred is None:
+            return False
         column = self.values[:, 0]
+        if len(self.classes) > 2:  # sigmoid outputs can be lower, so only --positive casts doubt
+            return self.positive is None or not (column < 1 / len(self.classes)).any()
         if self.logits or (column < 0.5).any() or (column > 1).any():
             return False
-        higher = self._scored_higher(pred)
-        return higher is None or higher != (self.positive or usual_positive(self.classes))
+        return self.positive is None or self.positive != self._scored_higher(pred)
 
     def _scored_higher(self, pred: Coded | None) -> str | None:
         """The class predicted above some threshold, if that is how the predictions were made."""

@@ -205,7 +205,7 @@ def _probabilities(
     labels, positive = confusion.labels, None
     scores = table.values if layout.given == "classes" else table.values[:, 0]
     if layout.given == "classes":
-        scores = _in_label_order(table, layout.columns, labels, np.concatenate([true, pred]))
+        scores = _in_label_order(table, layout.columns, labels, true, pred)
     elif layout.given == "positive":
         if set(labels) != set(layout.columns):
             raise InputError(
@@ -224,16 +224,19 @@ def _probabilities(
 
 
 def _in_label_order(
-    table: ScoreTable, columns: list[str], labels: tuple[str, ...], used: Array
+    table: ScoreTable, columns: list[str], labels: tuple[str, ...], true: Array, pred: Array
 ) -> Array:
     """A column for each label and then the ignored ones. A class with none gets the least score."""
     order = [*labels, *(name for name in columns if name in table.labelling.ignored)]
     if order == columns:
         return table.values
     scale = None if table.logits else scale_of(table.values)
-    seen = {labels[i] for i in np.flatnonzero(np.bincount(used + 1)[1:])}
-    lacking, spare = seen - set(columns), set(columns) - seen - table.labelling.ignored
-    if lacking and (spare or scale != "probabilities"):
+    truth, predicted = (
+        {labels[i] for i in np.flatnonzero(np.bincount(side + 1)[1:])} for side in (true, pred)
+    )
+    lacking = (truth | predicted) - set(columns)
+    spare = set(columns) - truth - table.labelling.ignored
+    if lacking and (spare or scale != "probabilities"):  # a misspelt column, or a forgotten one
         raise no_column_error(lacking, columns)
     refuse_too_many(len(table.values) * len(order))
     least = -np.inf if scale in (None, "margins") else 0.0

@@ -143,7 +143,7 @@ def _average_precision(r: Ranking, reached: Array, own: Mask, _: Array) -> _Esti
 
     def from_here_down(change: Array) -> Array:
         """A row is among those called positive at its own step and at every lower one."""
-        return np.append(np.cumsum((r.hits * change / called)[::-1])[::-1], 0) / r.positives
+        return np.append(np.cumsum((r.hits * change / called / r.positives)[::-1])[::-1], 0)
 
     pulls = from_here_down(-precision)[reached]
     steps = reached[own]

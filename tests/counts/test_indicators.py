@@ -1,0 +1,71 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import sparse
+
+from mlpaudit.counts.label_sets import LabelSets
+from mlpaudit.counts.labels import Labelling
+from mlpaudit.errors import InputError
+
+TRUE = [[1, 0, 0, 0], [0, 1, 1, 0], [1, 1, 0, 0]]
+PRED = [[1, 0, 0, 0], [0, 0, 0, 0], [1, 1, 1, 0]]
+
+
+def counts(sets):
+    table = np.column_stack([sets.tp, sets.fp, sets.fn, sets.tn]).tolist()
+    return dict(zip(sets.labels, table, strict=True))
+
+
+@pytest.mark.parametrize("make", [list, np.bool_, np.float32, pd.DataFrame, sparse.csc_array])
+def test_every_column_is_a_declared_label(make):
+    sets = LabelSets.from_indicators(make(TRUE), make(PRED), labelling=Labelling(labels="dcba"))
+    assert counts(sets) == {
+        "a": [0, 0, 0, 3],
+        "b": [0, 1, 1, 1],
+        "c": [1, 0, 1, 1],
+        "d": [2, 0, 0, 1],
+    }
+    assert (sets.all_right, sets.total, sets.rows, sets.weighted) == (1, 3, 3, False)
+    assert sets.declared == set("abcd")
+
+
+def test_weights_and_ignored_columns():
+    labelling = Labelling(ignore=[0, 2])
+    sets = LabelSets.from_indicators(TRUE, PRED, weights=[1, 2, 4], labelling=labelling)
+    assert counts(sets) == {"1": [4, 0, 2, 1], "3": [0, 0, 0, 7]}
+    assert (sets.all_right, sets.total, sets.rows, sets.weighted) == (5, 7, 3, True)
+
+
+def test_frames_are_matched_by_name_and_lend_their_names():
+    frame = pd.DataFrame(TRUE, columns=list("wxyz"))
+    for true, pred in [(frame, frame[list("zyxw")]), (frame, TRUE), (TRUE, frame)]:
+        sets = LabelSets.from_indicators(true, pred)
+        assert (sets.labels, sets.all_right) == (tuple("wxyz"), 3)
+
+
+def test_a_sparse_table_is_never_made_dense():
+    size = 100_000
+    table = sparse.coo_array(([1, 0], ([size - 1, 0], [size - 1, 0])), shape=(size, size))
+    sets = LabelSets.from_indicators(table, table)
+    assert (sets.tp.sum(), sets.tp[-1]) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    ("true", "pred", "labels", "cause"),
+    [
+        (TRUE, PRED[1:], "", "3 rows and y_pred has 2"),
+        ([[1, 0]], [[1]], "", "y_true has 2 columns and y_pred has 1"),
+        ([1, 0], [1, 0], "", r"y_true has shape \(2,\)"),
+        ([[1, 0], [1]], [[1]], "", "y_true must be a table of 0 and 1"),
+        ([[1, 0]], [[1, 0.7]], "", "y_pred has 0.7 at index 0, 1"),
+        ([[1, None]], [[1, 0]], "", "y_true has nan at index 0, 1"),
+        (sparse.coo_array(([1, 1], ([0, 0], [0, 0]))), [[1]], "", "y_true has 2 at index 0, 0"),
+        ([[1, 0]], [[1, 0]], "abc", "2 columns cannot be named 'a', 'b' and 'c'"),
+        ([[1, 0]], [[1, 0]], "aa", "cannot be named"),
+        ([[1, 0]], [[1, 0]], "a ", "cannot be named"),
+        (pd.DataFrame({"a": [1]}), pd.DataFrame({"b": [1]}), "", "a column for 'a' and 'b'"),
+    ],
+)
+def test_bad_tables_are_refused(true, pred, labels, cause):
+    with pytest.raises(InputError, match=cause):
+        LabelSets.from_indicators(true, pred, labelling=Labelling(labels=labels))
