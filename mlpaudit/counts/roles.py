@@ -1,0 +1,92 @@
+"""Which column is the truth and which the prediction: by name, and never by guessing."""
+
+import unicodedata
+from collections.abc import Collection, Sequence
+from typing import Literal
+
+from mlpaudit.errors import InputError
+from mlpaudit.words import did_you_mean, listed, quoted
+
+Role = Literal["true", "pred"]
+
+
+def _spellings(stems: str, others: str) -> frozenset[str]:
+    """Each stem alone, and with a word such as `label` before or after it, and their plurals."""
+    nouns = ("", "y", "label", "class", "value", "category", "target")
+    names = {name for s in stems.split() for noun in nouns for name in (s + noun, noun + s)}
+    return frozenset(name + end for name in names | set(others.split()) for end in ("", "s"))
+
+
+EITHER = _spellings("", "label class target category y")
+"""Usually the truth, but also what a file of predictions alone calls its one column."""
+TRUE = _spellings(
+    "true truth actual groundtruth gt gold observed reference expected",
+    "obs ytest yval correctlabel correctclass reallabel realclass",
+)
+PRED = _spellings("pred predicted prediction predict", "yhat estimate modelprediction")
+IDS = _spellings(
+    "", "id uid uuid idx rowid sampleid exampleid imageid itemid caseid image file filename path"
+)
+USUAL: dict[Role, frozenset[str]] = {"true": TRUE | EITHER, "pred": PRED}
+MEANING: dict[Role, str] = {"true": "the true class", "pred": "the prediction"}
+
+
+def name_key(name: str) -> str:
+    """A column's name without case, spaces or punctuation: `Y_True` is `ytrue`."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", name).casefold()))
+
+
+def matching(name: str, columns: Sequence[str]) -> list[int]:
+    """The columns that a typed name stands for. An exact spelling outranks a loose one."""
+    for spelling in (str.strip, lambda text: text.strip().casefold(), name_key):
+        wanted = spelling(name)
+        if wanted and (found := [i for i, x in enumerate(columns) if spelling(x) == wanted]):
+            return found
+    return []
+
+
+def column_named(name: str, columns: Sequence[str], where: str) -> int:
+    """The one column that the user named."""
+    found = matching(name, columns)
+    if len(found) > 1:
+        raise InputError(f"{where}: {len(found)} columns are named {quoted(name)}. Rename one.")
+    if not found:
+        raise InputError(
+            f"{where}: there is no column {quoted(name)}. The columns are "
+            f"{listed(columns, 12)}.{did_you_mean(name, columns)}"
+        )
+    return found[0]
+
+
+def usual_column(
+    role: Role, columns: Sequence[str], where: str, taken: Collection[int] = ()
+) -> int | None:
+    """The one column with a usual name for this role, or None. Two are a question to the user."""
+    found = [i for i, x in enumerate(columns) if name_key(x) in USUAL[role] and i not in taken]
+    if len(found) > 1:
+        names = ("both " if len(found) == 2 else "") + listed([columns[i] for i in found])
+        raise InputError(
+            f"{where}: {names} could be {MEANING[role]}. Choose with --true and --pred."
+        )
+    return found[0] if found else None
+
+
+def no_column(role: Role, columns: Sequence[str], where: str, remedy: str = "") -> InputError:
+    return InputError(
+        f"{where}: no column has a usual name for {MEANING[role]}. The columns are "
+        f"{listed(columns, 12)}. Choose with --true and --pred{remedy}."
+    )
+
+
+def label_columns(
+    columns: Sequence[str], where: str, true: str | None = None, pred: str | None = None
+) -> tuple[str, str]:
+    """The names of the truth and the prediction in a table that holds both."""
+    given: dict[Role, str | None] = {"true": true, "pred": pred}
+    chosen = {r: column_named(name, columns, where) for r, name in given.items() if name}
+    for role in [role for role in given if role not in chosen]:
+        found = usual_column(role, columns, where, chosen.values())
+        if found is None:
+            raise no_column(role, columns, where)
+        chosen[role] = found
+    return columns[chosen["true"]], columns[chosen["pred"]]

@@ -1,0 +1,192 @@
+"""CSV and its relatives. The engine reads a regular file as it is, and any other as a tidy copy."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+
+from mlpaudit.counts.roles import IDS, name_key
+from mlpaudit.errors import InputError
+from mlpaudit.readers.engine import literal
+from mlpaudit.readers.header import Cells, Header, Record, extent, records, usual_extent
+from mlpaudit.readers.inputs import LONGEST_LINE, Input
+from mlpaudit.readers.sheets import SAMPLE_ROWS, Sheet, refuse_too_wide
+from mlpaudit.readers.workspace import Workspace
+from mlpaudit.words import counted, quoted
+
+TOTALS = re.compile(
+    r"\W*(?:(?:grand|sub|row|column)\W?)?(?:totals?|sum|summe|gesamt|totale|合计|合計)\W*", re.I
+)
+
+_HEAD_CHARACTERS = 1 << 18
+_TAIL_BYTES = 1 << 14
+_LAST_ROWS = 5
+
+
+def first_lines(file: Input) -> list[str]:
+    """Enough of a file to find its header in."""
+    lines, size = [], 0
+    for line in islice(file.lines(), SAMPLE_ROWS):
+        lines.append(line)
+        size += len(line)
+        if size > _HEAD_CHARACTERS and len(lines) >= 10:
+            break
+    return lines
+
+
+def spooled(name: str, rows: Iterable[Sequence[str]], space: Workspace) -> Input:
+    """Rows from a format that the engine cannot stream, as a CSV file in scratch space."""
+    path = space.scratch()
+    with path.open("w", encoding="utf-8", errors="backslashreplace", newline="") as stream:
+        csv.writer(stream).writerows(rows)
+    return Input(name, path)
+
+
+class Delimited(Sheet):
+    """`numbering` names a record by its position, where the user never saw these lines."""
+
+    def __init__(
+        self,
+        file: Input,
+        header: Header,
+        space: Workspace,
+        numbering: Callable[[int], str] | None = None,
+        *,
+        has_blank_rows: bool = True,
+    ) -> None:
+        self.name, self.decimal_comma = file.name, header.separator == ";"
+        self._file, self._header, self._space = file, header, space
+        self._numbering, self._has_blank_rows = numbering, has_blank_rows
+        lines = first_lines(file)
+        head = [r.cells for r in islice(records(lines, header.separator), header.start, None)]
+        names = _with_row_names(header.names, head) or [""] * usual_extent(head)
+        refuse_too_wide(self.name, len(names))
+        self.columns = [name or f"column{index}" for index, name in enumerate(names, 1)]
+        self.unnamed = [index for index, name in enumerate(names) if header.names and not name]
+        self._least = extent(names) or len(names)
+        self.sample = [cells for _, cells in islice(self.rows(), len(head))]
+        self._copy: Path | None = None
+        self._regular = _is_regular(file, header, lines) and len(names) == len(header.names)
+        if header.titles:
+            space.notes.append(
+                f"Skipped {counted(header.titles, 'title row')} at the top of {self.name}."
+            )
+
+    def rows(self) -> Iterator[tuple[int, Cells]]:
+        """Each row at the header's width, with its line or its position. Ragged rows are named."""
+        width, start = len(self.columns), self._header.start
+        everything = records(self._file.lines(), self._header.separator)
+        for position, record in enumerate(islice(everything, start, None), start):
+            cells = record.cells
+            if not cells:
+                continue
+            at = position if self._numbering else record.line
+            if record.open_quote or len(cells) != width:
+                cells = self._fitted(record, at)
+            if "\n" in "".join(cells):
+                self._refuse_swallowed_rows(cells, at)
+            yield at, cells
+
+    def where(self, at: int) -> str:
+        return f"{self.name}, {self._numbering(at) if self._numbering else f'line {at:,}'}"
+
+    def place(self, row: int) -> str:
+        found = next(islice(self.rows(), row, None), None)
+        return self.where(found[0]) if found else self.name
+
+    def relation(self, used: Iterable[int]) -> str:
+        if not self._regular and not self._copy:
+            self._tidy()
+        columns = ", ".join(f"c{index}: 'VARCHAR'" for index in range(len(self.columns)))
+        return (
+            f"read_csv({literal(self._copy or self._file.path)}, columns = {{{columns}}}, "
+            f"delim = {literal(',' if self._copy else self._header.separator)}, "
+            f"header = {not self._copy}, auto_detect = false, quote = '\"', escape = '\"', "
+            "comment = '', compression = 'none', hive_partitioning = false, "
+            f"max_line_size = {LONGEST_LINE}, buffer_size = {4 * LONGEST_LINE})"
+        )
+
+    def blank(self) -> str | None:
+        cells = ", ".join(f"c{index}" for index in range(len(self.columns)))
+        is_blank = rf"regexp_full_match(concat({cells}), '[\s\pZ]*')"
+        return is_blank if self._has_blank_rows else None
+
+    def last_rows(self) -> Sequence[Sequence[str]]:
+        if not self._has_blank_rows:
+            return ()
+        with (self._copy or self._file.path).open("rb") as stream:
+            start = stream.seek(max(stream.seek(0, io.SEEK_END) - _TAIL_BYTES, 0))
+            tail = io.StringIO(stream.read().decode(errors="replace"), newline="").readlines()
+        separator = "," if self._copy else self._header.separator
+        rows = [r.cells for r in records(tail[bool(start or not self._copy) :], separator)]
+        return [row for row in rows if len(row) >= len(self.columns) and extent(row)][-_LAST_ROWS:]
+
+    def recover(self, reason: str) -> None:
+        if self._copy:
+            super().recover(reason)
+        self._tidy()
+
+    def _tidy(self) -> None:
+        self._copy = spooled(self.name, (cells for _, cells in self.rows()), self._space).path
+
+    def _fitted(self, record: Record, at: int) -> Cells:
+        """A row padded or cut to the header's width, where that loses and invents nothing."""
+        cells, width = record.cells, len(self.columns)
+        if record.open_quote:
+            raise InputError(f'{self.where(at)}: a quote (") is never closed. Close or remove it.')
+        if extent(cells) <= width and (len(cells) >= self._least or not extent(cells)):
+            return (cells + [""] * width)[:width]
+        if any(map(TOTALS.fullmatch, cells)):
+            raise InputError(f"{self.where(at)}: this looks like a totals row. Delete it.")
+        separator = self._header.separator
+        remedy = "Complete or delete the row"
+        if len(cells) > width:
+            remedy = f"Put quotes around a cell that holds {separator!r}, or name every column"
+        raise InputError(
+            f"{self.where(at)}: the row {quoted(separator.join(cells))} has "
+            f"{counted(len(cells), 'cell')}, and the header has {width}. {remedy}."
+        )
+
+    def _refuse_swallowed_rows(self, cells: Cells, at: int) -> None:
+        """Two stray quotes make one valid cell of all the rows between them."""
+        per_row, separator = len(cells) - 1, self._header.separator
+        if self._numbering or (separator == "," and per_row < 2):
+            return
+        for column, cell in enumerate(cells):
+            counts = [line.count(separator) for line in cell.split("\n")]
+            if per_row and len(counts) > 1:
+                whole_rows = [per_row - column, *[per_row] * (len(counts) - 2), column]
+                if counts == whole_rows:
+                    raise InputError(
+                        f'{self.where(at)}: a stray quote (") joins {len(counts)} rows into one. '
+                        'Remove it, or quote the whole cell and double the quotes inside ("").'
+                    )
+
+
+def _with_row_names(names: Cells, rows: list[Cells]) -> Cells:
+    """R numbers the rows, and gives that column no cell in the header."""
+    rows = [row for row in rows if row]
+    numbered = all(
+        extent(row) == len(names) + 1 and row[0] == str(number)
+        for number, row in enumerate(rows, 1)
+    )
+    unnamed = names and len(rows) > 2 and numbered and name_key(names[0]) not in IDS
+    return ["", *names] if unnamed else names
+
+
+def _is_regular(file: Input, header: Header, lines: list[str]) -> bool:
+    """Whether the engine reads the file as Python does. It loses rows after titles with other
+    line ends, and keeps the quotes of a cell that starts with several spaces."""
+    text = "".join(lines)
+    ends = {line[len(line.rstrip("\r\n")) :] for line in lines} - {""}
+    return (
+        file.encoding is None
+        and header.start == 1
+        and len(header.names) > 1
+        and ends in ({"\n"}, {"\r\n"})
+        and not any("\n" in cell for cell in next(records(lines, header.separator)).cells)
+        and ' "' not in text.replace(' ""', "")
+        and "\ufeff" not in text
+    )

@@ -1,0 +1,230 @@
+"""A block of counts in a file, with whatever headings stand above and beside it."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from mlpaudit.counts.classes import Array
+from mlpaudit.counts.columns import LARGEST_COUNT
+from mlpaudit.errors import InputError
+from mlpaudit.readers.bare import load_array
+from mlpaudit.readers.delimited import first_lines
+from mlpaudit.readers.formats import format_of
+from mlpaudit.readers.header import (
+    SEPARATORS,
+    Cells,
+    extent,
+    filled,
+    likeliest_separator,
+    records,
+    split_every_way,
+)
+from mlpaudit.readers.inputs import Input
+from mlpaudit.readers.json_files import load_document
+from mlpaudit.readers.layout import Layout
+from mlpaudit.readers.sheets import no_rows
+from mlpaudit.readers.workbook import worksheet
+from mlpaudit.readers.workspace import Workspace
+from mlpaudit.words import counted, quoted
+
+MOST_CELLS = 5000**2
+
+_NUMBER = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
+_GROUPED = re.compile(r"[1-9][0-9]{0,2}([,.' \u00a0\u202f])[0-9]{3}(?:\1[0-9]{3})*")
+
+
+@dataclass(frozen=True)
+class Grid:
+    name: str
+    counts: Array
+    """Python integers and floats."""
+    rows: Cells | None = None
+    columns: Cells | None = None
+    corner: str = ""
+    top_title: str = ""
+    """A heading above the columns' labels."""
+    side_title: str = ""
+    """A heading above or beside the rows' labels."""
+
+
+class Line(NamedTuple):
+    place: str
+    cells: Cells
+
+
+def read_grid(path: str, layout: Layout, space: Workspace) -> Grid:
+    file = space.open(path)
+    match format_of(file):
+        case "npy":
+            lines = _numbered(file, np.atleast_2d(load_array(file)).tolist())
+        case "json":
+            lines = _json_lines(file)
+        case "xlsx":
+            copy = worksheet(file, layout.sheet, space, lambda _: False)
+            lines = _numbered(file, (record.cells for record in records(copy.lines(), ",")))
+        case "text":
+            lines = _text_lines(file)
+        case _:
+            raise InputError(f"{file.name} is Parquet. Give a matrix as CSV, .xlsx, JSON or .npy.")
+    lines = [line for line in lines if extent(line.cells)]
+    if not lines:
+        raise no_rows(file.name)
+    return _grid(file.name, lines, space)
+
+
+def _numbered(file: Input, rows: Iterable[Iterable[Any]]) -> list[Line]:
+    return _limited(
+        Line(f"{file.name}, row {number:,}", ["" if x is None else str(x).strip() for x in row])
+        for number, row in enumerate(rows, 1)
+    )
+
+
+def _limited(lines: Iterable[Line]) -> list[Line]:
+    kept, cells = [], 0
+    for line in lines:
+        kept.append(line)
+        cells += len(line.cells) + 1
+        if cells > MOST_CELLS or len(kept) > 20_000:
+            raise InputError(
+                f"{line.place}: a matrix may have about 5,000 classes at most. "
+                "Audit the rows of predictions instead, without --matrix."
+            )
+    return kept
+
+
+def _json_lines(file: Input) -> list[Line]:
+    """A list of rows of counts, or a matrix as NumPy prints it, which is nearly that."""
+    if re.fullmatch(r"[\[\]0-9.\s]*", "".join(first_lines(file))):
+        return _text_lines(file)
+    rows = load_document(file)
+    if not isinstance(rows, list) or not all(isinstance(row, list) for row in rows):
+        raise InputError(f"{file.name} is no list of rows. Write it as [[5, 1], [2, 3]].")
+    return _numbered(file, rows)
+
+
+def _text_lines(file: Input) -> list[Line]:
+    tables = split_every_way(first_lines(file), SEPARATORS)
+    separator = likeliest_separator(tables)
+    rows = tables[separator]
+    if 2 * sum(len(row) > 1 for row in rows) < sum(map(bool, rows)):
+        spaced = (re.sub(r"[\[\]]", " ", line).split() for line in file.lines())
+        return _limited(Line(f"{file.name}, line {i:,}", x) for i, x in enumerate(spaced, 1))
+    return _limited(
+        Line(f"{file.name}, line {record.line:,}", [cell.strip() for cell in record.cells])
+        for record in records(file.lines(), separator)
+        if not (record.line == 1 and record.cells[:1] and record.cells[0].startswith("sep="))
+        and not all(re.fullmatch(r"\s*(:?-{3,}:?)?\s*", cell) for cell in record.cells)
+    )
+
+
+def _grid(name: str, lines: list[Line], space: Workspace) -> Grid:
+    """Titles come first, then perhaps the columns' labels, and then the rows."""
+    margin = min(next(i for i, cell in enumerate(line.cells) if cell) for line in lines)
+    lines = [Line(place, cells[margin : extent(cells)]) for place, cells in lines]
+    titles = _count_titles(lines)
+    if titles:
+        space.notes.append(f"Skipped {counted(titles, 'title row')} at the top of {name}.")
+    top = " ".join(cell for line in lines[:titles] if not line.cells[0] for cell in line.cells)
+    lines, side = lines[titles:], ""
+    if len(lines) > 2 and len(lines[1].cells) == 1 and not _is_number(lines[1].cells[0]):
+        side = lines.pop(1).cells[0] if lines[1].cells[0] not in lines[0].cells else ""
+    if _has_side_title(lines):
+        side = " ".join(line.cells[0] for line in lines[1:])
+        lines = [Line(place, cells[1:]) for place, cells in lines]
+    return replace(_labelled(name, lines), top_title=top, side_title=side)
+
+
+def _count_titles(lines: list[Line]) -> int:
+    """Rows at the top with one cell, or with text and fewer cells than there are classes."""
+    width = max(len(line.cells) for line in lines)
+    for place, (_, cells) in enumerate(lines):
+        headings = len(set(cells) - {""})
+        counts = all(_is_number(cell) for cell in cells if cell)
+        if counts or headings >= max(width - 2, 2) or place == len(lines) - 2:
+            return place
+    return 0
+
+
+def _has_side_title(lines: list[Line]) -> bool:
+    """A spreadsheet's merged cell beside the rows' labels, as in `Actual`."""
+    body = [line.cells for line in lines[1:]]
+    return (
+        len(body) > 1
+        and len({cells[0] for cells in body} - {""}) == 1
+        and all(len(cells) > 2 and cells[1] in lines[0].cells for cells in body[:-1])
+        and not any(_is_number(cells[0]) for cells in body)
+    )
+
+
+def _labelled(name: str, lines: list[Line]) -> Grid:
+    (_, head), body = lines[0], lines[1:]
+    width = max(len(line.cells) for line in lines)
+    if all(map(_is_number, head)) and len(head) == width and len(lines) == width:
+        if width > 2 and head[1:] == [line.cells[0] for line in body] == _from_zero(head[1:]):
+            raise InputError(
+                f"{name}: the first row and column may be labels or counts. "
+                "If they are labels, leave the corner cell empty."
+            )
+        return Grid(name, _counts(lines, 0, width))
+    if not body:
+        raise no_rows(name)
+    if all(map(_is_number, head)) and len(head) == width and len(body) != width:
+        return Grid(name, _counts(lines, 0, width))
+    rows = [line.cells[0] for line in body]
+    counts_only = all(map(_is_number, rows)) and len(head) == width == len(body)
+    if head[0] and counts_only and (set(rows[:-1]) - set(head[1:]) or len(set(rows)) < len(rows)):
+        return Grid(name, _counts(body, 0, width), columns=head)
+    if (
+        len(lines) == width - 1
+        and all(map(_is_number, head[1:]))
+        and head[0]
+        and head[1] not in rows
+    ):
+        return Grid(name, _counts(lines, 1, width), rows=[head[0], *rows])
+    if len(head) == width - 1 and head[0] in rows:
+        head = ["", *head]
+    head += [""] * (width - len(head))
+    return Grid(name, _counts(body, 1, width), rows, head[1:], head[0])
+
+
+def _from_zero(labels: Cells) -> Cells | None:
+    counting = (list(map(str, range(start, start + len(labels)))) for start in (0, 1))
+    return labels if labels in counting and len(labels) > 2 else None
+
+
+def _is_number(cell: str) -> bool:
+    return bool(_NUMBER.fullmatch(cell) or _GROUPED.fullmatch(cell))
+
+
+def _counts(lines: list[Line], start: int, width: int) -> Array:
+    counts = np.zeros((len(lines), width - start), dtype=object)
+    for row, (place, cells) in enumerate(lines):
+        if len(cells) < width or "" in cells[start:]:
+            raise InputError(
+                f"{place}: the row has {counted(filled(cells[start:]), 'count')}, and the widest "
+                f"has {width - start}. Fill every cell, with 0 for none, or delete the row."
+            )
+        counts[row] = [_count(cell, place) for cell in cells[start:]]
+    return counts
+
+
+def _count(cell: str, place: str) -> float:
+    if cell.isascii() and cell.isdigit() and len(cell) < 50:
+        return int(cell)
+    if grouped := _GROUPED.fullmatch(cell):
+        if grouped[1] in ".," and cell.count(grouped[1]) == 1:
+            raise InputError(
+                f"{place}: {quoted(cell)} may be a count of thousands or a fraction. Write counts "
+                "without separators, and weights with another number of decimals."
+            )
+        return int(cell.replace(grouped[1], ""))
+    text = cell.replace(",", ".")
+    if not _NUMBER.fullmatch(text) or not 0 <= float(text) < LARGEST_COUNT:
+        raise InputError(
+            f"{place}: {quoted(cell)} is not a count. Give numbers of rows, from 0 up, with the "
+            "labels in the first row and column."
+        )
+    return int(float(text)) if float(text).is_integer() else float(text)

@@ -1,0 +1,109 @@
+"""The files behind the command line's arguments, and their text."""
+
+import glob
+import hashlib
+import os
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TextIO
+
+from mlpaudit.errors import InputError
+from mlpaudit.words import quoted
+
+STANDARD_INPUT = "-"
+LONGEST_LINE = 2_000_000
+
+_ENCODING_REMEDY = "Name its encoding, such as --encoding cp1252 or --encoding utf-16."
+
+
+@dataclass(frozen=True)
+class Input:
+    """A file that can be read many times, and the name by which the user knows it."""
+
+    name: str
+    path: Path
+    encoding: str | None = None
+
+    @property
+    def suffix(self) -> str:
+        return Path(self.name.lower().removesuffix(".gz")).suffix
+
+    @contextmanager
+    def text(self) -> Iterator[TextIO]:
+        """The file as text, with its line ends as they are."""
+        try:
+            with self.path.open(encoding=self.encoding or "utf-8-sig", newline="") as stream:
+                yield stream
+        except UnicodeError as error:
+            raise self.wrong_encoding() from error
+
+    def lines(self) -> Iterator[str]:
+        """Each line with its end, up to the limit on length."""
+        with self.text() as stream:
+            for number, line in enumerate(iter(lambda: stream.readline(LONGEST_LINE), ""), 1):
+                if "\0" in line:
+                    raise self.wrong_encoding()
+                if len(line) == LONGEST_LINE:
+                    raise InputError(
+                        f"{self.name}, line {number:,}: the limit is {LONGEST_LINE:,} characters "
+                        "a line. Leave out the long column."
+                    )
+                yield line.removeprefix("\ufeff")
+
+    def wrong_encoding(self) -> InputError:
+        return InputError(f"{self.name} is not {self.encoding or 'UTF-8'} text. {_ENCODING_REMEDY}")
+
+
+def check_encoding(encoding: str | None) -> None:
+    try:
+        "".encode(encoding or "utf-8")
+    except (LookupError, ValueError) as error:
+        raise InputError(
+            f"--encoding {quoted(str(encoding))} is unknown. Try cp1252, latin-1 or utf-16."
+        ) from error
+
+
+def expand(arguments: Sequence[str]) -> list[str]:
+    """Each argument's files. A name that exists is never taken for a glob."""
+    names: list[str] = []
+    for argument in arguments:
+        if os.path.lexists(argument) or glob.escape(argument) == argument:
+            names.append(argument)
+        elif found := glob.glob(argument, recursive=True):  # noqa: PTH207 (it may be absolute)
+            names += sorted(found, key=_numbers_in_order)
+        else:
+            raise InputError(f"no file matches {argument}. Check the pattern and the folder.")
+    return names
+
+
+def refuse_repeats(names: Sequence[str]) -> None:
+    """A file that is named twice would have its rows counted twice."""
+    seen: set[str] = set()
+    for name in names:
+        if (real := os.path.realpath(name)) in seen:
+            raise InputError(f"{name} is given twice. Name each file once.")
+        seen.add(real)
+
+
+def sha256_of(path: Path) -> str:
+    digest = hashlib.sha256()
+    with path.open("rb", buffering=0) as stream:
+        # Large pieces, as the thread that hashes must win the interpreter's lock after each.
+        while piece := stream.read(1 << 23):
+            digest.update(piece)
+    return digest.hexdigest()
+
+
+def joint_sha256(digests: Sequence[str]) -> str:
+    """One file's own hash, or the hash of several files' hashes, one a line."""
+    if len(digests) == 1:
+        return digests[0]
+    return hashlib.sha256("".join(f"{digest}\n" for digest in digests).encode()).hexdigest()
+
+
+def _numbers_in_order(name: str) -> list[tuple[str, int]]:
+    """Puts part-2 before part-10."""
+    return [(text, int(digits or 0)) for text, digits in re.findall("([^0-9]*)([0-9]*)", name)]

@@ -1,0 +1,86 @@
+"""The truth and the predictions must speak of classes alike, or every row would be wrong."""
+
+from dataclasses import replace
+
+from mlpaudit.counts.cells import refuse_continuous
+from mlpaudit.counts.labels import Labelling, similar_labels, sort_labels
+from mlpaudit.errors import InputError
+from mlpaudit.readers.rows import PRED, TRUE, Rows, recoded
+from mlpaudit.words import listed, quoted
+
+_DIGIT_OF = {"false": "0", "true": "1"}
+_STANDS_FOR_NOTHING = ("nan", "na", "n/a", "#n/a", "<na>", "null", "none", "#value!", "#ref!")
+
+
+def in_the_same_terms(rows: Rows, labelling: Labelling) -> tuple[Rows, list[str]]:
+    """The rows, with True and 1 made one class where each column has its own way, and notes."""
+    if PRED not in rows.text:
+        return rows, []
+    truth, answers = (
+        set(filter(None, map(labelling.text, rows.used(role)))) - labelling.ignored
+        for role in (TRUE, PRED)
+    )
+    if not truth or not answers or (truth | answers) <= labelling.declared:
+        return rows, []
+    if spelling := _boolean_spellings(truth, answers):
+        pred = recoded(rows.text[PRED], lambda x: spelling.get(labelling.text(x) or "", x))
+        pairs = " and ".join(f"{quoted(old)} as {quoted(new)}" for old, new in spelling.items())
+        return replace(rows, text=rows.text | {PRED: pred}), [f"The predictions are read {pairs}."]
+    if truth.isdisjoint(answers):
+        _refuse_unlike(truth | labelling.declared, answers | labelling.declared, truth, answers)
+    return rows, [*_shifted(truth, answers), *_placeholders(truth, answers)]
+
+
+def _boolean_spellings(truth: set[str], answers: set[str]) -> dict[str, str]:
+    digits = set(_DIGIT_OF.values())
+    if truth <= digits and all(x.casefold() in _DIGIT_OF for x in answers):
+        return {word: _DIGIT_OF[word.casefold()] for word in sorted(answers)}
+    if answers <= digits and all(x.casefold() in _DIGIT_OF for x in truth):
+        words = {"0": "false", "1": "true"} | {_DIGIT_OF[x.casefold()]: x for x in sorted(truth)}
+        return {digit: words[digit] for digit in sorted(answers)}
+    return {}
+
+
+def _refuse_unlike(
+    all_true: set[str], all_pred: set[str], truth: set[str], answers: set[str]
+) -> None:
+    """Labels that differ only in case are left to the finding on similar labels."""
+    refuse_continuous(all_true, all_pred)
+    if any(
+        truth & set(group) and answers & set(group) for group in similar_labels(truth | answers)
+    ):
+        return
+    other_kind = _are_numbers(truth) != _are_numbers(answers)
+    if other_kind or len(truth) + len(answers) > 3:
+        raise InputError(
+            f"no label is both true ({listed(sort_labels(truth), 3)}) and predicted "
+            f"({listed(sort_labels(answers), 3)}), so every row would be wrong. Write both alike, "
+            "choose other columns with --true and --pred, or declare all the classes with --labels."
+        )
+
+
+def _are_numbers(labels: set[str]) -> bool:
+    return all(label.removeprefix("-").isdecimal() and len(label) < 20 for label in labels)
+
+
+def _shifted(truth: set[str], answers: set[str]) -> list[str]:
+    """Classes counted from 0 in one column and from 1 in the other, or -1 against 0."""
+    if len(truth) != len(answers) or len(truth) < 2 or not _are_numbers(truth | answers):
+        return []
+    true, pred = sorted(map(int, truth)), sorted(map(int, answers))
+    steps = {a - b for a, b in zip(true, pred, strict=True)}
+    if steps not in ({1}, {-1}) and sorted([true, pred]) != [[-1, 1], [0, 1]]:
+        return []
+    return [
+        f"The true classes run from {true[0]} to {true[-1]} and the predicted ones from {pred[0]} "
+        f"to {pred[-1]}. Check that both columns number the classes alike."
+    ]
+
+
+def _placeholders(truth: set[str], answers: set[str]) -> list[str]:
+    strays = sorted(x for x in truth ^ answers if x.casefold() in _STANDS_FOR_NOTHING)
+    return [
+        f"{quoted(label)} counts as a class, as only an empty cell is missing. "
+        f"If it stands for no answer, use --ignore {quoted(label)}."
+        for label in strays
+    ]

@@ -1,0 +1,56 @@
+"""Read files of predictions, in any of the formats, as one."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from mlpaudit.counts.evidence import Reading
+from mlpaudit.errors import InputError
+from mlpaudit.readers.choice import evident_scores, likely_ids, names_columns
+from mlpaudit.readers.gather import check_options, gather
+from mlpaudit.readers.inputs import STANDARD_INPUT, expand, refuse_repeats
+from mlpaudit.readers.layout import Layout
+from mlpaudit.readers.sheets import Sheet
+from mlpaudit.readers.single import File
+from mlpaudit.readers.tally import reading_of, tally_of
+from mlpaudit.readers.workspace import workspace
+from mlpaudit.words import quoted
+
+
+def read_predictions(
+    paths: Sequence[str], layout: Layout, progress: Callable[[float], None] | None = None
+) -> Reading:
+    """The evidence in some files or globs; `-` is standard input. `progress` runs from 0 to 1."""
+    check_options(layout)
+    names = expand(paths)
+    if not names:
+        raise InputError("there is no file to read. Name one, or - for standard input.")
+    refuse_repeats([*names, *filter(None, [layout.truth_file])])
+    with workspace(layout.encoding, progress) as space:
+        space.files = len(names) + bool(layout.truth_file)
+        gathered = gather(names, layout, space)
+        tally = tally_of(gathered, layout, space)
+        hints = list(_hints(gathered.files[0], tally.evidence.labels, layout))
+        return reading_of(gathered, tally, hints)
+
+
+def input_files(paths: Sequence[str], layout: Layout) -> list[Path]:
+    """Every file that reading these would open."""
+    array = None if names_columns(layout.scores) else layout.scores
+    names = [*expand(paths), layout.truth_file, array]
+    return [Path(name) for name in names if name and name != STANDARD_INPUT]
+
+
+def _hints(file: File, labels: Sequence[str], layout: Layout) -> Iterator[str]:
+    """Columns that were not used, and that the user may want to be."""
+    sheet = file.opened
+    if not isinstance(sheet, Sheet):
+        return
+    unscored = layout.scores is None and layout.multilabel is None
+    if unscored and (scores := evident_scores(sheet, file.choice, set(labels))):
+        yield f"Add --scores {scores} to measure ranking and calibration too."
+    for column in [] if layout.id else likely_ids(sheet, file.choice)[:1]:
+        ids = Counter(filter(None, (row[column].strip() for row in sheet.sample)))
+        if ids.total() > len(ids) > ids.total() / 2:
+            name = quoted(sheet.columns[column])
+            yield f"Values repeat in {name}, and every row counts. Add --id to count each once."

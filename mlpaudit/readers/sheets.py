@@ -1,0 +1,97 @@
+"""An opened file, whatever its format: named columns that the engine reads, or a bare array."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+
+from mlpaudit.counts.classes import Array
+from mlpaudit.counts.labels import is_fractional
+from mlpaudit.errors import InputError
+
+SAMPLE_ROWS = 1000
+MOST_COLUMNS = 30_000
+
+
+class Sheet(ABC):
+    """A table. In SQL its columns are c0, c1 and so on, so that users' names stay out of it."""
+
+    name: str
+    columns: list[str]
+    sample: Sequence[Sequence[str]] = ()
+    """The first rows, as text."""
+    decimal_comma = False
+    """Whether 1,234 can only be a fraction."""
+
+    @abstractmethod
+    def relation(self, used: Iterable[int]) -> str:
+        """SQL to select from, with at least these columns."""
+
+    @abstractmethod
+    def place(self, row: int) -> str:
+        """A row as the user sees it, as in `a.csv, line 12`."""
+
+    def text(self, column: int) -> str:
+        """SQL for a column as text, or NULL where it is empty. Lists come out as JSON."""
+        return f"c{column}"
+
+    def number(self, column: int) -> str:
+        """SQL for a column as a number, or NULL. Decimal commas and percentages are understood."""
+        text = f"trim({self.text(column)})"
+        dotted = f"replace({text}, ',', '.')"
+        if not self.decimal_comma:
+            thousands = f"regexp_full_match({text}, '[1-9][0-9]{{0,2}},[0-9]{{3}}')"
+            dotted = f"CASE WHEN NOT {thousands} THEN {dotted} END"
+        percent = f"CASE WHEN {text} LIKE '%\\%' ESCAPE '\\' THEN rtrim({dotted}, '% ') END"
+        return (
+            f"coalesce(try_cast({self.text(column)} AS DOUBLE), try_cast({dotted} AS DOUBLE), "
+            f"try_cast({percent} AS DOUBLE) / 100)"
+        )
+
+    def numbers(self, column: int) -> str:
+        """SQL for a column of lists of numbers, written as JSON, Python or NumPy writes them."""
+        parts = rf"regexp_extract_all({self.text(column)}, '[^\[\](),;\s]+')"
+        return f"try_cast({parts} AS DOUBLE[])"
+
+    def holds_lists(self, column: int) -> bool:
+        return any(row[column].lstrip().startswith(("[", "(")) for row in self.sample)
+
+    def holds_fractions(self, column: int) -> bool:
+        """Whether the first rows are numbers that are not all whole, as scores are."""
+        cells = [cell for row in self.sample[:50] if (cell := row[column].strip())]
+        return 2 * sum(map(is_fractional, cells)) > len(cells)
+
+    def blank(self) -> str | None:
+        """SQL for whether a row is a blank one, in formats that have such rows."""
+        return None
+
+    def last_rows(self) -> Sequence[Sequence[str]]:
+        """The final rows, in formats to which people add totals."""
+        return ()
+
+    def recover(self, reason: str) -> None:
+        """Make a file that the engine refused readable, or say what is wrong with it."""
+        raise InputError(f"cannot read {self.name}: {reason}. Save it again.")
+
+
+@dataclass(frozen=True)
+class Bare:
+    """Values without column names: one label a line, or an array."""
+
+    name: str
+    values: Array
+    """A label for each row, or a row of numbers for each."""
+    place: Callable[[int], str] = field(repr=False)
+    heading: str | None = None
+    has_blank_lines: bool = False
+
+
+def refuse_too_wide(name: str, columns: int) -> None:
+    if columns > MOST_COLUMNS:
+        raise InputError(
+            f"{name} has {columns:,} columns, and the limit is {MOST_COLUMNS:,}. "
+            "Give one example a row, and many classes' scores as an .npy array."
+        )
+
+
+def no_rows(name: str) -> InputError:
+    return InputError(f"{name} has no rows. Check that it was written in full.")

@@ -1,0 +1,231 @@
+"""One file's rows, without those that are no data: blank rows, repeated headers and totals."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from mlpaudit.counts.classes import Array, Mask
+from mlpaudit.counts.columns import LARGEST_COUNT, Coded, encode
+from mlpaudit.counts.labels import Labelling, label_text
+from mlpaudit.counts.roles import Role, name_key
+from mlpaudit.errors import InputError
+from mlpaudit.readers.choice import Choice
+from mlpaudit.readers.delimited import TOTALS
+from mlpaudit.readers.fetch import BLANK, NO_ID, Fetch
+from mlpaudit.readers.layout import Layout
+from mlpaudit.readers.rows import ID, MARK, PRED, SCORES, TRUE, WEIGHT, Rows, labelling_of
+from mlpaudit.readers.sheets import Bare, Sheet, no_rows
+from mlpaudit.readers.workspace import Workspace
+from mlpaudit.words import counted, quoted
+
+LONGEST_LABEL = 10_000
+
+
+@dataclass(frozen=True)
+class File:
+    opened: Sheet | Bare
+    choice: Choice
+    rows: Rows
+
+    @property
+    def columns(self) -> dict[str, str]:
+        if isinstance(self.opened, Sheet):
+            return self.choice.names(self.opened)
+        heading = self.opened.heading
+        return dict.fromkeys(self.rows.text, heading) if heading else {}
+
+
+def read_sheet(
+    sheet: Sheet, choice: Choice, layout: Layout, space: Workspace, *, in_order: bool
+) -> File:
+    fetch = Fetch(sheet, choice, space, layout.multilabel is not None)
+    method = Fetch.in_order if in_order else Fetch.counted
+    rows = method(fetch)
+    if sheet.blank() and _unlabelled(rows).any():
+        rows = _without_blank_rows(method(replace(fetch, mark_blanks=True)), fetch)
+    rows = _without_repeated_headers(rows, sheet, choice, space)
+    if not len(rows):
+        raise no_rows(sheet.name)
+    _refuse_totals(rows, sheet, choice, labelling_of(layout), space)
+    if layout.multilabel is None:
+        _refuse_long_labels(rows, space)
+    _refuse_bad_numbers(rows, choice.names(sheet), space)
+    space.finish_file()
+    return File(sheet, choice, rows)
+
+
+def read_bare(bare: Bare, role: Role | None, layout: Layout, space: Workspace) -> File:
+    """A file without column names, which holds the labels of one role, or else scores."""
+    for option, name in (("id", layout.id), (role, role and getattr(layout, role))):
+        if name and name_key(name) != name_key(bare.heading or ""):
+            raise InputError(
+                f"{bare.name} has no column {quoted(name)}: it holds one value a row. "
+                f"Leave out --{option}."
+            )
+    values = bare.values
+    marks = {MARK: space.mark(len(values), lambda rows: bare.place(int(rows[0])))}
+    if role is None:
+        rows = Rows({}, marks | {SCORES: bare_scores(bare)})
+    elif values.ndim == 1:
+        codes, raw = encode(values, bare.name)
+        if values.dtype == bool:  # as every other format spells them
+            raw = ["true" if value else "false" for value in raw]
+        rows = Rows({role: Coded(codes.astype(np.intp), raw)}, marks)
+        if layout.multilabel is None:
+            _refuse_long_labels(rows, space)
+    elif layout.multilabel is not None:
+        distinct, codes = np.unique(_indicators(bare), axis=0, return_inverse=True)
+        rows = Rows({role: Coded(codes.ravel(), list(map(str, distinct.tolist())))}, marks)
+    else:
+        rows = Rows({role: _one_hot(bare, layout)}, marks)
+        space.notes.append(f"The rows of {bare.name} are one-hot, and mark their class's column.")
+    space.finish_file()
+    return File(bare, Choice(), rows)
+
+
+def bare_scores(bare: Bare) -> Array:
+    try:
+        return bare.values.astype(float).reshape(len(bare.values), -1)
+    except ValueError as error:
+        raise InputError(f"{bare.name} must hold only numbers, to be scores: {error}.") from error
+
+
+def _indicators(bare: Bare) -> Array:
+    odd = ((bare.values != 0) & (bare.values != 1)).any(axis=1)
+    if odd.any():
+        raise InputError(
+            f"{bare.place(int(odd.argmax()))}: a row of labels may hold only 0 and 1. "
+            "Give one label a row, or cut scores at a threshold first."
+        )
+    return bare.values.astype(np.uint8)
+
+
+def _one_hot(bare: Bare, layout: Layout) -> Coded:
+    table = _indicators(bare)
+    if (odd := table.sum(axis=1) != 1).any():
+        raise InputError(
+            f"{bare.place(int(odd.argmax()))}: the row marks no class, or several. "
+            "If that is meant, add --multilabel '|'."
+        )
+    width = table.shape[1]
+    return Coded(
+        table.argmax(axis=1), layout.labels if len(layout.labels) == width else range(width)
+    )
+
+
+def _label_roles(rows: Rows) -> list[str]:
+    return [role for role in (TRUE, PRED) if role in rows.text]
+
+
+def _unlabelled(rows: Rows) -> Mask:
+    empty = np.ones(len(rows), dtype=bool)
+    for role in _label_roles(rows):
+        empty &= rows.where(role, lambda value: label_text(value) is None)
+    if SCORES in rows.numbers:
+        empty &= np.isnan(rows.numbers[SCORES][:, 0])
+    return empty
+
+
+def _without_blank_rows(rows: Rows, fetch: Fetch) -> Rows:
+    blank, sheet = rows.numbers.pop(BLANK), fetch.sheet
+    if not blank.any():
+        return rows
+    many = counted(rows.counts[blank].sum(), "row")
+    if fetch.multilabel and len(sheet.columns) == len(_label_roles(rows)):
+        fetch.space.notes.append(
+            f"In {sheet.name}, {many} with only empty cells count as no labels."
+        )
+        return rows
+    fetch.space.notes.append(f"Skipped {many} with only empty cells in {sheet.name}.")
+    return rows.take(~blank)
+
+
+def _without_repeated_headers(rows: Rows, sheet: Sheet, choice: Choice, space: Workspace) -> Rows:
+    """Files that were joined end to end keep their headers. One cell alone is no proof of that."""
+    roles = _label_roles(rows)
+    if not roles or not sheet.blank():
+        return rows
+    in_place = np.logical_and.reduce(
+        [_heads(rows, role, sheet.columns[choice.columns[role]]) for role in roles]
+    )
+    if len(roles) == 1:
+        numbers = rows.numbers.get(SCORES)
+        in_place &= False if numbers is None else np.isnan(numbers).all(axis=1)
+    else:
+        _refuse_swapped_header(rows, sheet, choice, space)
+    if not in_place.any():
+        return rows
+    many = counted(rows.counts[in_place].sum(), "repeat")
+    space.notes.append(f"Skipped {many} of the header in {sheet.name}.")
+    return rows.take(~in_place)
+
+
+def _refuse_swapped_header(rows: Rows, sheet: Sheet, choice: Choice, space: Workspace) -> None:
+    true, pred = (sheet.columns[choice.columns[role]] for role in (TRUE, PRED))
+    if (swapped := _heads(rows, TRUE, pred) & _heads(rows, PRED, true)).any():
+        raise InputError(
+            f"{space.place(rows.numbers[MARK][swapped])}: a second header has the columns in "
+            "another order. Give the parts as separate files."
+        )
+
+
+def _heads(rows: Rows, role: str, name: str) -> Mask:
+    return rows.where(role, lambda x: str(x).strip().strip('\ufeff"').casefold() == name.casefold())
+
+
+def _refuse_totals(
+    rows: Rows, sheet: Sheet, choice: Choice, labelling: Labelling, space: Workspace
+) -> None:
+    """A last row that says `Total`, and whose labels are empty or stand in no other row."""
+    roles = _label_roles(rows)
+    for cells in sheet.last_rows():
+        own = {role: labelling.text(cells[choice.columns[role]]) for role in roles}
+        words = {labelling.text(cell) for cell in cells if TOTALS.fullmatch(cell)}
+        if not words or not roles or words & (labelling.declared | labelling.ignored):
+            continue
+        holding = {
+            label: np.logical_or.reduce([_holds(rows, role, label, labelling) for role in roles])
+            for label in own.values()
+        }
+        lone = {x for x in own.values() if x is None or rows.counts[holding[x]].sum() == 1}
+        labelled = words & set(own.values())
+        others = [x for x in own.values() if x and x not in lone and not x[0].isdigit()]
+        if (labelled <= lone and not others) if labelled else lone:
+            row = np.logical_and.reduce([_holds(rows, r, own[r], labelling) for r in roles])
+            where = space.place(rows.numbers[MARK][row]) if row.any() else sheet.name
+            raise InputError(
+                f"{where}: {quoted(', '.join(filter(None, cells)))} looks like a totals row. "
+                "Delete it or, if it is data, declare the classes with --labels."
+            )
+
+
+def _holds(rows: Rows, role: str, label: str | None, labelling: Labelling) -> Mask:
+    return rows.where(role, lambda value: labelling.text(value) == label)
+
+
+def _refuse_long_labels(rows: Rows, space: Workspace) -> None:
+    for role in rows.text:
+        long = rows.where(role, lambda value: isinstance(value, str) and len(value) > LONGEST_LABEL)
+        if long.any():
+            raise InputError(
+                f"{space.place(rows.numbers[MARK][long])}: a label is over {LONGEST_LABEL:,} "
+                "characters, the limit. Check the column, and look for a stray quote."
+            )
+
+
+def _refuse_bad_numbers(rows: Rows, names: dict[str, str], space: Workspace) -> None:
+    marks = rows.numbers[MARK]
+    if ID in rows.numbers and (empty := rows.numbers[ID] == NO_ID).any():
+        raise InputError(
+            f"{space.place(marks[empty])}: the id in {quoted(names[ID])} is empty. "
+            "Give every row an id, or leave out --id."
+        )
+    if WEIGHT in rows.numbers:
+        weights = rows.numbers[WEIGHT]
+        sound = (weights >= 0) & (weights / rows.counts <= LARGEST_COUNT)
+        if not sound.all():
+            raise InputError(
+                f"{space.place(marks[~sound])}: the weight in {quoted(names[WEIGHT])} is empty, "
+                f"negative or not a finite number. Give one from 0 to {LARGEST_COUNT:g}, without "
+                "thousands separators."
+            )
