@@ -57,7 +57,9 @@ def audit(
         positive, undefined=undefined, classes=classes, beta=beta, top_k=top_k, bins=bins
     )
     asked = {"claim": _claims(claims or {}), "require": several(require), "fail_on": fail_on}
-    settings = validated(Settings, asked | dict(options=options, confidence=confidence, seed=seed))
+    settings = validated(
+        Settings, asked | {"options": options, "confidence": confidence, "seed": seed}
+    )
     rules: dict[str, object] = {
         "true": true,
         "pred": pred,
@@ -99,7 +101,7 @@ def _comma_list(names: object) -> object:
 
 
 def _is_whole_input(data: object, scores: object) -> bool:
-    """Whether the first argument holds everything, and is not the truth beside an array of scores."""
+    """Whether the first argument holds everything, and is not the truth beside scores."""
     from mlpaudit.counts.frames import is_frame
 
     names_columns = scores is None or (

@@ -1,5 +1,6 @@
 """Everything that a claimed figure might really be, likeliest first."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
@@ -47,13 +48,16 @@ class Subject:
         return reference.measure.scope == "class" and no_class
 
     def candidates(self, named: Reference) -> Iterator[Candidate]:
-        """Each distinct value of each measure once, under the likeliest account of it."""
+        """Each distinct value of each measure once, or once for each mix-up that gives it."""
         named = replace(named, fixed=tuple(f for f in named.fixed if f[0] != "classes"))
-        seen: set[tuple[str, float]] = set()
+        accounts: defaultdict[tuple[str, float], list[Candidate]] = defaultdict(list)
         for candidate in self._accounts(named):
-            key = str(candidate.reference), round(candidate.value, 13)
-            if key not in seen:
-                seen.add(key)
+            earlier = accounts[str(candidate.reference), round(candidate.value, 13)]
+            is_news = candidate.meaning and not any(
+                other.accepted or other.code == candidate.code for other in earlier
+            )
+            if is_news or not earlier:
+                earlier.append(candidate)
                 yield candidate
 
     def _accounts(self, named: Reference) -> Iterator[Candidate]:

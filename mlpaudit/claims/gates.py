@@ -23,7 +23,7 @@ _OPERATORS: dict[str, Callable[[float, float], bool]] = {
     ">": operator.gt,
     "<": operator.lt,
 }
-_LAST_OPERATOR = re.compile(r"(.*)([<>]=?|[≥≤])([^<>=\]]*)", re.DOTALL)
+_LAST_OPERATOR = re.compile(r"(.*[^=])([<>]=?|[≥≤])([^<>=\]]*)", re.DOTALL)
 
 
 class GateResult(Record, frozen=True, kw_only=True):

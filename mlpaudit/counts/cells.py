@@ -1,6 +1,6 @@
 """Raw (true, predicted) pairs become the cells of a confusion matrix: the label rules, applied."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -28,8 +28,24 @@ class Cells(NamedTuple):
 
 def resolve(true: Coded, pred: Coded, rows: Array, amounts: Array, labelling: Labelling) -> Cells:
     """Cells over sorted labels, from raw pairs with their row counts and (weighted) amounts."""
-    texts = {value: labelling.text(value) for value in {*_used(true), *_used(pred)}}
-    names = {text for text in texts.values() if text} - labelling.ignored | labelling.declared
+    true_texts, pred_texts = _texts(true, labelling), _texts(pred, labelling)
+    seen = {*true_texts.values(), *pred_texts.values()}
+    left_out: dict[str, int] = {}
+    if None in seen or seen & labelling.ignored:
+        states: dict[str | None, int] = {
+            None: _MISSING,
+            **dict.fromkeys(labelling.ignored, _IGNORED),
+        }
+        kept, left_out = _kept(
+            _mapped(true, true_texts, states, 0),
+            _mapped(pred, pred_texts, states, 0),
+            rows,
+            labelling,
+        )
+        true, pred = Coded(true.codes[kept], true.values), Coded(pred.codes[kept], pred.values)
+        rows, amounts = rows[kept], amounts[kept]
+        seen = {*_texts(true, labelling).values(), *_texts(pred, labelling).values()}
+    names = set(filter(None, seen)) - labelling.ignored | labelling.declared
     if len(names) > MOST_CLASSES:
         raise InputError(
             f"there are {len(names):,} different labels, and the limit is {MOST_CLASSES:,} "
@@ -37,17 +53,12 @@ def resolve(true: Coded, pred: Coded, rows: Array, amounts: Array, labelling: La
         )
     labels = sort_labels(names)
     place: dict[str | None, int] = {label: index for index, label in enumerate(labels)}
-    place |= {None: _MISSING} | dict.fromkeys(labelling.ignored, _IGNORED)
-    true_class, pred_class = (
-        np.array([place[texts.get(value)] for value in values], dtype=np.intp)[codes]
-        for codes, values in (true, pred)
+    cells = summed(
+        _mapped(true, true_texts, place, NO_CLASS),
+        _mapped(pred, pred_texts, place, NO_CLASS),
+        amounts,
+        len(labels),
     )
-    left_out: dict[str, int] = {}
-    if true_class.min(initial=0) < 0 or pred_class.min(initial=0) < 0:
-        kept, left_out = _kept(true_class, pred_class, rows, labelling)
-        true_class, pred_class = true_class[kept], np.maximum(pred_class[kept], NO_CLASS)
-        rows, amounts = rows[kept], amounts[kept]
-    cells = summed(true_class, pred_class, amounts, len(labels))
     return Cells(labels, *cells, int(rows.sum()), left_out)
 
 
@@ -87,10 +98,20 @@ def refuse_continuous(true: Iterable[str], pred: Iterable[str]) -> None:
             )
 
 
-def _used(column: Coded) -> list[object]:
+def _texts(column: Coded, labelling: Labelling) -> dict[int, str | None]:
+    """The label of each code that is in use."""
     used = np.zeros(len(column.values), dtype=bool)
     used[column.codes] = True
-    return [column.values[code] for code in np.flatnonzero(used).tolist()]
+    return {code: labelling.text(column.values[code]) for code in np.flatnonzero(used).tolist()}
+
+
+def _mapped(
+    column: Coded, texts: Mapping[int, str | None], numbers: Mapping[str | None, int], other: int
+) -> Array:
+    """Each pair's label as its number in `numbers`, or as `other` where it has none."""
+    table = np.empty(len(column.values), dtype=np.intp)
+    table[list(texts)] = [numbers.get(text, other) for text in texts.values()]
+    return np.asarray(table[column.codes])
 
 
 def _kept(

@@ -82,7 +82,7 @@ def small_support(facts: Facts) -> Iterator[Finding]:
             code="small-support",
             severity="note",
             classes=classes,
-            message=f"Fewer than {SMALL_SUPPORT} rows stand behind the recall of {listed(classes)}.",
+            message=f"Fewer than {SMALL_SUPPORT} rows test the recall of {listed(classes)}.",
             advice="Read the intervals, not the point values, for these and for macro averages.",
         )
 

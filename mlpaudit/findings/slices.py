@@ -62,8 +62,8 @@ def weak_slices(slices: Sequence[SliceResult]) -> Iterator[Finding]:
             severity="warning",
             classes=(),
             message=f"Where {quoted(column)} is {quoted(worst.value)}, "
-            f"{percent(worst.share_right.value)} of {counted(worst.rows, 'row')} are right, against "
-            f"{percent(elsewhere)} elsewhere ({chance(worst.p_value or 0)}).{more}",
+            f"{percent(worst.share_right.value)} of {counted(worst.rows, 'row')} are right, "
+            f"against {percent(elsewhere)} elsewhere ({chance(worst.p_value or 0)}).{more}",
             advice="Report it apart, and see whether its mix of classes explains the gap.",
         )
 

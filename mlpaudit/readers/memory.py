@@ -77,7 +77,7 @@ def reading_of(
     for part in filter(None, (tally, evidence.probabilities)):
         for value in (getattr(part, field.name) for field in fields(part)):
             is_numeric = isinstance(value, np.ndarray) and value.dtype != object
-            digest.update(np.ascontiguousarray(value) if is_numeric else _spelled(value))
+            digest.update(np.ascontiguousarray(value).data if is_numeric else _spelled(value))
     source = Source(
         name=name,
         sha256=digest.hexdigest(),

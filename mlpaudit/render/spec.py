@@ -4,6 +4,7 @@ from itertools import groupby
 
 import msgspec
 
+from mlpaudit.measures.libraries import libraries
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.registry import Measure, registry
 from mlpaudit.measures.spec import Example
@@ -38,7 +39,7 @@ def manual_page() -> str:
         [(_written(measure), measure.spec, _facts(measure)) for measure in measures]
         for _, measures in groupby(registry().values(), lambda measure: measure.family)
     ]
-    return markdown_page("measures.md.j2", families=families)
+    return markdown_page("measures.md.j2", families=families, libraries=libraries())
 
 
 def _written(measure: Measure) -> str:

@@ -1,0 +1,40 @@
+# Each target makes the environment that it needs. Only Python 3.11 or later and make are assumed.
+
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+
+.PHONY: demo test lint wheel docs bench
+
+demo: .venv/.runtime
+	$(BIN)/mlpaudit audit --dataset glass
+
+test: .venv/.test
+	$(BIN)/pytest --numprocesses auto
+
+lint: .venv/.test .venv/.lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# Installs the wheel in an empty folder, and runs the three uses there.
+wheel: .venv/.runtime
+	PYTHON=$(PYTHON) bash .ci/wheel
+
+# The pages that are made from the spec and the code.
+docs: .venv/.runtime
+	$(BIN)/python -m docs.generate
+
+bench: .venv/.test .venv/.bench
+	$(BIN)/python -m benchmarks.scale
+
+.venv/.runtime: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(INSTALL) pip
+	$(INSTALL) --editable .
+	touch $@
+
+.venv/.test .venv/.lint .venv/.bench: .venv/.%: .venv/.runtime
+	$(INSTALL) --editable '.[solver]' --group $*
+	touch $@

@@ -1,0 +1,123 @@
+import pytest
+
+from mlpaudit import Confusion, InputError, audit
+
+
+def claimed(name, figure, y_true, y_pred=None, **options):
+    (result,) = audit(y_true, y_pred, claims={name: figure}, **options).claims
+    return result
+
+
+def digits(text):
+    return [None if digit == "_" else int(digit) for digit in text]
+
+
+SKEWED = Confusion.from_matrix([[90, 0, 0], [2, 5, 0], [3, 0, 0]], labels="abc")
+
+
+def test_a_figure_that_rounds_from_the_measure_is_reproduced():
+    result = claimed("acc", "95%", SKEWED)
+    assert (result.verdict, result.passed, result.measure) == ("reproduced", True, "accuracy")
+
+
+def test_both_ends_of_a_tie_are_reproduced():
+    tie = Confusion.from_matrix([[171, 29], [0, 0]])
+    assert {claimed("accuracy", text, tie).verdict for text in ("0.85", "0.86")} == {"reproduced"}
+
+
+@pytest.mark.parametrize(
+    ("name", "figure", "rows", "options", "match", "reason", "passed"),
+    [
+        # Precisions are 4/7, 1 and 0/0.
+        (
+            "precision_macro",
+            11 / 14,
+            "00001122 00001000",
+            {},
+            "precision_macro",
+            "convention",
+            True,
+        ),
+        (
+            "precision_macro",
+            11 / 21,
+            "00001122 00001000",
+            {},
+            "precision_macro",
+            "convention",
+            True,
+        ),
+        # F is 8/11, 2/3 and 0, of which yardstick skips the last.
+        ("fscore_macro", 23 / 33, "00001122 00001000", {}, "fscore_macro", "f-needs", True),
+        # F is 4/5, 4/5, 1 and twice 0/0.
+        ("f1_macro", 13 / 25, "000112 001112", {"labels": range(5)}, "fscore_macro", "conv", True),
+        ("f1_macro", 3 / 5, "000001 011111", {}, "fscore_of_macro", "other-macro-f", True),
+        ("fscore_macro", 3 / 5, "000001 011111", {}, "fscore_of_macro", "other-macro-f", False),
+        ("accuracy", 1 / 2, "0000000112 0000000100", {}, "recall_macro", "macro-recall", False),
+        ("accuracy", 13 / 15, "0000000112 0000000100", {}, "average_accuracy", "eq14", False),
+        ("recall_macro", 4 / 5, "0000000112 0000000100", {}, "recall_weighted", "weighted-", False),
+        ("gmean_macro", 5 / 8, "111100 100000", {}, "recall_macro", "root-of-averages", False),
+        ("ppv[1]", 17 / 30, "11000000 10110000", {}, "precision_macro", "macro-as-one", False),
+        ("ppv[1]", 2 / 5, "111110000 110001000", {}, "precision[1]", "swapped", False),
+        ("recall", 4 / 5, "11100000 10000001", {"positive": 1}, "recall[0]", "other-class", False),
+        ("recall", 1 / 3, "11100000 10000001", {}, "recall[1]", "unnamed-class", True),
+        ("recall", 17 / 30, "11100000 10000001", {}, "recall_macro", "unnamed-average", True),
+        ("accuracy", 3 / 4, "010101 0100__", {"missing": "wrong"}, "accuracy", "answered", False),
+        ("recall_macro", 5 / 9, "0011122 0111022", {"ignore": 0}, "recall_macro", "ignored", False),
+        (
+            "ppv[1]",
+            3 / 4,
+            "11001100 10001111",
+            {"by": digits("00001111")},
+            None,
+            "mean-over",
+            False,
+        ),
+    ],
+)
+def test_known_mix_ups_are_named(name, figure, rows, options, match, reason, passed):
+    result = claimed(name, f"{figure:.4f}", *map(digits, rows.split()), **options)
+    assert (result.verdict, result.passed) == ("explained", passed)
+    named = [found for found in result.matches if found.reason.startswith(reason)]
+    assert named[0].value == pytest.approx(figure)
+    assert match is None or match in [found.measure for found in result.matches]
+
+
+def test_a_passing_convention_is_named_with_its_libraries():
+    result = claimed("precision_macro", "0.649", SKEWED)  # (90/95 + 1 + 0) / 3
+    assert (result.matches[0].convention.undefined, result.value) == ("zero", None)
+    assert "counted as 0, as in scikit-learn" in result.message
+    assert not result.coincidence_likely
+
+
+def test_every_match_is_listed_with_the_likeliest_first():
+    matches = claimed("f1_macro", "0.950", SKEWED).matches
+    assert matches[0].measure == "fscore_micro"
+    assert {"accuracy", "precision_micro", "recall_weighted"} < {m.measure for m in matches}
+
+
+def test_a_truncated_figure_is_named_and_passes():
+    result = claimed("recall_macro", "0.57142", SKEWED)  # (1 + 5/7 + 0) / 3 = 0.571428…
+    assert (result.verdict, result.passed, result.matches[0].truncated) == ("explained", True, True)
+    assert "truncated from 0.571429" in result.message
+    assert claimed("recall_macro", "0.57144", SKEWED).verdict == "mismatch"
+
+
+def test_two_digits_make_coincidence_likely():
+    assert claimed("accuracy", "97%", SKEWED).coincidence_likely
+    assert not claimed("accuracy", "96.67%", SKEWED).coincidence_likely
+
+
+def test_a_mismatch_speaks_only_of_these_predictions():
+    result = claimed("accuracy", "81.2%", SKEWED)
+    assert (result.verdict, result.passed, result.matches) == ("mismatch", False, ())
+    assert result.message.startswith("These predictions do not give 81.2% for accuracy. Here")
+
+
+def test_balanced_accuracy_leaves_out_a_class_that_is_only_predicted():
+    assert claimed("balanced_accuracy", "0.750", [0, 0, 1], [0, 2, 1]).verdict == "reproduced"
+
+
+def test_a_claim_given_as_a_number_is_refused():
+    with pytest.raises(InputError, match="lost its printed digits"):
+        claimed("accuracy", 0.95, SKEWED)

@@ -1,0 +1,67 @@
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from mlpaudit import InputError
+from mlpaudit.claims.figures import parse_figure
+
+
+@pytest.mark.parametrize(
+    ("text", "low", "high"),
+    [
+        ("94%", "0.935", "0.945"),
+        (".94", "0.935", "0.945"),
+        ("9.4e-1", "0.935", "0.945"),
+        ("0.940", "0.9395", "0.9405"),
+        (" 94,0\u00a0% ", "0.9395", "0.9405"),
+        ("\uff19\uff14\uff05", "0.935", "0.945"),
+        ("−0.2", "-0.25", "-0.15"),
+        ("100%", "0.995", "1.005"),
+    ],
+)
+def test_a_figure_is_half_its_last_digit_either_way(text, low, high):
+    figure = parse_figure(text)
+    assert (figure.low, figure.high) == (Fraction(low), Fraction(high))
+
+
+def test_a_tie_goes_either_way():
+    matches = [
+        parse_figure(t).matches(Fraction(171, 200)) for t in ("0.84", "0.85", "0.86", "0.87")
+    ]
+    assert matches == [False, True, True, False]
+
+
+@given(st.integers(1, 10_000), st.integers(0, 10_000))
+def test_a_float_printed_in_full_matches(right, wrong):
+    share = Fraction(right, right + wrong)
+    single, double = np.float32(right) / np.float32(right + wrong), float(share)
+    for text in (str(single), repr(float(single)), f"{single:.8f}", repr(double)):
+        assert parse_figure(text).matches(share)
+    for text in (str(single * 100), repr(float(single) * 100), repr(double * 100)):
+        assert parse_figure(f"{text}%").matches(share)
+
+
+def test_a_long_figure_that_no_float32_prints_is_held_to_its_digits():
+    assert not parse_figure("0.3333333400000001").matches(Fraction(1, 3))
+    assert parse_figure("0.3333333432674408").matches(Fraction(1, 3))
+
+
+def test_truncation():
+    assert parse_figure("0.66").truncates(Fraction(2, 3))
+    assert parse_figure("-0.66").truncates(Fraction(-2, 3))
+    assert not parse_figure("0.67").truncates(Fraction(2, 3))
+
+
+def test_a_percentage_may_lack_its_sign_where_the_range_shows_it():
+    assert parse_figure("94.0").for_range(1).low == Fraction("0.9395")
+    assert parse_figure("94.0").for_range(float("inf")).value == 94
+    assert parse_figure("1.2").for_range(1).value == Fraction("1.2")
+
+
+@pytest.mark.parametrize("text", ["", "%", "nan", "0.9.4", "1/2", "94%%", "1e999", "9" * 65, "٩"])
+def test_what_is_no_figure_is_refused(text):
+    with pytest.raises(InputError, match="is not a figure"):
+        parse_figure(text)

@@ -1,0 +1,79 @@
+from decimal import Decimal
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from mlpaudit import InputError
+from mlpaudit.counts.labels import (
+    Labelling,
+    is_fractional,
+    label_text,
+    several,
+    similar_labels,
+    sort_labels,
+)
+
+
+@pytest.mark.parametrize(
+    ("value", "label"),
+    [
+        (" cat\t", "cat"),
+        ("cafe\u0301", "caf\u00e9"),
+        *((text, text) for text in ["NA", "None", "nan", "accuracy", "07", "1.10", "10", "v1.0"]),
+        *((one, "1") for one in ["1.0", "1.000", 1, 1.0, True, np.True_, np.uint8(1), b"1"]),
+        (Decimal("1.0"), "1"),
+        (np.float32(0.1), "0.1"),
+        (1.5, "1.5"),
+        ("-2.0", "-2"),
+        ("-0.0", "0"),
+        (-0.0, "0"),
+        (2**70, "1180591620717411303424"),
+        (b"\xff", "\\xff"),
+        *((empty, None) for empty in ["", "  ", None, np.nan, pd.NA, pd.NaT, np.ma.masked]),
+    ],
+)
+def test_label_text(value, label):
+    assert label_text(value) == label
+
+
+def test_a_collection_is_no_label():
+    with pytest.raises(InputError, match=r"one value, not the tuple '\(1, 2\)'"):
+        label_text((1, 2))
+
+
+def test_numbers_sort_as_numbers_before_text():
+    labels = ["b", "10", "1.10", "a", "7", "07", "-3", "1.1", "1e2"]
+    assert sort_labels(labels) == ("-3", "1.1", "1.10", "07", "7", "10", "1e2", "a", "b")
+    assert sort_labels(["10", "9"]) == ("9", "10")
+
+
+def test_fractional_labels():
+    texts = ["0.5", "0,5", "1e-3", "-.2", "3", "-3", "1e3", "2,0", "a.b", "1.2.3"]
+    assert [text for text in texts if is_fractional(text)] == texts[:4]
+
+
+def test_similar_labels_differ_in_case_width_or_full_stop():
+    wide = "\uff43\uff41\uff54"
+    labels = ["cat", "Cat", wide, "dog", "dog.", "猫", "猫。", "cats", ".dog", "X", "XX"]
+    assert similar_labels(labels) == [["cat", "Cat", wide], ["dog", "dog."], ["猫", "猫。"]]
+
+
+def test_one_value_stands_for_a_list_of_one():
+    assert [several(x) for x in ("cat", b"a", 0, None, (1, 2))] == [
+        ["cat"],
+        [b"a"],
+        [0],
+        [],
+        [1, 2],
+    ]
+
+
+def test_an_ignored_label_is_not_declared():
+    labelling = Labelling(labels=["A", "b", 1.0], ignore="a", ignore_case=True)
+    assert (labelling.declared, labelling.ignored) == ({"b", "1"}, {"a"})
+
+
+def test_an_unknown_rule_for_missing_cells_is_refused():
+    with pytest.raises(InputError, match="'wrong' or 'drop'"):
+        Labelling(missing="skip")

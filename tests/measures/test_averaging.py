@@ -1,0 +1,106 @@
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+from mlpaudit import Confusion, Score, score
+from mlpaudit.counts.classes import ClassCounts
+from mlpaudit.measures.averaging import evaluate
+from mlpaudit.measures.options import Options
+from mlpaudit.measures.registry import registry
+
+# Precisions are 4/7, 1 and 0/0; recalls 1, 1/2 and 0; supports 4, 2 and 2.
+NEVER_PREDICTED = Confusion.from_labels([0, 0, 0, 0, 1, 1, 2, 2], [0, 0, 0, 0, 1, 0, 0, 0])
+# Class 2 is only predicted, and class 3 only declared. Recalls are 1/2 and 1.
+SPARSE = Confusion.from_labels([0, 0, 1], [0, 2, 1], labels=[0, 1, 2, 3])
+
+
+@pytest.mark.parametrize(
+    ("undefined", "macro", "weighted", "single"),
+    [
+        ("strict", None, None, None),
+        ("zero", 11 / 21, 15 / 28, 0),
+        ("one", 18 / 21, 22 / 28, 1),
+        ("skip", 11 / 14, 5 / 7, None),
+    ],
+)
+def test_each_convention_keeps_the_classes_and_bounds(undefined, macro, weighted, single):
+    for name, value, bounds in [
+        ("precision_macro", macro, (11 / 21, 18 / 21)),
+        ("precision_weighted", weighted, (15 / 28, 22 / 28)),
+        ("precision[2]", single, (0, 1)),
+    ]:
+        result = score(name, NEVER_PREDICTED, undefined=undefined)
+        assert result.value == pytest.approx(value)
+        assert result.bounds == pytest.approx(bounds)
+        assert result.undefined_for == ("2",)
+        assert "never predicted" in result.cause
+
+
+def test_a_defined_value_carries_nothing_else():
+    assert score("recall_macro", NEVER_PREDICTED) == Score(value=0.5)
+    assert score("precision[1]", NEVER_PREDICTED) == Score(value=1)
+
+
+@pytest.mark.parametrize(
+    ("classes", "gaps", "filled"),
+    [(None, "23", 3 / 8), ("declared", "23", 3 / 8), ("seen", "2", 1 / 2), ("truth", "", 3 / 4)],
+)
+def test_which_classes_are_averaged(classes, gaps, filled):
+    result = score("recall_macro", SPARSE, undefined="zero", classes=classes)
+    assert (result.value, result.undefined_for) == (filled, tuple(gaps))
+
+
+def test_micro_pools_only_the_averaged_classes():
+    assert score("precision_micro", SPARSE, classes="truth").value == 1
+    assert score("precision_micro", SPARSE).value == 2 / 3
+
+
+def test_a_matrix_declares_its_empty_class_only_on_request():
+    confusion = Confusion.from_matrix([[1, 0, 0], [0, 1, 0], [0, 0, 0]])
+    assert score("recall_macro", confusion).value == 1
+    assert score("recall_macro", confusion, classes="declared").undefined_for == ("2",)
+
+
+def test_a_class_without_rows_does_not_undefine_a_weighted_mean():
+    assert score("recall_weighted", SPARSE) == Score(value=2 / 3)
+
+
+def test_the_bounds_of_eq_22_follow_those_of_its_parts():
+    result = score("fscore_of_macro", NEVER_PREDICTED)
+    assert (result.value, result.undefined_for) == (None, ("2",))
+    assert result.bounds == pytest.approx((22 / 43, 12 / 19))  # 2PR/(P + R), with R = 1/2
+    assert score("fscore_of_macro", NEVER_PREDICTED, undefined="skip").value == pytest.approx(
+        11 / 18
+    )
+
+
+def test_a_fill_never_replaces_a_true_zero():
+    wrong = Confusion.from_matrix([[0, 3], [2, 0]])
+    for name in ("fscore[1]", "fscore_micro", "fscore_macro", "fscore_of_macro"):
+        assert score(name, wrong, undefined="one") == Score(value=0)
+
+
+def test_an_undefined_overall_measure_has_its_whole_range():
+    constant = Confusion.from_matrix([[6, 0], [3, 0]])
+    result = score("mcc", constant)
+    assert (result.value, result.bounds, result.undefined_for) == (None, (-1, 1), ())
+    assert score("mcc", constant, undefined="zero").value == 0
+
+
+@pytest.mark.parametrize("undefined", ["strict", "skip", "zero"])
+def test_a_mean_over_no_classes_is_undefined(undefined):
+    result = score("recall_macro", Confusion.from_labels([], []), undefined=undefined)
+    assert (result.value, result.bounds) == (None, (0, 1))
+
+
+@pytest.mark.parametrize("exact", [False, True])
+def test_a_batch_is_evaluated_row_by_row(exact):
+    counts = ClassCounts.from_margins([[2, 1], [3, 0]], [3, 1], [[2, 2], [4, 0]], exact=exact)
+    assert counts.tn.tolist() == [[1, 2], [0, 3]]
+    result = evaluate(registry()["precision_macro"], counts, Options())
+    assert result.defined.tolist() == [True, False]
+    assert (result.value[0], result.low[1], result.high[1]) == (3 / 4, 3 / 8, 7 / 8)
+    assert result.gaps.tolist() == [[False, False], [False, True]]
+    assert isinstance(result.value[0], Fraction if exact else np.float64)
+    assert evaluate(registry()["recall_micro"], counts, Options()).value.tolist() == [3 / 4, 3 / 4]

@@ -1,0 +1,156 @@
+"""The count measures against a row-by-row reading of their definitions, and scikit-learn."""
+
+import math
+import warnings
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn import metrics
+
+from mlpaudit import Confusion, score, scores
+from mlpaudit.counts.evidence import Evidence
+from mlpaudit.measures.names import resolve
+from mlpaudit.measures.options import Options
+from mlpaudit.measures.scoring import exact_value
+
+rows_of_labels = st.lists(st.tuples(st.integers(0, 3), st.integers(0, 3)), min_size=1, max_size=25)
+betas = st.sampled_from([0.5, 1.0, 2.0])
+
+
+def share(rows, condition, among):
+    chosen = [row for row in rows if among(*row)]
+    return sum(condition(*row) for row in chosen) / len(chosen) if chosen else None
+
+
+def naive(family, rows, beta):
+    """`rows` are (is truly the class, is predicted as the class)."""
+    conditions = {
+        "accuracy": (lambda t, p: t == p, lambda t, p: True),
+        "precision": (lambda t, p: t, lambda t, p: p),
+        "recall": (lambda t, p: p, lambda t, p: t),
+        "specificity": (lambda t, p: not p, lambda t, p: not t),
+        "npv": (lambda t, p: not t, lambda t, p: not p),
+        "fpr": (lambda t, p: p, lambda t, p: not t),
+        "fnr": (lambda t, p: not p, lambda t, p: t),
+        "jaccard": (lambda t, p: t and p, lambda t, p: t or p),
+    }
+    if family in conditions:
+        return share(rows, *conditions[family])
+    precision, recall, specificity = (
+        naive(name, rows, beta) for name in ("precision", "recall", "specificity")
+    )
+    if family == "gmean":
+        return None if None in (recall, specificity) else math.sqrt(recall * specificity)
+    return None if precision is None and recall is None else harmonic(precision, recall, beta)
+
+
+def harmonic(precision, recall, beta):
+    return (1 + beta**2) / (beta**2 / recall + 1 / precision) if precision and recall else 0
+
+
+def mean(values, weights):
+    used = [(value, weight) for value, weight in zip(values, weights, strict=True) if weight]
+    if any(value is None for value, _ in used):
+        return None
+    return sum(value * weight for value, weight in used) / sum(weights)
+
+
+def correlation(rows, classes):
+    """Pearson's, between the one-hot tables of truth and prediction."""
+    true, pred = (np.equal.outer(column, classes) * 1.0 for column in zip(*rows, strict=True))
+    true, pred = true - true.mean(axis=0), pred - pred.mean(axis=0)
+    spread = (true**2).sum() * (pred**2).sum()
+    return (true * pred).sum() / math.sqrt(spread) if spread else None
+
+
+def naive_scores(rows, beta):
+    classes = sorted({label for row in rows for label in row})
+    against_rest = [[(t == c, p == c) for t, p in rows] for c in classes]
+    supports, ones = [sum(t for t, _ in part) for part in against_rest], [1] * len(classes)
+    right = sum(t == p for t, p in rows) / len(rows)
+    by_chance = np.mean([t == p for t, _ in rows for _, p in rows])
+    expected = {
+        "accuracy": right,
+        "error_rate": 1 - right,
+        "average_accuracy": mean([naive("accuracy", part, beta) for part in against_rest], ones),
+        "kappa": (right - by_chance) / (1 - by_chance) if by_chance < 1 else None,
+        "mcc": correlation(rows, classes),
+    }
+    for family in [
+        "precision",
+        "recall",
+        "specificity",
+        "fscore",
+        "npv",
+        "fpr",
+        "fnr",
+        "jaccard",
+        "gmean",
+    ]:
+        values = [naive(family, part, beta) for part in against_rest]
+        expected[f"{family}_micro"] = naive(family, [r for p in against_rest for r in p], beta)
+        expected[f"{family}_macro"] = mean(values, ones)
+        expected[f"{family}_weighted"] = mean(values, supports)
+    macros = expected["precision_macro"], expected["recall_macro"]
+    return expected | {"fscore_of_macro": None if None in macros else harmonic(*macros, beta)}
+
+
+@given(rows_of_labels, betas)
+def test_every_measure_agrees_with_a_row_by_row_reference(rows, beta):
+    confusion = Confusion.from_labels(*zip(*rows, strict=True))
+    expected = pytest.approx(naive_scores(rows, beta), abs=1e-12)
+    found = scores(confusion, beta=beta)
+    assert {name: result.value for name, result in found.items()} == expected
+    evidence, options = Evidence(confusion), Options(beta=beta)
+    exact = {name: exact_value(resolve(name), evidence, options) for name in found}
+    assert {name: value and float(value) for name, value in exact.items()} == expected
+
+
+@given(rows_of_labels, betas, st.booleans(), st.sampled_from([("zero", 0), ("one", 1)]))
+def test_agrees_with_scikit_learn_wherever_both_define_a_value(rows, beta, weighted, fill):
+    y_true, y_pred = map(np.array, zip(*rows, strict=True))
+    weights = 0.25 + np.arange(len(rows)) % 3 if weighted else None
+    confusion = Confusion.from_labels(y_true, y_pred, weights=weights)
+    filled, strict = scores(confusion, beta=beta, undefined=fill[0]), scores(confusion)
+    with warnings.catch_warnings(action="ignore"):
+        for average in ("micro", "macro", "weighted"):
+            same = {"average": average, "sample_weight": weights, "zero_division": fill[1]}
+            theirs = metrics.precision_recall_fscore_support(y_true, y_pred, beta=beta, **same)
+            theirs = [*theirs[:3], metrics.jaccard_score(y_true, y_pred, **same)]
+            ours = [filled[f"{f}_{average}"] for f in ("precision", "recall", "fscore", "jaccard")]
+            assert [result.value for result in ours] == pytest.approx(theirs)
+        strict["balanced"] = score("balanced_accuracy", confusion)
+        for name, function in {
+            "accuracy": metrics.accuracy_score,
+            "balanced": metrics.balanced_accuracy_score,
+            "mcc": metrics.matthews_corrcoef,
+            "kappa": metrics.cohen_kappa_score,
+        }.items():
+            if strict[name].value is not None:
+                theirs = function(y_true, y_pred, sample_weight=weights)
+                assert strict[name].value == pytest.approx(theirs, abs=1e-12)
+
+
+@given(rows_of_labels)
+def test_a_missing_prediction_counts_as_one_more_predicted_class_in_mcc_and_kappa(rows):
+    y_true, y_pred = zip(*rows, strict=True)
+    missing = Confusion.from_labels(y_true, [p or None for p in y_pred], missing="wrong")
+    expected = naive_scores([(t, p or 9) for t, p in rows], 1)
+    for name in ("mcc", "kappa"):
+        assert score(name, missing).value == pytest.approx(expected[name], abs=1e-12)
+
+
+def test_mcc_keeps_its_digits_under_extreme_skew():
+    confusion = Confusion.from_matrix([[10**15, 1], [1, 1]])
+    expected = Fraction(10**15 - 1, 2 * (10**15 + 1))
+    assert exact_value(resolve("mcc"), Evidence(confusion), Options()) == expected
+    assert score("mcc", confusion).value == pytest.approx(float(expected), rel=1e-14)
+
+
+def test_beta_is_exact_as_it_is_written():
+    evidence = Evidence(Confusion.from_matrix([[1, 2], [3, 4]]))
+    value = exact_value(resolve("fscore[0]"), evidence, Options(beta=0.1))
+    assert value == Fraction(101, 101 + 2 + 300)

@@ -1,0 +1,16 @@
+from mlpaudit import words
+
+
+def test_a_percentage_is_never_a_false_zero_or_hundred():
+    shares = [0, 1, 0.94, 0.99996, 0.00004, None]
+    assert [words.percent(x) for x in shares] == ["0%", "100%", "94.0%", "99.996%", "0.004%", "–"]
+
+
+def test_lists_and_counts():
+    assert words.listed(list("abc"), word="or") == "'a', 'b' or 'c'"
+    assert words.listed(list("abcd"), most=2) == "'a', 'b' and 2 more"
+    assert [words.counted(1, "row"), words.counted(2000, "class")] == ["1 row", "2,000 classes"]
+
+
+def test_a_long_quote_keeps_both_ends():
+    assert words.quoted("a" + "-" * 100 + "z") == "'a" + "-" * 28 + "…" + "-" * 29 + "z'"
