@@ -46,8 +46,11 @@ def score_of(reference: Reference, evidence: Evidence, options: Options) -> Scor
 
 
 def mean_score(reference: Reference, runs: Sequence[Evidence], options: Options) -> Score:
+    return mean_of([score_of(reference, run, options) for run in runs])
+
+
+def mean_of(scores: Sequence[Score]) -> Score:
     """The mean over runs, which is undefined if any run's value is."""
-    scores = [score_of(reference, run, options) for run in runs]
     if len(scores) == 1:
         return scores[0]
     values = [score.value for score in scores if score.value is not None]

@@ -31,35 +31,33 @@ def missed_rows(facts: Facts) -> str:
         return ""
     rows = counts.support[which].sum()
     if facts.reading.evidence.tally.weighted or rows == 1:
-        return f"No row of {_as_classes(facts.labels(which))} was found."
+        return f"No row of {as_classes(facts.labels(which))} was found."
     if len(classes) <= MOST_NAMED and all(x.isalpha() and len(x) < LONGEST_QUOTE for x in classes):
         return f"All {amount(rows)} {joined(classes)} rows were missed."
-    return f"All {amount(rows)} rows of {_as_classes(facts.labels(which))} were missed."
+    return f"All {amount(rows)} rows of {as_classes(facts.labels(which))} were missed."
 
 
-def _as_classes(classes: Sequence[str]) -> str:
+def as_classes(classes: Sequence[str]) -> str:
     if len(classes) > MOST_NAMED:
         return counted(len(classes), "class")
     return f"{'classes' if classes[1:] else 'class'} {listed(classes)}"
 
 
-def _opening(facts: Facts, no_better: bool) -> list[str]:
-    claims = facts.claims
+def about_claims(claims: Sequence[ClaimResult]) -> list[str]:
+    """A sentence or two on all the claims, or none where there are none."""
     failed = [claim for claim in claims if not claim.passed]
-    if len(claims) == 1 and claims[0].measure == "accuracy" and claims[0].verdict == "reproduced":
-        return [claims[0].summary + _against_baseline(facts, no_better)]
-    plain = _share_right(facts) + _against_baseline(facts, no_better)
-    if not claims:
-        return [plain]
-    if len(claims) == 1:
-        return [_about(claims[0]), plain]
+    if len(claims) <= 1:
+        return [_about(claim) for claim in claims]
     if not failed:
-        return [f"All {len(claims)} claims hold.", plain]
-    return [
-        f"Of {len(claims)} claims, {len(claims) - len(failed)} passed.",
-        _about(failed[0]),
-        plain,
-    ]
+        return [f"All {len(claims)} claims hold."]
+    return [f"Of {len(claims)} claims, {len(claims) - len(failed)} passed.", _about(failed[0])]
+
+
+def _opening(facts: Facts, no_better: bool) -> list[str]:
+    claims, ending = facts.claims, against_baseline(facts, no_better)
+    if [(claim.measure, claim.verdict) for claim in claims] == [("accuracy", "reproduced")]:
+        return [claims[0].summary + ending]
+    return [*about_claims(claims), _share_right(facts) + ending]
 
 
 def _about(claim: ClaimResult) -> str:
@@ -77,7 +75,7 @@ def _share_right(facts: Facts) -> str:
     return f"{short_percent(facts.accuracy)} of {rows} are right{by_weight}"
 
 
-def _against_baseline(facts: Facts, no_better: bool) -> str:
+def against_baseline(facts: Facts, no_better: bool) -> str:
     """The end of a sentence about accuracy."""
     if facts.baseline is None or facts.accuracy is None:
         return "."

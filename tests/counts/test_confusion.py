@@ -170,9 +170,7 @@ def test_case_is_kept_unless_ignored():
 
 
 def test_weights_are_summed_and_rows_still_counted():
-    confusion = Confusion.from_labels(
-        ["a", "a", "b", "b"], ["a", "a", "a", "b"], weights=[1, 0.5, 2, 0]
-    )
+    confusion = Confusion.from_labels(list("aabb"), list("aaab"), weights=[1, 0.5, 2, 0])
     assert list(confusion.cells()) == [("a", "a", 1.5), ("b", "a", 2.0)]
     assert (confusion.rows, confusion.weighted) == (4, True)
     assert confusion.class_counts(exact=True).tp.tolist() == [Fraction(3, 2), 0]

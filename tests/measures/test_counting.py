@@ -16,6 +16,8 @@ from mlpaudit.measures.names import resolve
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.scoring import exact_value
 
+FAMILIES = ["precision", "recall", "specificity", "fscore", "npv", "fpr", "fnr", "jaccard", "gmean"]
+
 rows_of_labels = st.lists(st.tuples(st.integers(0, 3), st.integers(0, 3)), min_size=1, max_size=25)
 betas = st.sampled_from([0.5, 1.0, 2.0])
 
@@ -79,17 +81,7 @@ def naive_scores(rows, beta):
         "kappa": (right - by_chance) / (1 - by_chance) if by_chance < 1 else None,
         "mcc": correlation(rows, classes),
     }
-    for family in [
-        "precision",
-        "recall",
-        "specificity",
-        "fscore",
-        "npv",
-        "fpr",
-        "fnr",
-        "jaccard",
-        "gmean",
-    ]:
+    for family in FAMILIES:
         values = [naive(family, part, beta) for part in against_rest]
         expected[f"{family}_micro"] = naive(family, [r for p in against_rest for r in p], beta)
         expected[f"{family}_macro"] = mean(values, ones)
