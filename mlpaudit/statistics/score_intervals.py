@@ -30,6 +30,9 @@ METHOD = (
 _IMAGINED = 1.0
 """The spread of the imagined rows: that of two hits and two misses."""
 
+_IMAGINED_RANKS = 0.25
+"""Less for ROC AUC, which imagines rows on both sides. benchmarks/scores.py shows the coverage."""
+
 
 class ScoreIntervals(NamedTuple):
     """Laid out as `Intervals` is. A measure that is missing here has no interval."""
@@ -127,7 +130,7 @@ def _roc_auc(r: Ranking, reached: Array, own: Mask, scores: Array) -> _Estimate 
     pulls = (beaten_by / r.positives - value) * ~own
     of_positives = r.beaten[reached[own]] - value
     worth = 1 / sum(
-        _dispersion(_length(gaps) ** 2, value, size) / size
+        _dispersion(_length(gaps) ** 2, value, size, _IMAGINED_RANKS) / size
         for gaps, size in ((of_positives, r.positives), (pulls, r.negatives))
     )
     pulls /= r.negatives
@@ -178,9 +181,9 @@ def _mean_interval(values: Array, most: float, confidence: float) -> tuple[float
     return low * most, high * most
 
 
-def _dispersion(squares: float, mean: float, size: float) -> float:
+def _dispersion(squares: float, mean: float, size: float, imagined: float = _IMAGINED) -> float:
     """A sum of squared deviations, over that of 0/1 rows with the same mean."""
-    return (squares + _IMAGINED) / (size * mean * (1 - mean) + _IMAGINED)
+    return (squares + imagined) / (size * mean * (1 - mean) + imagined)
 
 
 def _wilson(share: float, worth: float, confidence: float) -> tuple[float, float]:
