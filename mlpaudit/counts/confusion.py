@@ -13,8 +13,10 @@ from mlpaudit.counts import cells as cell_rules
 from mlpaudit.counts.cells import NO_CLASS, MissingLabelError, sum_by, summed
 from mlpaudit.counts.classes import Array, ClassCounts
 from mlpaudit.counts.columns import Coded, checked_weights, count_pairs, encode, encode_values
+from mlpaudit.counts.frames import WHERE, Frame
 from mlpaudit.counts.labels import Labelling, Missing, sort_labels
 from mlpaudit.counts.matrices import checked_matrix, matrix_labels, widened
+from mlpaudit.counts.roles import label_columns
 from mlpaudit.errors import InputError
 
 
@@ -67,6 +69,37 @@ class Confusion:
         except MissingLabelError as error:
             pair = (true.codes == row[error.first_pair]) & (pred.codes == column[error.first_pair])
             raise error.at(f"at index {np.argmax(pair)}") from None
+        confusion.refuse_continuous()
+        return confusion
+
+    @classmethod
+    def from_frame(
+        cls,
+        frame: object,
+        true: str | None = None,
+        pred: str | None = None,
+        *,
+        weights: str | None = None,
+        labels: Sequence[object] = (),
+        ignore: Sequence[object] = (),
+        ignore_case: bool = False,
+        missing: Missing | None = None,
+    ) -> Self:
+        """Count a pandas, Polars, PyArrow, DuckDB or PySpark frame in its own engine.
+
+        `true`, `pred` and `weights` name columns. The first two are found by their usual names.
+        """
+        if not isinstance(weights, str | None):
+            raise InputError("weights is not text. Give the name of the frame's column of weights.")
+        table = Frame(frame)
+        names = label_columns(
+            table.columns, WHERE, *(x if x is None else str(x) for x in (true, pred))
+        )
+        (truth, answers), rows, sums = table.groups(names, weights and table.named(weights))
+        labelling = Labelling(
+            labels=labels, ignore=ignore, ignore_case=ignore_case, missing=missing
+        )
+        confusion = cls.from_cells(truth, answers, rows, sums, labelling)
         confusion.refuse_continuous()
         return confusion
 

@@ -46,11 +46,13 @@ def directions(measure: Measure) -> tuple[int, int]:
     return (WITH_ERRORS, WITH_HITS) if higher else (WITH_HITS, WITH_ERRORS)
 
 
-def pseudo_rows(counts: ClassCounts, options: Options, *, alike: bool) -> Array:
+def pseudo_rows(measure: Measure, counts: ClassCounts, options: Options) -> Array:
     """The part of a row added to each class: 1/√m where classes weigh alike, else 1 row in all."""
+    if measure.scope == "class":
+        return np.ones(len(counts.tp))
     present = counts.averaged(options.classes) & (counts.support + counts.fp > 0)
     classes = max(int(present.sum()), 1)
-    return np.asarray(present / (np.sqrt(classes) if alike else classes))
+    return np.asarray(present / (np.sqrt(classes) if weighs_classes_alike(measure) else classes))
 
 
 def drawn_intervals(
@@ -66,15 +68,13 @@ def drawn_intervals(
     draws = draws_for(confidence)
     weights = cell_draws(confusion.amounts, draws, generator)
     drawn = counts_of(confusion.true, confusion.pred, weights, len(confusion.labels))
-    leant = {
-        alike: leaning(
-            drawn, *added_rows(pseudo_rows(observed, options, alike=alike), draws, generator)
-        )
-        for alike in (False, True)
-    }
+    leant: dict[bool, ClassCounts] = {}
     found = {}
     for measure in measures:
-        lows, highs = values_of(measure, leant[weighs_classes_alike(measure)], observed, options)
+        if (alike := weighs_classes_alike(measure)) not in leant:
+            pseudo = pseudo_rows(measure, observed, options)
+            leant[alike] = leaning(drawn, *added_rows(pseudo, draws, seed))
+        lows, highs = values_of(measure, leant[alike], observed, options)
         lower, higher = directions(measure)
         least, most = extremes(evaluate(measure, observed, options), options)
         ends = central(lows[lower], highs[higher], confidence)
@@ -88,8 +88,8 @@ def widened(ends: tuple[float, float], sample: Ends, bias: float) -> tuple[float
     The draws stray from the sample as the sample does from the truth, so a bias counts twice.
     """
     return (
-        float(min(ends[0] - 2 * max(bias, 0), sample[0])),
-        float(max(ends[1] - 2 * min(bias, 0), sample[1])),
+        float(min(ends[0] - 2 * max(bias, 0), float(sample[0]))),
+        float(max(ends[1] - 2 * min(bias, 0), float(sample[1]))),
     )
 
 
@@ -156,11 +156,12 @@ def central(lows: Array, highs: Array, confidence: float) -> tuple[float, float]
     return float(np.partition(lows, beyond)[beyond]), float(-np.partition(-highs, beyond)[beyond])
 
 
-def added_rows(pseudo: Array, draws: int, generator: np.random.Generator) -> Ends:
+def added_rows(pseudo: Array, draws: int, seed: int) -> Ends:
     """(classes, draws) of added rows by true class, and by the class that they land on as errors.
 
     In each draw, errors land a random number of places along.
     """
+    generator = np.random.default_rng([seed, 1])  # a stream apart from that of the cells
     extra = cell_draws(pseudo, draws, generator)
     classes, landed = np.flatnonzero(pseudo), np.zeros_like(extra)
     if len(classes) > 1:

@@ -1,4 +1,4 @@
-"""Sampling intervals for the count measures: how far each might move on other rows like these."""
+"""Sampling intervals for an input's measures: how far each might move on other rows like these."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -16,6 +16,7 @@ from mlpaudit.statistics.draws import can_draw, drawn_intervals, draws_for
 from mlpaudit.statistics.jackknife import jackknife_intervals
 from mlpaudit.statistics.kinds import Kinds, kinds_of
 from mlpaudit.statistics.proportions import Ends, class_interval, proportion_interval
+from mlpaudit.statistics.score_intervals import score_intervals
 
 __all__ = ["WEIGHTED", "Intervals", "intervals", "proportion_interval"]
 
@@ -47,7 +48,7 @@ def intervals(
     *,
     only: Collection[str] | None = None,
 ) -> Intervals:
-    """Intervals for the count measures of an input, or `only` those ids: the same, but sooner."""
+    """Intervals for the measures of an input, or `only` those ids: the same, but sooner."""
     tally = evidence.tally
     if tally.weighted:
         return Intervals({}, {}, WEIGHTED)
@@ -74,7 +75,12 @@ def intervals(
         f"{100 * confidence:g}% intervals take the rows as an independent sample. Shares of rows "
         f"and single classes use Wilson's interval. {averages}"
     )
-    return Intervals(overall, per_class, method)
+    if evidence.probabilities is None or (only and set(only) <= {m.id for m in measures}):
+        return Intervals(overall, per_class, method)
+    scored = score_intervals(evidence, options, confidence)
+    return Intervals(
+        overall | scored.overall, per_class | scored.per_class, f"{method} {scored.method}".strip()
+    )
 
 
 def _of_label_sets(

@@ -191,7 +191,7 @@ def _of_overall(
 ) -> Influence | None:
     """Derivatives in the shares of rows that are right, truly in a class, and predicted as one."""
     point = evaluate(measure, counts, options)
-    if not point.low == point.high:
+    if point.low != point.high:
         return None
     value, rows = float(point.value), counts.support.sum()
     true = np.append(kinds.counts.support, 0) / rows

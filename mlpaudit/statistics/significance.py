@@ -22,7 +22,7 @@ def binomial_tail(hits: int, rows: int, chance: float) -> float:
 
 
 def hypergeometric_tail(marked_in_part: int, part: int, marked: int, rows: int) -> float:
-    """Fisher's one-sided test: the chance that a random part holds this many marked rows or more."""
+    """Fisher's test: the chance of this many marked rows or more in a random part."""
     if part in (0, rows):
         return 1.0
     share, plain = marked / rows, rows - marked

@@ -1,0 +1,142 @@
+"""One group-by in a data frame's own engine, from which only the nonzero cells come back."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from mlpaudit.counts.classes import Array
+from mlpaudit.counts.columns import LARGEST_COUNT
+from mlpaudit.counts.roles import column_named
+from mlpaudit.errors import InputError
+from mlpaudit.words import counted, quoted
+
+MOST_CELLS = 10_000_000
+WHERE = "the frame"
+
+_ENGINES = {"pandas", "polars", "pyarrow", "duckdb", "_duckdb", "pyspark", "narwhals"}
+
+
+class Groups(NamedTuple):
+    """Each distinct combination of some columns' raw values."""
+
+    keys: list[list[object]]
+    """A list for each column."""
+    rows: Array
+    weights: Array | None
+
+
+def is_frame(data: object) -> bool:
+    """Whether this is a table of a known engine. Asking imports nothing."""
+    kind = type(data)
+    engines = {base.__module__.partition(".")[0] for base in kind.__mro__}
+    return hasattr(kind, "columns") and not engines.isdisjoint(_ENGINES)
+
+
+class Frame:
+    """A pandas, Polars, PyArrow, DuckDB or PySpark table, with its columns named by text."""
+
+    def __init__(self, native: Any) -> None:
+        import narwhals as nw
+
+        if not is_frame(native):
+            raise InputError(
+                f"a {type(native).__name__} is not a data frame. Give one of pandas, Polars, "
+                "PyArrow, DuckDB or PySpark, or two columns of labels."
+            )
+        with _explained():
+            table = nw.from_native(native)
+            names = list(
+                table.columns if isinstance(table, nw.DataFrame) else table.collect_schema()
+            )
+        self.columns = [str(name) for name in names]
+        self._table, self._names = table, names
+
+    def named(self, name: object) -> str:
+        """The frame's own spelling of a column's name."""
+        return self.columns[column_named(str(name), self.columns, WHERE)]
+
+    def holds_lists(self, name: str) -> bool:
+        import narwhals as nw
+
+        column = self.select({"value": name})
+        dtype = column.collect_schema()["value"]
+        if dtype == nw.Object:  # pandas keeps lists as Python objects
+            first = fetched(column.drop_nulls().head(1))["value"]
+            return any(isinstance(x, list | tuple | set | np.ndarray) for x in first)
+        return dtype in (nw.List, nw.Array)
+
+    def select(self, columns: Mapping[str, str]) -> Any:
+        """A narwhals frame of some columns, under names of our own."""
+        import narwhals as nw
+
+        places = {alias: self.columns.index(name) for alias, name in columns.items()}
+        with _explained():
+            return self._table.select(nw.nth(place).alias(alias) for alias, place in places.items())
+
+    def groups(self, keys: Sequence[str], weight: str | None = None) -> Groups:
+        """Count the rows, and sum their weights, for each combination of the `keys` columns."""
+        import narwhals as nw
+
+        for name in filter(self.holds_lists, keys):
+            raise InputError(
+                f"{WHERE}: the column {quoted(name)} holds lists, where one value a row is needed. "
+                "Take the argmax of scores, or audit sets of labels with mlpaudit.audit."
+            )
+        aliases = {f"key{place}": name for place, name in enumerate(keys)}
+        table = self.select(aliases if weight is None else aliases | {"weight": weight})
+        sums = [nw.len().alias("rows")]
+        if weight is not None:
+            table = _with_checked_weights(table, weight)
+            sums += [nw.col("weight").sum(), nw.col("unusable").sum()]
+        with _explained():
+            cells = fetched(table.group_by(*aliases).agg(*sums).head(MOST_CELLS + 1))
+        if len(cells["rows"]) > MOST_CELLS:
+            raise InputError(
+                f"{WHERE} has over {MOST_CELLS:,} different combinations of labels and slices. "
+                "Check that the columns hold classes, and not ids or scores."
+            )
+        if weight is not None and (unusable := sum(cells["unusable"])):
+            raise InputError(
+                f"{WHERE}: the weight {quoted(weight)} is empty, negative or too large in "
+                f"{counted(unusable, 'row')}. Weights must be numbers from 0 to {LARGEST_COUNT:g}."
+            )
+        weights = None if weight is None else np.array(cells["weight"], dtype=float)
+        return Groups([cells[key] for key in aliases], np.array(cells["rows"], np.int64), weights)
+
+
+def fetched(table: Any) -> dict[str, list[Any]]:
+    """A narwhals frame's columns as lists."""
+    import narwhals as nw
+
+    if table.implementation.is_duckdb():  # narwhals would go through PyArrow, which may be absent
+        rows = table.to_native().fetchall()
+        return {name: [row[place] for row in rows] for place, name in enumerate(table.columns)}
+    eager = table.collect() if isinstance(table, nw.LazyFrame) else table
+    return dict(eager.to_dict(as_series=False))
+
+
+def _with_checked_weights(table: Any, name: str) -> Any:
+    import narwhals as nw
+
+    dtype = table.collect_schema()["weight"]
+    if not (dtype.is_numeric() or dtype == nw.Boolean):
+        raise InputError(f"{WHERE}: the weights {quoted(name)} are {dtype}. Cast them to numbers.")
+    weight = nw.col("weight").cast(nw.Float64)
+    usable = weight.fill_null(-1).is_between(0, LARGEST_COUNT)
+    return table.with_columns(weight, unusable=(~usable).cast(nw.Int64))
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    """A table that cannot be grouped is bad input. An engine's other errors are its own."""
+    from narwhals.exceptions import NarwhalsError
+
+    try:
+        yield
+    except (NarwhalsError, TypeError) as error:
+        raise InputError(
+            f"{WHERE} cannot be counted: {error}\nGive each column its own name, and one plain "
+            "value a row."
+        ) from error

@@ -1,0 +1,147 @@
+"""Intervals for the difference b − a between two models' count measures on the same rows.
+
+They are made as for one model, but a row moves both models at once. An added row is a hit for one
+and an error for the other.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from mlpaudit.counts.cells import summed
+from mlpaudit.counts.classes import Array, ClassCounts
+from mlpaudit.counts.confusion import Confusion
+from mlpaudit.measures.averaging import evaluate
+from mlpaudit.measures.options import Options
+from mlpaudit.measures.registry import Measure
+from mlpaudit.statistics import draws, jackknife
+from mlpaudit.statistics.kinds import kinds_of
+
+Found = dict[str, tuple[float, float]]
+
+
+@dataclass(frozen=True, eq=False)
+class Joint:
+    """The rows in each nonzero cell of (true class, a's answer, b's answer)."""
+
+    labels: tuple[str, ...]
+    true: Array
+    answers: Array
+    """(2, cells)"""
+    amounts: Array
+    declared: frozenset[str] = frozenset()
+
+    def merged(self) -> Self:
+        """With equal cells added up, in an order that does not depend on the rows'."""
+        size = len(self.labels) + 1
+        first, both, amounts = summed(
+            self.true, (self.answers[0] + 1) * size + self.answers[1] + 1, self.amounts, size**2
+        )
+        answers = np.array(np.divmod(both, size)) - 1
+        return type(self)(self.labels, first, answers, amounts, self.declared)
+
+    def against_rest(self, index: int) -> "Joint":
+        """Two classes: all the others, and this one."""
+        true, answers = ((x == index).astype(np.intp) for x in (self.true, self.answers))
+        return Joint(("rest", "one"), true, answers, self.amounts).merged()
+
+    @cached_property
+    def confusions(self) -> list[Confusion]:
+        """Each model's own confusion matrix, over the shared labels."""
+        size, rows = len(self.labels), round(self.amounts.sum())
+        return [
+            Confusion(
+                self.labels, *summed(self.true, pred, self.amounts, size), rows, {}, self.declared
+            )
+            for pred in self.answers
+        ]
+
+    @cached_property
+    def counts(self) -> list[ClassCounts]:
+        return [confusion.class_counts() for confusion in self.confusions]
+
+
+def is_drawn(joint: Joint, confidence: float) -> bool:
+    return draws.can_draw(len(joint.amounts), len(joint.labels), confidence)
+
+
+def paired_intervals(
+    measures: Sequence[Measure], joint: Joint, options: Options, confidence: float, seed: int
+) -> Found:
+    """An interval for each difference. A per-class measure is that of the positive class."""
+    whole = [measure for measure in measures if measure.scope != "class"]
+    if is_drawn(joint, confidence):
+        found = dict(_drawn(whole, joint, options, confidence, seed))
+    else:
+        found = dict(_analytic(whole, joint, options, confidence))
+    if options.positive in joint.labels:
+        two = joint.against_rest(joint.labels.index(options.positive))
+        single = [measure for measure in measures if measure.scope == "class"]
+        found |= _drawn(single, two, options, confidence, seed)
+    widest = {measure.id: np.ptp(measure.spec.range).item() for measure in measures}
+    return {
+        name: (max(low, -widest[name]), min(high, widest[name]))
+        for name, (low, high) in found.items()
+    }
+
+
+def _in_sample(measure: Measure, joint: Joint, options: Options) -> tuple[Array, Array]:
+    """The least and the most that the difference is on the rows themselves."""
+    a, b = (draws.extremes(evaluate(measure, counts, options), options) for counts in joint.counts)
+    return b[0] - a[1], b[1] - a[0]
+
+
+def _drawn(
+    measures: Sequence[Measure], joint: Joint, options: Options, confidence: float, seed: int
+) -> Iterator[tuple[str, tuple[float, float]]]:
+    generator, size = np.random.default_rng(seed), draws.draws_for(confidence)
+    weights = draws.cell_draws(joint.amounts, size, generator)
+    drawn = [draws.counts_of(joint.true, x, weights, len(joint.labels)) for x in joint.answers]
+    leant: dict[bytes, list[ClassCounts]] = {}
+    for measure in measures:
+        pseudo = np.maximum(*(draws.pseudo_rows(measure, c, options) for c in joint.counts))
+        if (key := pseudo.tobytes()) not in leant:
+            added = draws.added_rows(pseudo, size, seed)
+            leant[key] = [draws.leaning(counts, *added) for counts in drawn]
+        a, b = (
+            draws.values_of(measure, many, observed, options)
+            for many, observed in zip(leant[key], joint.counts, strict=True)
+        )
+        least, most = _in_sample(measure, joint, options)
+        if measure.scope == "class":
+            a, b = ((low[..., 1], high[..., 1]) for low, high in (a, b))
+            least, most = least[1], most[1]
+        lower, higher = draws.directions(measure)
+        ends = draws.central(b[0][lower] - a[1][higher], b[1][higher] - a[0][lower], confidence)
+        bias = (b[0][draws.PLAIN] - a[1][draws.PLAIN]).mean() - least
+        yield measure.id, draws.widened(ends, (least, most), bias)
+
+
+def _analytic(
+    measures: Sequence[Measure], joint: Joint, options: Options, confidence: float
+) -> Iterator[tuple[str, tuple[float, float]]]:
+    kinds = [kinds_of(counts, options) for counts in joint.counts]
+    cells = [
+        (kind.of_class[joint.true], kind.of_answer(pred), joint.true == pred)
+        for kind, pred in zip(kinds, joint.answers, strict=True)
+    ]
+    for measure in measures:
+        a, b = (
+            jackknife.influence(measure, counts, kind, options)
+            for counts, kind in zip(joint.counts, kinds, strict=True)
+        )
+        if a is None or b is None:
+            continue
+        variance = joint.amounts @ (b.present.on(*cells[1]) - a.present.on(*cells[0])) ** 2
+        # One more row is a hit for one model and an error for the other: either way, the larger.
+        spreads = [
+            jackknife.further_spread(measure, np.add(*moved.further_rows()), kind)
+            for moved, kind in zip((a, b), kinds, strict=True)
+        ]
+        further, largest = np.max(spreads, axis=0)
+        reach, bias = jackknife.reach(variance, further, largest, confidence), b.bias - a.bias
+        least, most = _in_sample(measure, joint, options)
+        yield measure.id, (float(least) - reach - max(bias, 0), float(most) + reach - min(bias, 0))
