@@ -12,17 +12,18 @@ from mlpaudit.counts.score_columns import refuse_too_many
 from mlpaudit.errors import InputError
 from mlpaudit.readers.choice import Choice
 from mlpaudit.readers.engine import Engine, UnreadableError
+from mlpaudit.readers.layout import MOST_SLICES
 from mlpaudit.readers.rows import BY, COUNT, ID, LIKELY_ID, MARK, PRED, SCORES, TRUE, WEIGHT, Rows
 from mlpaudit.readers.sheets import Sheet
 from mlpaudit.readers.workspace import Workspace
 from mlpaudit.words import quoted
 
-MOST_SLICES = 10_000
 MOST_LABEL_SETS = 10_000_000
 BLANK = "blank"
 NO_ID = 0
 """The code of an empty id."""
 
+_GROUPS_SOUGHT = 10_000
 _SPACES = "' ' || chr(9) || chr(10) || chr(13) || chr(160)"
 
 
@@ -129,7 +130,7 @@ class Fetch:
         ((size,),) = self._engine.run(f"SELECT count(*) FROM {values}")
         most = MOST_LABEL_SETS if self.multilabel else MOST_CLASSES
         most, noun = (MOST_SLICES, "groups") if role.startswith(BY) else (most, "classes")
-        if size > most + 1:
+        if size > most:
             raise InputError(
                 f"{self.sheet.name}: the column {quoted(self.sheet.columns[self._texts[role]])} "
                 f"has {size:,} different values, and the limit is {most:,}. "
@@ -165,7 +166,7 @@ class Fetch:
         """Counting forgets the rows' places, so a message finds its row in a second pass."""
         keys = [*(f"t{place}" for place in range(len(self._texts))), "blank", "sound"]
         same = " AND ".join(f"r.{key} IS NOT DISTINCT FROM g.{key}" for key in keys)
-        wanted = ", ".join(map(str, groups[:MOST_SLICES].tolist()))
+        wanted = ", ".join(map(str, groups[:_GROUPS_SOUGHT].tolist()))
         ((row,),) = self._engine.run(
             f"SELECT min(n) - 1 FROM (SELECT row_number() OVER () AS n, {self._text_sql()}, "
             f"{self._flags()} FROM {self._relation()}) AS r "

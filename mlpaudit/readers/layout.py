@@ -4,6 +4,9 @@ from typing import Literal
 
 import msgspec
 
+MOST_SLICES = 1_000
+"""Different values of one --by column."""
+
 
 class Layout(msgspec.Struct, frozen=True, kw_only=True):
     """Each field is the command-line option of the same name."""

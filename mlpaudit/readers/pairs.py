@@ -18,6 +18,7 @@ from mlpaudit.readers.inputs import expand
 from mlpaudit.readers.layout import Layout
 from mlpaudit.readers.matching import NOWHERE, check_positions, partners, unmatched
 from mlpaudit.readers.rows import ID, PRED, SCORES, TRUE, WEIGHT, chained, labelling_of, recoded
+from mlpaudit.readers.saved import is_saved
 from mlpaudit.readers.tally import Tally, reading_of, tally_of
 from mlpaudit.readers.workspace import Workspace, workspace
 from mlpaudit.words import quoted
@@ -50,6 +51,11 @@ def read_paired(
         raise InputError("a comparison needs two files or more. Name one for each model.")
     with workspace(layout.encoding, progress) as space:
         space.files = len(names) * (1 + bool(layout.truth_file))
+        for file in map(space.open, names):
+            if is_saved(file.path):
+                raise InputError(
+                    f"{file.name} holds counts, which cannot be paired. Give its rows."
+                )
         first, *others = (gather([name], layout, space, paired=True) for name in names)
         files = [first, *(_aligned(first, other, labelling, space) for other in others)]
         if layout.missing == "drop":

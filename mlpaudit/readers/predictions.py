@@ -6,14 +6,16 @@ from pathlib import Path
 
 from mlpaudit.counts.evidence import Reading
 from mlpaudit.errors import InputError
+from mlpaudit.readers import saved
 from mlpaudit.readers.choice import evident_scores, likely_ids, names_columns
-from mlpaudit.readers.gather import check_options, gather
+from mlpaudit.readers.gather import check_options, gather, joint_name
 from mlpaudit.readers.inputs import STANDARD_INPUT, expand, refuse_repeats
 from mlpaudit.readers.layout import Layout
+from mlpaudit.readers.merging import as_asked, merged
 from mlpaudit.readers.sheets import Sheet
 from mlpaudit.readers.single import File
 from mlpaudit.readers.tally import reading_of, tally_of
-from mlpaudit.readers.workspace import workspace
+from mlpaudit.readers.workspace import Workspace, workspace
 from mlpaudit.words import quoted
 
 
@@ -27,11 +29,12 @@ def read_predictions(
         raise InputError("there is no file to read. Name one, or - for standard input.")
     refuse_repeats([*names, *filter(None, [layout.truth_file])])
     with workspace(layout.encoding, progress) as space:
-        space.files = len(names) + bool(layout.truth_file)
-        gathered = gather(names, layout, space)
-        tally = tally_of(gathered, layout, space)
-        hints = list(_hints(gathered.files[0], tally.evidence.labels, layout))
-        return reading_of(gathered, tally, hints)
+        files = {name: space.open(name) for name in names}
+        counted = {name: file for name, file in files.items() if saved.is_saved(file.path)}
+        readings = [as_asked(saved.load(x.path, x.name), layout) for x in counted.values()]
+        if of_rows := [name for name in names if name not in counted]:
+            readings.insert(0, _read_rows(of_rows, layout, space))
+        return merged(readings, joint_name([x.name for x in files.values()]), space.sha256(names))
 
 
 def input_files(paths: Sequence[str], layout: Layout) -> list[Path]:
@@ -39,6 +42,14 @@ def input_files(paths: Sequence[str], layout: Layout) -> list[Path]:
     array = None if names_columns(layout.scores) else layout.scores
     names = [*expand(paths), layout.truth_file, array]
     return [Path(name) for name in names if name and name != STANDARD_INPUT]
+
+
+def _read_rows(names: Sequence[str], layout: Layout, space: Workspace) -> Reading:
+    space.files = len(names) + bool(layout.truth_file)
+    gathered = gather(names, layout, space)
+    tally = tally_of(gathered, layout, space)
+    hints = list(_hints(gathered.files[0], tally.evidence.labels, layout))
+    return reading_of(gathered, tally, hints)
 
 
 def _hints(file: File, labels: Sequence[str], layout: Layout) -> Iterator[str]:
