@@ -14,6 +14,7 @@ from mlpaudit.version import __version__
 
 COMMANDS = [
     "audit",
+    "check",
     "verify",
     "measures",
     "datasets",

@@ -1,0 +1,134 @@
+"""One input to a measure, in a form that is short to write down and easy to shrink."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, Literal, Self
+
+import msgspec
+import numpy as np
+from msgspec.structs import replace
+
+from mlpaudit.counts.classes import Array
+
+Kind = Literal["labels", "scores", "positive_scores", "label_sets"]
+"""`positive_scores` has two classes, and only the second one's score is handed over."""
+
+Label = int | str
+
+
+class Row(msgspec.Struct, frozen=True, array_like=True):
+    """A row, or a run of equal rows. Classes are indices into the case's labels."""
+
+    true: Any
+    """A class, or a 0 or 1 for each label of a multilabel row."""
+    pred: Any
+    """The same, or a score for each class."""
+    times: int = 1
+    weight: float | None = None
+
+
+class Case(msgspec.Struct, frozen=True, cache_hash=True):
+    """Rows, with what their classes are called and how they are stored."""
+
+    kind: Kind
+    labels: tuple[Label, ...]
+    """In sorted order. Some may occur in no row."""
+    rows: tuple[Row, ...]
+    dtypes: tuple[str, str] | None = None
+    """Of the two columns, where NumPy is not left to choose."""
+    cut: int = 0
+    """Our own code counts the rows before this place apart from the rest, and merges the two."""
+
+    @classmethod
+    def of(cls, kind: Kind, classes: int, rows: Iterable[Row]) -> Self:
+        return cls(kind, tuple(range(classes)), tuple(rows))
+
+    @classmethod
+    def from_matrix(cls, matrix: Sequence[Sequence[int]]) -> Self:
+        rows = (Row(t, p, n) for t, line in enumerate(matrix) for p, n in enumerate(line) if n)
+        return cls.of("labels", len(matrix), rows)
+
+    @property
+    def classes(self) -> int:
+        return len(self.labels)
+
+    @property
+    def size(self) -> int:
+        return sum(row.times for row in self.rows)
+
+    @property
+    def weighted(self) -> bool:
+        return self.rows[0].weight is not None
+
+    @property
+    def has_scores(self) -> bool:
+        return self.kind in ("scores", "positive_scores")
+
+    @property
+    def is_numbered(self) -> bool:
+        return self.labels == tuple(range(self.classes))
+
+    def numbered(self) -> Self:
+        """The classes are called 0, 1, …"""
+        return replace(self, labels=tuple(range(self.classes)))
+
+    def with_rows(self, rows: Iterable[Row]) -> Self:
+        return replace(self, rows=tuple(rows))
+
+    def transposed(self) -> Self:
+        """Truth and prediction change places."""
+        return self.with_rows(replace(row, true=row.pred, pred=row.true) for row in self.rows)
+
+    def one_by_one(self) -> Self:
+        """Every run written out as single rows."""
+        return self.with_rows(replace(row, times=1) for row in self.rows for _ in range(row.times))
+
+    def heads(self) -> Self:
+        """The first row of each run."""
+        return self.with_rows(replace(row, times=1) for row in self.rows)
+
+    def reversed_classes(self) -> Self:
+        """The first class takes the last one's name, and so on."""
+
+        def moved(side: Any) -> Any:
+            return side[::-1] if isinstance(side, tuple) else self.classes - 1 - side
+
+        return self.with_rows(
+            replace(row, true=moved(row.true), pred=moved(row.pred)) for row in self.rows
+        )
+
+    def used(self) -> list[int]:
+        """The classes that occur in either column of a case of labels."""
+        return sorted({side for row in self.rows for side in (row.true, row.pred)})
+
+    def keeping(self, classes: Sequence[int]) -> Self:
+        """A case of labels without some classes that it does not use."""
+        if len(classes) == self.classes:
+            return self
+        place = {old: new for new, old in enumerate(classes)}
+        rows = (replace(row, true=place[row.true], pred=place[row.pred]) for row in self.rows)
+        return replace(self, labels=tuple(self.labels[i] for i in classes), rows=tuple(rows))
+
+    def column(self, field: Literal["true", "pred", "weight"]) -> Array:
+        """One field of every row, with classes as indices."""
+        values = np.array([getattr(row, field) for row in self.rows])
+        return np.repeat(values, [row.times for row in self.rows], axis=0)
+
+    def columns(self) -> tuple[Array, Array]:
+        """The two arrays that a function is called with."""
+        true, pred, names = self.column("true"), self.column("pred"), np.array(self.labels)
+        if self.kind != "label_sets":
+            true = names[true]
+        if self.kind == "labels":
+            pred = names[pred]
+        if self.kind == "positive_scores":
+            pred = pred[:, 1].copy()
+        if self.dtypes:
+            return true.astype(self.dtypes[0]), pred.astype(self.dtypes[1])
+        return true, pred
+
+    def matrix(self) -> Array:
+        """The confusion matrix of a case of labels. Rows are the truth."""
+        table = np.zeros((self.classes, self.classes), dtype=np.int64)
+        for row in self.rows:
+            table[row.true, row.pred] += row.times
+        return table

@@ -1,0 +1,78 @@
+"""The installed package against its own spec: every worked example, law and counterexample."""
+
+import hashlib
+from collections.abc import Iterator
+from functools import cache
+from random import Random
+
+from mlpaudit.conformance.cases import Case, Kind
+from mlpaudit.conformance.drawing import draw_classes, draw_full
+from mlpaudit.conformance.exact import Reading, applies
+from mlpaudit.conformance.examples import disagreements
+from mlpaudit.conformance.laws import ROUNDING, breaks, laws, named, relations
+from mlpaudit.conformance.results import Check, Followed, Result, Verification
+from mlpaudit.conformance.settings import Settings
+from mlpaudit.conformance.verify import verification
+from mlpaudit.conformance.wording import input_lines
+from mlpaudit.documents import Source
+from mlpaudit.measures.registry import Measure, registry
+from mlpaudit.resources import SPEC
+
+_CASES, _THOROUGH_CASES = 3, 40
+
+
+def verify_installed(
+    measures: list[Measure] | None = None, settings: Settings | None = None
+) -> Verification:
+    """A result for each of these measures, or for all of them."""
+    settings = settings or Settings()
+    spec = b"".join(path.read_bytes() for path in sorted(SPEC.rglob("*.toml")))
+    source = Source(name="mlpaudit", sha256=hashlib.sha256(spec).hexdigest())
+    chosen = measures or registry().values()
+    return verification(source, settings, [_result(measure, settings) for measure in chosen])
+
+
+def _result(measure: Measure, settings: Settings) -> Result:
+    examples = measure.spec.examples
+    faults = [fault for example in examples for fault in disagreements(measure, example)]
+    checks = [_check("worked_examples", len(examples), faults)]
+    cases = _THOROUGH_CASES if settings.thorough else _CASES
+    checks += _laws(measure, settings.seed, cases)
+    failed = [check.message for check in checks if check.status == "failed"]
+    return Result(
+        measure=measure.id,
+        verdict="wrong" if failed else "conforms",
+        message=" ".join(failed) or "It agrees with its worked examples and keeps its laws.",
+        convention=Followed(undefined="strict", classes="seen"),
+        checks=tuple(checks),
+    )
+
+
+def _laws(measure: Measure, seed: int, count: int) -> Iterator[Check]:
+    for name, law in laws().items():
+        kinds = [kind for kind in law.inputs if law.holds_for(measure, kind)]
+        cases = [c for kind in kinds for c in _cases(kind, seed, count) if applies(measure, c)]
+        faults = [
+            f"{law.statement} It does not hold on {', '.join(input_lines(case, Settings()))}."
+            for case in cases
+            if not all(r.holds(ROUNDING) for r in relations(name, Reading(measure.id), case))
+        ]
+        stored = [one for one in law.counterexamples if measure.id in named(one.measures)]
+        faults += [
+            f"A stored counterexample to {name} is none: {one.why}"
+            for one in stored
+            if not breaks(name, measure, one)
+        ]
+        if cases or faults:
+            yield _check(name, len(cases), faults)
+
+
+@cache
+def _cases(kind: Kind, seed: int, count: int) -> list[Case]:
+    random = Random(f"{seed} {kind}")
+    return [draw_full(random, kind, draw_classes(random, kind)) for _ in range(count)]
+
+
+def _check(name: str, cases: int, faults: list[str]) -> Check:
+    message = faults[0] if faults else ""
+    return Check(name=name, status="failed" if faults else "passed", cases=cases, message=message)

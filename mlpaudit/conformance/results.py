@@ -1,0 +1,89 @@
+"""What `verify` found: the JSON document and its parts."""
+
+from typing import Any, Literal
+
+import msgspec
+
+from mlpaudit.conformance.settings import Settings
+from mlpaudit.counts.classes import Classes
+from mlpaudit.documents import Document, Record, Source
+from mlpaudit.measures.options import Undefined
+
+Verdict = Literal["conforms", "other-measure", "wrong", "error"]
+Shown = float | list[float | None] | dict[str, float | None] | None
+
+
+class Followed(Record, frozen=True, kw_only=True):
+    """A convention that a function follows."""
+
+    undefined: Undefined
+    classes: Classes
+    f_needs_both: bool = False
+    """A class's F is undefined wherever its precision or recall is."""
+
+
+class Match(Record, frozen=True, kw_only=True):
+    """A measure that gives every answer that the function gave."""
+
+    measure: str
+    label: str | None = None
+    parameters: dict[str, float] = msgspec.field(default_factory=dict)
+    convention: Followed
+
+
+class Check(Record, frozen=True, kw_only=True):
+    """A group of cases, or a law."""
+
+    name: str
+    status: Literal["passed", "failed", "error", "skipped"]
+    cases: int
+    message: str = ""
+
+
+class Counterexample(Record, frozen=True, kw_only=True):
+    """The smallest input found on which the function fails."""
+
+    y_true: list[Any]
+    y_pred: list[Any] | None = None
+    y_score: list[Any] | None = None
+    repeats: list[int] | None = None
+    """How many rows each entry stands for, where they are too many to write out."""
+    sample_weight: list[float] | None = None
+    dtypes: tuple[str, str] | None = None
+    matrix: list[list[int]] | None = None
+    expected: Shown
+    actual: Shown
+    """None where the function gave no number, or NaN."""
+    inputs: tuple[str, ...]
+    """The same input, as lines of Python."""
+    expectation: str
+    behaviour: str
+    working: tuple[str, ...]
+    test: str | None
+
+
+class Result(msgspec.Struct, frozen=True, kw_only=True):
+    """The verdict on one function as one measure."""
+
+    measure: str | None
+    """None where none was named and none fits."""
+    label: str | None = None
+    verdict: Verdict
+    message: str
+    cause: str | None = None
+    convention: Followed | None = None
+    """The one that it follows throughout or, if it fails, the one that it comes closest to."""
+    equivalent_conventions: tuple[Followed, ...] = ()
+    """Others that give the same answers on every case."""
+    matches: tuple[Match, ...] = ()
+    counterexample: Counterexample | None = None
+    checks: tuple[Check, ...] = ()
+    stopped: bool = False
+    """It hung, crashed or printed, and the checks after that were not run."""
+
+
+class Verification(Document, frozen=True, kw_only=True):
+    kind: Literal["verify"] = "verify"
+    settings: Settings
+    input: Source
+    results: tuple[Result, ...]

@@ -1,0 +1,91 @@
+"""What a user says about the code under test."""
+
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta
+
+from mlpaudit.counts.classes import Classes
+from mlpaudit.errors import InputError
+from mlpaudit.measures.options import Options, Undefined, validated
+from mlpaudit.words import quoted
+
+LABELS, CLASSES, WEIGHTS = "{labels}", "{classes}", "{weights}"
+"""Values in `kwargs` that stand for a case's labels, their number, and its sample weights."""
+
+MOST_LABELS = 1000
+
+_USUAL_KEYWORDS = {"beta": ("beta",), "top_k": ("top_k", "k"), "bins": ("bins", "n_bins")}
+
+
+class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """The options of `mlpaudit verify`, which docs/verify.md explains."""
+
+    takes: Literal["arrays", "lists", "matrix"] = "arrays"
+    accepts: Literal["any", "integers", "indices"] = "any"
+    labels: Annotated[tuple[int | str, ...], Meta(max_length=MOST_LABELS)] = ()
+    multilabel: bool = False
+    kwargs: dict[str, Any] = {}
+    undefined: Undefined | None = None
+    classes: Classes | None = None
+    positive: int | str | None = None
+    beta: float | None = None
+    top_k: int | None = None
+    bins: int | None = None
+    thorough: bool = False
+    seed: int = 0
+    timeout: Annotated[float, Meta(gt=0, le=86_400)] = 10.0
+
+    def stands_for(self, placeholder: str) -> bool:
+        return any(isinstance(v, str) and v == placeholder for v in self.kwargs.values())
+
+    @property
+    def options(self) -> Options:
+        """The measure's parameters: as given, or else as `kwargs` hands them to the function."""
+        given = {}
+        for name, keywords in _USUAL_KEYWORDS.items():
+            values = [getattr(self, name), *map(self.kwargs.get, keywords)]
+            given[name] = next((v for v in values if isinstance(v, int | float)), None)
+        return validated(Options, dict(given))
+
+
+def settings_of(given: dict[str, Any]) -> Settings:
+    """Checked settings from a user's values. Those that are None keep their default."""
+    labels = [getattr(label, "item", lambda x=label: x)() for label in given.get("labels") or ()]
+    try:
+        settings = validated(Settings, given | {"labels": _typed(labels)})
+        _ = settings.options
+    except InputError as error:
+        raise InputError(str(error).replace("audit --help", "verify --help")) from error
+    if labels and len(set(labels)) < max(2, len(labels)):
+        raise InputError("--labels needs two or more classes, each named once, as in 0,1,2.")
+    if settings.multilabel and settings.takes == "matrix":
+        raise InputError("multilabel rows have no confusion matrix. Leave out --takes matrix.")
+    return settings
+
+
+def keywords_of(pairs: list[str]) -> dict[str, Any]:
+    """`NAME=VALUE` texts as keyword arguments. A value is a Python literal, or else text."""
+    from ast import literal_eval
+
+    keywords = {}
+    for pair in pairs:
+        name, equals, text = pair.partition("=")
+        if not equals or not name.isidentifier():
+            raise InputError(f"--kwargs has {quoted(pair)}. Write NAME=VALUE, as in average=macro.")
+        try:
+            value = _WORDS[text] if text in _WORDS else literal_eval(text)
+            keywords[name] = value if isinstance(value, float) else msgspec.to_builtins(value)
+        except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
+            keywords[name] = text
+    return keywords
+
+
+_WORDS = {"true": True, "false": False, "null": None, "nan": float("nan"), "np.nan": float("nan")}
+
+
+def _typed(labels: list[Any]) -> list[Any]:
+    """Labels as integers if all of them read as such, and otherwise as text."""
+    texts = [str(label) for label in labels]
+    whole = all(t.removeprefix("-").isdecimal() and len(t) < 19 and str(int(t)) == t for t in texts)
+    return [int(text) for text in texts] if whole else texts

@@ -1,0 +1,86 @@
+"""Hold a function to a measure of the spec, or find out which one it computes."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from mlpaudit.conformance.counterexample import write_up
+from mlpaudit.conformance.exact import Reading
+from mlpaudit.conformance.examination import Examination
+from mlpaudit.conformance.matching import Observation
+from mlpaudit.conformance.probing import PROBE, form_for, identify
+from mlpaudit.conformance.results import Check, Result, Verification
+from mlpaudit.conformance.session import Session, StoppedError
+from mlpaudit.conformance.settings import WEIGHTS, Settings
+from mlpaudit.conformance.targets import Target
+from mlpaudit.conformance.verdicts import REMEDIES, Judgement
+from mlpaudit.conformance.wording import behaviour
+from mlpaudit.documents import Source
+from mlpaudit.measures.names import Reference
+
+_WEIGHT_NAMES = ("sample_weight", "sample_weights")
+
+
+def verify(target: Target, references: Sequence[Reference], settings: Settings) -> Verification:
+    """A result for each measure or, where none is named, for the one that fits."""
+    source, settings = target.source, _with_weights(target, settings)
+    asked: Sequence[Reference | None] = references or [None]
+    results = [_result(target, reference, settings) for reference in asked]
+    return verification(source, settings, results)
+
+
+def verification(source: Source, settings: Settings, results: Sequence[Result]) -> Verification:
+    passed = all(result.verdict == "conforms" for result in results)
+    outcome = "passed" if passed else "failed"
+    return Verification(outcome=outcome, settings=settings, input=source, results=tuple(results))  # type: ignore[arg-type]
+
+
+def _with_weights(target: Target, settings: Settings) -> Settings:
+    """A function that has a parameter for sample weights is given some, unless the user sets it."""
+    if settings.takes == "matrix" or settings.stands_for(WEIGHTS):
+        return settings
+    offered = {name: WEIGHTS for name in target.parameters if name in _WEIGHT_NAMES}
+    return replace(settings, kwargs=offered | settings.kwargs)
+
+
+def _result(target: Target, reference: Reference | None, settings: Settings) -> Result:
+    session = Session(target, settings, reference.measure.id if reference else None)
+    try:
+        if reference is None:
+            return _identified(session)
+        form, reading = form_for(session, reference)
+    except StoppedError as stop:
+        return _unexplained(session, stop.seen)
+    return Judgement(Examination(session, form, reading).run()).result()
+
+
+def _identified(session: Session) -> Result:
+    form, reading, seen = identify(session)
+    if reading is None:
+        return _unexplained(session, next((one for one in seen if one.answer.fault), seen[0]))
+    judgement = Judgement(Examination(session, form, reading).run())
+    if judgement.verdict == "other-measure":  # the first few cases could not tell the two apart
+        rival = judgement.rivals[0]
+        options = replace(rival.options, undefined="strict", classes=None)
+        judgement = Judgement(
+            Examination(session, form, Reading(rival.id, options, rival.label)).run()
+        )
+    return judgement.result(identifying=True)
+
+
+def _unexplained(session: Session, seen: Observation) -> Result:
+    """The first calls went wrong, before it was known what to expect of them."""
+    is_error = bool(seen.answer.fault) or seen.answer.value is None
+    message = "It computes no measure of the spec. Name the one it is meant to be with --measure."
+    if is_error:
+        message = f"It {behaviour(seen.answer)}, on the input below."
+    check = Check(name=PROBE, status="error" if is_error else "failed", cases=1, message=message)
+    return Result(
+        measure=session.measure,
+        verdict="error" if is_error else "wrong",
+        message=message,
+        cause=REMEDIES.get(seen.answer.fault or ""),
+        counterexample=write_up(session, None, seen),
+        checks=(check,),
+        stopped=True,
+    )

@@ -1,0 +1,139 @@
+"""`verify`'s results, in each format."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from mlpaudit.conformance.results import Check, Counterexample, Result, Verification
+from mlpaudit.render.escaping import visible
+from mlpaudit.render.junit import Case
+from mlpaudit.render.pages import html_page, markdown_page
+from mlpaudit.render.terminal import Terminal, styled, table
+from mlpaudit.render.views import View
+from mlpaudit.words import counted, joined
+
+_MOST_LISTED = 3
+"""Of more results than this, only the failures are written out."""
+
+
+def explanation(result: Result) -> str:
+    """A result as plain text, for an assertion's message."""
+    lines = [f"{result.verdict}: {result.message}"]
+    lines += [f"Likely cause: {result.cause}"] if result.cause else []
+    if example := result.counterexample:
+        lines += ["", *(f"{name:9}{text}" for name, text in _facts(example))]
+        lines += ["", "A test to paste:", "", example.test] if example.test else []
+    return visible("\n".join(lines))
+
+
+def _facts(example: Counterexample) -> Iterator[tuple[str, str]]:
+    parts = {
+        "input": example.inputs,
+        "expected": [example.expectation],
+        "actual": [example.behaviour],
+        "working": example.working,
+    }
+    for name, lines in parts.items():
+        yield from ((name if place == 0 else "", line) for place, line in enumerate(lines))
+
+
+def _tone(result: Result) -> str:
+    return "passed" if result.verdict == "conforms" else "failed"
+
+
+def _tally(checks: list[Check]) -> str:
+    """`14 checks passed and 1 skipped, on 230 cases.`"""
+    counts = Counter("failed" if check.status == "error" else check.status for check in checks)
+    parts = [f"{counts[s]:,} {s}" for s in ("failed", "passed", "skipped") if counts[s]]
+    cases = counted(sum(check.cases for check in checks), "case")
+    return f"{counted(len(checks), 'check')} on {cases}: {joined(parts)}."
+
+
+def _context(document: Verification) -> dict[str, object]:
+    return {
+        "document": document,
+        "shown": _shown(document),
+        "summary": _summary(document),
+        "facts": _facts,
+        "tone": _tone,
+    }
+
+
+def _shown(document: Verification) -> list[Result]:
+    few = len(document.results) <= _MOST_LISTED
+    return [result for result in document.results if few or result.verdict != "conforms"]
+
+
+def _summary(document: Verification) -> str:
+    results = document.results
+    tally = _tally([check for result in results for check in result.checks])
+    if len(results) == 1:
+        return tally
+    conforming = sum(result.verdict == "conforms" for result in results)
+    return f"{conforming:,} of {len(results):,} measures conform. {tally}"
+
+
+def _terminal(document: Verification, terminal: Terminal) -> None:
+    terminal.print(styled(document.input.name, "bold"), soft_wrap=True)
+    for result in _shown(document):
+        terminal.print()
+        subject = f"{result.measure}: " if len(document.results) > 1 else ""
+        terminal.print(styled(f"{subject}{result.verdict}", _tone(result)), "", result.message)
+        if result.cause:
+            terminal.print(styled("Likely cause:", "bold"), result.cause)
+        if result.counterexample:
+            _print_counterexample(result.counterexample, terminal)
+        if failed := [c.name for c in result.checks if c.status in ("failed", "error")]:
+            terminal.print(styled("\nFailed:", "failed"), ", ".join(failed))
+        for check in (check for check in result.checks if check.status == "skipped"):
+            terminal.print(styled(f"\nSkipped {check.name}.", "undecided"), check.message)
+    terminal.print(f"\n{_summary(document)}", style="dim")
+
+
+def _print_counterexample(example: Counterexample, terminal: Terminal) -> None:
+    grid = table("", "", text_columns=2)
+    for name, text in _facts(example):
+        grid.add_row(styled(name, "dim"), text)
+    terminal.print()
+    terminal.print(grid)
+    if example.test:
+        terminal.print(styled("\nA test to paste\n", "bold"))
+        terminal.print(example.test.rstrip(), soft_wrap=True)
+
+
+def _fenced(code: str) -> str:
+    """A Markdown block that nothing in the code can close."""
+    fence = "```"
+    while fence in code:
+        fence += "`"
+    return f"{fence}\n{visible(code).rstrip()}\n{fence}\n"
+
+
+def _markdown(document: Verification) -> str:
+    """Code goes between the templates' parts, as they would escape it."""
+    parts = [markdown_page("verify/head.md.j2", **_context(document))]
+    for result in _shown(document):
+        parts.append(markdown_page("verify/result.md.j2", result=result))
+        if example := result.counterexample:
+            parts.append(_fenced("\n".join(f"{name:9}{text}" for name, text in _facts(example))))
+            parts += ["A test to paste:\n", _fenced(example.test)] if example.test else []
+    return "\n".join(parts)
+
+
+def _cases(document: Verification) -> list[Case]:
+    cases = []
+    for result in document.results:
+        group = result.measure or "unknown"
+        outcomes = {"conforms": "passed", "error": "error"}
+        outcome = outcomes.get(result.verdict, "failed")
+        cases.append(Case(group, "verdict", outcome, explanation(result)))  # type: ignore[arg-type]
+        cases += [Case(group, check.name, check.status, check.message) for check in result.checks]
+    return cases
+
+
+VIEW = View(
+    command="verify",
+    terminal=_terminal,
+    html=lambda document: html_page("verify/page.html.j2", **_context(document)),
+    markdown=_markdown,
+    cases=_cases,
+)

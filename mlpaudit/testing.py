@@ -1,0 +1,100 @@
+"""Hold your own metric code to the spec, from a test suite."""
+
+from collections.abc import Callable, Mapping
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from mlpaudit.conformance.checks import GROUPS
+from mlpaudit.conformance.laws import laws, named
+from mlpaudit.conformance.results import Result
+from mlpaudit.conformance.settings import Settings, settings_of
+from mlpaudit.conformance.targets import Function
+from mlpaudit.conformance.verify import verify
+from mlpaudit.errors import InputError
+from mlpaudit.measures.names import Reference, resolve
+from mlpaudit.render.verify import explanation
+from mlpaudit.words import did_you_mean, quoted
+
+if TYPE_CHECKING:
+    import pytest
+
+__all__ = ["assert_conforms", "parametrize_checks"]
+
+
+def assert_conforms(function: Callable[..., object], measure: str, **options: Any) -> Result:
+    """Raise AssertionError, with a counterexample, unless the function computes the measure.
+
+    The options are those of `mlpaudit verify`: `takes="lists"`, `kwargs={"average": "macro"}`,
+    `undefined="zero"` and so on. The result names the convention that the function follows.
+    """
+    __tracebackhide__ = True
+    result = _verified(function, resolve(measure), settings_of(options))
+    if result.verdict != "conforms":
+        raise AssertionError(explanation(result))
+    return result
+
+
+def parametrize_checks(
+    function: Callable[..., object],
+    measure: str,
+    *,
+    known_failures: Mapping[str, str] | None = None,
+    **options: Any,
+) -> "pytest.MarkDecorator":
+    """A pytest decorator that gives one test for each law and each group of cases.
+
+        @parametrize_checks(my_f1, "f1_macro", known_failures={"text_labels": "integers only"})
+        def test_my_f1(check):
+            check()
+
+    A known failure is strict: once its check passes, the test fails until the entry is removed.
+    The function is first called when a test runs, not when tests are collected.
+    """
+    import pytest
+
+    reference, settings = resolve(measure), settings_of(options)
+    names, reasons = _check_names(reference, settings), dict(known_failures or {})
+    for name in reasons.keys() - set(names):
+        advice = did_you_mean(name, names) or " Remove it."
+        raise InputError(f"the known failure {quoted(name)} is no check of {reference}.{advice}")
+    result = cache(lambda: _verified(function, reference, settings))
+
+    def test(name: str) -> Any:
+        known = pytest.mark.xfail(reason=reasons.get(name, ""), raises=AssertionError, strict=True)
+        run = _runner(name, result, is_known=name in reasons)
+        return pytest.param(run, id=name, marks=[known] if name in reasons else [])
+
+    return pytest.mark.parametrize("check", [test(name) for name in names])
+
+
+def _verified(function: Callable[..., object], reference: Reference, settings: Settings) -> Result:
+    return verify(Function(function), [reference], settings).results[0]
+
+
+def _check_names(reference: Reference, settings: Settings) -> list[str]:
+    measure = reference.measure
+    binding = (
+        n for n, law in laws().items() if measure.id in named(law.binds) and not law.internal
+    )
+    kind = "label_sets" if settings.multilabel else measure.reads
+    groups = (n for n, g in GROUPS.items() if settings.thorough >= g.thorough and kind in g.reads)
+    return [*groups, *binding]
+
+
+def _runner(name: str, verified: Callable[[], Result], *, is_known: bool) -> Callable[[], None]:
+    def check() -> None:
+        import pytest
+
+        __tracebackhide__ = True
+        result = verified()
+        own = next((check for check in result.checks if check.name == name), None)
+        if own and own.status in ("failed", "error"):
+            raise AssertionError(f"{own.message}\n\n{explanation(result)}")
+        if own and own.status == "skipped":
+            pytest.skip(own.message)
+        if own is None and result.stopped:
+            pytest.fail(f"Not reached. {result.message}", pytrace=False)
+        if own is None and not is_known:  # a known failure that cannot arise is stale, and fails
+            pytest.skip("It does not apply to a function of this form.")
+
+    return check
