@@ -1,0 +1,1 @@
+"""Can printed figures come from any confusion matrix? `decide.decide` answers."""

@@ -1,0 +1,267 @@
+"""Identities and bounds that rule a case out, each with a sentence that a reviewer can paste.
+
+All are exact. Those that do not survive averaging step aside for means over runs.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from math import ceil, floor
+from operator import mul
+from typing import NamedTuple
+
+from mlpaudit.claims.reported import Stated
+from mlpaudit.feasibility import identities
+from mlpaudit.feasibility.cases import Case, Term, has_every_class
+from mlpaudit.feasibility.identities import IDENTITIES, Span, span_of
+from mlpaudit.measures.options import Options
+from mlpaudit.words import counted, joined
+
+
+class Argument(NamedTuple):
+    figures: tuple[Stated, ...]
+    sentence: str
+
+
+def _argument(terms: Sequence[Term], sentence: str) -> Argument:
+    return Argument(tuple(term.stated for term in terms), sentence)
+
+
+def argument_against(case: Case) -> Argument | None:
+    rules = (_ranges, _accuracy, _class_count, _whole_rows, _f_scores, _averages, _skew, _chance)
+    return next((argument for rule in rules for argument in rule(case)), None)
+
+
+def number(value: Fraction, places: int = 4) -> str:
+    return f"{float(value):z.{places}f}"
+
+
+def between(span: Span, places: int = 4) -> str:
+    """Rounded outwards, so that the sentence stays true, after dropping the float allowance."""
+    scale = 10**places
+    low, high = (round(end * scale, 1) for end in span)
+    ends = number(Fraction(floor(low), scale), places), number(Fraction(ceil(high), scale), places)
+    return ends[0] if ends[0] == ends[1] else f"between {ends[0]} and {ends[1]}"
+
+
+def _places(*terms: Term) -> int:
+    """One digit more than was printed."""
+    return min(max(len(str(term.figure.step.denominator)) for term in terms), 16)
+
+
+def out_of_range(stated: Stated, low: Fraction, high: Fraction) -> Argument | None:
+    worst, best = stated.reference.measure.spec.range
+    if high >= worst and low <= best:
+        return None
+    side = f"below {worst:g}" if high < worst else f"above {best:g}"
+    return Argument((stated,), f"{stated} is out of range: this measure is never {side}.")
+
+
+def _ranges(case: Case) -> Iterator[Argument]:
+    return filter(None, (out_of_range(term.stated, term.low, term.high) for term in case.terms))
+
+
+def _accuracy(case: Case) -> Iterator[Argument]:
+    """Figures that each fix the share of correct rows must agree on a whole number of them."""
+    if identities.allowed_errors(case):
+        return
+    count, spans = next(identities.error_spans(case))
+    most = max(spans, key=lambda term: spans[term].low)
+    least = min(spans, key=lambda term: spans[term].high)
+    terms = [term for term in spans if term in (most, least)]
+    errors = identities.common(spans)
+    if spans[most].low > 1:
+        yield _argument([most], f"{_needs(most, spans[most], count)}, which is below 0.")
+    elif errors.empty:
+        needs = [_needs(term, spans[term], count) for term in terms]
+        yield class_count_argument(case) or _argument(terms, f"{needs[0]}, but {needs[1]}.")
+    else:
+        needs = [_needs(t, spans[t], count) for t in terms if not _is_accuracy(t)]
+        others = [t.measure.id for t in terms if _is_accuracy(t) and t.measure.id != "accuracy"]
+        needs += [f"With one label a row, {name} is accuracy" for name in others]
+        right = Span(1 - errors.high, 1 - errors.low)
+        subject = joined([str(term.stated) for term in terms])
+        gap = _between_counts(subject, right, case.rows, case.claim.runs, "correct rows")
+        yield _argument(terms, "".join(f"{need}. " for need in needs) + gap)
+
+
+def _is_accuracy(term: Term) -> bool:
+    return IDENTITIES[term.measure.id].words == "accuracy"
+
+
+def _needs(term: Term, errors: Span, count: int) -> str:
+    words = IDENTITIES[term.measure.id].words
+    right = between(Span(1 - errors.high, 1 - errors.low), _places(term))
+    if term.measure.id == "accuracy":
+        return f"{term.stated} is {right}"
+    where = f" with m = {count} classes" if "m" in words else ""
+    return f"{term.stated} equals {words}{where}, so it needs an accuracy {right}"
+
+
+def _between_counts(subject: str, share: Span, rows: int, runs: int, what: str) -> str:
+    total = rows * runs
+    below = floor(share.low * total)
+    places = len(str(total)) + 2
+    near = [f"{n:,} gives {number(Fraction(n, total), places)}" for n in (below, below + 1)]
+    out_of = f"{total:,}" if runs == 1 else f"{runs:,} runs × {rows:,}"
+    return f"No whole number of {what} out of {out_of} gives {subject}: {joined(near)}."
+
+
+def class_count_argument(case: Case) -> Argument | None:
+    """Where no number of classes that the test set allows reconciles two figures."""
+    claim, implied = case.claim, identities.implied_classes(identities.bound_by_errors(case))
+    if implied is None:
+        return None
+    classes, plain, scaled = implied
+    fewest = max(sum(map(bool, claim.support or ())), 2)
+    allowed = classes.meet(Span(Fraction(fewest), Fraction(claim.size)))
+    if classes.low > claim.size:
+        but = f"but there are {'' if claim.support else 'at most '}{counted(claim.size, 'class')}"
+    elif allowed.empty:
+        but = f"but there are {'' if fewest == claim.size else 'at least '}{fewest} classes"
+    elif claim.runs == 1 and not allowed.counts(1):
+        but = "which is not a whole number"
+    else:
+        return None
+    return _argument(
+        [plain, scaled],
+        f"With m classes, {scaled.measure.id} is {IDENTITIES[scaled.measure.id].words}. So "
+        f"{plain.stated} and {scaled.stated} need m {about(classes)}, {but}.",
+    )
+
+
+def about(classes: Span) -> str:
+    if classes.high - classes.low < Fraction(1, 20):
+        return f"= {number((classes.low + classes.high) / 2, 2)}"
+    return between(classes, 2)
+
+
+def _class_count(case: Case) -> Iterator[Argument]:
+    """Predictions of classes that are not averaged loosen the identities, but leave this bound.
+
+    In a run that averages k of the m classes, with e wrong rows and x of them such predictions,
+    Eq. 14 falls short of 1 by u = (2e − x)/k and micro specificity by v = (e − x)/(k − 1), where
+    x > 0 needs k < m. At the ends, x = 0 and x = e, u − v·(m − 2)/m ≥ e/(m − 1). It is linear.
+    """
+    by_id = {term.measure.id: term for term in case.terms}
+    plain = identities.bound_by_errors(case)
+    if case.convention.classes != "truth" or not plain or "average_accuracy" not in by_id:
+        return
+    m, terms = case.size, [max(plain, key=lambda t: identities.error_span(t, 2).low)]
+    errors, shortfall = identities.error_span(terms[0], 2).low, 1 - by_id["average_accuracy"].low
+    terms.append(by_id["average_accuracy"])
+    may_be_filled = case.claim.runs == 1 and "specificity_micro" in by_id
+    if (rejecting := by_id.get("specificity_micro")) and not (may_be_filled and rejecting.low <= 0):
+        shortfall -= (1 - span_of(rejecting).high) * (m - 2) / m
+        terms.append(rejecting)
+    if shortfall < errors / (m - 1):
+        yield _argument(
+            terms,
+            f"{joined([str(term.stated) for term in terms])} need more than {m} classes, even if "
+            "classes with no true rows were predicted and left out of the averages.",
+        )
+
+
+def _whole_rows(case: Case) -> Iterator[Argument]:
+    """A class's recall or specificity is a whole number over a known one."""
+    for term in case.terms:
+        if term.index is None or case.support is None:
+            continue
+        own = case.support[term.index]
+        sizes = {"recall": own, "fnr": own, "specificity": case.rows - own, "fpr": case.rows - own}
+        size, runs = sizes.get(term.measure.id, 0), case.claim.runs
+        if size and not span_of(term).counts(size * runs):
+            sentence = _between_counts(str(term.stated), span_of(term), size, runs, "rows")
+            yield _argument([term], sentence)
+
+
+def harmonic(precision: Fraction, recall: Fraction, beta: float) -> Fraction:
+    weight = Fraction(str(beta)) ** 2
+    return (1 + weight) * precision * recall / ((weight * precision + recall) or 1)
+
+
+def _f_scores(case: Case) -> Iterator[Argument]:
+    """F rises with precision and recall and is concave, so no mean of Fs beats the means' F."""
+    if case.claim.runs > 1 and case.convention.undefined == "skip":
+        return  # the three means may be over different runs
+    found = {(t.measure.id, t.index, t.options.classes): t for t in case.terms}
+    if accuracy := found.get(("accuracy", None, case.convention.classes)):
+        found.setdefault(("recall_weighted", None, case.convention.classes), accuracy)
+    for term in case.terms:
+        scope = {"class": "", "overall": "_macro"}.get(term.measure.scope, f"_{term.measure.scope}")
+        precision, recall = (
+            found.get((family + scope, term.index, term.options.classes))
+            for family in ("precision", "recall")
+        )
+        if term.measure.family.startswith("fscore") and scope != "_micro" and precision and recall:
+            yield from _f_score(term, precision, recall, case.claim.runs)
+
+
+def _f_score(term: Term, precision: Term, recall: Term, runs: int) -> Iterator[Argument]:
+    pairs = zip(span_of(precision), span_of(recall), strict=True)
+    span = Span(*(harmonic(p, r, term.options.beta) for p, r in pairs))
+    terms, places = [precision, recall, term], _places(term)
+    parts = f"the F-score of {precision.stated} and {recall.stated}"
+    if term.measure.scope in ("class", "overall") and runs == 1:
+        if span.meet(span_of(term)).empty:
+            yield _argument(terms, f"{term.stated} is not {parts}, {between(span, places)}.")
+    elif term.low > span.high:
+        middle = harmonic(precision.figure.value, recall.figure.value, term.options.beta)
+        yield _argument(
+            terms,
+            f"{term.stated} exceeds {parts}, which is {number(middle, max(places - 1, 4))}. "
+            "A mean of F-scores never does, and rounding cannot close the gap.",
+        )
+
+
+def _averages(case: Case) -> Iterator[Argument]:
+    """An average must be that of the classes' own figures, where all are printed."""
+    if not case.averages_all or (case.claim.runs > 1 and case.convention.undefined == "skip"):
+        return
+    own: dict[tuple[str, Options], dict[int, Term]] = defaultdict(dict)
+    for term in case.terms:
+        if term.index is not None:
+            own[term.measure.family, term.options][term.index] = term
+    for term in case.terms:
+        measure = term.measure
+        family, scope = measure.family, measure.scope
+        if measure.id == "accuracy":
+            family, scope = "recall", "weighted"
+        weights = {"macro": (1,) * case.size, "weighted": case.support}.get(scope)
+        parts = own.get((family, term.options), {})
+        if weights and len(parts) == case.size:
+            ends = zip(*(span_of(parts[index]) for index in range(case.size)), strict=True)
+            span = Span(*(Fraction(sum(map(mul, end, weights)), sum(weights)) for end in ends))
+            if span.meet(span_of(term)).empty:
+                yield _argument(
+                    [*parts.values(), term],
+                    f"{term.stated} is not the {scope} average of the classes' own figures for "
+                    f"{family}, which is {between(span, _places(term))}.",
+                )
+
+
+def _skew(case: Case) -> Iterator[Argument]:
+    errors, plain = identities.allowed_errors(case), identities.bound_by_errors(case)
+    if not (case.support and has_every_class(case.claim) and errors and plain):
+        return
+    for term in (term for term in case.terms if term.measure.id == "recall_macro"):
+        span = identities.macro_recall_span(case.support, errors)
+        if span.meet(span_of(term)).empty:
+            yield _argument(
+                [*plain, term],
+                f"With these class sizes and {joined([str(t.stated) for t in plain])}, macro "
+                f"recall is {between(span, _places(term))} wherever the errors fall, so "
+                f"{term.stated} is out of reach.",
+            )
+
+
+def _chance(case: Case) -> Iterator[Argument]:
+    """Kappa is at most accuracy and, where it is positive, at most MCC."""
+    ceilings = ("accuracy", "mcc") if case.claim.runs == 1 else ("accuracy",)
+    for kappa in (term for term in case.terms if term.measure.id == "kappa"):
+        for term in case.terms:
+            if term.measure.id in ceilings and kappa.low > max(term.high, Fraction(0)):
+                yield _argument(
+                    [kappa, term],
+                    f"{kappa.stated} exceeds {term.stated}, which a positive kappa never does.",
+                )

@@ -1,0 +1,222 @@
+"""The entry point: claims in, verdicts with their reasons out."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from msgspec.structs import replace as amended
+
+from mlpaudit.claims.reported import Matrix, Reported, Stated
+from mlpaudit.documents import Source, overall
+from mlpaudit.errors import InputError
+from mlpaudit.feasibility import conflicts, implications, wording
+from mlpaudit.feasibility.arguments import number, out_of_range
+from mlpaudit.feasibility.cases import Term, meanings, scales
+from mlpaudit.feasibility.effort import Deadline
+from mlpaudit.feasibility.implications import Survey
+from mlpaudit.feasibility.matrices import is_alone
+from mlpaudit.feasibility.means import is_linear, settle_runs, summed
+from mlpaudit.feasibility.printed import rescored
+from mlpaudit.feasibility.results import OUTCOMES, Cause, Check, Checked, Result, Settings, Verdict
+from mlpaudit.feasibility.scoring import Witness
+from mlpaudit.feasibility.settling import Outcome
+
+DEFAULT_TIME_LIMIT = 10.0
+LONGEST_TIME_LIMIT = 86_400
+_TRIAL_ROWS = (100, 10_000, 1_000_000)
+
+
+def check(
+    claims: Sequence[Reported],
+    source: Source,
+    *,
+    time_limit: float = DEFAULT_TIME_LIMIT,
+    command: str | None = None,
+    progress: Callable[[float], None] = lambda _share: None,
+) -> Check:
+    if not 0 <= time_limit <= LONGEST_TIME_LIMIT:
+        raise InputError(f"--time-limit must be from 0 to {LONGEST_TIME_LIMIT:,} seconds.")
+    results = []
+    for claim in claims:
+        results.append(decide(claim, time_limit))
+        progress(len(results) / len(claims))
+    return Check(
+        outcome=overall(OUTCOMES[result.verdict] for result in results),
+        settings=Settings(time_limit=time_limit),
+        input=source,
+        command=command,
+        claims=tuple(results),
+    )
+
+
+def decide(claim: Reported, time_limit: float = DEFAULT_TIME_LIMIT) -> Result:
+    """The verdict on one claim. The time limit, in seconds, covers finding and explaining it."""
+    result = _evident(claim) or (
+        _from_matrix(claim, claim.matrix) if claim.matrix else _from_search(claim, time_limit)
+    )
+    if result.verdict == "impossible" and (doubt := _doubt(claim)):
+        result = _undecided(claim, "not-one-matrix", f"{result.reason} {doubt}")
+    if not claim.matrix and (implied := implications.class_count(claim)):
+        classes, sentence = implied
+        result = amended(
+            result,
+            implied_classes=(float(classes.low), float(classes.high)),
+            implications=(sentence, *result.implications),
+        )
+    return result
+
+
+def _result(
+    claim: Reported, verdict: Verdict, reason: str, conflict: Sequence[Stated] = ()
+) -> Result:
+    ranged = [f"{stated} (beyond being in range)" for stated in claim.figures if not stated.counted]
+    conflicting = set(conflict)
+    return Result(
+        name=claim.name,
+        verdict=verdict,
+        reason=reason,
+        witness=None,
+        conflict=tuple(map(str, conflict)),
+        unchecked=(*ranged, *claim.unread),
+        test_set=wording.shape(claim),
+        figures=tuple(
+            Checked(name=stated.name, stated=stated.figure.text, conflicts=stated in conflicting)
+            for stated in claim.figures
+        ),
+    )
+
+
+def _undecided(claim: Reported, cause: Cause, reason: str) -> Result:
+    return amended(_result(claim, "undecided", reason), cause=cause)
+
+
+def _doubt(claim: Reported) -> str | None:
+    if any(stated.reference.measure.reads == "label_sets" for stated in claim.figures):
+        return "But that assumes one label a row, and a multilabel measure is among the figures."
+    return claim.doubt
+
+
+def _evident(claim: Reported) -> Result | None:
+    """Verdicts that need no matrix."""
+    if claim.rows not in (None, claim.total):
+        reason = f"The classes' rows add up to {claim.total:,}, but the total is {claim.rows:,}."
+        return _result(claim, "impossible", reason)
+    for stated in (stated for stated in claim.figures if not stated.counted):
+        found = [out_of_range(stated, f.low, f.high) for f in scales(stated.figure, claim)]
+        if all(found) and (argument := found[0]):
+            result = _result(claim, "impossible", argument.sentence, argument.figures)
+            return amended(result, conflict_is_smallest=True)
+    if not meanings(claim):
+        reason = (
+            "A confusion matrix determines none of these measures, so only ranges were checked."
+        )
+        return _undecided(claim, "unchecked", reason)
+    return None
+
+
+def _from_matrix(claim: Reported, matrix: Matrix) -> Result:
+    found = rescored(claim, matrix)
+    if wrong := [stated for stated, again in found.items() if not again.agrees]:
+        gives = [
+            f"{'0/0' if (value := found[stated].value) is None else number(value, 6)} for {stated}"
+            for stated in wrong[:4]
+        ]
+        more = f", and {len(wrong) - 4} more figures differ" if len(wrong) > 4 else ""
+        reason = f"The printed matrix gives {', '.join(gives)}{more}."
+        readings = tuple(
+            clause
+            for clause, other in conflicts.other_readings(claim, wrong)
+            if all(again.agrees for again in rescored(other, other.matrix or matrix).values())
+        )
+        result = amended(_result(claim, "impossible", reason, wrong), other_readings=readings)
+    else:
+        reason = f"The printed matrix gives every figure. {wording.NOT_PROOF}"
+        right = sum(row[i] for i, row in enumerate(matrix)) / sum(map(sum, matrix))
+        sentences = implications.on_accuracy(claim, Survey(ranges={"accuracy": (right, right)}))
+        result = _result(claim, "possible", reason)
+        result = amended(result, witness=matrix, labels=claim.names, implications=tuple(sentences))
+    values = {stated: (again.term, again.value) for stated, again in found.items()}
+    return _with_values(result, claim, values)
+
+
+def _with_values(
+    result: Result, claim: Reported, values: Mapping[Stated, tuple[Term, Fraction | None]]
+) -> Result:
+    figures = []
+    for stated, checked in zip(claim.figures, result.figures, strict=True):
+        if stated in values:
+            term, value = values[stated]
+            measure = wording.measure_of(term, claim)
+            checked = amended(
+                checked, measure=measure, value=None if value is None else float(value)
+            )
+        figures.append(checked)
+    return amended(result, figures=tuple(figures))
+
+
+def _from_search(claim: Reported, time_limit: float) -> Result:
+    deadline = Deadline(time_limit)
+    outcome = settle_runs(claim, deadline)
+    if outcome.verdict == "impossible":
+        return _impossible(claim, outcome, deadline)
+    witness = outcome.witness or _witness_of_any_size(claim, deadline)
+    time_is_left = bool(deadline.remaining())
+    survey = implications.surveyed(claim, Deadline(max(deadline.remaining(), 1)))
+    if witness:
+        result = _possible(claim, witness, survey)
+    elif outcome.exhausted:
+        reason = (
+            "A matrix misses the figures by less than floating-point error, and none meets them."
+        )
+        result = _undecided(claim, "rounding", reason)
+    elif claim.runs > 1 and not (summed(claim) and all(map(is_linear, claim.figures))):
+        result = _undecided(claim, *wording.why_means_are_open(survey.cases, outcome))
+    elif not claim.total:
+        reason = "The identities and bounds hold, but no matrix was found. Give rows or support."
+        result = _undecided(claim, "unknown-rows", reason)
+    else:
+        result = _undecided(claim, *wording.why_search_stopped(time_limit, time_is_left))
+    return amended(
+        result,
+        implications=tuple(implications.on_accuracy(claim, survey)),
+        ranges=implications.unreported(claim, survey.ranges),
+    )
+
+
+def _witness_of_any_size(claim: Reported, deadline: Deadline) -> Witness | None:
+    sizes = _TRIAL_ROWS if claim.runs == 1 and not claim.total else ()
+    trials = (settle_runs(replace(claim, rows=rows), deadline, 1).witness for rows in sizes)
+    return next(filter(None, trials), None)
+
+
+def _possible(claim: Reported, witness: Witness, survey: Survey) -> Result:
+    only: bool | None = None
+    if len(survey.margins) > 1 or not is_alone(witness.matrix):
+        only = False
+    elif survey.complete:
+        only = True
+    result = amended(
+        _result(claim, "possible", wording.why_possible(claim, witness, only)),
+        witness=witness.matrix,
+        labels=claim.names[: len(witness.matrix)],
+        only_witness=only,
+        convention=witness.convention,
+    )
+    pairs = zip(witness.terms, witness.values, strict=True)
+    return _with_values(result, claim, {term.stated: (term, value) for term, value in pairs})
+
+
+def _impossible(claim: Reported, outcome: Outcome, deadline: Deadline) -> Result:
+    conflict = conflicts.smallest_conflict(claim, outcome, deadline.share(2))
+    others = list(conflicts.other_readings(claim, conflict.figures))
+    readings = tuple(
+        clause
+        for place, (clause, other) in enumerate(others)
+        if settle_runs(other, deadline.share(len(others) - place), conflicts.ROUNDS).witness
+    )
+    return amended(
+        _result(claim, "impossible", wording.why_impossible(claim, conflict), conflict.figures),
+        conflict_is_smallest=conflict.smallest,
+        assumption=wording.assumption(claim),
+        other_readings=readings,
+    )

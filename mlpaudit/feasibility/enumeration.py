@@ -1,0 +1,175 @@
+"""Every candidate, where there are few enough: two classes, or a small test set.
+
+The unknowns are each class's misses and false alarms, and its support if that is not given.
+Most measures bound them linearly, which prunes the tree. The registry sifts its leaves.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from mlpaudit.counts.classes import Array
+from mlpaudit.feasibility.cases import Case, Margins, Term, linear_form
+from mlpaudit.feasibility.effort import Deadline, GaveUpError
+from mlpaudit.feasibility.scoring import as_margins, sifted
+
+MOST_CLASSES = 30
+_CHUNK = 16_384
+_SLACK = 1e-12
+"""Relative to a row's size, and far above float64's error: pruning only ever keeps too much."""
+
+
+@dataclass
+class Allowance:
+    """Nodes that may still be visited."""
+
+    nodes: int
+    deadline: Deadline
+
+    def spend(self, nodes: float) -> None:
+        self.nodes -= int(nodes)
+        if self.nodes < 0:
+            raise GaveUpError
+
+
+def candidates(case: Case, allowance: Allowance) -> Iterator[Margins]:
+    for batch in batches(case, allowance):
+        yield from map(as_margins, batch)
+
+
+def batches(case: Case, allowance: Allowance) -> Iterator[Array]:
+    """All margins that meet the terms in floats, some of them more than once."""
+    if case.size > MOST_CLASSES:
+        raise GaveUpError
+    forms = _Forms(case)
+    rows = forms.inequalities()
+    emptied = [*forms.predicted, *([] if case.support else forms.support)]
+    margins = np.concatenate([forms.support, forms.tp, forms.predicted])
+    for system in [[*rows, -form] for form in emptied] if case.degenerate else [rows]:
+        for leaves in _Tree(np.array(system), case.rows, allowance).leaves():
+            batch = leaves @ margins[:, 1:].T + margins[:, 0]
+            yield sifted(case.terms, batch.reshape(len(leaves), 3, case.size))
+
+
+class _Forms:
+    """Counts as affine forms of the unknowns: a constant, then a coefficient for each."""
+
+    def __init__(self, case: Case) -> None:
+        size, self.case = case.size, case
+        sizes, alarms = 0 if case.support else size - 1, size - 1 if size > 2 else 0
+        self.one, *unknowns = np.eye(1 + sizes + size + alarms)
+        self.total = case.rows * self.one
+        if case.support:
+            self.support = np.outer(case.support, self.one)
+        else:
+            self.support = _summing_to(unknowns[:sizes], self.total)
+        self.fn = np.array(unknowns[sizes : sizes + size])
+        self.errors = self.fn.sum(0)
+        self.fp = _summing_to(unknowns[-alarms:], self.errors) if alarms else self.fn[::-1]
+        self.tp = self.support - self.fn
+        self.tn = self.total - self.support - self.fp
+        self.predicted = self.tp + self.fp
+
+    def inequalities(self) -> list[Array]:
+        """Forms that must not be negative."""
+        fewest, most = self.case.errors
+        rows = [self.errors - fewest * self.one, most * self.one - self.errors]
+        rows += [*self.tp, *self.fp, *self.tn, *(self.errors - self.fp - self.fn)]
+        rows += [*(most * self.one - self.fp - self.fn)]
+        for term in self.case.terms:
+            if (ratio := self._ratio(term)) is not None:
+                top, bottom = ratio
+                margin = _SLACK * (abs(top) + abs(bottom)).sum() * self.one
+                rows.append(top - float(term.low) * bottom + margin)
+                rows.append(float(term.high) * bottom - top + margin)
+        return rows
+
+    def _ratio(self, term: Term) -> tuple[Array, Array] | None:
+        """The term as one form over another, if it is that. 0/0 meets both inequalities."""
+        known = np.array(self.case.support or (), dtype=float)
+        if term.measure.id == "kappa" and len(known):
+            chance = known @ self.predicted
+            return self.case.rows * self.tp.sum(0) - chance, self.case.rows * self.total - chance
+        if (form := linear_form(term.measure, term.options.beta)) is None:
+            return None
+        counts = np.array([self.tp, self.fp, self.fn, self.tn])
+        top, bottom = np.tensordot(np.array(form, dtype=float), counts, 1)
+        if term.index is not None:
+            return top[term.index], bottom[term.index]
+        if (weights := self._weights(term, known)) is None:
+            return None
+        if term.measure.scope == "micro":
+            return weights @ top, weights @ bottom
+        if bottom[:, 1:].any() or not bottom[weights > 0, 0].all():
+            return None
+        return weights / np.maximum(bottom[:, 0], 1) @ top, weights.sum() * self.one
+
+    def _weights(self, term: Term, known: Array) -> Array | None:
+        """Each class's weight in the average, if the unknowns do not change it."""
+        if term.measure.scope == "weighted":
+            return known if len(known) else None
+        if term.options.classes == "declared":
+            return np.ones(self.case.size)
+        return np.sign(known) if term.options.classes == "truth" and len(known) else None
+
+
+def _summing_to(free: list[Array], total: Array) -> Array:
+    return np.array([*free, total - np.sum(free, axis=0)])
+
+
+class _Tree:
+    """The whole-number points that meet linear inequalities, one unknown a level."""
+
+    def __init__(self, system: Array, largest: int, allowance: Allowance) -> None:
+        self.slopes, self.allowance = system[:, 1:], allowance
+        self.constants = system[:, 0] + _SLACK * (abs(self.slopes).sum(1) * largest + 1)
+        self.low, self.high = np.zeros(len(self.slopes.T)), np.full(len(self.slopes.T), largest)
+
+    def leaves(self) -> Iterator[Array]:
+        if self._narrow():
+            yield from self._below(np.zeros((1, 0)))
+
+    def _best(self) -> Array:
+        """The most that each unknown can add to each row."""
+        return np.asarray(np.maximum(self.slopes * self.low, self.slopes * self.high))
+
+    def _narrow(self) -> bool:
+        """Tighten each unknown's range from the others', and say whether any point is left."""
+        for _ in range(20):
+            best = self._best()
+            spare = self.constants + best.sum(1)
+            if (spare < 0).any() or (self.low > self.high).any():
+                return False
+            low, high = _limits((spare[:, None] - best).T, self.slopes.T)
+            if (low <= self.low).all() and (high >= self.high).all():
+                break
+            self.low, self.high = np.maximum(low, self.low), np.minimum(high, self.high)
+        return True
+
+    def _below(self, nodes: Array) -> Iterator[Array]:
+        level = nodes.shape[1]
+        if level == len(self.low):
+            yield nodes
+            return
+        rows = self.slopes[:, level] != 0
+        rest = self.constants + self._best()[:, level + 1 :].sum(1)
+        spare = nodes @ self.slopes[rows, :level].T + rest[rows]
+        low, high = _limits(spare, self.slopes[rows, level])
+        low, high = np.maximum(low, self.low[level]), np.minimum(high, self.high[level])
+        ends = np.cumsum(np.maximum(high - low + 1, 0))
+        self.allowance.spend(ends[-1] + 200)
+        for start in range(0, int(ends[-1]), _CHUNK):
+            self.allowance.deadline.check()
+            places = np.arange(start, min(start + _CHUNK, ends[-1]))
+            parents = np.searchsorted(ends, places, side="right")
+            values = high[parents] - (ends[parents] - 1 - places)
+            yield from self._below(np.column_stack([nodes[parents], values]))
+
+
+def _limits(spare: Array, slopes: Array) -> tuple[Array, Array]:
+    """The range of x for which spare + slope·x ≥ 0 all along the last axis."""
+    edge = -spare / np.where(slopes == 0, 1, slopes)
+    low = edge.max(-1, where=slopes > 0, initial=-np.inf)
+    high = edge.min(-1, where=slopes < 0, initial=np.inf)
+    return np.ceil(low), np.floor(high)

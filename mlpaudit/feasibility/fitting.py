@@ -1,0 +1,107 @@
+"""A start for the search: a matrix of fractions of rows, fitted to the figures."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from mlpaudit.counts.classes import Array, ClassCounts
+from mlpaudit.feasibility import identities
+from mlpaudit.feasibility.cases import Case, Term
+from mlpaudit.feasibility.effort import Deadline
+from mlpaudit.feasibility.scoring import values_of
+
+_NUDGE = 1e-6
+_DAMPINGS = 10.0 ** np.arange(-3, 7, 0.75)
+_STEPS = 40
+
+
+class Targets:
+    """Distances from the figures, in units that put each figure's ends at −1 and 1."""
+
+    def __init__(self, case: Case) -> None:
+        self.case = case
+        settled = identities.bound_by_errors(case) if case.averages_all else []
+        self.terms: Sequence[Term] = [term for term in case.terms if term not in settled]
+        lows = [max(float(t.low), t.measure.spec.range[0]) for t in self.terms]
+        highs = [min(float(t.high), t.measure.spec.range[1]) for t in self.terms]
+        lows.append(case.errors[0] - 0.4)
+        highs.append(case.errors[1] + 0.4)
+        self.middle = (np.array(highs) + lows) / 2
+        self.half = np.maximum((np.array(highs) - lows) / 2, 1e-9)
+
+    def offsets(self, batch: Array) -> Array:
+        """One column for each term, and a last one for the number of wrong rows."""
+        support, tp, predicted = batch[:, 0], batch[:, 1], batch[:, 2]
+        tn = self.case.rows - support - predicted + tp
+        counts = ClassCounts(tp, predicted - tp, support - tp, tn)
+        values = [np.where(defined, value, 9) for value, defined in values_of(self.terms, counts)]
+        return np.asarray((np.column_stack([*values, counts.fn.sum(-1)]) - self.middle) / self.half)
+
+
+class Shape:
+    """Real margins from free parameters: each class's recall, pull on errors and size."""
+
+    def __init__(self, case: Case, random: np.random.Generator) -> None:
+        self.case, self.random = case, random
+        self.answered, self.present = np.ones((2, case.size))
+        if case.degenerate:
+            emptied = [self.answered, *([] if case.support else [self.present] * 2)]
+            sizes = np.array(case.support or self.present) ** -2.0
+            for place in random.choice(case.size, random.geometric(0.6), p=sizes / sizes.sum()):
+                emptied[random.integers(len(emptied))][place] = 0
+        elif random.random() < 0.15 or not all(case.support or [1]):
+            self.answered = (random.random(case.size) < 0.8).astype(float)
+        for mask in (self.answered, self.present):
+            mask[random.integers(case.size)] += not mask.any()
+        for term in case.terms:
+            if term.index is not None and term.measure.id == "recall" and 0 < term.low < 0.99:
+                self.answered[term.index] = self.present[term.index] = 1
+
+    def start(self) -> Array:
+        case = self.case
+        wrong = np.clip(sum(case.errors) / 2 / case.rows, 0.01, 0.99)
+        parameters = self.random.normal(0, 0.6, (2 if case.support else 3, case.size))
+        parameters[0] += np.log((1 - wrong) / wrong)
+        parameters[1] += np.log(np.add(case.support or 0, 1)) / 2
+        return parameters.ravel()
+
+    def margins(self, parameters: Array) -> Array:
+        odds = np.exp(np.clip(parameters, -14, 14)).reshape(len(parameters), -1, self.case.size)
+        if self.case.support:
+            support = np.broadcast_to(np.array(self.case.support, dtype=float), odds[:, 0].shape)
+        else:
+            sizes = odds[:, 2] * self.present
+            support = self.case.rows * sizes / sizes.sum(-1, keepdims=True)
+        tp = support * self.answered * odds[:, 0] / (1 + odds[:, 0])
+        pull = odds[:, 1] * self.answered
+        elsewhere = pull.sum(-1, keepdims=True) - pull
+        tp = np.where(elsewhere > 0, tp, support)
+        spread = (support - tp) / np.maximum(elsewhere, 1e-12)
+        fp = pull * (spread.sum(-1, keepdims=True) - spread)
+        return np.stack([support, tp, tp + fp], axis=1)
+
+
+def fitted(targets: Targets, shape: Shape, deadline: Deadline) -> tuple[Array, float]:
+    """Levenberg–Marquardt from a random start. Gives margins, and their largest offset."""
+
+    def residuals(parameters: Array) -> Array:
+        offsets = targets.offsets(shape.margins(parameters))
+        return np.asarray(offsets * abs(offsets) / np.sqrt(1 + offsets**2))  # flat in the middle
+
+    point = shape.start()
+    here = residuals(point[None])[0]
+    for _ in range(_STEPS):
+        deadline.check()
+        if abs(here).max() < 0.25:
+            break
+        slopes = (residuals(point + _NUDGE * np.eye(len(point))) - here) / _NUDGE
+        left, sizes, right = np.linalg.svd(slopes, full_matrices=False)
+        damping = _DAMPINGS[:, None] * np.linalg.norm(here)
+        steps = (sizes / (sizes**2 + damping) * (right @ here)) @ left.T
+        trials = point - np.clip(steps, -2, 2)
+        results = residuals(trials)
+        best = (results**2).sum(1).argmin()
+        if (results[best] ** 2).sum() > 0.98 * (here**2).sum():
+            break
+        point, here = trials[best], results[best]
+    return shape.margins(point[None])[0], float(abs(here).max())

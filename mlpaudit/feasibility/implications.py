@@ -1,0 +1,140 @@
+"""What the figures say about things that were not reported."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from fractions import Fraction
+from itertools import islice
+
+import numpy as np
+
+from mlpaudit.claims.reported import Reported
+from mlpaudit.counts.classes import Array, ClassCounts
+from mlpaudit.feasibility import enumeration, identities
+from mlpaudit.feasibility.arguments import about
+from mlpaudit.feasibility.cases import Case, cases_of, has_every_class
+from mlpaudit.feasibility.effort import Deadline, GaveUpError, OutOfTimeError
+from mlpaudit.feasibility.identities import Span
+from mlpaudit.feasibility.settling import Outcome, unrefuted
+from mlpaudit.measures.averaging import evaluate
+from mlpaudit.measures.options import Options
+from mlpaudit.measures.registry import registry
+from mlpaudit.words import counted, percent, quoted
+
+HEADLINES = ("accuracy", "recall_macro", "precision_macro", "fscore_macro", "mcc")
+_SURVEY_NODES = 1_000_000
+_MOST_CASES = 300
+
+Ranges = dict[str, tuple[float, float]]
+
+
+@dataclass
+class Survey:
+    """All the matrices that fit, as far as they can be gone through."""
+
+    cases: list[Case] = field(default_factory=list)
+    """Those that no argument rules out."""
+    ranges: Ranges = field(default_factory=dict)
+    margins: set[bytes] = field(default_factory=set)
+    """A few of the distinct margins."""
+    complete: bool = False
+
+    def include(self, name: str, low: float, high: float) -> None:
+        before = self.ranges.get(name, (low, high))
+        self.ranges[name] = min(before[0], low), max(before[1], high)
+
+
+def surveyed(claim: Reported, deadline: Deadline) -> Survey:
+    """Exact ranges where every matrix can be listed, and otherwise the identities' bounds."""
+    survey = Survey()
+    with suppress(OutOfTimeError):
+        survey.cases = list(islice(unrefuted(cases_of(claim), Outcome(), deadline), _MOST_CASES))
+    if len(survey.cases) in (0, _MOST_CASES):
+        return survey
+    if claim.total and claim.runs == 1:
+        allowance = enumeration.Allowance(_SURVEY_NODES, deadline)
+        with suppress(GaveUpError, OutOfTimeError):
+            for case in survey.cases:
+                for batch in enumeration.batches(case, allowance):
+                    _include_batch(survey, case, batch)
+            survey.complete = True
+            return survey
+    survey.ranges = {}
+    for errors in filter(None, map(identities.allowed_errors, survey.cases)):
+        survey.include("accuracy", float(1 - errors.high), float(1 - errors.low))
+        if claim.support and has_every_class(claim):
+            low, high = identities.macro_recall_span(claim.support, errors)
+            survey.include("recall_macro", float(low), float(high))
+    return survey
+
+
+def _include_batch(survey: Survey, case: Case, batch: Array) -> None:
+    padding = ((0, 0), (0, case.claim.size - case.size))
+    survey.margins |= {np.pad(x, padding).astype(np.int64).tobytes() for x in batch[:2]}
+    counts = ClassCounts.from_margins(batch[:, 1], batch[:, 0], batch[:, 2])
+    for name in HEADLINES if len(batch) else ():
+        found = evaluate(registry()[name], counts, Options(classes=case.convention.classes))
+        survey.include(name, float(found.low.min()), float(found.high.max()))
+
+
+def unreported(claim: Reported, ranges: Ranges) -> Ranges:
+    """The ranges that are news."""
+    reported = {stated.reference.measure.id for stated in claim.figures}
+    return {
+        name: ends
+        for name, ends in ranges.items()
+        if name not in reported and ends != registry()[name].spec.range
+    }
+
+
+def class_count(claim: Reported) -> tuple[Span, str] | None:
+    """The number of classes at which the figures agree, and a sentence on it."""
+    implied = identities.implied_classes(list(next(cases_of(claim)).terms))
+    if implied is None or implied[0].high < 1:
+        return None
+    classes, plain, scaled = implied
+    sentence = f"{plain.stated} and {scaled.stated} imply a class count m {about(classes)}"
+    if classes.low > claim.size:
+        sentence += f", which is more than the {claim.size} that there are"
+    elif (
+        claim.runs > 1 and claim.size > 2 and classes.low <= 2 <= classes.high < Fraction(201, 100)
+    ):
+        sentence += f": every test split would have held only two of the {claim.size} classes"
+    elif claim.runs > 1 and claim.size > 2:
+        sentence += " in the average run"
+    return classes, f"{sentence}."
+
+
+def on_accuracy(claim: Reported, survey: Survey) -> Iterator[str]:
+    """What Eq. 14 means in rows, and how a constant guess would compare."""
+    for case in survey.cases[:1] if claim.size > 2 else ():
+        yield from _on_eq_14(case)
+    if (right := survey.ranges.get("accuracy", (0.0, 1.0))) != (0, 1):
+        yield from _on_guessing(claim, *right)
+
+
+def _on_eq_14(case: Case) -> Iterator[str]:
+    errors = identities.allowed_errors(case)
+    for term in identities.bound_by_errors(case):
+        if errors and term.measure.id == "average_accuracy":
+            low, high = (percent(float(1 - end), 0) for end in (errors.high, errors.low))
+            middle = percent(float(1 - (errors.low + errors.high) / 2), 0)
+            share = f"about {middle}" if errors.high - errors.low < 0.02 else f"{low} to {high}"
+            over = f"over {counted(case.size, 'class')}" if case.averages_all else "here"
+            yield f"{term.figure.text} by Eq. 14 {over} means {share} of rows right."
+
+
+def _on_guessing(claim: Reported, low: float, high: float) -> Iterator[str]:
+    if claim.support:
+        largest = max(claim.support)
+        share, label = largest / sum(claim.support), claim.names[claim.support.index(largest)]
+        guess = f"Always answering {quoted(label)} gets {percent(share)} of rows right"
+    else:
+        share = 1 / claim.size
+        guess = f"Always answering the largest class gets at least {percent(share)} of rows right"
+    if share >= high:
+        yield f"{guess}, so a constant guess would do as well or better."
+    elif share >= low:
+        yield f"{guess}, so the figures do not show that the model beats a constant guess."
+    elif claim.support:
+        yield f"{guess}, against {'' if low == high else 'at least '}{percent(low)} here."

@@ -1,0 +1,49 @@
+"""Means over runs or folds. Only what survives averaging is applied."""
+
+from dataclasses import replace
+
+from mlpaudit.claims.figures import Figure
+from mlpaudit.claims.reported import MOST_ROWS, Reported, Stated
+from mlpaudit.feasibility.cases import has_every_class
+from mlpaudit.feasibility.effort import Deadline
+from mlpaudit.feasibility.identities import IDENTITIES, Span
+from mlpaudit.feasibility.settling import MOST_ROUNDS, Outcome, settle
+
+_OVER_TRUE_ROWS = {"recall", "fnr", "specificity", "fpr", "class_accuracy"}
+
+
+def fits_rows(figure: Figure, rows: int, runs: int) -> bool:
+    """Whether a mean accuracy over `runs` test sets of `rows` rows can print as the figure."""
+    return bool(Span(figure.low, figure.high).counts(rows * runs))
+
+
+def is_linear(stated: Stated) -> bool:
+    """Whether, with fixed class sizes, its mean over runs is its value on their summed matrix."""
+    measure = stated.reference.measure
+    identity = IDENTITIES.get(measure.id)
+    return measure.family in _OVER_TRUE_ROWS or bool(identity and identity.linear)
+
+
+def summed(claim: Reported) -> Reported | None:
+    """The claim that the linear figures make about the sum of the runs' matrices."""
+    linear = [stated for stated in claim.figures if is_linear(stated)]
+    if not (claim.support and has_every_class(claim) and linear):
+        return None
+    support = tuple(size * claim.runs for size in claim.support)
+    if sum(support) > MOST_ROWS:
+        return None
+    return replace(claim.only(linear), support=support, rows=None, runs=1)
+
+
+def settle_runs(claim: Reported, deadline: Deadline, rounds: int = MOST_ROUNDS) -> Outcome:
+    """`settle`, for any number of runs.
+
+    A summed matrix can always be dealt out to runs of the given sizes, so it is a witness
+    when every figure is linear.
+    """
+    outcome = settle(claim, deadline, rounds)
+    if claim.runs == 1 or outcome.exhausted or (whole := summed(claim)) is None:
+        return outcome
+    of_sum = settle(whole, deadline, rounds)
+    speaks_for_all = all(is_linear(stated) for stated in claim.figures if stated.counted)
+    return of_sum if speaks_for_all or of_sum.verdict == "impossible" else outcome

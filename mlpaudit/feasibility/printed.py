@@ -1,0 +1,29 @@
+"""A claim that came with its matrix needs no search: the figures are worked out again."""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+from mlpaudit.claims.reported import Matrix, Reported, Stated
+from mlpaudit.feasibility.cases import Term, meanings
+from mlpaudit.feasibility.scoring import exact_values, margins_of, nearly_prints_as
+from mlpaudit.measures.options import CLASS_RULES, UNDEFINED_RULES, Convention
+
+
+class Rescored(NamedTuple):
+    term: Term
+    value: Fraction | None
+    agrees: bool
+
+
+def rescored(claim: Reported, matrix: Matrix) -> dict[Stated, Rescored]:
+    """Each figure may have its own convention: Weka takes 0/0 as 1 in kappa and 0 elsewhere."""
+    margins, found = margins_of(matrix), dict[Stated, Rescored]()
+    left = [term for options in meanings(claim) for term in options]
+    for convention in (Convention(u, c) for c in CLASS_RULES for u in UNDEFINED_RULES):
+        terms = [term.under(convention) for term in left]
+        for term, value in zip(terms, exact_values(terms, margins), strict=True):
+            agrees = nearly_prints_as(term, value)
+            if term.stated not in found or agrees > found[term.stated].agrees:
+                found[term.stated] = Rescored(term, value, agrees)
+        left = [term for term in left if not found[term.stated].agrees]
+    return found

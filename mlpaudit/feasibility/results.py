@@ -1,0 +1,80 @@
+"""What `check` finds, as it is written to JSON."""
+
+from typing import Literal
+
+from msgspec import field
+
+from mlpaudit.claims.reported import Matrix
+from mlpaudit.documents import Document, Outcome, Record, Source
+from mlpaudit.measures.options import Convention
+
+Verdict = Literal["possible", "impossible", "undecided"]
+Cause = Literal[
+    "time-limit",
+    "too-large",
+    "rounding",
+    "means",
+    "skipped-runs",
+    "convention",
+    "unknown-rows",
+    "not-one-matrix",
+    "unchecked",
+]
+
+OUTCOMES: dict[Verdict, Outcome] = {
+    "possible": "passed",
+    "impossible": "failed",
+    "undecided": "undecided",
+}
+
+
+class Checked(Record, frozen=True, kw_only=True):
+    """One printed figure."""
+
+    name: str
+    stated: str
+    measure: str | None = None
+    """The measure that gives it on the witness, or on the printed matrix."""
+    value: float | None = None
+    conflicts: bool = False
+
+
+class Result(Record, frozen=True, kw_only=True):
+    """The verdict on one claim."""
+
+    name: str
+    verdict: Verdict
+    reason: str
+    cause: Cause | None = None
+    """Why it is undecided."""
+    witness: Matrix | None
+    """Rows are the truth. For means, it is the sum of the runs' matrices."""
+    labels: tuple[str, ...] = ()
+    """The witness's classes."""
+    only_witness: bool | None = None
+    """None where that is not known."""
+    convention: Convention | None = None
+    conflict: tuple[str, ...] = ()
+    """Figures that cannot all be true."""
+    conflict_is_smallest: bool | None = None
+    assumption: str | None = None
+    other_readings: tuple[str, ...] = ()
+    implications: tuple[str, ...] = ()
+    implied_classes: tuple[float, float] | None = None
+    ranges: dict[str, tuple[float, float]] = field(default_factory=dict)
+    """Bounds on measures that were not reported."""
+    unchecked: tuple[str, ...] = ()
+    test_set: str = ""
+    figures: tuple[Checked, ...] = ()
+
+
+class Settings(Record, frozen=True, kw_only=True):
+    time_limit: float
+
+
+class Check(Document, frozen=True, kw_only=True):
+    kind: Literal["check"] = "check"
+    settings: Settings
+    input: Source
+    command: str | None = None
+    claims: tuple[Result, ...]

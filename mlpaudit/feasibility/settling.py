@@ -1,0 +1,108 @@
+"""From cheap to dear: arguments, enumeration, local search and CP-SAT, in rounds of rising effort.
+
+Effort is counted in work done, not in seconds, so the time limit only ever cuts a search short.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from itertools import islice
+
+import numpy as np
+
+from mlpaudit.claims.reported import Matrix, Reported
+from mlpaudit.feasibility import enumeration, identities, search, solver
+from mlpaudit.feasibility.arguments import Argument, argument_against
+from mlpaudit.feasibility.cases import Case, Margins, cases_of
+from mlpaudit.feasibility.effort import Deadline, GaveUpError, OutOfTimeError
+from mlpaudit.feasibility.matrices import are_real, matrix_of
+from mlpaudit.feasibility.results import Verdict
+from mlpaudit.feasibility.scoring import (
+    Witness,
+    exact_values,
+    nearly_prints_as,
+    prints_as,
+    witness_of,
+)
+
+MOST_ROUNDS = 60
+_MOST_CASES = 50_000
+
+
+@dataclass
+class Outcome:
+    witness: Witness | None = None
+    near_miss: Matrix | None = None
+    """A matrix that gives the figures only with floating-point error."""
+    arguments: list[tuple[Case, Argument]] = field(default_factory=list)
+    methods: set[str] = field(default_factory=set)
+    """The searches that ruled out the cases which no argument did."""
+    exhausted: bool = False
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.witness:
+            return "possible"
+        return "impossible" if self.exhausted and not self.near_miss else "undecided"
+
+
+def settle(claim: Reported, deadline: Deadline, rounds: int = MOST_ROUNDS) -> Outcome:
+    """Look for a matrix of one run. With 0 rounds, or for means, only arguments are tried."""
+    outcome, every = Outcome(), cases_of(claim)
+    cases: Iterator[Case] = unrefuted(islice(every, _MOST_CASES), outcome, deadline)
+    with suppress(OutOfTimeError):
+        for level in range(rounds if claim.total and claim.runs == 1 else 0):
+            left = []
+            for case in cases:
+                if not _work_on(case, level, outcome, deadline):
+                    left.append(case)
+                if outcome.witness:
+                    return outcome
+            cases = iter(left)
+        outcome.exhausted = next(cases, None) is None and next(every, None) is None
+    return outcome
+
+
+def unrefuted(cases: Iterator[Case], outcome: Outcome, deadline: Deadline) -> Iterator[Case]:
+    """The cases that no argument rules out, each with the number of errors that it allows."""
+    for place, case in enumerate(cases):
+        if place >= 12:  # a plain argument needs no time, so it is given even without any
+            deadline.check()
+        if argument := argument_against(case):
+            outcome.arguments.append((case, argument))
+        elif errors := identities.allowed_errors(case):
+            wrong = errors.counts(case.rows)
+            yield replace(case, errors=(wrong.start, wrong.stop - 1))
+
+
+def _work_on(case: Case, level: int, outcome: Outcome, deadline: Deadline) -> bool:
+    """One round on one case. Says whether the case is closed."""
+    deadline.check()
+    nodes = 40_000 * 8 ** min(level, 2) * 3 ** max(level - 2, 0)
+    methods = {
+        "enumeration": enumeration.candidates(case, enumeration.Allowance(nodes, deadline)),
+        "search": search.candidates(case, level, deadline),
+    }
+    if level:
+        methods["CP-SAT"] = solver.candidates(case, 0.03 * 3**level, deadline)
+    for name, candidates in methods.items():
+        with suppress(GaveUpError):
+            for margins in candidates:
+                if _examine(case, margins, outcome):
+                    return True
+                deadline.check()
+            outcome.methods.add(name)
+            return True
+    return False
+
+
+def _examine(case: Case, margins: Margins, outcome: Outcome) -> bool:
+    """Score a candidate exactly, and say whether it is a witness."""
+    if not are_real(np.array(margins)):
+        return False
+    values = exact_values(case.terms, margins)
+    if all(map(prints_as, case.terms, values)):
+        outcome.witness = witness_of(case, matrix_of(margins))
+    if all(map(nearly_prints_as, case.terms, values)):
+        outcome.near_miss = matrix_of(margins)
+    return outcome.witness is not None

@@ -1,0 +1,141 @@
+"""The reasons that go with verdicts."""
+
+from collections.abc import Sequence
+
+from mlpaudit.claims.reported import Reported, Stated
+from mlpaudit.feasibility import solver
+from mlpaudit.feasibility.arguments import argument_against, class_count_argument
+from mlpaudit.feasibility.cases import Case, Term, cases_of
+from mlpaudit.feasibility.conflicts import Conflict
+from mlpaudit.feasibility.results import Cause
+from mlpaudit.feasibility.scoring import Witness
+from mlpaudit.feasibility.settling import Outcome
+from mlpaudit.words import amount, counted, joined
+
+NOT_PROOF = "Possible is not the same as true."
+
+_UNDEFINED = {
+    "zero": "0/0 counted as 0",
+    "one": "0/0 counted as 1",
+    "skip": "classes with 0/0 skipped",
+}
+_AVERAGED = {
+    "truth": "averages over the classes that have true rows",
+    "declared": "averages over all listed classes, seen or not",
+}
+
+
+def shape(claim: Reported) -> str:
+    """`100 rows in 3 classes of 50, 30 and 20`."""
+    classes = counted(claim.size, "class")
+    if claim.support and claim.size <= 12:
+        classes += f" of {joined([str(size) for size in claim.support])}"
+    elif not claim.support:
+        classes = f"at most {classes}"
+    text = f"{counted(claim.total, 'row')} in {classes}" if claim.total else classes
+    return text if claim.runs == 1 else f"means of {amount(claim.runs)} runs, each with {text}"
+
+
+def assumption(claim: Reported) -> str:
+    text = (
+        "This assumes one label a row, that every prediction is one of the listed classes (a "
+        "support may be 0), and one convention for all the figures."
+    )
+    if claim.runs > 1:
+        text += " Each run's test set has the stated size and at least two classes, and a mean "
+        text += "skips only the runs in which its own measure is undefined."
+    return text
+
+
+def figures_in_words(figures: Sequence[Stated], most: int = 8) -> str:
+    more = [f"{len(figures) - most:,} more"] if len(figures) > most else []
+    return joined([*map(str, figures[:most]), *more])
+
+
+def measure_of(term: Term, claim: Reported) -> str:
+    if term.index is None:
+        return term.measure.id
+    return f"{term.measure.name}[{claim.names[term.index]}]"
+
+
+def why_possible(claim: Reported, witness: Witness, only: bool | None) -> str:
+    convention = witness.convention
+    terms = [t for t in witness.terms if _was_open(t, claim)]
+    readings = [f"{term.stated.name} read as {measure_of(term, claim)}" for term in terms]
+    readings += [
+        f"{t.stated} read as a percentage" for t in witness.terms if t.figure != t.stated.figure
+    ]
+    readings += filter(
+        None, [_UNDEFINED.get(convention.undefined), _AVERAGED.get(convention.classes)]
+    )
+    subject = (
+        "The witness matrix" if claim.runs == 1 else "The witness, a sum of the runs' matrices,"
+    )
+    sentences = [f"{subject} gives every figure{', with ' * bool(readings)}{joined(readings)}."]
+    if not claim.total:
+        sentences.append(f"Its {amount(sum(map(sum, witness.matrix)))} rows are a free choice.")
+    if only is not None:
+        sentences.append("It is the only one that does." if only else "Others do too.")
+    return " ".join([*sentences, NOT_PROOF])
+
+
+def _was_open(term: Term, claim: Reported) -> bool:
+    reference = term.stated.reference
+    bare = reference.measure.scope == "class" and not (reference.label or claim.positive)
+    return bare or reference.ambiguous
+
+
+def why_impossible(claim: Reported, conflict: Conflict) -> str:
+    """The argument against the plainest reading, where there is one."""
+    part, outcome = claim.only(conflict.figures), conflict.outcome
+    if outcome.arguments and outcome.arguments[0][0].claim.runs != claim.runs:
+        part = outcome.arguments[0][0].claim  # the sum of the runs' matrices
+    if (argument := argument_against(next(cases_of(part)))) is None:
+        together = " together" if len(conflict.figures) > 1 else ""
+        subject = "No confusion matrix gives" if claim.runs == 1 else "No matrices give"
+        sentences = [
+            f"{subject} {figures_in_words(conflict.figures)}{together} ({shape(claim)}), as a "
+            f"complete search shows ({joined(sorted(outcome.methods, key=str.lower))})."
+        ]
+    else:
+        sentences = [f"In the sum of the {claim.runs} runs:"] * (part.runs != claim.runs)
+        sentences.append(argument.sentence)
+        if outcome.methods or any(other != argument for _, other in outcome.arguments):
+            sentences.append("The other usual readings and conventions fail too.")
+    classes = class_count_argument(next(cases_of(claim)))
+    if classes and len(conflict.figures) == 1:
+        sentences.append(f"There is a second conflict. {classes.sentence}")
+    return " ".join(sentences)
+
+
+def why_means_are_open(cases: Sequence[Case], outcome: Outcome) -> tuple[Cause, str]:
+    """`cases` are those that no argument rules out."""
+    if cases and all(case.convention.undefined == "skip" for case in cases):
+        like = cases[0].size, cases[0].convention.classes
+        against = next(a for c, a in outcome.arguments if (c.size, c.convention.classes) == like)
+        return "skipped-runs", (
+            f"{against.sentence} So these cannot be means over the same runs, but skipping the "
+            "runs in which a value was undefined could explain them."
+        )
+    if cases and all(case.convention.classes == "truth" for case in cases):
+        return "convention", (
+            f"{outcome.arguments[0][1].sentence} That leaves one way out: classes with no true "
+            "rows in a run were predicted, and were left out of its averages."
+        )
+    return "means", (
+        "Nothing that survives averaging speaks against these means. Means of several matrices "
+        "can be ruled out, but not confirmed; give one run's figures for that."
+    )
+
+
+def why_search_stopped(seconds: float, time_is_left: bool) -> tuple[Cause, str]:
+    neither = "No matrix was found and none was ruled out"
+    if time_is_left:
+        return "too-large", (
+            f"{neither}: the identities and bounds hold, but there are too many classes or "
+            "readings to search. Name each figure's class or average, or check fewer classes."
+        )
+    advice = "Raise --time-limit."
+    if not solver.installed():
+        advice += " For a stronger search, install the solver: pip install 'mlpaudit[solver]'."
+    return "time-limit", f"{neither} within the time limit of {seconds:g} s. {advice}"

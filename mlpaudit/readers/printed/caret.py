@@ -1,0 +1,117 @@
+"""caret's confusionMatrix, whose rows are the predictions."""
+
+import re
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import takewhile
+
+from mlpaudit.claims.reported import Matrix, Reported, Stated
+from mlpaudit.readers.printed.lines import Line, LineError, is_value
+
+_OVERALL = {"accuracy": "accuracy", "kappa": "kappa"}
+_PER_CLASS = {
+    "sensitivity": "recall",
+    "specificity": "specificity",
+    "pos pred value": "precision",
+    "neg pred value": "npv",
+    "precision": "precision",
+    "recall": "recall",
+    "f1": "fscore",
+}
+_UNREAD = ("95% ci", "no information rate", "p-value [acc > nir]", "mcnemar's test p-value")
+_UNREAD_PER_CLASS = ("prevalence", "detection rate", "detection prevalence", "balanced accuracy")
+_OWN_PREVALENCE = (
+    "But the printed prevalence is not the matrix's. If it was passed to confusionMatrix, the "
+    "predictive values follow it and not the matrix."
+)
+
+
+def starts(line: Line) -> bool:
+    return line.text == "confusion matrix and statistics"
+
+
+def claim_of(lines: Sequence[Line], _before: Sequence[Line]) -> Reported:
+    labels, matrix = _matrix(lines)
+    support: tuple[int, ...] = tuple(map(sum, matrix))
+    figures: list[Stated] = []
+    unread, doubt = [], None
+    for line, title, label, word in _statistics(lines):
+        places = 0 if "." in word else 2  # R prints 1.0000 as 1
+        if title in _OVERALL:
+            figures += line.figure(_OVERALL[title], word, places)
+        elif title in _PER_CLASS:
+            figures += line.figure(f"{_PER_CLASS[title]}[{label}]", word, places)
+        elif title == "balanced accuracy" and len(labels) == 2:
+            figures += line.figure("recall_macro", word, places)
+        else:
+            unread.append(title)
+        if title == "prevalence" and label in labels and sum(support):
+            share = Fraction(support[labels.index(label)], sum(support))
+            if not all(s.figure.matches(share) for s in line.figure("accuracy", word, places)):
+                doubt = _OWN_PREVALENCE
+    return Reported(
+        name=f"caret report at line {lines[0].number}",
+        figures=tuple(figures),
+        support=support,
+        labels=labels,
+        matrix=matrix,
+        unread=tuple(dict.fromkeys(unread)),
+        doubt=doubt,
+    )
+
+
+def _matrix(lines: Sequence[Line]) -> tuple[tuple[str, ...], Matrix]:
+    """Labels, and the matrix with the truth in rows. R prints a wide table in several blocks."""
+    end = next((i for i, line in enumerate(lines) if line.text.startswith("accuracy :")), 0)
+    table = [line for line in lines[1:end] if line.text != "overall statistics"]
+    if len(table) < 4:
+        raise LineError(lines[0], "no matrix and Accuracy line follow. Paste the report whole.")
+    heads = [place for place, line in enumerate(table) if line.text == table[0].text]
+    labels: tuple[str, ...] = ()
+    columns: list[tuple[int, ...]] = []
+    for start, stop in zip(heads, [*heads[1:], len(table)], strict=True):
+        rows = table[start + 2 : stop]
+        width = len(rows) if len(heads) == 1 or not rows else len(table[start + 1].words) - 1
+        for row in rows:
+            if not 0 < width < len(row.words):
+                raise LineError(
+                    row, f"expected a class and {width} counts. Paste the matrix whole."
+                )
+        names = tuple(row.label(row.words[:-width]) for row in rows)
+        if names != (labels := labels or names):
+            raise LineError(table[start], "this block of the matrix has other rows than the first.")
+        columns += zip(*([row.whole(w) for w in row.words[-width:]] for row in rows), strict=True)
+    if len(columns) != len(labels) or (len(heads) == 1 and not _heads(table[1], labels)):
+        raise LineError(table[1], "the matrix's rows and columns differ. Paste the matrix whole.")
+    return labels, tuple(columns)
+
+
+def _heads(header: Line, labels: tuple[str, ...]) -> bool:
+    names = [word for label in labels for word in label.split()]
+    return [header.label((word,)) for word in header.words[-len(names) :]] == names
+
+
+def _statistics(lines: Sequence[Line]) -> Iterator[tuple[Line, str, str, str]]:
+    """Each printed value with its line, its statistic in lower case, and its class."""
+    titles = (*_OVERALL, *_PER_CLASS, *_UNREAD, *_UNREAD_PER_CLASS)
+    start = next(i for i, line in enumerate(lines) if line.text.startswith("accuracy :"))
+    known = (*titles, "statistics by class", "class:", "'positive' class")
+    block = list(takewhile(lambda line: line.text.startswith(known), lines[start:]))
+    columns = [line.label(line.words[3:]) for line in block if line.text.startswith("'positive'")]
+    for line in block:
+        if line.text.startswith("class:"):
+            names = re.split(r"(?i)class:", " ".join(line.words))[1:]
+            columns = [line.label((name,)) for name in names]
+        elif title := max((t for t in titles if line.text.startswith(t)), key=len, default=""):
+            words = [word for word in line.words[len(title.split()) :] if word != ":"]
+            if title in _UNREAD:
+                yield line, title, "", ""
+                continue
+            classes = [""] if title in _OVERALL else columns
+            if len(words) != len(classes) or not all(map(is_value, words)):
+                raise LineError(
+                    line,
+                    "expected one value for each class. Paste the report whole, down to its "
+                    "'Positive' Class line if it has one.",
+                )
+            yield from ((line, title, *pair) for pair in zip(classes, words, strict=True))

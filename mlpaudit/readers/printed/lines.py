@@ -1,0 +1,66 @@
+"""Pasted text as numbered lines of words."""
+
+import re
+from typing import NamedTuple
+
+from mlpaudit.claims.reported import Stated, stated
+from mlpaudit.counts.labels import label_text
+from mlpaudit.errors import InputError
+from mlpaudit.words import quoted
+
+UNDEFINED = {"?", "na", "nan"}
+
+_COMMENT = re.compile(r"\s*(?:#+>?|>)(?=\s|$)")
+"""What knitr, reprex and mail put before each line."""
+_COUNT = re.compile(r"([0-9]{1,12})(?:[.,]0+)?")
+_NUMBER = re.compile(r"[+-]?[0-9.,]*[0-9](?:e[+-]?[0-9]+)?%?", re.IGNORECASE)
+
+
+class Line(NamedTuple):
+    number: int
+    words: tuple[str, ...]
+    text: str
+    """The words in lower case, with one space between them."""
+
+    def figure(self, name: str, word: str, places: int = 0) -> list[Stated]:
+        """Nothing where it is undefined. `places` puts back zeros that the tool trims."""
+        if word.lower() in UNDEFINED:
+            return []
+        if places and (found := re.fullmatch(r"(-?[0-9]+)(?:[.,]([0-9]*))?(%?)", word)):
+            word = f"{found[1]}.{(found[2] or '').ljust(places, '0')}{found[3]}"
+        try:
+            return [stated(name, word)]
+        except InputError as error:
+            raise LineError(self, str(error)) from error
+
+    def whole(self, word: str) -> int:
+        if not (found := _COUNT.fullmatch(word)):
+            raise LineError(
+                self, f"{quoted(word)} is not a count of rows. Weighted rows cannot be checked."
+            )
+        return int(found[1])
+
+    def label(self, words: tuple[str, ...]) -> str:
+        if (label := label_text(" ".join(words))) is None:
+            raise LineError(self, "this row names no class. Paste the report whole.")
+        return label
+
+
+class LineError(InputError):
+    def __init__(self, line: Line, message: str) -> None:
+        super().__init__(message)
+        self.line = line
+
+
+def lines_of(text: str) -> list[Line]:
+    """Lines that have words. Spacing, which pasting often changes, means nothing."""
+    lines = []
+    for number, line in enumerate(re.split(r"\r\n|\r|\n", text), start=1):
+        marker = _COMMENT.match(line)
+        if words := tuple(line[marker.end() if marker else 0 :].replace("\ufeff", "").split()):
+            lines.append(Line(number, words, " ".join(words).lower()))
+    return lines
+
+
+def is_value(word: str) -> bool:
+    return word.lower() in UNDEFINED or (len(word) < 70 and bool(_NUMBER.fullmatch(word)))

@@ -1,0 +1,110 @@
+"""The results of `check`."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from rich.padding import Padding
+from rich.table import Table
+
+from mlpaudit.feasibility.results import OUTCOMES, Check, Result
+from mlpaudit.render.junit import Case
+from mlpaudit.render.pages import html_page, markdown_page
+from mlpaudit.render.terminal import Terminal, styled, table
+from mlpaudit.render.views import View
+from mlpaudit.words import counted, decimal, joined
+
+LARGEST_SHOWN = 12
+"""Classes. A larger witness is left to the JSON."""
+
+_HEADLINES = {
+    "possible": "These figures are possible.",
+    "impossible": "These figures cannot all be true.",
+    "undecided": "These figures are neither confirmed nor ruled out.",
+}
+
+
+def headline(document: Check) -> str:
+    if len(document.claims) == 1:
+        return _HEADLINES[document.claims[0].verdict]
+    tally = Counter(claim.verdict for claim in document.claims)
+    parts = [f"{tally[v]} {v}" for v in ("impossible", "undecided", "possible") if v in tally]
+    return f"{counted(len(document.claims), 'claim')}: {joined(parts)}."
+
+
+def remarks(claim: Result) -> Iterator[tuple[str, str]]:
+    """What follows the reason, each with a short title."""
+    if claim.conflict:
+        title = "Smallest conflict" if claim.conflict_is_smallest else "Conflict"
+        yield title, joined(claim.conflict)
+    if claim.other_readings:
+        yield "Possible if", "; or if ".join(claim.other_readings) + "."
+    if claim.implications:
+        yield "Implied", " ".join(claim.implications)
+    if claim.ranges:
+        yield "Not reported", "; ".join(_range(*pair) for pair in claim.ranges.items())
+    if claim.unchecked:
+        yield "Not checked", joined(claim.unchecked)
+    if claim.assumption:
+        yield "Assumed", claim.assumption
+
+
+def _range(name: str, ends: tuple[float, float]) -> str:
+    low, high = map(decimal, ends)
+    return f"{name} is {low}" if low == high else f"{name} is from {low} to {high}"
+
+
+def _terminal(document: Check, terminal: Terminal) -> None:
+    for claim in document.claims:
+        verdict = styled(claim.verdict.upper(), OUTCOMES[claim.verdict])
+        terminal.print(verdict, styled(claim.name, "bold"), styled(f"({claim.test_set})", "dim"))
+        terminal.print(claim.reason, soft_wrap=not terminal.is_terminal)
+        grid = table("", "", text_columns=2)
+        grid.columns[0].no_wrap = True
+        for title, text in remarks(claim):
+            grid.add_row(styled(title, "dim"), text)
+        if grid.row_count:
+            terminal.print(Padding.indent(grid, 2))
+        if claim.witness and len(claim.witness) <= LARGEST_SHOWN:
+            terminal.print(Padding(_matrix(claim), (1, 0, 0, 2), expand=False))
+        elif claim.witness:
+            terminal.print("  --json gives the witness matrix.", style="dim")
+        terminal.print()
+    terminal.print(styled(headline(document), document.outcome))
+
+
+def _matrix(claim: Result) -> Table:
+    grid = table("true ↓ predicted →", *claim.labels)
+    for label, row in zip(claim.labels, claim.witness or (), strict=True):
+        grid.add_row(label, *map(str, row))
+    return grid
+
+
+def _context(document: Check) -> dict[str, object]:
+    return {
+        "document": document,
+        "headline": headline(document),
+        "remarks": remarks,
+        "tones": OUTCOMES,
+        "largest_shown": LARGEST_SHOWN,
+    }
+
+
+def _cases(document: Check) -> list[Case]:
+    return [
+        Case(
+            "claims",
+            claim.name,
+            OUTCOMES[claim.verdict],
+            "\n".join([claim.reason, *(f"{title}: {text}" for title, text in remarks(claim))]),
+        )
+        for claim in document.claims
+    ]
+
+
+VIEW = View[Check](
+    "check",
+    terminal=_terminal,
+    html=lambda document: html_page("check.html.j2", **_context(document)),
+    markdown=lambda document: markdown_page("check.md.j2", **_context(document)),
+    cases=_cases,
+)
