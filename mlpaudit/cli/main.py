@@ -16,6 +16,7 @@ COMMANDS = [
     "audit",
     "check",
     "verify",
+    "compare",
     "reproduce",
     "measures",
     "datasets",

@@ -1,11 +1,20 @@
 """The options of `mlpaudit audit` that train a network, and the audit that they ask for."""
 
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from mlpaudit.cli.options import fields_of
+from mlpaudit.cli.outputs import Outputs, command_line
+from mlpaudit.errors import InputError
 from mlpaudit.mlp.settings import Split, TrainingSettings
+from mlpaudit.render.terminal import progress
+
+if TYPE_CHECKING:
+    from mlpaudit.mlp.examples import Examples
+    from mlpaudit.pipeline.settings import Settings
 
 
 def _setting(name: str, metavar: str, text: str) -> Any:
@@ -28,7 +37,6 @@ Drop = Annotated[
 Hidden = Annotated[int | None, _setting("hidden", "N", "Hidden units; 0 is logistic regression.")]
 Epochs = Annotated[int | None, _setting("epochs", "N", "Passes over the training rows.")]
 Runs = Annotated[int | None, _setting("runs", "N", "Runs, each with its own split and weights.")]
-Seed = Annotated[int | None, _setting("seed", "N", "The seed of the first run.")]
 LearningRate = Annotated[float | None, _setting("learning_rate", "X", "η in Eq. 12.")]
 Momentum = Annotated[float | None, _setting("momentum", "X", "μ in Eq. 13.")]
 Steepness = Annotated[float | None, _setting("steepness", "X", "The sigmoid's c in Eq. 7.")]
@@ -42,3 +50,55 @@ Jobs = Annotated[
 SavePredictions = Annotated[
     Path | None, typer.Option(metavar="PATH", help="Write the test predictions as CSV.")
 ]
+
+
+def audit_training(context: typer.Context, settings: "Settings", outputs: Outputs) -> None:
+    """`mlpaudit audit` with --dataset or --train."""
+    given = context.params
+    training = TrainingSettings(**fields_of(TrainingSettings, given))
+    saved = [Path(given["save_predictions"])] if given["save_predictions"] else []
+    outputs.check(_inputs(given), saved)
+    examples = _examples(given)
+
+    from mlpaudit.mlp.runs import train_runs
+    from mlpaudit.render.training import VIEW
+    from mlpaudit.training.audit import audit_runs, rehearse
+    from mlpaudit.training.predictions import predictions_csv
+
+    rehearse(examples, settings)
+    with progress(f"Training on {examples.source.name}") as advance:
+        runs = train_runs(examples, training, given["jobs"], advance)
+    audit = audit_runs(examples, runs, training, settings, command_line(context))
+    outputs.deliver(audit, VIEW, {path: predictions_csv(examples, runs) for path in saved})
+
+
+def _inputs(given: Mapping[str, Any]) -> list[Path]:
+    from mlpaudit.mlp.datasets import find_dataset, local_file
+
+    if given["dataset"] is None:
+        return [Path(given["train"])]
+    path = local_file(find_dataset(given["dataset"]))
+    return [path] if path else []
+
+
+def _examples(given: Mapping[str, Any]) -> "Examples":
+    drop = tuple(given["drop"] or ())
+    if given["dataset"] is not None:
+        from mlpaudit.mlp.datasets import find_dataset, load_dataset
+
+        return load_dataset(find_dataset(given["dataset"]), drop)
+    if given["target"] is None:
+        raise InputError("--train needs to know what to predict. Add --target COLUMN.")
+
+    from mlpaudit.mlp.examples import examples_from
+    from mlpaudit.readers.table import read_table
+
+    table = read_table(str(given["train"]), [given["target"]], given["encoding"], given["sheet"])
+    return examples_from(
+        table.columns,
+        table.source,
+        given["target"],
+        drop=drop,
+        drop_unlabelled=given["missing"] == "drop",
+        where=table.place,
+    )

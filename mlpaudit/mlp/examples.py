@@ -8,10 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlpaudit.counts.labels import label_text, sort_labels
+from mlpaudit.counts.roles import column_named
 from mlpaudit.documents import Source
 from mlpaudit.errors import InputError
 from mlpaudit.mlp.features import FEWEST_ROWS_TO_JUDGE, Feature, read_feature
-from mlpaudit.words import counted, did_you_mean, joined, listed, quoted
+from mlpaudit.words import counted, joined, quoted
 
 MOST_CLASSES = 1000
 MOST_INPUTS = 5000
@@ -59,8 +60,8 @@ def examples_from(
 ) -> Examples:
     """`where` names a row, by its position, for an error message."""
     name_row = where or (lambda row: f"{source.name}, row {row + 1:,}")
-    target = _column(target, columns, source, "--target")
-    dropped = [_column(name, columns, source, "--drop") for name in dict.fromkeys(drop)]
+    names = list(columns)
+    target, *dropped = (names[column_named(name, names, source.name)] for name in (target, *drop))
     if target in dropped:
         raise InputError(f"{quoted(target)} is both --target and --drop. Remove it from --drop.")
     classes, labels = _labels(columns[target], target, source)
@@ -104,18 +105,6 @@ def examples_from(
     examples = Examples(source, features, classes, labels[kept], kept)
     _check_size(examples)
     return examples
-
-
-def _column(name: str, columns: Columns, source: Source, option: str) -> str:
-    if name in columns:
-        return name
-    alike = [known for known in columns if known.casefold() == name.strip().casefold()]
-    if len(alike) == 1:
-        return alike[0]
-    raise InputError(
-        f"{source.name} has no column {quoted(name)}.{did_you_mean(name, columns)} "
-        f"Give {option} one of {listed(list(columns), most=12, word='or')}."
-    )
 
 
 def _labels(

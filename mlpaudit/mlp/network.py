@@ -88,6 +88,14 @@ class Network:
             raise ValueError(f"rows have {rows.shape[1]} columns, not {self._inputs}")
 
 
+def compile_kernel() -> None:
+    """Compile it, or load it from the cache, now: outside any run's time and any thread."""
+    network = Network([np.zeros((2, 2))], TrainingSettings())
+    rows = np.ones((2, 2), np.float32)
+    network.learn(lessons_from(rows, np.arange(2), np.random.default_rng(0)), 1)
+    network.outputs(rows)
+
+
 def _blocked(values: NDArray[np.generic]) -> Floats:
     """[..., unit] as [block, ..., lane], padded with zeros, each block on its own cache line."""
     *leading, units = values.shape

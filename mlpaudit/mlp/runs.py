@@ -16,7 +16,7 @@ from mlpaudit.errors import InputError
 from mlpaudit.mlp.examples import Examples
 from mlpaudit.mlp.features import prepare
 from mlpaudit.mlp.kernel import Floats, Indices
-from mlpaudit.mlp.network import Network, initial_weights, lessons_from
+from mlpaudit.mlp.network import Network, compile_kernel, initial_weights, lessons_from
 from mlpaudit.mlp.settings import TrainingSettings
 from mlpaudit.mlp.splits import held_out, split_rows
 
@@ -107,6 +107,8 @@ def finish(
     """Yield each run as it ends. An interrupt, an error or closing stops the others at once."""
     if jobs is not None and jobs < 1:
         raise InputError(f"--jobs is {jobs}. Give 1 or more, or leave it out to use every core.")
+    if tasks:
+        compile_kernel()
     stop = threading.Event()
     trainers = [_Trainer(task, stop) for task in tasks]
     work = [task.work for task in tasks]

@@ -3,9 +3,8 @@
 from collections.abc import Mapping, Sequence
 from statistics import fmean, stdev
 
-from mlpaudit.counts.labels import sort_labels
 from mlpaudit.documents import Record
-from mlpaudit.measures.scoring import Score
+from mlpaudit.measures.scoring import Score, mean_of
 
 PAPER_ROWS = (
     "mse_train",
@@ -41,15 +40,15 @@ class Summary(Record, frozen=True, kw_only=True):
 
 def summarise(scores: Sequence[Score]) -> Summary:
     values = [score.value for score in scores if score.value is not None]
-    complete = len(values) == len(scores)
+    mean = mean_of(scores)
     return Summary(
-        mean=fmean(values) if complete else None,
-        sd=stdev(values) if complete and len(values) > 1 else None,
+        mean=mean.value,
+        sd=stdev(values) if mean.value is not None and len(values) > 1 else None,
         undefined_runs=len(scores) - len(values),
-        undefined_for=sort_labels({label for score in scores for label in score.undefined_for}),
-        cause=next((score.cause for score in scores if score.cause), None),
-        mean_of_defined=fmean(values) if values and not complete else None,
-        bounds=_mean_bounds(scores),
+        undefined_for=mean.undefined_for,
+        cause=mean.cause,
+        mean_of_defined=fmean(values) if values and mean.value is None else None,
+        bounds=mean.bounds,
     )
 
 
@@ -57,17 +56,3 @@ def summarise_each(runs: Sequence[Mapping[str, Score]]) -> dict[str, Summary]:
     """Every measure that all the runs have."""
     shared = [name for name in runs[0] if all(name in run for run in runs)]
     return {name: summarise([run[name] for run in runs]) for name in shared}
-
-
-def _mean_bounds(scores: Sequence[Score]) -> tuple[float, float] | None:
-    if not any(score.bounds for score in scores):
-        return None
-    ends = []
-    for score in scores:
-        if score.bounds:
-            ends.append(score.bounds)
-        elif score.value is not None:
-            ends.append((score.value, score.value))
-        else:
-            return None
-    return fmean(low for low, _ in ends), fmean(high for _, high in ends)

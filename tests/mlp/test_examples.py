@@ -51,7 +51,7 @@ def test_rows_without_a_class_are_refused_until_dropped_and_then_counted():
         ({"x": [], "y": []}, {}, "no rows"),
         ({"x": [1, 3], "y": "aa"}, {}, "only the class 'a'"),
         ({"x": [1, 3], "label": "ab"}, {"target": "lable"}, "Did you mean 'label'"),
-        ({"x": [1, 3], "y": "ab"}, {"drop": ["z"]}, "no column 'z'.*--drop"),
+        ({"x": [1, 3], "y": "ab"}, {"drop": ["z"]}, "no column 'z'"),
         ({"x": [1, 3], "y": "ab"}, {"drop": ["y"]}, "both --target and --drop"),
         ({"id": [1, 3], "y": "ab"}, {}, "no column to learn 'y' from. Left out as id-like: 'id'"),
         ({"x": [1] * 30, "y": range(30)}, {}, "an id or a quantity"),

@@ -1,0 +1,105 @@
+"""A reproduction, in each format."""
+
+from itertools import groupby
+from typing import NamedTuple
+
+import msgspec
+
+from mlpaudit.render.junit import Case
+from mlpaudit.render.pages import html_page, markdown_page
+from mlpaudit.render.runs import TITLES, mean_and_sd, undefined_runs
+from mlpaudit.render.terminal import Terminal, styled, table
+from mlpaudit.render.views import View
+from mlpaudit.reproduction.document import Cell, Experiment, Reproduction
+from mlpaudit.training.summary import PAPER_ROWS
+from mlpaudit.words import UNDEFINED, decimal, percent
+
+MARKS = {True: "✔", False: "✖", None: ""}
+
+
+class Table(NamedTuple):
+    title: str
+    experiments: list[Experiment]
+
+
+def _tables(document: Reproduction) -> list[Table]:
+    tables = []
+    for hidden, group in groupby(document.experiments, lambda experiment: experiment.hidden):
+        experiments = list(group)
+        name = f"Table {experiments[0].table}" if experiments[0].table else "Not in the paper"
+        tables.append(Table(f"{name}: {hidden} hidden units", experiments))
+    return tables
+
+
+def _printed(cell: Cell) -> str:
+    return UNDEFINED if cell.mean is None else f"{cell.mean} ± {cell.sd}"
+
+
+def _context(document: Reproduction) -> dict[str, object]:
+    settings = msgspec.structs.asdict(document.settings)
+    settings["hidden"] = ", ".join(dict.fromkeys(str(e.hidden) for e in document.experiments))
+    return {
+        "document": document,
+        "tables": _tables(document),
+        "rows": PAPER_ROWS,
+        "titles": TITLES,
+        "marks": MARKS,
+        "settings": settings,
+        "mean_and_sd": mean_and_sd,
+        "undefined_runs": undefined_runs,
+        "printed": _printed,
+    }
+
+
+def _terminal(document: Reproduction, terminal: Terminal) -> None:
+    terminal.print(styled(document.verdict, "bold"))
+    for caveat in document.caveats:
+        terminal.print(styled(caveat, "warning"))
+    grid = table("data set", "hidden", "train MSE", "printed", "rows right", "printed", "agree")
+    grid.columns[0].no_wrap = True
+    for experiment in document.experiments:
+        summary, cells = experiment.summary, experiment.printed
+        error, right = cells.get("mse_train"), cells.get("precision_micro")
+        marks = [cell.agrees for cell in cells.values() if cell.agrees is not None]
+        grid.add_row(
+            experiment.title,
+            str(experiment.hidden),
+            decimal(summary["mse_train_online"].mean),
+            f"{error.mean} {MARKS[error.agrees]}" if error else "",
+            percent(summary["accuracy"].mean),
+            f"{percent(float(right.mean))} {MARKS[right.agrees]}" if right and right.mean else "",
+            f"{marks.count(True)} of {len(marks)}" if marks else "",
+        )
+    terminal.print()
+    terminal.print(grid)
+    terminal.print("✔ within two printed standard deviations, ✖ not.", style="dim")
+    if document.in_print:
+        terminal.print(styled(f"\n{document.in_print}", "bold"), "The report says why.")
+
+
+def _cases(document: Reproduction) -> list[Case]:
+    """A cell that differs is a result about the paper and no failure of the command."""
+    cases = [Case(name, "data", "skipped", why) for name, why in document.unavailable.items()]
+    for experiment in document.experiments:
+        for row, cell in experiment.printed.items():
+            if cell.agrees is not None:
+                ours = mean_and_sd(experiment.summary[cell.measure])
+                word = "agrees" if cell.agrees else "differs"
+                cases.append(
+                    Case(
+                        f"{experiment.dataset}.{experiment.hidden}",
+                        row,
+                        "passed" if cell.agrees else "skipped",
+                        f"{word}: {ours} here, {_printed(cell)} printed",
+                    )
+                )
+    return cases
+
+
+VIEW = View[Reproduction](
+    command="reproduce",
+    terminal=_terminal,
+    html=lambda document: html_page("reproduce/page.html.j2", **_context(document)),
+    markdown=lambda document: markdown_page("reproduce/page.md.j2", **_context(document)),
+    cases=_cases,
+)

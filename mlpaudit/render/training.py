@@ -1,0 +1,109 @@
+"""A training audit, in each format. Its page is the audit's, with the runs added."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from mlpaudit.render import audit as plain
+from mlpaudit.render.layout import Mark, claim_marks, headline_marks, page_context
+from mlpaudit.render.pages import html_page, markdown_page
+from mlpaudit.render.runs import TITLES, mean_and_sd, undefined_runs
+from mlpaudit.render.terminal import Terminal, styled, table
+from mlpaudit.render.views import View
+from mlpaudit.training.document import Epoch, TrainingAudit
+from mlpaudit.training.summary import PAPER_ROWS, Summary
+from mlpaudit.words import counted, listed
+
+ROWS = ("accuracy", *PAPER_ROWS)
+
+
+class Trace(NamedTuple):
+    """One learning curve in a unit square, whose origin is at the bottom left."""
+
+    line: str
+    band: str
+    """One standard deviation either way."""
+
+
+class Chart(NamedTuple):
+    train: Trace
+    test: Trace
+    across: dict[str, float]
+    """The ticks: each label, and its position."""
+    up: dict[str, float]
+
+
+def _chart(curve: Sequence[Epoch]) -> Chart | None:
+    last = curve[-1].epoch
+    if last == 1:
+        return None
+    highest = max((s.mean or 0) + (s.sd or 0) for p in curve for s in (p.mse_train, p.mse_test))
+    steps = (size * 10.0**power for power in range(-4, 4) for size in (1, 2, 5))
+    step = next(step for step in steps if 5 * step >= highest)
+    ticks = max(math.ceil(highest / step), 1)
+
+    def points(errors: Sequence[Summary], deviations: int) -> list[str]:
+        heights = (max((e.mean or 0) + deviations * (e.sd or 0), 0) for e in errors)
+        return [
+            f"{math.log(point.epoch, last):.3f},{height / (ticks * step):.3f}"
+            for point, height in zip(curve, heights, strict=True)
+        ]
+
+    def trace(errors: Sequence[Summary]) -> Trace:
+        outline = points(errors, 1) + points(errors, -1)[::-1]
+        return Trace(" ".join(points(errors, 0)), " ".join(outline))
+
+    epochs = [10**power for power in range(7) if 10**power <= last**0.85]
+    return Chart(
+        train=trace([point.mse_train for point in curve]),
+        test=trace([point.mse_test for point in curve]),
+        across={f"{epoch:,}": math.log(epoch, last) for epoch in [*epochs, last]},
+        up={f"{tick * step:g}": tick / ticks for tick in range(ticks + 1)},
+    )
+
+
+def _marks(audit: TrainingAudit) -> list[Mark]:
+    """The means, each with a line from the lowest run to the highest."""
+    marks = []
+    for mean, *runs in zip(*map(headline_marks, [audit, *audit.runs]), strict=True):
+        values = [run.value for run in runs if run.value is not None]
+        varies = mean.shape == "measure" and len(values) > 1
+        marks.append(mean._replace(interval=(min(values), max(values)) if varies else None))
+    return [*claim_marks(audit.claims), *marks]
+
+
+def _context(audit: TrainingAudit) -> dict[str, object]:
+    return page_context(audit) | {
+        "marks": _marks(audit),
+        "chart": _chart(audit.learning_curve),
+        "rows": ROWS,
+        "titles": TITLES,
+        "mean_and_sd": mean_and_sd,
+        "undefined_runs": undefined_runs,
+    }
+
+
+def _terminal(audit: TrainingAudit, terminal: Terminal) -> None:
+    plain.print_source(audit.input, terminal)
+    terminal.print(styled(f"\n{audit.verdict}\n", "bold"))
+    runs = len(audit.runs)
+    grid = table(counted(runs, "run"), "mean ± sd" if runs > 1 else "value", text_columns=2)
+    grid.columns[0].no_wrap = True
+    for name in ROWS:
+        summary = audit.summary[name]
+        cell = styled(mean_and_sd(summary), "")
+        if summary.undefined_runs:
+            why = f" for {listed(summary.undefined_for, 3)}: {undefined_runs(summary, runs)}"
+            cell.append_text(styled(why, "dim"))
+        grid.add_row(name, cell)
+    terminal.print(grid)
+    plain.print_results(audit.findings, audit.claims, audit.gates, terminal)
+
+
+VIEW = View[TrainingAudit](
+    command="audit",
+    terminal=_terminal,
+    html=lambda audit: html_page("training/page.html.j2", **_context(audit)),
+    markdown=lambda audit: markdown_page("training/summary.md.j2", **_context(audit)),
+    cases=plain.VIEW.cases,
+)

@@ -1,0 +1,1 @@
+"""The paper's three tables, run again and set beside the printed figures."""

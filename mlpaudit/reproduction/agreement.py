@@ -1,0 +1,91 @@
+"""Whether our figures agree with the printed ones, cell by cell and in a sentence."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal
+
+from mlpaudit.reproduction.document import Agreement, Cell, Experiment, PrintedCheck
+from mlpaudit.reproduction.paper import Column, Printed
+from mlpaudit.training.summary import PAPER_ROWS, Summary
+from mlpaudit.words import counted, joined
+
+DEVIATIONS = 2
+SMALLEST_TOLERANCE = 0.001
+REPRODUCES_FROM = 0.8
+"""The share of agreeing cells from which a group of rows is said to reproduce."""
+
+_COMPARED_WITH = {"mse_train": "mse_train_online"}
+
+
+def agrees(printed: Printed | None, ours: float | None) -> bool:
+    """Within two printed standard deviations, or 0.001. A dash agrees only with a dash."""
+    if printed is None or ours is None:
+        return printed is None and ours is None
+    tolerance = max(DEVIATIONS * float(printed.sd), SMALLEST_TOLERANCE)
+    return abs(ours - float(printed.mean)) <= tolerance
+
+
+def cells_of(column: Column, summary: Mapping[str, Summary]) -> dict[str, Cell]:
+    cells = {}
+    for row in PAPER_ROWS:
+        printed, measure = column.printed(row), _COMPARED_WITH.get(row, row)
+        cells[row] = Cell(
+            measure=measure,
+            mean=printed.mean if printed else None,
+            sd=printed.sd if printed else None,
+            agrees=None if row == "time_train" else agrees(printed, summary[measure].mean),
+        )
+    return cells
+
+
+def tally(experiments: Sequence[Experiment]) -> dict[Literal["training", "test"], Agreement]:
+    def of(*, training: bool) -> Agreement:
+        marks = [
+            cell.agrees
+            for experiment in experiments
+            for row, cell in experiment.printed.items()
+            if cell.agrees is not None and (row == "mse_train") == training
+        ]
+        return Agreement(agreeing=sum(marks), cells=len(marks))
+
+    return {"training": of(training=True), "test": of(training=False)}
+
+
+def verdict(experiments: Sequence[Experiment]) -> str:
+    training, test = tally(experiments).values()
+    if not training.cells:
+        return "The paper has no table for this number of hidden units, so nothing is compared."
+    ahead = sum(
+        (experiment.summary["accuracy"].mean or 0) > float(cell.mean or 1)
+        for experiment in experiments
+        if (cell := experiment.printed.get("precision_micro"))
+    )
+    first = "reproduces" if _reproduces(training) else "does not reproduce"
+    second = "agree" if _reproduces(test) else "do not reproduce"
+    return (
+        f"The training error {first}: {_share(training)}. "
+        f"The test figures {second}: {_share(test)}, and this network gets more rows right than "
+        f"the paper's in {ahead} of {counted(training.cells, 'column')}."
+    )
+
+
+def in_print(experiments: Sequence[Experiment], checks: Sequence[PrintedCheck]) -> str:
+    impossible = {(c.table, c.title) for c in checks if c.verdict == "impossible"}
+    if not impossible:
+        return ""
+    places = joined([f"{title} in Table {table}" for table, title in sorted(impossible)])
+    sentence = f"The printed figures of {places} cannot be true."
+    differing = {
+        (e.table, e.title) for e in experiments if e.printed and not e.printed["mse_train"].agrees
+    }
+    if differing == impossible:
+        sentence += " Only there does the training error differ."
+    return sentence
+
+
+def _reproduces(group: Agreement) -> bool:
+    return group.agreeing >= REPRODUCES_FROM * group.cells
+
+
+def _share(group: Agreement) -> str:
+    verb = "agrees" if group.agreeing == 1 else "agree"
+    return f"{group.agreeing} of {counted(group.cells, 'cell')} {verb}"

@@ -1,0 +1,73 @@
+"""The result of `mlpaudit reproduce`."""
+
+from typing import Literal
+
+from mlpaudit.documents import Document, Record, Source
+from mlpaudit.mlp.settings import TrainingSettings
+from mlpaudit.reproduction.paper import Erratum
+from mlpaudit.training.summary import Summary
+
+
+class Cell(Record, frozen=True, kw_only=True):
+    """One printed cell, held against our runs."""
+
+    measure: str
+    """The key in `summary` of the figure that it is compared with."""
+    mean: str | None
+    """As printed. None is the paper's dash."""
+    sd: str | None
+    agrees: bool | None
+    """None for the training time, which depends on the machine."""
+
+
+class Experiment(Record, frozen=True, kw_only=True):
+    dataset: str
+    title: str
+    hidden: int
+    skew: float
+    """Rows of the largest class for each row of the smallest."""
+    summary: dict[str, Summary]
+    table: str | None = None
+    """The paper's table with this many hidden units, if it has one."""
+    printed: dict[str, Cell]
+    """By row of the table. Empty where there is none."""
+
+
+class PrintedCheck(Record, frozen=True, kw_only=True):
+    """What `mlpaudit check` says of one column of a printed table."""
+
+    table: str
+    dataset: str
+    title: str
+    verdict: Literal["possible", "impossible", "undecided"]
+    cause: str | None = None
+    """Why it is undecided, as in `check`."""
+    reason: str
+    implications: tuple[str, ...] = ()
+    fits_instead: tuple[str, ...] = ()
+    """If it is impossible: the data sets whose test size and number of classes it fits."""
+
+
+class Agreement(Record, frozen=True, kw_only=True):
+    agreeing: int
+    cells: int
+
+
+class Reproduction(Document, frozen=True, kw_only=True):
+    kind: Literal["reproduce"] = "reproduce"
+    settings: TrainingSettings
+    """The protocol. Each experiment has its own `hidden`."""
+    inputs: tuple[Source, ...]
+    command: str | None = None
+    paper: str
+    verdict: str
+    in_print: str
+    """The columns that `check` finds impossible, in a sentence, or nothing."""
+    caveats: tuple[str, ...]
+    """How this differs from the whole of the paper's protocol."""
+    unavailable: dict[str, str]
+    """The data sets that could not be had, and why."""
+    agreement: dict[Literal["training", "test"], Agreement]
+    experiments: tuple[Experiment, ...]
+    checks: tuple[PrintedCheck, ...]
+    errata: tuple[Erratum, ...]

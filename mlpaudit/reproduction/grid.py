@@ -1,0 +1,128 @@
+"""Data sets × hidden units × runs, by the paper's protocol."""
+
+from collections.abc import Sequence
+from contextlib import closing
+
+import msgspec
+import numpy as np
+
+from mlpaudit.counts.evidence import Evidence
+from mlpaudit.measures.names import resolve
+from mlpaudit.measures.options import Options
+from mlpaudit.measures.scoring import Score, score_of
+from mlpaudit.mlp.datasets import Dataset, UnavailableError, datasets, find_dataset, load_dataset
+from mlpaudit.mlp.examples import Examples
+from mlpaudit.mlp.runs import Progress, Task, finish, tasks_for
+from mlpaudit.mlp.settings import TrainingSettings
+from mlpaudit.reproduction import agreement
+from mlpaudit.reproduction.document import Experiment, Reproduction
+from mlpaudit.reproduction.paper import paper
+from mlpaudit.reproduction.printed import check_printed
+from mlpaudit.reproduction.store import SavedRun, Store
+from mlpaudit.training.summary import PAPER_ROWS, summarise_each
+from mlpaudit.words import counted
+
+PROTOCOL = TrainingSettings(split="shuffled", scaling="all-rows")
+HIDDEN = (60, 80, 100)
+_OPTIONS = Options(classes="seen")
+
+
+def reproduce(
+    store: Store,
+    *,
+    names: Sequence[str] = (),
+    hidden: Sequence[int] = (),
+    runs: int = PROTOCOL.runs,
+    epochs: int = PROTOCOL.epochs,
+    jobs: int | None = None,
+    progress: Progress | None = None,
+    command: str | None = None,
+) -> Reproduction:
+    """Run what `store` does not have yet. No `names` or `hidden` means all of the paper's."""
+    protocol = msgspec.structs.replace(PROTOCOL, runs=runs, epochs=epochs)
+    sizes = [msgspec.structs.replace(protocol, hidden=n) for n in sorted(set(hidden or HIDDEN))]
+    chosen = {dataset.name: dataset for dataset in map(find_dataset, names)} or datasets()
+    loaded, unavailable = _load([chosen[name] for name in sorted(chosen)])
+    grid = [tasks_for(examples, settings) for settings in sizes for examples in loaded]
+    saved = _complete([task for tasks in grid for task in tasks], store, jobs, progress)
+    experiments = [
+        _experiment(chosen[tasks[0].examples.source.name], tasks[0], [saved[t] for t in tasks])
+        for tasks in grid
+    ]
+    checks = check_printed([c for e in experiments if (c := paper().column(e.dataset, e.hidden))])
+    return Reproduction(
+        settings=sizes[0],
+        inputs=tuple(examples.source for examples in loaded),
+        command=command,
+        paper=paper().citation,
+        verdict=agreement.verdict(experiments),
+        in_print=agreement.in_print(experiments, checks),
+        caveats=_caveats(protocol, unavailable),
+        unavailable=unavailable,
+        agreement=agreement.tally(experiments),
+        experiments=tuple(experiments),
+        checks=checks,
+        errata=paper().errata,
+    )
+
+
+def _load(chosen: Sequence[Dataset]) -> tuple[list[Examples], dict[str, str]]:
+    """The data sets that can be had, and why each of the others cannot."""
+    loaded, unavailable = [], {}
+    for dataset in chosen:
+        try:
+            loaded.append(load_dataset(dataset))
+        except UnavailableError as error:
+            if len(chosen) == 1:
+                raise
+            unavailable[dataset.name] = str(error)
+    return loaded, unavailable
+
+
+def _complete(
+    tasks: Sequence[Task], store: Store, jobs: int | None, progress: Progress | None
+) -> dict[Task, SavedRun]:
+    saved = {task: run for task in tasks if (run := store.load(task))}
+    # Longest first, so that no core is left alone with a long run at the end.
+    remaining = sorted((task for task in tasks if task not in saved), key=lambda task: -task.work)
+    with closing(finish(remaining, jobs, progress)) as finished:
+        return saved | {task: store.save(task, run) for task, run in finished}
+
+
+def _experiment(dataset: Dataset, task: Task, runs: Sequence[SavedRun]) -> Experiment:
+    summary = summarise_each([_scores(run) for run in runs])
+    column = paper().column(dataset.name, task.settings.hidden)
+    sizes = np.bincount(task.examples.labels)
+    return Experiment(
+        dataset=dataset.name,
+        title=dataset.title,
+        hidden=task.settings.hidden,
+        skew=float(sizes.max() / sizes.min()),
+        summary=summary,
+        table=column.table if column else None,
+        printed=agreement.cells_of(column, summary) if column else {},
+    )
+
+
+def _scores(run: SavedRun) -> dict[str, Score]:
+    evidence = Evidence(run.confusion)
+    return {name: Score(value=value) for name, value in run.figures.items()} | {
+        name: score_of(resolve(name), evidence, _OPTIONS)
+        for name in ("accuracy", "balanced_accuracy", *PAPER_ROWS)
+        if name not in run.figures
+    }
+
+
+def _caveats(protocol: TrainingSettings, unavailable: dict[str, str]) -> tuple[str, ...]:
+    caveats = [f"One data set is missing. {reason}" for reason in unavailable.values()]
+    if protocol.epochs != PROTOCOL.epochs:
+        caveats.append(
+            f"Trained for {counted(protocol.epochs, 'epoch')}. The printed training errors take "
+            f"about {PROTOCOL.epochs:,}, so a difference here says nothing about the paper."
+        )
+    if protocol.runs != PROTOCOL.runs:
+        caveats.append(
+            f"Our figures are over {counted(protocol.runs, 'run')}, "
+            f"and the paper's over {PROTOCOL.runs}."
+        )
+    return tuple(caveats)

@@ -1,0 +1,59 @@
+"""What `check` finds in the paper's tables, from their figures alone."""
+
+import math
+from collections.abc import Sequence
+
+from mlpaudit.claims.figures import parse_figure
+from mlpaudit.claims.reported import Reported, stated
+from mlpaudit.feasibility.decide import decide
+from mlpaudit.feasibility.means import fits_rows
+from mlpaudit.mlp.datasets import Dataset, datasets
+from mlpaudit.mlp.settings import TrainingSettings
+from mlpaudit.mlp.splits import held_out
+from mlpaudit.reproduction.document import PrintedCheck
+from mlpaudit.reproduction.paper import Column, paper
+from mlpaudit.training.summary import PAPER_ROWS
+
+_COUNT_ROWS = PAPER_ROWS[PAPER_ROWS.index("average_accuracy") :]
+
+
+def check_printed(columns: Sequence[Column]) -> tuple[PrintedCheck, ...]:
+    known = datasets()
+    return tuple(_check(column, known) for column in columns)
+
+
+def _check(column: Column, known: dict[str, Dataset]) -> PrintedCheck:
+    dataset = known[column.dataset]
+    means = {row: printed.mean for row in _COUNT_ROWS if (printed := column.printed(row))}
+    result = decide(
+        Reported(
+            name=f"Table {column.table}, {dataset.title}",
+            figures=tuple(stated(row, mean) for row, mean in means.items()),
+            classes=dataset.classes,
+            rows=_test_rows(dataset),
+            runs=paper().runs,
+        )
+    )
+    right = parse_figure(means["precision_micro"])
+    fitting = [
+        other.title
+        for other in known.values()
+        if result.verdict == "impossible"
+        and result.implied_classes
+        and math.ceil(result.implied_classes[0]) == other.classes
+        and fits_rows(right, _test_rows(other), paper().runs)
+    ]
+    return PrintedCheck(
+        table=column.table,
+        dataset=dataset.name,
+        title=dataset.title,
+        verdict=result.verdict,
+        cause=result.cause,
+        reason=result.reason,
+        implications=result.implications,
+        fits_instead=tuple(fitting),
+    )
+
+
+def _test_rows(dataset: Dataset) -> int:
+    return held_out(dataset.rows, TrainingSettings().test_size)

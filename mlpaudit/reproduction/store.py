@@ -1,0 +1,70 @@
+"""Finished runs on disk, so that a reproduction that was stopped carries on where it was."""
+
+import hashlib
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+from mlpaudit.counts.confusion import Confusion
+from mlpaudit.errors import InputError
+from mlpaudit.files import check_outputs, write_whole
+from mlpaudit.mlp.runs import Run, Task
+from mlpaudit.version import __version__
+
+
+class SavedRun(msgspec.Struct, frozen=True, kw_only=True):
+    format: Literal[1] = 1
+    key: str
+    cells: tuple[tuple[str, str, int], ...]
+    """The test rows, as (true class, predicted class, rows)."""
+    figures: dict[str, float]
+
+    @property
+    def confusion(self) -> Confusion:
+        true, predicted, rows = zip(*self.cells, strict=True)
+        return Confusion.from_cells(true, predicted, rows)
+
+
+def key_of(task: Task) -> str:
+    """A digest of all that decides a run. How many other runs there are does not."""
+    settings = msgspec.structs.replace(task.settings, runs=1, seed=task.seed)
+    inputs = [feature.name for feature in task.examples.features]
+    parts = __version__, settings, task.examples.source.sha256, inputs
+    return hashlib.sha256(msgspec.json.encode(parts)).hexdigest()
+
+
+@dataclass(frozen=True)
+class Store:
+    folder: Path
+
+    def __post_init__(self) -> None:
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            check_outputs([self.folder / "run.json"])
+        except (OSError, InputError) as error:
+            raise InputError(
+                f"cannot keep finished runs in {self.folder}. Name a writable folder with --cache."
+            ) from error
+
+    def load(self, task: Task) -> SavedRun | None:
+        """None where the run is not there, or its file is damaged."""
+        try:
+            saved = msgspec.json.decode(self._path(task).read_bytes(), type=SavedRun)
+        except (OSError, ValueError):
+            return None
+        return saved if saved.key == key_of(task) else None
+
+    def save(self, task: Task, run: Run) -> SavedRun:
+        classes = task.examples.classes
+        true = task.examples.labels[run.test_rows]
+        pairs = Counter(zip(true.tolist(), run.predicted.tolist(), strict=True))
+        cells = tuple((classes[t], classes[p], rows) for (t, p), rows in sorted(pairs.items()))
+        saved = SavedRun(key=key_of(task), cells=cells, figures=run.figures)
+        write_whole(self._path(task), msgspec.json.encode(saved))
+        return saved
+
+    def _path(self, task: Task) -> Path:
+        return self.folder / f"{task.examples.source.name}-{key_of(task)[:20]}.json"

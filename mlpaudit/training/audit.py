@@ -1,0 +1,157 @@
+"""Train, audit each run as any other predictions are audited, and then judge the means."""
+
+from collections.abc import Sequence
+from statistics import fmean
+
+import numpy as np
+from msgspec.structs import asdict, replace
+
+from mlpaudit.claims.candidates import Subject
+from mlpaudit.claims.explain import judge
+from mlpaudit.claims.gates import apply_gate
+from mlpaudit.counts.classes import Array
+from mlpaudit.counts.confusion import Confusion
+from mlpaudit.counts.evidence import Evidence, Reading
+from mlpaudit.counts.labels import Labelling
+from mlpaudit.counts.probabilities import Probabilities
+from mlpaudit.findings.facts import Facts
+from mlpaudit.findings.finding import worst_first
+from mlpaudit.measures.names import resolve
+from mlpaudit.measures.options import Options
+from mlpaudit.measures.scoring import Score, class_index, mean_of, score_of
+from mlpaudit.mlp.examples import Examples
+from mlpaudit.mlp.runs import Run
+from mlpaudit.mlp.settings import TrainingSettings
+from mlpaudit.pipeline.audit import Audit, outcome_of, run_audit
+from mlpaudit.pipeline.settings import Settings
+from mlpaudit.pipeline.undefined import printed_elsewhere
+from mlpaudit.training import findings as rules
+from mlpaudit.training.document import Epoch, TrainingAudit
+from mlpaudit.training.summary import summarise, summarise_each
+from mlpaudit.training.verdict import verdict
+
+NO_INTERVALS = (
+    "These are means over runs. The runs share rows, so a mean has no interval: "
+    "each run's own are in the JSON."
+)
+
+
+def rehearse(examples: Examples, settings: Settings) -> None:
+    """Refuse, before the wait for training, a claim or gate that no result could answer."""
+    one_each = np.arange(len(examples.classes))
+    evidence = _evidence(examples.classes, one_each, np.eye(len(one_each)))
+    subject = Subject([evidence], settings.options, {})
+    if settings.options.positive is not None:
+        class_index(resolve("recall"), evidence.labels, settings.options)
+    for claim in settings.claims:
+        if not subject.is_bare_family(claim.reference):
+            score_of(claim.reference, evidence, settings.options)
+    for gate in settings.gates:
+        apply_gate(gate, [evidence], settings.options)
+
+
+def audit_runs(
+    examples: Examples,
+    runs: Sequence[Run],
+    training: TrainingSettings,
+    settings: Settings,
+    command: str | None = None,
+) -> TrainingAudit:
+    truths = [examples.labels[run.test_rows] for run in runs]
+    evidence = [
+        _evidence(examples.classes, t, run.outputs) for t, run in zip(truths, runs, strict=True)
+    ]
+    plain = Settings(options=settings.options, confidence=settings.confidence)
+    audits = [
+        run_audit(Reading(part, examples.source), replace(plain, seed=run.seed))
+        for part, run in zip(evidence, runs, strict=True)
+    ]
+    outputs = np.concatenate([run.outputs for run in runs])
+    reading = Reading(_evidence(examples.classes, np.concatenate(truths), outputs), examples.source)
+    pooled = run_audit(reading, plain, no_intervals=NO_INTERVALS)
+
+    options = settings.options
+    claims = tuple(judge(claim, Subject(evidence, options, {})) for claim in settings.claims)
+    gates = tuple(apply_gate(gate, evidence, options) for gate in settings.gates)
+    means = {name: _mean([audit.measures[name] for audit in audits]) for name in pooled.measures}
+    balanced = _mean([audit.balanced_accuracy for audit in audits])
+    baseline = pooled.baseline and replace(pooled.baseline, p_value=None)
+    facts = Facts(reading, options, means, balanced, baseline, claims)
+
+    test_rows, curve = len(truths[0]), _learning_curve(runs)
+    on_training = fmean(run.accuracy_train for run in runs)
+    findings = worst_first(
+        [
+            *rules.in_most_runs([audit.findings for audit in audits]),
+            *rules.on_means(facts),
+            *rules.overfitting(on_training, facts.accuracy or 0, test_rows, curve),
+            *rules.train_test_overlap(examples, runs),
+        ]
+    )
+    mean = replace(
+        pooled,
+        outcome=outcome_of(claims, gates, findings, settings.fail_on),
+        settings=settings.as_record(training) | {"classes": pooled.settings["classes"]},
+        command=command,
+        verdict=verdict(facts, findings, len(runs), test_rows),
+        findings=findings,
+        claims=claims,
+        gates=gates,
+        measures=means,
+        balanced_accuracy=balanced,
+        baseline=baseline,
+        printed_elsewhere=_printed_elsewhere(evidence, means, options),
+    )
+    return TrainingAudit(
+        **asdict(mean),
+        train_rows=examples.rows - test_rows,
+        test_rows=test_rows,
+        summary=summarise_each([_scores(*pair) for pair in zip(runs, audits, strict=True)]),
+        learning_curve=curve,
+        runs=tuple(audits),
+    )
+
+
+def _evidence(classes: tuple[str, ...], true: Array, outputs: Array) -> Evidence:
+    """Every class is declared. Sigmoids are no distribution, even where they happen to sum to 1."""
+    predicted, names = outputs.argmax(axis=1), np.array(classes, dtype=object)
+    pairs, rows = np.unique(true * len(classes) + predicted, return_counts=True)
+    cells = (names[part].tolist() for part in np.divmod(pairs, len(classes)))
+    return Evidence(
+        Confusion.from_cells(next(cells), next(cells), rows, labelling=Labelling(labels=classes)),
+        Probabilities(classes, true, predicted, outputs.astype(float), whole_scale="outputs"),
+    )
+
+
+def _mean(scores: Sequence[Score]) -> Score:
+    return replace(mean_of(scores), interval=None)
+
+
+def _scores(run: Run, audit: Audit) -> dict[str, Score]:
+    figures = {name: Score(value=value) for name, value in run.figures.items()}
+    return figures | audit.measures | {"balanced_accuracy": audit.balanced_accuracy}
+
+
+def _learning_curve(runs: Sequence[Run]) -> tuple[Epoch, ...]:
+    return tuple(
+        Epoch(
+            epoch=points[0].epoch,
+            mse_train=summarise([Score(value=point.mse_train) for point in points]),
+            mse_test=summarise([Score(value=point.mse_test) for point in points]),
+        )
+        for points in zip(*(run.curve for run in runs), strict=True)
+    )
+
+
+def _printed_elsewhere(
+    evidence: Sequence[Evidence], means: dict[str, Score], options: Options
+) -> dict[str, dict[str, float | None]]:
+    """The mean of what each library would print for each run."""
+    runs = [printed_elsewhere(means, part, options) for part in evidence]
+    return {
+        name: {
+            library: mean_of([Score(value=run[name][library]) for run in runs]).value
+            for library in libraries
+        }
+        for name, libraries in runs[0].items()
+    }

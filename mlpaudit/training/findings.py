@@ -1,0 +1,113 @@
+"""Findings about several runs. None of them treats the runs' rows as independent."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+import msgspec
+import numpy as np
+
+from mlpaudit.findings import classes, headline
+from mlpaudit.findings.facts import Facts
+from mlpaudit.findings.finding import WORST_FIRST, Finding
+from mlpaudit.mlp.examples import Examples
+from mlpaudit.mlp.runs import Run
+from mlpaudit.statistics.proportions import proportion_interval
+from mlpaudit.training.document import Epoch
+from mlpaudit.words import counted, percent
+
+OVERFITTING_GAP = 0.10
+CLEAR_RISE = 1.05
+"""A final test error this many times the lowest one has turned upwards, and not just wavered."""
+OVERLAP_NOTE = 0.02
+OVERLAP_WARNING = 0.05
+
+_ON_MEANS = {
+    "similar-labels": classes.similar_labels,
+    "skew-gap": headline.skew_gap,
+    "average-accuracy-inflated": headline.average_accuracy_inflated,
+    "undefined-macro": classes.undefined_macro,
+}
+"""The rules that read only scores and labels, and so hold for a mean as they do for one run."""
+
+
+def on_means(facts: Facts) -> Iterator[Finding]:
+    for rule in _ON_MEANS.values():
+        yield from rule(facts)
+
+
+def in_most_runs(runs: Sequence[Sequence[Finding]]) -> Iterator[Finding]:
+    """Every other finding that half of the runs or more raise, in the words of a typical one."""
+    raised: defaultdict[str, dict[int, Finding]] = defaultdict(dict)
+    for number, findings in enumerate(runs, 1):
+        for finding in findings:
+            if finding.code not in _ON_MEANS:
+                raised[finding.code][number] = finding
+    half = (len(runs) + 1) // 2
+    for found in raised.values():
+        if len(found) >= half:
+            severity = sorted((f.severity for f in found.values()), key=WORST_FIRST.index)[half - 1]
+            kinds = Counter(f.classes for f in found.values() if f.severity == severity)
+            typical = severity, kinds.most_common(1)[0][0]
+            number = next(n for n, f in found.items() if (f.severity, f.classes) == typical)
+            message = _how_often(found, number, len(runs)) + found[number].message
+            yield msgspec.structs.replace(found[number], message=message)
+
+
+def _how_often(found: Mapping[int, Finding], number: int, runs: int) -> str:
+    if runs == 1:
+        return ""
+    share = f"all {runs}" if len(found) == runs else f"{len(found)} of {runs}"
+    if len({finding.message for finding in found.values()}) == 1:
+        return f"In {share} runs: "
+    return f"In {share} runs, such as run {number}: "
+
+
+def overfitting(
+    training: float, test: float, test_rows: int, curve: Sequence[Epoch]
+) -> Iterator[Finding]:
+    """`training` and `test` are mean accuracies. Chance is judged by one run's test rows."""
+    rows = np.array([float(test_rows)])
+    _, by_chance = proportion_interval(np.round(test * rows), rows, 0.95)
+    if round(training - test, 12) < OVERFITTING_GAP or training <= by_chance[0]:
+        return
+    message = f"{percent(training)} of training rows are right, but {percent(test)} of test rows."
+    best = min(curve, key=lambda point: point.mse_test.mean or 0)
+    if (curve[-1].mse_test.mean or 0) > CLEAR_RISE * (best.mse_test.mean or 0):
+        message += f" The test error was lowest near epoch {best.epoch:,}."
+    yield Finding(
+        code="overfitting",
+        severity="warning",
+        classes=(),
+        message=message,
+        advice="Report the test figure. Try fewer --epochs or --hidden, chosen on other rows.",
+    )
+
+
+def train_test_overlap(examples: Examples, runs: Sequence[Run]) -> Iterator[Finding]:
+    twins = examples.twins()
+    copies = np.bincount(twins)
+    seen, right = [], []
+    for run in runs:
+        tested = twins[run.test_rows]
+        seen.append((copies > np.bincount(tested, minlength=len(copies)))[tested])
+        right.append(run.predicted == examples.labels[run.test_rows])
+    is_seen, is_right = np.concatenate(seen), np.concatenate(right)
+    share = float(is_seen.mean())
+    if share < OVERLAP_NOTE:
+        return
+    message = (
+        f"{percent(share)} of test rows have the same features and class as a training row, as "
+        f"the table has {counted(examples.rows - len(copies), 'repeated row')}."
+    )
+    if share < 1:
+        message += (
+            f" Accuracy is {percent(is_right[is_seen].mean())} on those, and "
+            f"{percent(is_right[~is_seen].mean())} on the rest."
+        )
+    yield Finding(
+        code="train-test-overlap",
+        severity="warning" if share >= OVERLAP_WARNING else "note",
+        classes=(),
+        message=message,
+        advice="If they are copies, and not different cases that look alike, remove them.",
+    )

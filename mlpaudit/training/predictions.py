@@ -1,0 +1,33 @@
+"""The runs' test predictions, as a CSV file that `mlpaudit audit` reads back."""
+
+import csv
+import io
+import re
+from collections.abc import Sequence
+
+from mlpaudit.mlp.examples import Examples
+from mlpaudit.mlp.runs import Run
+
+_FORMULA = re.compile(r"'*(?![+-]?[0-9]*\.?[0-9]+$)[=+@-](?!$)")
+
+
+def predictions_csv(examples: Examples, runs: Sequence[Run]) -> str:
+    """A line for each test row of each run. `row` counts the table's data rows from 1."""
+    labels = [_as_text(label) for label in examples.classes]
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(["run", "row", "true", "pred", *(f"score_{label}" for label in labels)])
+    for number, run in enumerate(runs, 1):
+        rows = examples.positions[run.test_rows] + 1
+        true = examples.labels[run.test_rows]
+        for row, actual, predicted, outputs in zip(
+            rows, true, run.predicted, run.outputs, strict=True
+        ):
+            digits = (f"{output:.9g}" for output in outputs.tolist())  # all that a float32 holds
+            writer.writerow([number, row, labels[actual], labels[predicted], *digits])
+    return text.getvalue()
+
+
+def _as_text(label: str) -> str:
+    """An apostrophe before what a spreadsheet would run. Different labels stay different."""
+    return f"'{label}" if _FORMULA.match(label) else label

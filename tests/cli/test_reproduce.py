@@ -1,0 +1,40 @@
+from pathlib import Path
+
+import pytest
+
+PART = "reproduce", "--cache", "runs", "--runs", 2, "--epochs", 3
+
+
+def test_a_part_of_the_grid_in_every_format(run):
+    chosen = "--dataset", "iris", "--dataset", "glass", "--hidden", 100, "--hidden", 7
+    ran = run(*PART, *chosen, "--json", "-", "--markdown", "m", "--junit", "j")
+    assert (ran.code, ran.json["kind"]) == (0, "reproduce")
+    places = [(e["dataset"], e["hidden"], e.get("table")) for e in ran.json["experiments"]]
+    assert places == [
+        ("glass", 7, None),
+        ("iris", 7, None),
+        ("glass", 100, "IV"),
+        ("iris", 100, "IV"),
+    ]
+    assert "3 epochs" in ran.err
+    assert len(list(Path("runs").iterdir())) == 8
+    page = Path("mlpaudit-report.html").read_text()
+    for said in (
+        "Table IV: 100 hidden",
+        "Not in the paper",
+        "0.0555 ± 0.0097",
+        "impossible",
+        "Eq. 9",
+    ):
+        assert said in page
+    assert "/ 0.0555 ✖" in Path("m").read_text()
+    assert "differs" in Path("j").read_text()
+
+
+@pytest.mark.parametrize(
+    ("option", "value"), [("--dataset", "mnist"), ("--hidden", -3), ("--runs", 0), ("--jobs", 0)]
+)
+def test_bad_options_are_exit_2(run, option, value):
+    ran = run(*PART, "--dataset", "iris", option, value)
+    assert ran.code == 2
+    assert str(value) in ran.err

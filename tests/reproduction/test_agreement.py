@@ -1,0 +1,42 @@
+import pytest
+
+from mlpaudit.reproduction.agreement import agrees, cells_of, verdict
+from mlpaudit.reproduction.document import Experiment
+from mlpaudit.reproduction.paper import Printed, paper
+from mlpaudit.training.summary import PAPER_ROWS, Summary
+
+
+@pytest.mark.parametrize(
+    ("printed", "ours", "expected"),
+    [
+        (Printed("0.50", "0.10"), 0.699, True),
+        (Printed("0.50", "0.10"), 0.701, False),
+        (Printed("0.50", "0.10"), 0.299, False),
+        (Printed("0.0004", "0.0001"), 0.0013, True),
+        (Printed("0.0004", "0.0001"), 0.0015, False),
+        (None, None, True),
+        (None, 0.5, False),
+        (Printed("0.50", "0.10"), None, False),
+    ],
+)
+def test_agreement_of_one_cell(printed, ours, expected):
+    assert agrees(printed, ours) == expected
+
+
+def wine(training, test):
+    """Table II prints 0.0004 for Wine's training error, and test scores of 0.65 to 0.86."""
+    means = dict.fromkeys([*PAPER_ROWS, "accuracy"], test) | {"mse_train_online": training}
+    summary = {row: Summary(mean=mean, sd=0, undefined_runs=0) for row, mean in means.items()}
+    cells = cells_of(paper().column("wine", 60), summary)
+    return Experiment(dataset="wine", title="", hidden=60, skew=1, summary=summary, printed=cells)
+
+
+def test_the_verdict_follows_the_cells():
+    assert verdict([wine(0.0004, 1.0)]) == (
+        "The training error reproduces: 1 of 1 cell agrees. The test figures do not reproduce: "
+        "0 of 10 cells agree, and this network gets more rows right than the paper's in 1 of 1 "
+        "column."
+    )
+    assert verdict([wine(0.5, 0.1)]).startswith("The training error does not reproduce: 0 of 1")
+    assert "in 0 of 1 column" in verdict([wine(0.5, 0.1)])
+    assert "nothing is compared" in verdict([])

@@ -1,0 +1,67 @@
+import pytest
+
+from mlpaudit.findings.finding import Finding
+from mlpaudit.training.document import Epoch
+from mlpaudit.training.findings import in_most_runs, overfitting, train_test_overlap
+from mlpaudit.training.summary import Summary
+
+
+def finding(severity="warning", classes=(), message="M.", code="some-code"):
+    return Finding(code=code, severity=severity, classes=classes, message=message, advice="")
+
+
+def test_a_finding_needs_half_of_the_runs():
+    assert not list(in_most_runs([[finding()], [], []]))
+    (found,) = in_most_runs([[finding()], [], [], [finding()]])
+    assert found.message == "In 2 of 4 runs: M."
+    assert list(in_most_runs([[finding()]])) == [finding()]
+
+
+def test_one_bad_run_sets_neither_the_severity_nor_the_classes():
+    runs = [finding("critical", ("a",)), finding(classes=("b",))]
+    runs += [finding(classes=("c",), message=f"{rows} rows.") for rows in (3, 4)]
+    (found,) = in_most_runs([[run] for run in runs])
+    assert (found.severity, found.classes) == ("warning", ("c",))
+    assert found.message == "In all 4 runs, such as run 3: 3 rows."
+
+
+def test_findings_on_means_are_not_voted_on():
+    assert not list(in_most_runs([[finding(code="skew-gap")]]))
+
+
+def curve(*errors):
+    means = [Summary(mean=error, sd=None, undefined_runs=0) for error in errors]
+    return [Epoch(epoch=10**i, mse_train=mean, mse_test=mean) for i, mean in enumerate(means)]
+
+
+@pytest.mark.parametrize(
+    ("training", "test", "rows", "found"),
+    [(0.9, 0.8, 1000, True), (0.899, 0.8, 1000, False), (0.9, 0.8, 20, False)],
+)
+def test_overfitting_is_a_gap_of_ten_points_beyond_chance(training, test, rows, found):
+    assert bool(list(overfitting(training, test, rows, curve(0.5, 0.4)))) == found
+
+
+def test_overfitting_names_the_epoch_where_the_test_error_turned():
+    (found,) = overfitting(1, 0.5, 100, curve(0.5, 0.3, 0.4))
+    assert found.message.endswith("lowest near epoch 10.")
+
+
+@pytest.mark.parametrize(
+    ("copied", "severities"), [(1, []), (2, ["note"]), (4, ["note"]), (5, ["warning"])]
+)
+def test_overlap_thresholds(table, answering, copied, severities):
+    x = [row / 2 for row in range(100)] + [row / 2 for row in range(copied)]
+    examples = table("ab" * 50 + ("ab" * 3)[:copied], x)
+    found = list(train_test_overlap(examples, [answering(examples, range(100), "a" * 100)]))
+    assert [finding.severity for finding in found] == severities
+
+
+def test_copies_that_are_all_in_the_test_set_are_no_overlap(table, answering):
+    examples = table("aabab", [1, 1, 2, 3, 2])
+    assert not list(train_test_overlap(examples, [answering(examples, [0, 1], "aa")]))
+    (found,) = train_test_overlap(examples, [answering(examples, [0, 1, 2], "abb")])
+    assert found.message == (
+        "33.3% of test rows have the same features and class as a training row, as the table has "
+        "2 repeated rows. Accuracy is 100% on those, and 50.0% on the rest."
+    )
