@@ -90,8 +90,9 @@ class LabelSets:
 
     def class_counts(self, *, exact: bool = False) -> ClassCounts:
         """Each label's tp, fp, fn and tn: floats, or exact numbers on request."""
+        number = Fraction if self.weighted else int
         tp, fp, fn, tn = (
-            np.array(list(map(Fraction, x.tolist())), dtype=object) if exact else x.astype(float)
+            np.array(list(map(number, x.tolist())), dtype=object) if exact else x.astype(float)
             for x in (self.tp, self.fp, self.fn, self.tn)
         )
         declared = np.array([x in self.declared for x in self.labels]) if self.declared else None

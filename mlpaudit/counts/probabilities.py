@@ -1,6 +1,6 @@
 """A classifier's scores, row by row, beside the truth, and the summaries that measures read."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -55,8 +55,6 @@ class Probabilities:
     """The same scores from logits, where sure rows have not all been rounded to 1."""
     whole_scale: Scale | None = None
     """The scale of the input that these rows were taken from."""
-    _pools: dict[bytes, Pool] = field(default_factory=dict, init=False, repr=False)
-    _bins: dict[int, Bins] = field(default_factory=dict, init=False, repr=False)
 
     def take(self, rows: Array) -> "Probabilities":
         """Some of the rows, by index or mask."""
@@ -188,6 +186,14 @@ class Probabilities:
     def _weighty(self) -> slice | Mask:
         """The rows that have any weight."""
         return slice(None) if self.weights is None or self.weights.all() else self.weights > 0
+
+    @cached_property
+    def _pools(self) -> dict[bytes, Pool]:
+        return {}
+
+    @cached_property
+    def _bins(self) -> dict[int, Bins]:
+        return {}
 
     def _both(self, positive: Array, other: Array) -> Array:
         return np.column_stack([other, positive] if self.positive else [positive, other])

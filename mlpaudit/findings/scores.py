@@ -107,7 +107,7 @@ def _ranked_backwards(p: Probabilities, auc: Array, which: Mask) -> Iterator[Fin
         ),
         advice=(
             "Check that each column of scores belongs to the class that it was matched with "
-            "(--labels, --positive)."
+            "(--labels, --positive). If it does, the model is worse than a guess there."
         ),
     )
 

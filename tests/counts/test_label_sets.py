@@ -26,6 +26,7 @@ def test_counts_from_lists(make):
     sets = LabelSets.from_rows(make(TRUE), make(PRED))
     assert counts(sets) == ({"a": [2, 0, 0, 2], "b": [2, 0, 0, 2], "c": [0, 1, 1, 2]}, 2, 4, 4)
     assert (sets.weighted, sets.class_counts().declared) == (False, None)
+    assert repr(sets.class_counts(exact=True).tn.tolist()) == "[2, 2, 2]"
 
 
 def test_text_is_split_and_tidied_and_a_repeat_counts_once():
