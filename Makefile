@@ -4,13 +4,22 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: demo test lint wheel docs bench
+.PHONY: demo test test-spark lint wheel docs bench
 
 demo: .venv/.runtime
 	$(BIN)/mlpaudit audit --dataset glass
 
 test: .venv/.test
 	$(BIN)/pytest --numprocesses auto
+
+# Needs Java 17 or later. Spark is large, so it has an environment of its own.
+test-spark: .venv-spark/.spark
+	.venv-spark/bin/pytest tests/readers/test_spark.py
+
+.venv-spark/.spark: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv-spark
+	.venv-spark/bin/python -m pip install --quiet --constraint constraints.txt --editable '.[spark]' pytest hypothesis
+	touch $@
 
 lint: .venv/.test .venv/.lint
 	$(BIN)/ruff check .

@@ -106,8 +106,9 @@ def few_classes(samples: int) -> None:
     print_table(["model", "rows", *MEASURES], lines())
     print(f"Lowest coverage: {min(covered):.1%} (target: at least 93%).")
     print(
-        f"In the {len(ratios)} cases where the bootstrap covers 90%, ours are {np.mean(ratios):.2f} "
-        f"times as wide on average (target: at most 1.5), and {max(ratios):.2f} at most.\n"
+        f"In the {len(ratios)} cases where the bootstrap covers 90%, ours are "
+        f"{np.mean(ratios):.2f} times as wide on average (target: at most 1.5), "
+        f"and {max(ratios):.2f} at most.\n"
     )
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from importlib import import_module
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -47,11 +48,9 @@ class Frame:
             )
         with _explained():
             table = nw.from_native(native)
-            names = list(
-                table.columns if isinstance(table, nw.DataFrame) else table.collect_schema()
-            )
-        self.columns = [str(name) for name in names]
-        self._table, self._names = table, names
+            names = table.collect_schema() if table.implementation.is_polars() else table.columns
+            self.columns = [str(name) for name in names]
+            self._table = _plainly_named(table)
 
     def named(self, name: object) -> str:
         """The frame's own spelling of a column's name."""
@@ -115,6 +114,23 @@ def fetched(table: Any) -> dict[str, list[Any]]:
         return {name: [row[place] for row in rows] for place, name in enumerate(table.columns)}
     eager = table.collect() if isinstance(table, nw.LazyFrame) else table
     return dict(eager.to_dict(as_series=False))
+
+
+def _plainly_named(table: Any) -> Any:
+    """SQL engines read a dot or a star in a name as syntax, so their columns are numbered."""
+    import narwhals as nw
+
+    native, engine = table.to_native(), table.implementation
+    if engine.is_duckdb():
+        numbered = (f"#{place + 1} AS c{place}" for place in range(len(native.columns)))
+        return nw.from_native(native.project(", ".join(numbered)))
+    if engine.is_spark_like():
+        native = native.toDF(*(f"c{place}" for place in range(len(native.columns))))
+        for name in [name for name, dtype in native.dtypes if dtype == "vector"]:
+            to_array = import_module("pyspark.ml.functions").vector_to_array
+            native = native.withColumn(name, to_array(native[name]))  # a model's probabilities
+        return nw.from_native(native)
+    return table
 
 
 def _with_checked_weights(table: Any, name: str) -> Any:

@@ -12,11 +12,20 @@ from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.evidence import Evidence, Reading, Slice
 from mlpaudit.counts.frames import WHERE, Frame, Groups, fetched
 from mlpaudit.counts.label_sets import LabelSets
-from mlpaudit.counts.labels import Labelling, label_text, sort_labels
-from mlpaudit.counts.roles import column_named, label_columns, no_column, usual_column
+from mlpaudit.counts.labels import label_text, sort_labels
+from mlpaudit.counts.roles import (
+    PRED,
+    TRUE,
+    column_named,
+    label_columns,
+    name_key,
+    no_column,
+    usual_column,
+)
 from mlpaudit.errors import InputError
-from mlpaudit.readers.layout import Layout
-from mlpaudit.readers.memory import MOST_SLICES, read_columns, reading_of
+from mlpaudit.readers.layout import MOST_SLICES, Layout
+from mlpaudit.readers.memory import read_columns, reading_of
+from mlpaudit.readers.rows import labelling_of
 from mlpaudit.words import joined, listed, quoted
 
 NAME = "data frame"
@@ -58,12 +67,7 @@ def _roles(frame: Frame, layout: Layout) -> dict[str, str]:
 
 def _counted(frame: Frame, roles: dict[str, str], by: Sequence[str], layout: Layout) -> Reading:
     groups = frame.groups([roles["true"], roles["pred"], *by], roles.get("weight"))
-    labelling = Labelling(
-        labels=layout.labels,
-        ignore=layout.ignore,
-        ignore_case=layout.ignore_case,
-        missing=layout.missing,
-    )
+    labelling = labelling_of(layout)
 
     def evidence(cells: Array) -> Evidence:
         true, pred = ([column[cell] for cell in cells.tolist()] for column in groups.keys[:2])
@@ -132,7 +136,8 @@ def _score_columns(frame: Frame, given: str) -> dict[str, str]:
     if "*" not in given:
         return {name: name for name in map(frame.named, given.split(","))}
     before, _, after = given.partition("*")
-    found = [x for x in frame.columns if x.startswith(before) and x[len(before) :].endswith(after)]
+    others = (name for name in frame.columns if name_key(name) not in TRUE | PRED)
+    found = [x for x in others if x.startswith(before) and x[len(before) :].endswith(after)]
     if not found:
         raise InputError(
             f"{WHERE}: no column matches {quoted(given)}. "

@@ -11,7 +11,7 @@ from typing import Self
 
 import numpy as np
 
-from mlpaudit.counts.cells import summed
+from mlpaudit.counts.cells import sum_by, summed
 from mlpaudit.counts.classes import Array, ClassCounts
 from mlpaudit.counts.confusion import Confusion
 from mlpaudit.measures.averaging import evaluate
@@ -19,6 +19,7 @@ from mlpaudit.measures.options import Options
 from mlpaudit.measures.registry import Measure
 from mlpaudit.statistics import draws, jackknife
 from mlpaudit.statistics.kinds import kinds_of
+from mlpaudit.statistics.proportions import paired_share_interval
 
 Found = dict[str, tuple[float, float]]
 
@@ -63,6 +64,16 @@ class Joint:
     def counts(self) -> list[ClassCounts]:
         return [confusion.class_counts() for confusion in self.confusions]
 
+    @cached_property
+    def gains_and_losses(self) -> tuple[Array, Array]:
+        """By true class, the rows that only b got right, and those that only a did."""
+        a_right, b_right = self.answers == self.true
+        gained, lost = (
+            sum_by(self.true[cells], self.amounts[cells], len(self.labels))
+            for cells in (b_right & ~a_right, a_right & ~b_right)
+        )
+        return gained, lost
+
 
 def is_drawn(joint: Joint, confidence: float) -> bool:
     return draws.can_draw(len(joint.amounts), len(joint.labels), confidence)
@@ -77,6 +88,10 @@ def paired_intervals(
         found = dict(_drawn(whole, joint, options, confidence, seed))
     else:
         found = dict(_analytic(whole, joint, options, confidence))
+    gained, lost = (int(rows.sum()) for rows in joint.gains_and_losses)
+    low, high = paired_share_interval(lost, gained, int(joint.amounts.sum()), confidence)
+    exact = {"accuracy": (low, high), "error_rate": (-high, -low)}
+    found |= {name: ends for name, ends in exact.items() if name in found}
     if options.positive in joint.labels:
         two = joint.against_rest(joint.labels.index(options.positive))
         single = [measure for measure in measures if measure.scope == "class"]

@@ -1,6 +1,7 @@
 """Intervals for a share of rows, and for the measures of one class against the rest."""
 
 from collections.abc import Callable
+from math import sqrt
 from statistics import NormalDist
 
 import numpy as np
@@ -10,6 +11,7 @@ from mlpaudit.counts.classes import Array, ClassCounts
 from mlpaudit.measures.averaging import evaluate
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.registry import Measure
+from mlpaudit.statistics.significance import least_chance
 
 Ends = tuple[Array, Array]
 
@@ -32,6 +34,32 @@ def proportion_interval(hits: ArrayLike, rows: ArrayLike, confidence: float) -> 
     reach = z * np.sqrt(hits * (rows - hits) / np.where(rows > 0, rows, 1) + z * z / 4)
     low, high = (centre - reach) / (rows + z * z), (centre + reach) / (rows + z * z)
     return np.where(hits > 0, low, 0.0), np.where(hits < rows, high, 1.0)
+
+
+def paired_share_interval(
+    only_a: int, only_b: int, rows: int, confidence: float
+) -> tuple[float, float]:
+    """For b's accuracy less a's. It leaves out zero just when McNemar's exact test does."""
+    low = _least_gain(only_a, only_b, rows, confidence)
+    return low, -_least_gain(only_b, only_a, rows, confidence)
+
+
+def _least_gain(lost: int, gained: int, rows: int, confidence: float) -> float:
+    """The gain is b's lead among the disputed rows, over the rows there are for each of those.
+
+    The lead has Clopper and Pearson's end and the divisor Wilson's, and the ratio's end follows
+    from both by Zou and Donner's method.
+    """
+    disputed = lost + gained
+    fewest, most = map(float, proportion_interval(disputed, rows, confidence))
+    if not disputed:
+        return -most
+    lead, divisor = (gained - lost) / disputed, rows / disputed
+    least = 2 * least_chance(gained, disputed, (1 - confidence) / 2) - 1
+    end = 1 / (fewest if least > 0 else most)
+    square, linear, constant = end * (2 * divisor - end), lead * divisor, least * (2 * lead - least)
+    root = sqrt(max(linear**2 - square * constant, 0))
+    return constant / (linear + root) if least > 0 else max((linear - root) / square, -1.0)
 
 
 def class_interval(

@@ -21,6 +21,15 @@ def binomial_tail(hits: int, rows: int, chance: float) -> float:
     return _tail(hits, (0, rows), mean, mean * (1 - chance), lambda k: odds * (rows - k) / (k + 1))
 
 
+def least_chance(hits: int, rows: int, level: float) -> float:
+    """Clopper and Pearson's lower end: the chance at which `binomial_tail` is `level`."""
+    low, high = 0.0, hits / rows
+    for _ in range(40):
+        middle = (low + high) / 2
+        low, high = (middle, high) if binomial_tail(hits, rows, middle) < level else (low, middle)
+    return low
+
+
 def hypergeometric_tail(marked_in_part: int, part: int, marked: int, rows: int) -> float:
     """Fisher's test: the chance of this many marked rows or more in a random part."""
     if part in (0, rows):

@@ -1,0 +1,79 @@
+"""`mlpaudit compare`."""
+
+from typing import Annotated
+
+import typer
+
+from mlpaudit.cli import options as flags
+from mlpaudit.cli import outputs as out
+from mlpaudit.cli.config import NoConfig
+from mlpaudit.measures.options import validated
+from mlpaudit.pipeline.settings import Settings
+from mlpaudit.render.compare import VIEW
+from mlpaudit.render.terminal import progress
+
+Files = Annotated[
+    list[str] | None,
+    typer.Argument(help="Each model's predictions of the same rows. The first is the reference."),
+]
+Require = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="GATE",
+        help="Fail unless this holds of each later file less the first: 'recall_macro>=-0.01'.",
+    ),
+]
+
+
+def command(
+    context: typer.Context,
+    files: Files = None,
+    require: Require = None,
+    true: flags.TrueColumn = None,
+    pred: flags.PredColumn = None,
+    truth_file: flags.TruthFile = None,
+    id: flags.IdColumn = None,
+    weight: flags.Weight = None,
+    scores: flags.Scores = None,
+    logits: flags.Logits = False,
+    threshold: flags.Threshold = None,
+    labels: flags.Labels = None,
+    positive: flags.Positive = None,
+    ignore: flags.Ignore = None,
+    ignore_case: flags.IgnoreCase = False,
+    missing: flags.Missing = None,
+    encoding: flags.Encoding = None,
+    sheet: flags.Sheet = None,
+    undefined: flags.Undefined = None,
+    classes: flags.Classes = None,
+    beta: flags.Beta = None,
+    top_k: flags.TopK = None,
+    bins: flags.Bins = None,
+    confidence: flags.Confidence = None,
+    seed: flags.Seed = None,
+    html: out.Html = None,
+    no_html: out.NoHtml = False,
+    json: out.Json = None,
+    markdown: out.Markdown = None,
+    junit: out.Junit = None,
+    no_config: NoConfig = False,
+) -> None:
+    """Say which of several models is better on the same rows, and whether that is chance."""
+    from mlpaudit.comparison.compare import check_names, compare
+    from mlpaudit.readers.inputs import expand
+    from mlpaudit.readers.pairs import read_paired
+    from mlpaudit.readers.predictions import input_files
+
+    settings = validated(
+        Settings,
+        flags.fields_of(Settings, context.params) | {"options": flags.options_of(context.params)},
+    )
+    layout, outputs = flags.layout_of(context.params), out.outputs_of(context)
+    names = expand(files or [])
+    check_names(names)
+    outputs.check(input_files(names, layout))
+    with progress("Reading") as report:
+        paired = read_paired(names, layout, report)
+    typed = out.command_line(context)
+    comparison = compare(paired, names, settings, recorded=[layout], command=typed)
+    outputs.deliver(comparison, VIEW)

@@ -1,0 +1,223 @@
+"""Paired rows and settings → a Comparison."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+from typing import Literal
+
+from msgspec import Struct, structs
+
+from mlpaudit.claims.gates import Gate, GateResult
+from mlpaudit.comparison.differences import (
+    class_changes,
+    difference,
+    reversals,
+    subtract,
+)
+from mlpaudit.comparison.document import (
+    Comparison,
+    Difference,
+    McNemar,
+    Model,
+    Pair,
+)
+from mlpaudit.comparison.verdict import overall_verdict, pair_verdict
+from mlpaudit.counts.evidence import Evidence
+from mlpaudit.documents import overall
+from mlpaudit.errors import InputError
+from mlpaudit.measures.names import Reference
+from mlpaudit.measures.registry import Measure, registry
+from mlpaudit.measures.scoring import all_scores, class_index, score_of
+from mlpaudit.pipeline.settings import Settings
+from mlpaudit.readers.pairs import Paired
+from mlpaudit.statistics import paired_scores
+from mlpaudit.statistics.intervals import WEIGHTED
+from mlpaudit.statistics.paired import Joint, is_drawn, paired_intervals
+from mlpaudit.statistics.proportions import normal_quantile
+from mlpaudit.statistics.significance import holm, mcnemar
+from mlpaudit.words import quoted
+
+MOST_MODELS = 20
+HEADLINE = ("accuracy", "precision_macro", "recall_macro", "fscore_macro", "mcc", "roc_auc_macro")
+OF_THE_POSITIVE_CLASS = ("precision", "recall", "fscore")
+STRICTER = 20
+"""Accuracy has the test's whole level. Any other measure is clear only at a twentieth of it."""
+
+
+def check_names(names: Sequence[str]) -> None:
+    """Refuse, before anything is read, a list of models that cannot be compared."""
+    if not 2 <= len(names) <= MOST_MODELS:
+        raise InputError(
+            f"compare takes from 2 to {MOST_MODELS} files of predictions, not {len(names)}. "
+            "Give one for each model, as in: mlpaudit compare a.csv b.csv"
+        )
+
+
+def compare(
+    paired: Paired,
+    names: Sequence[str],
+    settings: Settings,
+    *,
+    recorded: Sequence[Struct] = (),
+    command: str | None = None,
+) -> Comparison:
+    """Compare every model with every other. Gates hold each later model against the first."""
+    if not paired.amounts.any():
+        raise InputError("no rows are left to compare. Check --ignore, --missing and --weight.")
+    if settings.options.positive is not None:
+        class_index(Reference(registry()["recall"]), paired.labels, settings.options)
+    names = [f"{x} ({i + 1})" if names.count(x) > 1 else x for i, x in enumerate(names)]
+    matches = [
+        _Match(paired, names, places, settings) for places in combinations(range(len(names)), 2)
+    ]
+    models = [matches[0].models[0], *(match.models[1] for match in matches[: len(names) - 1])]
+    chosen = (*HEADLINE, *OF_THE_POSITIVE_CLASS)
+    headline = tuple(name for name in chosen if all(name in model.measures for model in models))
+    pairs = tuple(
+        match.pair(test, headline, len(matches), settings.gates if match.places[0] == 0 else ())
+        for match, test in zip(matches, _tests(matches), strict=True)
+    )
+    winners = [pair.winner for pair in pairs]
+    return Comparison(
+        outcome=overall(gate.outcome for pair in pairs for gate in pair.gates),
+        settings=settings.as_record(*recorded),
+        inputs=tuple(reading.source for reading in paired.readings),
+        command=command,
+        rows=int(paired.rows.sum()),
+        winner=next((name for name in names if winners.count(name) == len(names) - 1), None),
+        verdict=overall_verdict(models, pairs, headline),
+        method=_method(matches, settings),
+        headline=headline,
+        models=tuple(models),
+        pairs=pairs,
+    )
+
+
+@dataclass(frozen=True)
+class _Match:
+    """Two of the models."""
+
+    paired: Paired
+    names: Sequence[str]
+    places: tuple[int, int]
+    settings: Settings
+
+    @cached_property
+    def joint(self) -> Joint:
+        paired, declared = self.paired, self.paired.readings[0].evidence.tally.declared
+        answers = paired.preds[list(self.places)]
+        return Joint(paired.labels, paired.true, answers, paired.amounts, declared).merged()
+
+    @cached_property
+    def own(self) -> list[Evidence]:
+        """Each model as an audit of these rows would see it."""
+        return [self.paired.readings[place].evidence for place in self.places]
+
+    @cached_property
+    def shared(self) -> list[Evidence]:
+        """The counts over the labels of all models, so that any of those classes can be named."""
+        return [Evidence(confusion) for confusion in self.joint.confusions]
+
+    @cached_property
+    def models(self) -> list[Model]:
+        def model(place: int, own: Evidence, shared: Evidence) -> Model:
+            scores = {} if own.probabilities is None else all_scores(own, self.settings.options)
+            measures = scores | all_scores(shared, self.settings.options)
+            return Model(name=self.names[place], measures=measures)
+
+        return list(map(model, self.places, self.own, self.shared))
+
+    def pair(
+        self, test: McNemar, headline: Sequence[str], pairs: int, gates: Sequence[Gate]
+    ) -> Pair:
+        a, b = self.models
+        differences = self._differences(test, pairs)
+        leading = {name: differences[name] for name in headline}
+        counted = [registry()[name] for name in headline if registry()[name].reads == "counts"]
+        conventions = reversals(counted, self.shared[0], self.shared[1], self.settings.options)
+        causes: dict[Literal["measure", "convention"], bool] = {
+            "measure": {"a", "b"} <= {gap.ahead for gap in leading.values()},
+            "convention": bool(conventions),
+        }
+        accuracy = differences["accuracy"]
+        return Pair(
+            a=a.name,
+            b=b.name,
+            winner=(a.name if accuracy.ahead == "a" else b.name) if accuracy.clear else None,
+            verdict=pair_verdict({"a": a, "b": b}, test, leading, conventions),
+            depends_on=tuple(cause for cause, holds in causes.items() if holds),
+            mcnemar=test,
+            differences=differences,
+            conventions=conventions,
+            classes=class_changes(self.joint, self.settings.options),
+            gates=tuple(map(self._gate, gates)),
+        )
+
+    def _differences(self, test: McNemar, pairs: int) -> dict[str, Difference]:
+        a, b = (model.measures for model in self.models)
+        measures = [measure for measure in registry().values() if measure.id in a.keys() & b]
+        level = 1 - self.settings.confidence
+        stretch = normal_quantile(1 - level / STRICTER / pairs) / normal_quantile(1 - level)
+        intervals = {} if test.p_value is None else self._intervals(measures)
+        found = {
+            m.id: difference(m, subtract(a[m.id], b[m.id]), intervals.get(m.id), stretch)
+            for m in measures
+        }
+        won = test.p_holm is not None and test.p_holm <= level
+        for name in ("accuracy", "error_rate"):
+            found[name] = structs.replace(found[name], clear=won)
+        return found
+
+    def _intervals(self, measures: Sequence[Measure]) -> dict[str, tuple[float, float]]:
+        how = self.settings.options, self.settings.confidence, self.settings.seed
+        of_counts = [measure for measure in measures if measure.reads == "counts"]
+        of_scores = [measure for measure in measures if measure.reads != "counts"]
+        found = paired_intervals(of_counts, self.joint, *how)
+        return found | paired_scores.paired_score_intervals(
+            of_scores, self.own[0], self.own[1], *how
+        )
+
+    def _gate(self, gate: Gate) -> GateResult:
+        reference = gate.reference
+        lowest, highest = reference.measure.spec.range
+        if abs(gate.threshold.value) > highest - lowest:
+            raise InputError(
+                f"the gate {quoted(str(gate))} is on a difference, which cannot be beyond "
+                f"±{highest - lowest:g}. Write a percentage with its % sign."
+            )
+        sides = self.shared if reference.measure.reads == "counts" else self.own
+        a, b = (score_of(reference, side, self.settings.options) for side in sides)
+        first, second = (quoted(self.names[place]) for place in self.places)
+        return gate.decide(subtract(a, b), f"The change in {reference} from {first} to {second}")
+
+
+def _tests(matches: Sequence[_Match]) -> list[McNemar]:
+    counts = [[x.sum().item() for x in match.joint.gains_and_losses] for match in matches]
+    if matches[0].joint.confusions[0].weighted:
+        return [McNemar(only_a=a, only_b=b, p_value=None, p_holm=None) for b, a in counts]
+    p_values = [mcnemar(a, b) for b, a in counts]
+    return [
+        McNemar(only_a=a, only_b=b, p_value=p_value, p_holm=corrected)
+        for (b, a), p_value, corrected in zip(counts, p_values, holm(p_values), strict=True)
+    ]
+
+
+def _method(matches: Sequence[_Match], settings: Settings) -> str:
+    if matches[0].joint.confusions[0].weighted:
+        return f"{WEIGHTED} So is McNemar's test."
+    ways = {is_drawn(match.joint, settings.confidence) for match in matches}
+    how = " or ".join(["the jackknife", "Dirichlet draws"][way] for way in sorted(ways))
+    text = (
+        f"{100 * settings.confidence:g}% intervals take the paired rows as an independent sample, "
+        f"and each holds for one measure of one pair. That of accuracy agrees with McNemar's test; "
+        f"the others come from {how}."
+    )
+    if len(matches) > 1:
+        text += f" P-values have Holm's correction for {len(matches)} pairs."
+    if matches[0].own[0].probabilities is not None:
+        text += (
+            f" Measures of scores use the spread between {paired_scores.GROUPS} random groups of "
+            "rows, and have no interval where a class is too small for that."
+        )
+    return text

@@ -1,0 +1,131 @@
+"""b − a: for each measure, for each class, and under each convention."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import product
+
+import numpy as np
+
+from mlpaudit.claims.gates import FLOAT_ERROR
+from mlpaudit.comparison.document import ClassChange, Difference, Reversal, Side
+from mlpaudit.counts.cells import sum_by
+from mlpaudit.counts.classes import ClassCounts, Classes
+from mlpaudit.counts.evidence import Evidence
+from mlpaudit.measures.averaging import evaluate
+from mlpaudit.measures.names import Reference
+from mlpaudit.measures.options import Convention, Options, Undefined
+from mlpaudit.measures.registry import Measure, registry
+from mlpaudit.measures.scoring import Score, score_of
+from mlpaudit.statistics.paired import Joint
+from mlpaudit.statistics.significance import holm, mcnemar
+
+_SETTLING_RULES: tuple[Undefined, ...] = ("zero", "skip", "one")
+
+
+def subtract(a: Score, b: Score) -> Score:
+    """b − a. It is undefined if either is, and then has bounds where both have."""
+    value = None if a.value is None or b.value is None else _tidy(b.value - a.value)
+    (a_low, a_high), (b_low, b_high) = _span(a), _span(b)
+    bounds = _tidy(b_low - a_high), _tidy(b_high - a_low)
+    return Score(
+        value=value,
+        undefined_for=tuple(dict.fromkeys(a.undefined_for + b.undefined_for)),
+        cause=a.cause or b.cause,
+        bounds=bounds if (a.bounds or b.bounds) and np.isfinite(bounds).all() else None,
+    )
+
+
+def difference(
+    measure: Measure, gap: Score, interval: tuple[float, float] | None, stretch: float
+) -> Difference:
+    """A gap is clear if its interval, made `stretch` times as wide, still leaves out zero."""
+    low, high = (gap.value, gap.value) if gap.value is not None else gap.bounds or (0, 0)
+    nearest = low if low > 0 else high if high < 0 else 0
+    end = None if interval is None else interval[nearest < 0]
+    return Difference(
+        value=gap.value,
+        interval=interval,
+        bounds=gap.bounds,
+        ahead=who_is_ahead(measure, nearest),
+        clear=end is not None and abs(nearest) > stretch * abs(nearest - end),
+    )
+
+
+def who_is_ahead(measure: Measure, gap: float) -> Side | None:
+    if not _tidy(gap):
+        return None
+    return "b" if (gap > 0) == (measure.spec.better == "higher") else "a"
+
+
+def class_changes(joint: Joint, options: Options) -> tuple[ClassChange, ...]:
+    """Every class, in the order of the labels."""
+    gained, lost = joint.gains_and_losses
+    support = sum_by(joint.true, joint.amounts, len(joint.labels))
+    p_values = np.full(len(support), None if joint.confusions[0].weighted else 1.0)
+    if not joint.confusions[0].weighted:
+        changed = np.flatnonzero(gained + lost)
+        tests = map(cache(mcnemar), lost[changed].tolist(), gained[changed].tolist())
+        p_values[changed] = holm(list(tests))
+    recall, precision = (
+        list(zip(*(_per_class(name, counts, options) for counts in joint.counts), strict=True))
+        for name in ("recall", "precision")
+    )
+    numbers = (column.tolist() for column in (support, gained, lost, p_values))
+    return tuple(
+        ClassChange(
+            label=joint.labels[index],
+            support=rows,
+            gained=up,
+            lost=down,
+            recall=recall[index],
+            precision=precision[index],
+            p_holm=p_value,
+        )
+        for index, (rows, up, down, p_value) in enumerate(zip(*numbers, strict=True))
+    )
+
+
+def reversals(
+    measures: Sequence[Measure], a: Evidence, b: Evidence, options: Options
+) -> tuple[Reversal, ...]:
+    """Every reading of each measure on which one convention favours a, and another b."""
+    found: list[Reversal] = []
+    for measure in measures:
+        readings = list(_readings(measure, a, b, options))
+        if {"a", "b"} <= {reading.ahead for reading in readings}:
+            found += readings
+    return tuple(found)
+
+
+def _readings(measure: Measure, a: Evidence, b: Evidence, options: Options) -> Iterator[Reversal]:
+    """The measure under each convention that gives it another value, where one is averaged."""
+    if measure.scope != "macro":
+        return
+    own: Classes = options.classes or ("declared" if a.tally.declared else "seen")
+    class_rules: tuple[Classes, ...] = (own, "truth")
+    seen = set()
+    for classes, undefined in product(class_rules, _SETTLING_RULES):
+        convention = Convention(undefined, classes)
+        of_a, of_b = (
+            score_of(Reference(measure), side, options.under(convention)).value for side in (a, b)
+        )
+        if of_a is not None and of_b is not None and (of_a, of_b) not in seen:
+            seen.add((of_a, of_b))
+            ahead = who_is_ahead(measure, of_b - of_a)
+            yield Reversal(measure=measure.id, convention=convention, a=of_a, b=of_b, ahead=ahead)
+
+
+def _per_class(name: str, counts: ClassCounts, options: Options) -> list[float | None]:
+    found = evaluate(registry()[name], counts, options)
+    return list(np.where(found.defined, found.value, np.array(None)).tolist())
+
+
+def _span(score: Score) -> tuple[float, float]:
+    if score.bounds:
+        return score.bounds
+    return (-np.inf, np.inf) if score.value is None else (score.value, score.value)
+
+
+def _tidy(gap: float) -> float:
+    """Equal values reached by sums in another order are a tie."""
+    return 0.0 if abs(gap) < FLOAT_ERROR else gap

@@ -1,0 +1,93 @@
+"""The result of a comparison, as its JSON has it."""
+
+from typing import Literal
+
+from mlpaudit.claims.gates import GateResult
+from mlpaudit.documents import Document, Record, Source
+from mlpaudit.measures.options import Convention
+from mlpaudit.measures.scoring import Score
+
+Side = Literal["a", "b"]
+
+
+class Model(Record, frozen=True, kw_only=True):
+    name: str
+    measures: dict[str, Score]
+
+
+class Difference(Record, frozen=True, kw_only=True):
+    """One measure of b, less that of a."""
+
+    value: float | None
+    interval: tuple[float, float] | None = None
+    """Sampling uncertainty, for this pair and this measure alone."""
+    bounds: tuple[float, float] | None = None
+    """The least and the most that it could be, whatever each 0/0 is taken to be."""
+    ahead: Side | None = None
+    """The model with the better value on these rows, however small the gap."""
+    clear: bool = False
+    """The gap is beyond chance, allowing for the number of pairs and measures."""
+
+
+class McNemar(Record, frozen=True, kw_only=True):
+    only_a: float
+    """The rows (or weight) that a got right and b got wrong."""
+    only_b: float
+    p_value: float | None
+    """Exact and two-sided. None with weights."""
+    p_holm: float | None
+    """The same after Holm's correction for the number of pairs."""
+
+
+class ClassChange(Record, frozen=True, kw_only=True):
+    label: str
+    support: float
+    gained: float
+    """Its rows that b got right and a got wrong."""
+    lost: float
+    recall: tuple[float | None, float | None]
+    """Of a, and of b."""
+    precision: tuple[float | None, float | None]
+    p_holm: float | None
+    """McNemar's test on its rows, corrected for the number of classes that changed."""
+
+
+class Reversal(Record, frozen=True, kw_only=True):
+    """One reading of a measure on which conventions disagree about who is ahead."""
+
+    measure: str
+    convention: Convention
+    a: float
+    b: float
+    ahead: Side | None
+
+
+class Pair(Record, frozen=True, kw_only=True):
+    a: str
+    b: str
+    winner: str | None
+    """The model with more rows right, where the corrected McNemar test says it is not chance."""
+    verdict: str
+    depends_on: tuple[Literal["measure", "convention"], ...]
+    mcnemar: McNemar
+    differences: dict[str, Difference]
+    conventions: tuple[Reversal, ...]
+    classes: tuple[ClassChange, ...]
+    gates: tuple[GateResult, ...]
+    """Only pairs with the first model are gated."""
+
+
+class Comparison(Document, frozen=True, kw_only=True):
+    kind: Literal["compare"] = "compare"
+    settings: dict[str, object]
+    inputs: tuple[Source, ...]
+    command: str | None = None
+    rows: int
+    winner: str | None
+    """The model that wins against every other."""
+    verdict: str
+    method: str
+    headline: tuple[str, ...]
+    """The measures that the verdict looks at."""
+    models: tuple[Model, ...]
+    pairs: tuple[Pair, ...]

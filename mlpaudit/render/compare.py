@@ -1,0 +1,162 @@
+"""A comparison as a page, a terminal screen, Markdown and JUnit cases."""
+
+import heapq
+from typing import NamedTuple
+
+from mlpaudit.comparison.document import ClassChange, Comparison, Difference, Pair
+from mlpaudit.comparison.verdict import p_text
+from mlpaudit.measures.registry import registry
+from mlpaudit.measures.scoring import Score
+from mlpaudit.render.audit import print_results, print_source
+from mlpaudit.render.junit import Case
+from mlpaudit.render.pages import html_page, markdown_page
+from mlpaudit.render.terminal import Terminal, styled, table
+from mlpaudit.render.views import View
+from mlpaudit.words import UNDEFINED, amount, decimal, quoted
+
+MOST_PAIRS_IN_FULL = 6
+"""With more pairs than this, only those with the first model get a section."""
+MOST_CLASS_ROWS = 30
+MOST_TERMINAL_CLASSES = 3
+
+
+class Line(NamedTuple):
+    """One measure of a pair."""
+
+    name: str
+    title: str
+    a: Score
+    b: Score
+    gap: Difference
+
+
+class Section(NamedTuple):
+    """What is shown of one pair."""
+
+    pair: Pair
+    headline: list[Line]
+    others: list[Line]
+    span: float
+    """The chart's axis runs this far on each side of zero."""
+    changed: list[ClassChange]
+    """The classes that changed most, from the largest loss to the largest gain."""
+    classes_changed: int
+
+
+def _sections(comparison: Comparison) -> list[Section]:
+    pairs = comparison.pairs
+    if len(pairs) > MOST_PAIRS_IN_FULL:
+        pairs = pairs[: len(comparison.models) - 1]
+    return [_section(comparison, pair) for pair in pairs]
+
+
+def _section(comparison: Comparison, pair: Pair) -> Section:
+    measures = {model.name: model.measures for model in comparison.models}
+    lines = {
+        name: Line(
+            name, registry()[name].spec.title, measures[pair.a][name], measures[pair.b][name], gap
+        )
+        for name, gap in pair.differences.items()
+    }
+    headline = [lines.pop(name) for name in comparison.headline]
+    ends = [
+        x for line in headline for x in line.gap.interval or line.gap.bounds or [line.gap.value]
+    ]
+    changed = [change for change in pair.classes if change.gained or change.lost]
+    most = heapq.nlargest(MOST_CLASS_ROWS, changed, key=lambda x: abs(x.gained - x.lost))
+    return Section(
+        pair,
+        headline,
+        list(lines.values()),
+        max((abs(end) for end in ends if end), default=0.01),
+        sorted(most, key=lambda change: change.gained - change.lost),
+        len(changed),
+    )
+
+
+def _signed(value: float | None) -> str:
+    return UNDEFINED if value is None else f"{value:+.4f}".replace("-", "−") if value else "0"
+
+
+def _between(ends: tuple[float, float] | None) -> str:
+    return f"{_signed(ends[0])} to {_signed(ends[1])}" if ends else ""
+
+
+def _standing(gap: Difference) -> str:
+    if gap.ahead is None:
+        return "equal" if gap.value == 0 else "undefined"
+    return f"{gap.ahead}, clearly" if gap.clear else gap.ahead
+
+
+def _context(comparison: Comparison) -> dict[str, object]:
+    return {
+        "comparison": comparison,
+        "sections": _sections(comparison),
+        "titles": {name: measure.spec.title for name, measure in registry().items()},
+        "signed": _signed,
+        "between": _between,
+        "standing": _standing,
+        "p_text": p_text,
+    }
+
+
+def _terminal(comparison: Comparison, terminal: Terminal) -> None:
+    for source in comparison.inputs:
+        print_source(source, terminal)
+    terminal.print(styled(f"\n{comparison.verdict}\n", "bold"))
+    if len(comparison.pairs) == 1:
+        _print_pair(_section(comparison, comparison.pairs[0]), terminal)
+    else:
+        _print_ranking(comparison, terminal)
+    print_results([], [], [gate for pair in comparison.pairs for gate in pair.gates], terminal)
+
+
+def _print_pair(section: Section, terminal: Terminal) -> None:
+    terminal.print(f"a is {section.pair.a}, b is {section.pair.b}", style="dim")
+    grid = table("", "a", "b", "b − a", "interval")
+    for name, _, a, b, gap in section.headline:
+        values = decimal(a.value), decimal(b.value), _signed(gap.value)
+        grid.add_row(name, *values, styled(_between(gap.interval), "dim"))
+    terminal.print(grid)
+    losses = [change for change in section.changed if change.lost > change.gained]
+    gains = [change for change in reversed(section.changed) if change.gained > change.lost]
+    for lead, changes in (("b loses most on", losses), ("b gains most on", gains)):
+        if changes:
+            parts = (
+                f"{quoted(x.label)} (+{amount(x.gained)} −{amount(x.lost)} of {amount(x.support)})"
+                for x in changes[:MOST_TERMINAL_CLASSES]
+            )
+            terminal.print(f"{lead} {', '.join(parts)}")
+
+
+def _print_ranking(comparison: Comparison, terminal: Terminal) -> None:
+    shown = [name for name in comparison.headline if name != "precision_macro"][:4]
+    grid = table("", *shown)
+    for model in comparison.models:
+        grid.add_row(model.name, *(decimal(model.measures[name].value) for name in shown))
+    terminal.print(grid)
+    grid = table("a", "b", "accuracy, b − a", "corrected", text_columns=2)
+    for pair, *_ in _sections(comparison):
+        p_value = "" if pair.mcnemar.p_holm is None else p_text(pair.mcnemar.p_holm)
+        grid.add_row(pair.a, pair.b, _signed(pair.differences["accuracy"].value), p_value)
+    terminal.print()
+    terminal.print(grid)
+
+
+def _cases(comparison: Comparison) -> list[Case]:
+    """A case for each gate. A pair without gates passes, with its verdict."""
+    cases = []
+    for pair in comparison.pairs:
+        name = f"{pair.b} against {pair.a}"
+        gates = [Case("gates", f"{name}: {x.gate}", x.outcome, x.message) for x in pair.gates]
+        cases += gates or [Case("pairs", name, "passed", pair.verdict)]
+    return cases
+
+
+VIEW = View[Comparison](
+    "compare",
+    _terminal,
+    lambda comparison: html_page("compare/page.html.j2", **_context(comparison)),
+    lambda comparison: markdown_page("compare/summary.md.j2", **_context(comparison)),
+    _cases,
+)

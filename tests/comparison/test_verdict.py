@@ -1,0 +1,73 @@
+import pytest
+
+from mlpaudit.comparison.verdict import p_text
+
+
+@pytest.mark.parametrize(
+    ("cells", "verdict"),
+    [
+        (
+            {"xxx": 45, "yyy": 45, "xyx": 5, "yxy": 5},
+            "'b' is more accurate than 'a': 100% against 90.0% (p = 0.002). "
+            "It alone gets 10 rows right, and the other alone 0.",
+        ),
+        (
+            {"xxx": 49, "yyy": 49, "xxy": 1, "yyx": 1},
+            "No clear winner on accuracy: 100% for 'a' and 98.0% for 'b' could differ by chance "
+            "(p = 0.5).",
+        ),
+        (
+            {"xxx": 2, "yyy": 1, "yxx": 1},
+            "'a' and 'b' get the same rows right: accuracy is 75.0% for both.",
+        ),
+        (
+            {"xxxx": 20, "yyyy": 20, "xyxy": 10},
+            "'b' is the most accurate, at 100%, and beats each of the others.",
+        ),
+        (
+            {"xxxx": 20, "yyyy": 20, "xyxx": 9, "xyxy": 1},
+            "No clear winner: 'b' has the highest accuracy, 100%, but chance could explain its "
+            "lead over 'c'.",
+        ),
+        (
+            {"xxxx": 20, "yyyy": 20, "xyxx": 10},
+            "No clear winner: 'b' has the highest accuracy, 100%, but 'c' equals it.",
+        ),
+    ],
+)
+def test_the_wording(compared, cells, verdict):
+    assert compared(cells).verdict == verdict
+
+
+def test_the_winner_depends_on_the_measure(compared):
+    found = compared({"xxx": 840, "xxy": 100, "yxy": 50, "yyy": 10})
+    assert found.winner == "a"
+    assert found.pairs[0].depends_on == ("measure",)
+    assert "'b' is better beyond chance on macro recall" in found.verdict
+    assert (
+        "depends on the measure: 'a' on accuracy and macro precision, 'b' on the others"
+        in found.verdict
+    )
+
+
+def test_the_winner_depends_on_the_convention(compared):
+    assert compared({"xxx": 7, "xxy": 1, "yxy": 1, "yxx": 1}).verdict.endswith(
+        "On macro precision it depends on the convention for undefined classes: "
+        "'a' is ahead if 0/0 is skipped, and 'b' if 0/0 counts as 0."
+    )
+
+
+def test_a_stray_label_makes_it_depend_on_the_classes_averaged(compared):
+    verdict = compared({"xxx": 20, "yyy": 20, "xyx": 3, "yyz": 1}).verdict
+    assert "'a' is ahead with --undefined zero --classes seen" in verdict
+    assert "'b' with --undefined zero --classes truth" in verdict
+
+
+def test_a_p_value_shows_which_side_of_the_level_it_is_on():
+    assert [p_text(p) for p in (0.0504, 0.0496, 0.26, 1e-9, 1.0)] == [
+        "p = 0.0504",
+        "p = 0.0496",
+        "p = 0.26",
+        "p < 0.0001",
+        "p = 1",
+    ]

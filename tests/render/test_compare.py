@@ -1,0 +1,45 @@
+from pathlib import Path
+
+import pytest
+
+OUTPUTS = ("--html", "page.html", "--markdown", "summary.md", "--junit", "cases.xml")
+
+
+def write(name, rows):
+    Path(name).write_text("true,pred,w\n" + "".join(f"{true},{pred},1.5\n" for true, pred in rows))
+
+
+@pytest.mark.parametrize("options", [(), ("--weight", "w"), ("--undefined", "zero")])
+def test_users_text_stays_text(run, options):
+    label = "<b>[red]|*x*"
+    write("<i>.csv", [("a", "a"), ("a", "a"), (label, "a")])
+    write("b.csv", [("a", "a"), ("a", label), (label, label)])
+    ran = run("compare", "<i>.csv", "b.csv", *OUTPUTS, *options)
+    page, summary = Path("page.html").read_text(), Path("summary.md").read_text()
+    assert label in ran.out
+    assert "&lt;b&gt;[red]|*x*" in page
+    assert label not in page
+    assert "<i>" not in page
+    assert r"| \<b\>\[red\]\|\*x\* |" in summary
+
+
+def test_an_undefined_difference_is_explained(run):
+    write("a.csv", [("x", "x"), ("y", "x")])
+    write("b.csv", [("x", "x"), ("y", "y")])
+    run("compare", "a.csv", "b.csv", *OUTPUTS)
+    page = Path("page.html").read_text()
+    assert "Macro precision is undefined for a, as a class is never predicted (&#39;y&#39;)" in page
+    assert "b − a is from +0.2500 to +0.7500" in page
+
+
+def test_many_models_and_classes_make_a_small_page(run):
+    names = [f"{model}.csv" for model in range(5)]
+    for model, name in enumerate(names):
+        write(name, [(k, k if (k + model) % 5 else 0) for k in range(300)])
+    ran = run("compare", *names, *OUTPUTS)
+    page = Path("page.html").read_text()
+    assert all(name in ran.out for name in names)
+    assert page.count("<h3>Gains and losses") == 4
+    assert "the 30 largest changes, of 119" in page
+    assert len(page) < 150_000
+    assert Path("cases.xml").read_text().count("<testcase") == 10

@@ -1,0 +1,39 @@
+import numpy as np
+import pytest
+from scipy import stats
+
+from mlpaudit.counts.confusion import Confusion
+from mlpaudit.measures.options import Options
+from mlpaudit.measures.registry import registry
+from mlpaudit.statistics.draws import added_rows, can_draw, counts_of, drawn_intervals, widened
+
+
+def test_for_one_proportion_the_draws_give_clopper_and_pearsons_interval():
+    confusion = Confusion.from_matrix([[12, 3], [2, 13]])
+    found = drawn_intervals([registry()["accuracy"]], confusion, Options(), 0.99, 0)
+    exact = stats.beta.ppf(0.005, 25, 6), stats.beta.ppf(0.995, 26, 5)
+    assert found["accuracy"] == pytest.approx(exact, abs=0.02)
+
+
+def test_counts_of_draws():
+    true, pred = np.array([0, 0, 1, 1]), np.array([0, 1, 1, -1])
+    counts = counts_of(true, pred, np.array([[5.0], [2], [7], [1]]), 2)
+    four = [x[0].tolist() for x in (counts.tp, counts.fp, counts.fn, counts.tn)]
+    assert four == [[5, 7], [0, 2], [2, 1], [8, 5]]
+
+
+def test_added_errors_land_on_another_class_that_is_present():
+    extra, landed = added_rows(np.array([0.5, 0, 0.5, 0.5]), 200, 0)
+    np.testing.assert_allclose(landed.sum(axis=0), extra.sum(axis=0))
+    assert not landed[1].any()
+    assert (landed != extra)[[0, 2, 3]].all()
+
+
+def test_a_bias_widens_one_end_by_twice_its_size():
+    assert widened((0.5, 0.7), (0.6, 0.6), 0.01) == pytest.approx((0.48, 0.7))
+    assert widened((0.5, 0.7), (0.6, 0.6), -0.01) == pytest.approx((0.5, 0.72))
+
+
+def test_the_limits():
+    assert can_draw(1000, 50, 0.99)
+    assert not any(can_draw(*x) for x in [(1001, 50, 0.95), (1000, 51, 0.95), (4, 2, 0.995)])

@@ -1,0 +1,72 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from benchmarks.intervals import coverage, ours, plain_scores, population, sampled
+from mlpaudit.counts.confusion import Confusion
+from mlpaudit.counts.evidence import Evidence
+from mlpaudit.counts.labels import Labelling
+from mlpaudit.measures.averaging import evaluate
+from mlpaudit.measures.options import Options
+from mlpaudit.measures.registry import registry
+from mlpaudit.statistics.intervals import intervals
+from mlpaudit.statistics.jackknife import influence
+from mlpaudit.statistics.kinds import kinds_of
+
+WHOLE = [m for m in registry().values() if m.scope != "class" and m.reads == "counts"]
+OPTIONS = Options(beta=2.0)
+CONFUSION = Confusion.from_cells(
+    [*"aaabbbccc"],
+    [*"abcab", None, *"abc"],
+    [9000, 700, 300, 500, 4000, 400, 600, 200, 1500],
+    labelling=Labelling(missing="wrong"),
+)
+
+
+def value(measure, change):
+    moved = replace(CONFUSION, amounts=CONFUSION.amounts + change)
+    return float(evaluate(measure, moved.class_counts(), OPTIONS).value)
+
+
+@pytest.mark.parametrize("measure", WHOLE, ids=lambda measure: measure.id)
+def test_a_rows_pull_is_what_taking_it_away_or_adding_one_does(measure):
+    counts = CONFUSION.class_counts()
+    kinds = kinds_of(counts, OPTIONS)
+    if (moved := influence(measure, counts, kinds, OPTIONS)) is None:
+        pytest.skip("it has no analytic interval")
+    true, pred = CONFUSION.true, CONFUSION.pred
+    cells, rows = (kinds.of_class[true], kinds.of_answer(pred), true == pred), np.eye(9, dtype=int)
+    less = [value(measure, 0) - value(measure, -row) for row in rows]
+    more = [value(measure, row) - value(measure, 0) for row in rows]
+    assert moved.present.on(*cells) == pytest.approx(less, abs=1e-7)
+    assert moved.further.on(*cells) == pytest.approx(more, abs=1e-7)
+
+
+def test_coverage_with_many_small_classes():
+    cells = population([1] * 80, [0.7] * 80)
+    ends = np.array([ours(matrix, 0) for matrix in sampled(cells, 800, 200)])
+    assert coverage(ends, plain_scores(cells)).min() >= 0.93
+
+
+def test_the_bias_of_small_classes_is_allowed_for():
+    """With 15 rows a class, these two are off by several standard errors."""
+    generator, names = np.random.default_rng(0), ("fscore_macro", "precision_weighted")
+    ends = []
+    for _ in range(60):
+        true, guess = generator.integers(0, 2000, (2, 30_000))
+        confusion = Confusion.from_labels(
+            true, np.where(generator.random(30_000) < 0.8, true, guess)
+        )
+        found = intervals(Evidence(confusion), Options(), 0.95, 0, only=names).overall
+        ends.append([found[name] for name in names])
+    assert coverage(np.array(ends), 0.8 + 0.2 / 2000).min() >= 0.93
+    assert np.ptp(ends) < 0.05
+
+
+def test_classes_of_one_row_are_given_the_most_variance():
+    true = np.arange(400)
+    confusion = Confusion.from_labels(true, np.where(true % 2, true, 1))
+    low, high = intervals(Evidence(confusion), Options(), 0.95, 0).overall["recall_macro"]
+    assert low < 0.5 - 1.96 * 0.5 / 20
+    assert high > 0.5 + 1.96 * 0.5 / 20

@@ -1,0 +1,60 @@
+import numpy as np
+import pytest
+
+from mlpaudit.measures.options import Options
+from mlpaudit.measures.registry import registry
+from mlpaudit.statistics import draws
+from mlpaudit.statistics.paired import Joint, paired_intervals
+
+NAMES = ("accuracy", "recall_macro", "fscore_macro", "mcc", "fnr_macro", "recall")
+
+
+def joint(cells):
+    true, a, b, amounts = np.array(cells).T
+    return Joint(("0", "1", "2"), true, np.array([a, b]), amounts).merged()
+
+
+def ends(cells):
+    measures = [registry()[name] for name in NAMES]
+    return paired_intervals(measures, joint(cells), Options(positive="1"), 0.95, 0)
+
+
+@pytest.fixture(params=["drawn", "analytic"])
+def _either_way(request, monkeypatch):
+    if request.param == "analytic":
+        monkeypatch.setattr(draws, "MOST_CLASSES", 0)
+
+
+def test_cells_merge_and_give_each_models_matrix():
+    both = joint([(0, 0, -1, 2), (1, 0, 1, 3), (0, 0, -1, 5)])
+    assert list(both.confusions[0].cells()) == [("0", "0", 7), ("1", "0", 3)]
+    assert list(both.confusions[1].cells()) == [("0", None, 7), ("1", "1", 3)]
+
+
+@pytest.mark.usefixtures("_either_way")
+def test_large_samples_give_the_normal_interval_of_paired_rows():
+    agreed = [(k, k, k, 6000) for k in range(3)] + [
+        (k, (k + 1) % 3, (k + 1) % 3, 3000) for k in range(3)
+    ]
+    found = ends([*agreed, (0, 0, 1, 1000), (1, 2, 1, 1000), (2, 0, 2, 1000)])
+    gap = (2000 - 1000) / 30_000
+    reach = 1.96 * np.sqrt((3000 / 30_000 - gap**2) / 30_000)
+    assert found["accuracy"] == pytest.approx((gap - reach, gap + reach), abs=reach / 8)
+    reach = 1.96 * np.sqrt(3 * 0.1 * 0.9 / 10_000) / 3
+    assert found["recall_macro"] == pytest.approx((gap - reach, gap + reach), abs=reach / 8)
+    assert found["fnr_macro"] == pytest.approx((-gap - reach, -gap + reach), abs=reach / 8)
+    reach = 1.96 * np.sqrt(0.1 * 0.9 / 10_000)
+    assert found["recall"] == pytest.approx((0.1 - reach, 0.1 + reach), abs=reach / 8)
+
+
+@pytest.mark.usefixtures("_either_way")
+def test_models_that_agree_on_few_rows_could_still_differ():
+    for low, high in ends([(k, k, k, 10) for k in range(3)]).values():
+        assert low < -0.05
+        assert high > 0.05
+
+
+@pytest.mark.usefixtures("_either_way")
+def test_an_undefined_class_spans_both_ranges():
+    low, high = ends([(0, 0, 0, 9000), (1, 1, 1, 9000), (1, 2, 2, 1000)])["recall_macro"]
+    assert (low, high) == pytest.approx((-1 / 3, 1 / 3), abs=0.002)

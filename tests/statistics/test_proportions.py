@@ -1,0 +1,92 @@
+from math import sqrt
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from mlpaudit.counts.classes import ClassCounts
+from mlpaudit.measures.averaging import evaluate
+from mlpaudit.measures.options import Options
+from mlpaudit.measures.registry import registry
+from mlpaudit.statistics.proportions import (
+    class_interval,
+    normal_quantile,
+    paired_share_interval,
+    proportion_interval,
+)
+from mlpaudit.statistics.significance import mcnemar
+
+Z = 1.959963984540054
+FAMILIES = [m for m in registry().values() if m.scope == "class" and m.reads == "counts"]
+
+
+def interval(family, *four, **options):
+    counts = ClassCounts(*np.array(four, dtype=float).reshape(4, -1))
+    return class_interval(registry()[family], counts, Options(**options), 0.95)
+
+
+def test_the_normal_quantile():
+    assert normal_quantile(0.95) == pytest.approx(Z)
+
+
+@given(st.integers(1, 500), st.integers(1, 500))
+def test_wilsons_ends_are_z_deviations_from_the_share(hits, misses):
+    rows = hits + misses
+    low, high = proportion_interval(hits, rows, 0.95)
+    for end, sign in ((low, 1), (high, -1)):
+        assert (hits / rows - end) / sqrt(end * (1 - end) / rows) == pytest.approx(sign * Z)
+
+
+def test_none_all_and_no_rows():
+    low, high = proportion_interval([0, 10, 0], [10, 10, 0], 0.95)
+    assert low.tolist() == [0, pytest.approx(10 / (10 + Z**2)), 0]
+    assert high.tolist() == [pytest.approx(Z**2 / (10 + Z**2)), 1, 1]
+
+
+def test_f1_carries_over_the_ends_of_the_jaccard_index():
+    ends = np.array(proportion_interval(8, 8 + 3 + 4, 0.95))
+    assert np.ravel(interval("fscore", 8, 3, 4, 100)) == pytest.approx(2 * ends / (1 + ends))
+
+
+def test_f_with_a_large_beta_has_the_interval_of_recall():
+    recall = np.ravel(interval("recall", 8, 3, 4, 100))
+    assert np.ravel(interval("fscore", 8, 3, 4, 100, beta=1e4)) == pytest.approx(recall)
+
+
+@given(st.lists(st.integers(0, 12), min_size=4, max_size=4).filter(any))
+def test_an_interval_has_width_and_holds_the_value(four):
+    counts = ClassCounts(*np.array(four, dtype=float)[:, None])
+    for measure in FAMILIES:
+        low, high = interval(measure.id, *four, beta=2.0)
+        value = evaluate(measure, counts, Options(beta=2.0))
+        assert 0 <= low <= value.low + 1e-12
+        assert value.high - 1e-12 <= high <= 1
+        assert low < high
+
+
+@pytest.mark.parametrize("measure", FAMILIES, ids=lambda measure: measure.id)
+@pytest.mark.parametrize("shares", [(0.06, 0.05, 0.04, 0.85), (0.4, 0.1, 0.1, 0.4)])
+def test_coverage(measure, shares):
+    samples = np.random.default_rng(0).multinomial(150, shares, 4000).T
+    low, high = interval(measure.id, *samples, beta=2.0)
+    truth = evaluate(measure, ClassCounts(*np.c_[list(shares)]), Options(beta=2.0)).value
+    assert 0.93 <= ((low <= truth) & (truth <= high)).mean() <= 0.985
+
+
+@given(st.integers(0, 25), st.integers(0, 25), st.integers(0, 1000))
+def test_the_paired_interval_leaves_out_zero_just_when_mcnemar_does(only_a, only_b, agreed):
+    rows = max(only_a + only_b + agreed, 1)
+    low, high = paired_share_interval(only_a, only_b, rows, 0.95)
+    assert -1 <= low <= (only_b - only_a) / rows + 1e-9
+    assert (only_b - only_a) / rows - 1e-9 <= high <= 1
+    assert (low < 0 < high) == (mcnemar(only_a, only_b) > 0.05)
+
+
+@pytest.mark.parametrize("shares", [(0.005, 0.03), (0.05, 0.05), (0.02, 0.2), (0, 0.1), (0.3, 0.5)])
+def test_coverage_of_the_paired_interval(shares):
+    samples = np.random.default_rng(0).multinomial(60, [*shares, 1 - sum(shares)], 2000)
+    distinct, times = np.unique(samples, axis=0, return_counts=True)
+    low, high = np.array([paired_share_interval(a, b, 60, 0.95) for a, b, _ in distinct.tolist()]).T
+    truth = shares[1] - shares[0]
+    assert times[(low <= truth) & (truth <= high)].sum() >= 0.94 * 2000

@@ -1,0 +1,67 @@
+from fractions import Fraction
+from math import comb
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+
+from mlpaudit.statistics.significance import (
+    binomial_tail,
+    holm,
+    hypergeometric_tail,
+    least_chance,
+    mcnemar,
+)
+
+
+@given(st.integers(0, 60), st.integers(0, 60), st.fractions(0, 1, max_denominator=50))
+def test_the_binomial_tail_is_the_sum_of_its_terms(hits, misses, chance):
+    rows = hits + misses
+    terms = (comb(rows, k) * chance**k * (1 - chance) ** (rows - k) for k in range(hits, rows + 1))
+    assert binomial_tail(hits, rows, float(chance)) == pytest.approx(float(sum(terms)), rel=1e-9)
+
+
+@given(st.lists(st.integers(0, 30), min_size=4, max_size=4))
+def test_the_hypergeometric_tail_is_the_sum_of_its_terms(table):
+    inside, plain_inside, outside, _ = table
+    part, marked, rows = inside + plain_inside, inside + outside, sum(table)
+    ways = sum(comb(marked, k) * comb(rows - marked, part - k) for k in range(inside, part + 1))
+    expected = float(Fraction(ways, comb(rows, part)))
+    assert hypergeometric_tail(inside, part, marked, rows) == pytest.approx(expected, rel=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("hits", "rows", "chance"),
+    [
+        (9_001_000, 10**7, 0.9),
+        (5, 10**9, 1e-9),
+        (5 * 10**11 + 10**6, 10**12, 0.5),
+        (700, 1000, 0.5),
+    ],
+)
+def test_large_counts_agree_with_scipy(hits, rows, chance):
+    expected = stats.binom.sf(hits - 1, rows, chance)
+    assert binomial_tail(hits, rows, chance) == pytest.approx(expected, rel=1e-6, abs=0)
+
+
+def test_mcnemar_doubles_the_tail():
+    assert mcnemar(2, 10) == mcnemar(10, 2) == pytest.approx(2 * (1 + 12 + 66) / 2**12)
+    assert mcnemar(0, 0) == mcnemar(4, 4) == mcnemar(4, 5) == 1
+
+
+@given(st.integers(0, 400), st.integers(1, 400))
+def test_mcnemar_is_scipys_exact_binomial_test(only_a, only_b):
+    expected = stats.binomtest(only_a, only_a + only_b).pvalue
+    assert mcnemar(only_a, only_b) == pytest.approx(expected, rel=1e-9, abs=0)
+
+
+def test_holm_scales_by_rank_and_never_falls():
+    assert holm([0.04, 0.01, 0.03, 0.9]) == pytest.approx([0.09, 0.04, 0.09, 0.9])
+    assert holm([0.6, 0.7]) == [1, 1]
+    assert holm([]) == []
+
+
+def test_the_least_chance_of_all_hits_is_a_root_of_the_level():
+    assert least_chance(10, 10, 0.025) == pytest.approx(0.025 ** (1 / 10))
+    assert least_chance(0, 10, 0.025) == 0
