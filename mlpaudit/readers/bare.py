@@ -15,7 +15,6 @@ from mlpaudit.readers.workspace import Workspace
 from mlpaudit.words import quoted
 
 _NUMBER = re.compile(r"[+-]?[0-9]+(?:[.,][0-9]*)?(?:[eE][+-]?[0-9]+)?")
-_SAVED_BY_NUMPY = re.compile(r"-?[0-9]\.[0-9]{18}e[+-][0-9]{2}")
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 
 
@@ -75,9 +74,8 @@ def load_array(file: Input) -> Array:
 
 def _label(line: str) -> str:
     text = line.strip()
-    if inside := _QUOTED.fullmatch(text):
-        return inside[1].replace('""', '"').strip()
-    return str(float(text)) if _SAVED_BY_NUMPY.fullmatch(text) else text
+    inside = _QUOTED.fullmatch(text)
+    return inside[1].replace('""', '"').strip() if inside else text
 
 
 def _is_heading(first: str, others: set[str], wanted: Sequence[str]) -> bool:

@@ -4,13 +4,14 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
 from mlpaudit.counts.roles import IDS, name_key
 from mlpaudit.errors import InputError
 from mlpaudit.readers.engine import literal
-from mlpaudit.readers.header import Cells, Header, Record, extent, records, usual_extent
+from mlpaudit.readers.header import SEPARATORS, Cells, Header, Record, extent, records, usual_extent
 from mlpaudit.readers.inputs import LONGEST_LINE, Input
 from mlpaudit.readers.sheets import SAMPLE_ROWS, Sheet, refuse_too_wide
 from mlpaudit.readers.workspace import Workspace
@@ -66,6 +67,7 @@ class Delimited(Sheet):
         self.columns = [name or f"column{index}" for index, name in enumerate(names, 1)]
         self.unnamed = [index for index, name in enumerate(names) if header.names and not name]
         self._least = extent(names) or len(names)
+        self._head = head
         self.sample = [cells for _, cells in islice(self.rows(), len(head))]
         self._copy: Path | None = None
         self._regular = _is_regular(file, header, lines) and len(names) == len(header.names)
@@ -100,10 +102,12 @@ class Delimited(Sheet):
         if not self._regular and not self._copy:
             self._tidy()
         columns = ", ".join(f"c{index}: 'VARCHAR'" for index in range(len(self.columns)))
+        dialect = f"header = true, delim = {literal(self._header.separator)}"
+        if self._copy:
+            dialect = r"header = false, delim = ',', new_line = '\r\n'"
         return (
             f"read_csv({literal(self._copy or self._file.path)}, columns = {{{columns}}}, "
-            f"delim = {literal(',' if self._copy else self._header.separator)}, "
-            f"header = {not self._copy}, auto_detect = false, quote = '\"', escape = '\"', "
+            f"{dialect}, auto_detect = false, quote = '\"', escape = '\"', "
             "comment = '', compression = 'none', hive_partitioning = false, "
             f"max_line_size = {LONGEST_LINE}, buffer_size = {4 * LONGEST_LINE})"
         )
@@ -123,10 +127,15 @@ class Delimited(Sheet):
         rows = [r.cells for r in records(tail[bool(start or not self._copy) :], separator)]
         return [row for row in rows if len(row) >= len(self.columns) and extent(row)][-_LAST_ROWS:]
 
-    def recover(self, reason: str) -> None:
+    def read_again(self) -> bool:
         if self._copy:
-            super().recover(reason)
+            return False
         self._tidy()
+        return True
+
+    def recover(self, reason: str) -> None:
+        if not self.read_again():
+            super().recover(reason)
 
     def _tidy(self) -> None:
         self._copy = spooled(self.name, (cells for _, cells in self.rows()), self._space).path
@@ -151,18 +160,22 @@ class Delimited(Sheet):
 
     def _refuse_swallowed_rows(self, cells: Cells, at: int) -> None:
         """Two stray quotes make one valid cell of all the rows between them."""
-        per_row, separator = len(cells) - 1, self._header.separator
-        if self._numbering or (separator == "," and per_row < 2):
-            return
+        width = len(cells)
         for column, cell in enumerate(cells):
-            counts = [line.count(separator) for line in cell.split("\n")]
-            if per_row and len(counts) > 1:
-                whole_rows = [per_row - column, *[per_row] * (len(counts) - 2), column]
-                if counts == whole_rows:
-                    raise InputError(
-                        f'{self.where(at)}: a stray quote (") joins {len(counts)} rows into one. '
-                        'Remove it, or quote the whole cell and double the quotes inside ("").'
-                    )
+            lines = [line.split(self._header.separator) for line in cell.splitlines()]
+            whole_rows = [width - column, *[width] * (len(lines) - 2), column + 1]
+            if self._numbering or [len(line) for line in lines] != whole_rows:
+                continue
+            inside = [*enumerate(lines[0], column), *enumerate(lines[-1])]
+            if any(place != column and (place, x) in self._usual_cells for place, x in inside):
+                raise InputError(
+                    f'{self.where(at)}: a stray quote (") joins {len(lines)} rows into one. '
+                    'Remove it, or quote the whole cell and double the quotes inside ("").'
+                )
+
+    @cached_property
+    def _usual_cells(self) -> set[tuple[int, str]]:
+        return {(column, x) for row in self._head for column, x in enumerate(row) if x}
 
 
 def _with_row_names(names: Cells, rows: list[Cells]) -> Cells:
@@ -184,6 +197,7 @@ def _is_regular(file: Input, header: Header, lines: list[str]) -> bool:
     return (
         file.encoding is None
         and header.start == 1
+        and header.separator in SEPARATORS
         and len(header.names) > 1
         and ends in ({"\n"}, {"\r\n"})
         and not any("\n" in cell for cell in next(records(lines, header.separator)).cells)

@@ -53,8 +53,8 @@ def format_of(file: Input) -> Format:
         raise file.wrong_encoding()
     if not text.strip() and len(text) < 4096:
         raise no_rows(file.name)
-    named = file.suffix in (".json", ".jsonl", ".ndjson")
-    return "json" if _JSON_START.match(text) or (named and text.lstrip()[:1] in "[{") else "text"
+    named = file.suffix in (".json", ".jsonl", ".ndjson") and ("{" in text or "[" in text)
+    return "json" if named or _JSON_START.match(text) else "text"
 
 
 def open_file(name: str, wanted: Sequence[str], layout: Layout, space: Workspace) -> Sheet | Bare:
@@ -75,16 +75,18 @@ def open_file(name: str, wanted: Sequence[str], layout: Layout, space: Workspace
             return open_lines(file, wanted, space)
     lines = first_lines(file)
     header = find_header(lines, wanted, file.name)
-    if _is_one_column(file, header, lines, layout.multilabel):
-        return open_lines(file, wanted, space)
-    return Delimited(file, header, space)
+    if not _is_one_column(file, header, lines, layout.multilabel):
+        return Delimited(file, header, space)
+    if not header.known and (spaced := find_header(lines, wanted, file.name, " ")).known > 1:
+        return Delimited(file, spaced, space)
+    return open_lines(file, wanted, space)
 
 
 def _open_workbook(file: Input, wanted: Sequence[str], layout: Layout, space: Workspace) -> Sheet:
     def header_of(copy: Input) -> Header:
         return find_header(first_lines(copy), wanted, file.name, SEPARATORS[0])
 
-    copy = worksheet(file, layout.sheet, space, lambda copy: header_of(copy).recognised)
+    copy = worksheet(file, layout.sheet, space, lambda copy: header_of(copy).known > 0)
     return Delimited(copy, header_of(copy), space, row_number)
 
 
@@ -96,7 +98,7 @@ def _is_a_list_a_line(file: Input) -> bool:
 def _is_one_column(file: Input, header: Header, lines: list[str], between: str | None) -> bool:
     """Labels that stand one a line may hold commas, but then not the same number in every line."""
     widths = [len(r.cells) for r in records(lines, header.separator) if r.cells]
-    if header.recognised:
+    if header.known:
         return len(header.names) == 1
     if header.separator == between or 2 * widths.count(1) > len(widths):
         return True

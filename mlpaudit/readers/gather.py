@@ -198,5 +198,6 @@ def _without_blank_lines(
 
 
 def _empty(rows: Rows) -> Mask:
-    role = next((role for role in (TRUE, PRED) if role in rows.text), None)
-    return rows.where(role, lambda x: label_text(x) is None) if role else np.zeros(len(rows), bool)
+    if not rows.label_roles:
+        return np.zeros(len(rows), dtype=bool)
+    return rows.where(rows.label_roles[0], lambda value: label_text(value) is None)

@@ -9,6 +9,7 @@ import numpy as np
 
 from mlpaudit.counts.classes import Array
 from mlpaudit.counts.columns import LARGEST_COUNT
+from mlpaudit.counts.labels import is_fractional
 from mlpaudit.errors import InputError
 from mlpaudit.readers.bare import load_array
 from mlpaudit.readers.delimited import first_lines
@@ -127,7 +128,8 @@ def _grid(name: str, lines: list[Line], space: Workspace) -> Grid:
     titles = _count_titles(lines)
     if titles:
         space.notes.append(f"Skipped {counted(titles, 'title row')} at the top of {name}.")
-    top = " ".join(cell for line in lines[:titles] if not line.cells[0] for cell in line.cells)
+    above = [x.cells for x in lines[:titles] if not x.cells[0] or x.cells == ["Reference"]]
+    top = " ".join(cell for cells in above for cell in cells)  # R prints that title at the margin
     lines, side = lines[titles:], ""
     if len(lines) > 2 and len(lines[1].cells) == 1 and not _is_number(lines[1].cells[0]):
         side = lines.pop(1).cells[0] if lines[1].cells[0] not in lines[0].cells else ""
@@ -200,6 +202,8 @@ def _is_number(cell: str) -> bool:
 
 
 def _counts(lines: list[Line], start: int, width: int) -> Array:
+    inner = (cell for line in lines for cell in line.cells[start:] if not cell.isdigit())
+    fractions = any(is_fractional(cell) and not _GROUPED.fullmatch(cell) for cell in inner)
     counts = np.zeros((len(lines), width - start), dtype=object)
     for row, (place, cells) in enumerate(lines):
         if len(cells) < width or "" in cells[start:]:
@@ -207,20 +211,22 @@ def _counts(lines: list[Line], start: int, width: int) -> Array:
                 f"{place}: the row has {counted(filled(cells[start:]), 'count')}, and the widest "
                 f"has {width - start}. Fill every cell, with 0 for none, or delete the row."
             )
-        counts[row] = [_count(cell, place) for cell in cells[start:]]
+        counts[row] = [_count(cell, place, fractions) for cell in cells[start:]]
     return counts
 
 
-def _count(cell: str, place: str) -> float:
+def _count(cell: str, place: str, fractions: bool) -> float:
+    """`fractions` says that other cells hold some, so that 1.250 is one too."""
     if cell.isascii() and cell.isdigit() and len(cell) < 50:
         return int(cell)
     if grouped := _GROUPED.fullmatch(cell):
-        if grouped[1] in ".," and cell.count(grouped[1]) == 1:
+        if grouped[1] not in ".," or cell.count(grouped[1]) > 1:
+            return int(cell.replace(grouped[1], ""))
+        if not fractions:
             raise InputError(
                 f"{place}: {quoted(cell)} may be a count of thousands or a fraction. Write counts "
                 "without separators, and weights with another number of decimals."
             )
-        return int(cell.replace(grouped[1], ""))
     text = cell.replace(",", ".")
     if not _NUMBER.fullmatch(text) or not 0 <= float(text) < LARGEST_COUNT:
         raise InputError(

@@ -36,7 +36,8 @@ class Header(NamedTuple):
     """How many records stand before the first row of data."""
     titles: int
     """How many of those are neither blank nor the header."""
-    recognised: bool
+    known: int
+    """How many of the names are wanted or usual ones."""
 
 
 def records(lines: Iterable[str], separator: str) -> Iterator[Record]:
@@ -115,8 +116,9 @@ def find_header(
     rows = tables[separator]
     titles = sum(map(bool, map(extent, rows[:row])))
     if not rows or (not ranked and any(map(_BY_POSITION.fullmatch, keys))):
-        return Header(separator, [], row, titles, False)
-    return Header(separator, [cell.strip() for cell in rows[row]], row + 1, titles, bool(ranked))
+        return Header(separator, [], row, titles, 0)
+    known = len(set(_known(rows[row], keys).values())) if ranked else 0
+    return Header(separator, [cell.strip() for cell in rows[row]], row + 1, titles, known)
 
 
 def _known(cells: Cells, wanted: set[str]) -> dict[int, str]:

@@ -89,7 +89,7 @@ def is_json_lines(file: Input) -> bool:
         start = stream.read(1 << 22).lstrip("\ufeff \t\r\n").replace("\r", "\n")
     first, _, rest = start.partition("\n")
     whole = first.startswith("{") and first.rstrip().endswith("}")
-    named = file.suffix in (".jsonl", ".ndjson") and start.startswith("{") and first.strip() != "{"
+    named = file.suffix in (".jsonl", ".ndjson") and start[:1] != "[" and first.strip() != "{"
     return named or (whole and rest.lstrip().startswith("{"))
 
 
@@ -140,7 +140,7 @@ def open_document(file: Input, space: Workspace) -> Sheet | Bare:
     names = _names(keys)
     cells = ([_text(row.get(key)) for key in keys] for row in flat)
     copy = spooled(file.name, chain([names], cells), space)
-    header = Header(",", names, 1, 0, True)
+    header = Header(",", names, 1, 0, len(names))
     return Delimited(copy, header, space, "item {:,}".format, has_blank_rows=False)
 
 

@@ -1,19 +1,26 @@
 """The truth and the predictions must speak of classes alike, or every row would be wrong."""
 
+import re
 from dataclasses import replace
 
 from mlpaudit.counts.cells import refuse_continuous
+from mlpaudit.counts.columns import Coded
 from mlpaudit.counts.labels import Labelling, similar_labels, sort_labels
 from mlpaudit.errors import InputError
+from mlpaudit.readers.multilabel import split_labels
 from mlpaudit.readers.rows import PRED, TRUE, Rows, recoded
 from mlpaudit.words import listed, quoted
 
+_LIST = re.compile(r"""\s*\[\s*(?:['"0-9-].*)?\]\s*""", re.DOTALL)
 _DIGIT_OF = {"false": "0", "true": "1"}
 _STANDS_FOR_NOTHING = ("nan", "na", "n/a", "#n/a", "<na>", "null", "none", "#value!", "#ref!")
 
 
 def in_the_same_terms(rows: Rows, labelling: Labelling) -> tuple[Rows, list[str]]:
     """The rows, with True and 1 made one class where each column has its own way, and notes."""
+    rows = replace(
+        rows, text=rows.text | {x: _unlisted(rows, x, labelling) for x in rows.label_roles}
+    )
     if PRED not in rows.text:
         return rows, []
     truth, answers = (
@@ -26,9 +33,37 @@ def in_the_same_terms(rows: Rows, labelling: Labelling) -> tuple[Rows, list[str]
         pred = recoded(rows.text[PRED], lambda x: spelling.get(labelling.text(x) or "", x))
         pairs = " and ".join(f"{quoted(old)} as {quoted(new)}" for old, new in spelling.items())
         return replace(rows, text=rows.text | {PRED: pred}), [f"The predictions are read {pairs}."]
+    if joined := _joined_labels(truth | answers):
+        return rows, joined
     if truth.isdisjoint(answers):
         _refuse_unlike(truth | labelling.declared, answers | labelling.declared, truth, answers)
     return rows, [*_shifted(truth, answers), *_placeholders(truth, answers)]
+
+
+def _unlisted(rows: Rows, role: str, labelling: Labelling) -> Coded:
+    """A column of lists of one label, such as `[3]`, as labels. Longer lists are refused."""
+    column = rows.text[role]
+    cells = [cell for cell in column.values if cell is not None]
+    if labelling.declared.intersection(cells) or not all(_LIST.fullmatch(str(x)) for x in cells):
+        return column
+    lists = {cell: split_labels(str(cell), ",") for cell in cells}
+    if long := [str(cell) for cell, labels in lists.items() if len(labels) > 1]:
+        raise InputError(
+            f"the {'true' if role == TRUE else 'predicted'} class {quoted(long[0])} is a list. Use "
+            "--multilabel '|' for several labels a row, or --scores for a list of scores."
+        )
+    return recoded(column, lambda cell: next(iter(lists.get(cell, ())), None))
+
+
+def _joined_labels(labels: set[str]) -> list[str]:
+    for separator in "|;,":
+        for label in sorted(label for label in labels if separator in label):
+            if all(part.strip() in labels for part in label.split(separator)):
+                return [
+                    f"{quoted(label)} counts as one class. If it is several labels, use "
+                    f"--multilabel '{separator}'."
+                ]
+    return []
 
 
 def _boolean_spellings(truth: set[str], answers: set[str]) -> dict[str, str]:
@@ -78,9 +113,14 @@ def _shifted(truth: set[str], answers: set[str]) -> list[str]:
 
 
 def _placeholders(truth: set[str], answers: set[str]) -> list[str]:
-    strays = sorted(x for x in truth ^ answers if x.casefold() in _STANDS_FOR_NOTHING)
+    """Words that usually stand for no label, and a few words among classes that are numbers."""
+    labels = truth | answers
+    strays = {label for label in truth ^ answers if label.casefold() in _STANDS_FOR_NOTHING}
+    words = {label for label in labels if not _are_numbers({label.replace(".", "", 1)})}
+    if len(words) <= 3 and len(labels - words) >= max(len(words), 2):
+        strays |= words
     return [
         f"{quoted(label)} counts as a class, as only an empty cell is missing. "
-        f"If it stands for no answer, use --ignore {quoted(label)}."
-        for label in strays
+        f"If it is none, use --ignore {quoted(label)}."
+        for label in sorted(strays)
     ]

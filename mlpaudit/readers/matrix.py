@@ -25,6 +25,7 @@ _AXIS = re.compile(
     re.IGNORECASE,
 )
 _PREFIX = re.compile(rf"^(?:{_AXIS.pattern})[\s_:=.-]+(?=\S)", re.IGNORECASE)
+_MEASURE = re.compile(r"(?i)%|precision|recall|f.?(?:1|score)|accura|error|sensitiv|specific")
 _MARGINS = ("all", "support", "σ", "∑")
 _OTHER = {"true": "predicted", "predicted": "true"}
 _ROW_OPTIONS = ("true", "pred", "truth_file", "id", "weight", "by", "scores", "multilabel")
@@ -179,6 +180,11 @@ def _check_labels(
             "the rows' and the columns' labels alike, or declare the classes with --labels."
         )
     for lone, role in ((only_true, "predicted"), (only_pred, "true")):
+        if measures := [name for name in lone if _MEASURE.search(name)]:
+            raise InputError(
+                f"{listed(measures)} looks like a measure beside the matrix, and not a class. "
+                "Delete it, or declare the classes with --labels."
+            )
         if lone:
             notes.append(f"The matrix has no counts with {listed(lone)} as the {role} class.")
 

@@ -27,7 +27,7 @@ def as_label_sets(
     """The rows with a tuple of labels in each cell, their labelling, and notes."""
     sides = {
         role: [
-            None if cell is None else _split(str(cell), separator)
+            None if cell is None else split_labels(str(cell), separator)
             for cell in rows.text[role].values
         ]
         for role in (TRUE, PRED)
@@ -48,7 +48,7 @@ def as_label_sets(
     return replace(rows, text=rows.text | text), labelling, notes
 
 
-def _split(cell: str, separator: str) -> Labels:
+def split_labels(cell: str, separator: str) -> Labels:
     text = cell.strip()
     if text == "set()":
         return ()

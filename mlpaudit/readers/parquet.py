@@ -17,7 +17,9 @@ class Parquet(Sheet):
 
     def __init__(self, file: Input, space: Workspace) -> None:
         self.name = file.name
-        self._source = f"read_parquet({literal(file.path)}, hive_partitioning = false)"
+        self._source = (
+            f"read_parquet({literal(file.path)}, hive_partitioning = false, can_have_nan = true)"
+        )
         try:
             fields = list(_flat(space.engine.fields(f"FROM {self._source}")))
             refuse_too_wide(self.name, len(fields))

@@ -37,6 +37,10 @@ class Rows:
     def counts(self) -> Array:
         return self.numbers[COUNT] if COUNT in self.numbers else np.ones(len(self), np.int64)
 
+    @property
+    def label_roles(self) -> list[str]:
+        return [role for role in (TRUE, PRED) if role in self.text]
+
     def marks(self, role: str) -> Array:
         return self.numbers.get(TRUTH_MARK if role == TRUE else MARK, self.numbers[MARK])
 

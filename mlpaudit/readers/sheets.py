@@ -39,13 +39,17 @@ class Sheet(ABC):
         text = f"trim({self.text(column)})"
         dotted = f"replace({text}, ',', '.')"
         if not self.decimal_comma:
-            thousands = f"regexp_full_match({text}, '[1-9][0-9]{{0,2}},[0-9]{{3}}')"
+            thousands = f"regexp_full_match({text}, '{_thousands(',')}')"
             dotted = f"CASE WHEN NOT {thousands} THEN {dotted} END"
         percent = f"CASE WHEN {text} LIKE '%\\%' ESCAPE '\\' THEN rtrim({dotted}, '% ') END"
-        return (
+        number = (
             f"coalesce(try_cast({self.text(column)} AS DOUBLE), try_cast({dotted} AS DOUBLE), "
             f"try_cast({percent} AS DOUBLE) / 100)"
         )
+        if not any("," in row[column] for row in self.sample):
+            return number
+        # Beside decimal commas, 1.500 is no longer one and a half.
+        return f"CASE WHEN NOT regexp_full_match({text}, '{_thousands('[.]')}') THEN {number} END"
 
     def numbers(self, column: int) -> str:
         """SQL for a column of lists of numbers, written as JSON, Python or NumPy writes them."""
@@ -68,6 +72,10 @@ class Sheet(ABC):
         """The final rows, in formats to which people add totals."""
         return ()
 
+    def read_again(self) -> bool:
+        """Called on odd cells. Whether a more careful reading may give others."""
+        return False
+
     def recover(self, reason: str) -> None:
         """Make a file that the engine refused readable, or say what is wrong with it."""
         raise InputError(f"cannot read {self.name}: {reason}. Save it again.")
@@ -83,6 +91,10 @@ class Bare:
     place: Callable[[int], str] = field(repr=False)
     heading: str | None = None
     has_blank_lines: bool = False
+
+
+def _thousands(mark: str) -> str:
+    return f"[1-9][0-9]{{0,2}}{mark}[0-9]{{3}}"
 
 
 def refuse_too_wide(name: str, columns: int) -> None:

@@ -1,24 +1,27 @@
 """One file's rows, without those that are no data: blank rows, repeated headers and totals."""
 
+import re
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from mlpaudit.counts.classes import Array, Mask
 from mlpaudit.counts.columns import LARGEST_COUNT, Coded, encode
-from mlpaudit.counts.labels import Labelling, label_text
+from mlpaudit.counts.labels import label_text
 from mlpaudit.counts.roles import Role, name_key
 from mlpaudit.errors import InputError
 from mlpaudit.readers.choice import Choice
-from mlpaudit.readers.delimited import TOTALS
 from mlpaudit.readers.fetch import BLANK, NO_ID, Fetch
 from mlpaudit.readers.layout import Layout
 from mlpaudit.readers.rows import ID, MARK, PRED, SCORES, TRUE, WEIGHT, Rows, labelling_of
 from mlpaudit.readers.sheets import Bare, Sheet, no_rows
+from mlpaudit.readers.totals import refuse_totals
 from mlpaudit.readers.workspace import Workspace
 from mlpaudit.words import counted, quoted
 
 LONGEST_LABEL = 10_000
+
+_WHOLE_NUMBER = re.compile(r"-?[0-9](?:[.,][0-9]+)?[eE]\+[0-9]{2}|-?(?:0|[1-9][0-9]*),0+")
 
 
 @dataclass(frozen=True)
@@ -41,14 +44,20 @@ def read_sheet(
     fetch = Fetch(sheet, choice, space, layout.multilabel is not None)
     method = Fetch.in_order if in_order else Fetch.counted
     rows = method(fetch)
+    if (
+        any(_is_odd(x) for column in rows.text.values() for x in column.values)
+        and sheet.read_again()
+    ):
+        rows = method(fetch)
     if sheet.blank() and _unlabelled(rows).any():
         rows = _without_blank_rows(method(replace(fetch, mark_blanks=True)), fetch)
     rows = _without_repeated_headers(rows, sheet, choice, space)
     if not len(rows):
         raise no_rows(sheet.name)
-    _refuse_totals(rows, sheet, choice, labelling_of(layout), space)
+    refuse_totals(rows, sheet, choice, labelling_of(layout), space)
     if layout.multilabel is None:
         _refuse_long_labels(rows, space)
+        rows = _with_plain_numbers(rows, decimal_comma=sheet.decimal_comma)
     _refuse_bad_numbers(rows, choice.names(sheet), space)
     space.finish_file()
     return File(sheet, choice, rows)
@@ -73,6 +82,7 @@ def read_bare(bare: Bare, role: Role | None, layout: Layout, space: Workspace) -
         rows = Rows({role: Coded(codes.astype(np.intp), raw)}, marks)
         if layout.multilabel is None:
             _refuse_long_labels(rows, space)
+            rows = _with_plain_numbers(rows)
     elif layout.multilabel is not None:
         distinct, codes = np.unique(_indicators(bare), axis=0, return_inverse=True)
         rows = Rows({role: Coded(codes.ravel(), list(map(str, distinct.tolist())))}, marks)
@@ -113,13 +123,33 @@ def _one_hot(bare: Bare, layout: Layout) -> Coded:
     )
 
 
-def _label_roles(rows: Rows) -> list[str]:
-    return [role for role in (TRUE, PRED) if role in rows.text]
+def _is_odd(value: object) -> bool:
+    """A line break or a quote in a label may be the engine's misreading of the line."""
+    return isinstance(value, str) and (
+        "\n" in value or value.lstrip(" \ufeff")[:1] == '"' or value[:1] == "\ufeff"
+    )
+
+
+def _with_plain_numbers(rows: Rows, *, decimal_comma: bool = False) -> Rows:
+    """Whole numbers as np.savetxt and spreadsheets write them: 1.000e+00, or 1,0 beside `;`."""
+
+    def plain(value: object) -> object:
+        if not isinstance(value, str) or not (found := _WHOLE_NUMBER.fullmatch(value.strip())):
+            return value
+        if "," in value and not decimal_comma:
+            return value
+        number = float(found[0].replace(",", "."))
+        return str(int(number)) if number.is_integer() and abs(number) < 1e15 else value
+
+    changed = {
+        role: Coded(codes, list(map(plain, raw))) for role, (codes, raw) in rows.text.items()
+    }
+    return replace(rows, text=changed)
 
 
 def _unlabelled(rows: Rows) -> Mask:
     empty = np.ones(len(rows), dtype=bool)
-    for role in _label_roles(rows):
+    for role in rows.label_roles:
         empty &= rows.where(role, lambda value: label_text(value) is None)
     if SCORES in rows.numbers:
         empty &= np.isnan(rows.numbers[SCORES][:, 0])
@@ -131,7 +161,7 @@ def _without_blank_rows(rows: Rows, fetch: Fetch) -> Rows:
     if not blank.any():
         return rows
     many = counted(rows.counts[blank].sum(), "row")
-    if fetch.multilabel and len(sheet.columns) == len(_label_roles(rows)):
+    if fetch.multilabel and len(sheet.columns) == len(rows.label_roles):
         fetch.space.notes.append(
             f"In {sheet.name}, {many} with only empty cells count as no labels."
         )
@@ -142,7 +172,7 @@ def _without_blank_rows(rows: Rows, fetch: Fetch) -> Rows:
 
 def _without_repeated_headers(rows: Rows, sheet: Sheet, choice: Choice, space: Workspace) -> Rows:
     """Files that were joined end to end keep their headers. One cell alone is no proof of that."""
-    roles = _label_roles(rows)
+    roles = rows.label_roles
     if not roles or not sheet.blank():
         return rows
     in_place = np.logical_and.reduce(
@@ -171,36 +201,6 @@ def _refuse_swapped_header(rows: Rows, sheet: Sheet, choice: Choice, space: Work
 
 def _heads(rows: Rows, role: str, name: str) -> Mask:
     return rows.where(role, lambda x: str(x).strip().strip('\ufeff"').casefold() == name.casefold())
-
-
-def _refuse_totals(
-    rows: Rows, sheet: Sheet, choice: Choice, labelling: Labelling, space: Workspace
-) -> None:
-    """A last row that says `Total`, and whose labels are empty or stand in no other row."""
-    roles = _label_roles(rows)
-    for cells in sheet.last_rows():
-        own = {role: labelling.text(cells[choice.columns[role]]) for role in roles}
-        words = {labelling.text(cell) for cell in cells if TOTALS.fullmatch(cell)}
-        if not words or not roles or words & (labelling.declared | labelling.ignored):
-            continue
-        holding = {
-            label: np.logical_or.reduce([_holds(rows, role, label, labelling) for role in roles])
-            for label in own.values()
-        }
-        lone = {x for x in own.values() if x is None or rows.counts[holding[x]].sum() == 1}
-        labelled = words & set(own.values())
-        others = [x for x in own.values() if x and x not in lone and not x[0].isdigit()]
-        if (labelled <= lone and not others) if labelled else lone:
-            row = np.logical_and.reduce([_holds(rows, r, own[r], labelling) for r in roles])
-            where = space.place(rows.numbers[MARK][row]) if row.any() else sheet.name
-            raise InputError(
-                f"{where}: {quoted(', '.join(filter(None, cells)))} looks like a totals row. "
-                "Delete it or, if it is data, declare the classes with --labels."
-            )
-
-
-def _holds(rows: Rows, role: str, label: str | None, labelling: Labelling) -> Mask:
-    return rows.where(role, lambda value: labelling.text(value) == label)
 
 
 def _refuse_long_labels(rows: Rows, space: Workspace) -> None:

@@ -21,6 +21,7 @@ from mlpaudit.words import counted, quoted
 MOST_CELLS = 20_000_000
 
 _NUMBER = re.compile(r"[+-]?[0-9]*\.?[0-9]+(?:[eE][+-]?[0-9]+)?")
+_THOUSANDS_POINT = re.compile(r"(?<=[0-9])(?<!^0)\.(?=[0-9]{3}(?:[.,]|$))")
 _WRITTEN_INDEX = ("unnamed0", "indexlevel0")
 
 
@@ -70,10 +71,16 @@ def _rows(sheet: Sheet, space: Workspace) -> tuple[list[Cells], Callable[[int], 
         if isinstance(sheet, JsonLines):
             return rows, sheet.places().__getitem__
         return rows, sheet.place
-    rows, places, header = [], [], [name.casefold() for name in sheet.columns]
+    rows, places, header = [], [], [x.casefold() for x in sheet.columns]
+    for column in sheet.unnamed:
+        header[column] = ""
     for at, raw in sheet.rows():
         cells = [cell.strip() for cell in raw]
-        if cells[-1].casefold() == header[-1] and [x.casefold() for x in cells] == header:
+        if (
+            cells[-1].casefold() == header[-1]
+            and [x.casefold() for x in cells] == header
+            and any(cells)
+        ):
             space.notes.append(f"Skipped the repeats of the header in {sheet.name}.")
         elif extent(cells):
             rows.append(cells)
@@ -126,6 +133,6 @@ def _with_points(cells: list[str]) -> list[str]:
     """Where semicolons separate the cells, a column of numbers has decimal commas."""
     if not any("," in cell for cell in cells):
         return cells
-    pointed = [cell.replace(",", ".") for cell in cells]
+    pointed = [_THOUSANDS_POINT.sub("", cell).replace(",", ".") for cell in cells]
     numbers = sum(_NUMBER.fullmatch(cell) is not None for cell in pointed)
     return pointed if 2 * numbers > sum(map(bool, cells)) else cells

@@ -90,7 +90,7 @@ def _tally(rows: Rows, layout: Layout, space: Workspace) -> Tally:
             rows.text[TRUE],
             rows.text.get(PRED),
             rows.numbers[SCORES],
-            columns=rows.score_names,
+            columns=_score_names(rows, labelling),
             weights=rows.numbers.get(WEIGHT),
             labelling=labelling,
             logits=layout.logits,
@@ -109,6 +109,17 @@ def _tally(rows: Rows, layout: Layout, space: Workspace) -> Tally:
         lambda some: Evidence(count(*_cells(rows.take(some)), labelling)),
         notes,
     )
+
+
+def _score_names(rows: Rows, labelling: Labelling) -> list[str] | None:
+    """A header in capitals still names the classes, where case alone tells none apart."""
+    if rows.score_names is None:
+        return None
+    labels = {labelling.text(x) or "" for role in rows.label_roles for x in rows.used(role)}
+    spelling = {label.casefold(): label for label in labels}
+    if len(spelling) < len(labels) or not labels.isdisjoint(rows.score_names):
+        return list(rows.score_names)
+    return [spelling.get(name.casefold(), name) for name in rows.score_names]
 
 
 def _label_sets(

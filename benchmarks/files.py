@@ -1,0 +1,83 @@
+"""Whole `mlpaudit audit` processes on files, against a bare DuckDB group-by and against an import.
+
+python -m benchmarks.files [ROWS]
+"""
+
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.harness import MLPAUDIT, Cost, print_table, process_cost
+
+REPEATS = 5
+TRUE = "hash(i) % 10"
+PRED = f"CASE WHEN hash(i, 1) % 10 < 9 THEN {TRUE} ELSE hash(i, 2) % 10 END"
+LABELS = f"'class_' || ({TRUE}) AS y_true, 'class_' || ({PRED}) AS y_pred"
+SHAPES = {
+    "truth, prediction": LABELS,
+    "id, truth, prediction, confidence": f"i AS id, {LABELS}, hash(i, 3) % 997 / 997 AS confidence",
+}
+
+
+def duckdb(sql: str) -> list[str]:
+    return [sys.executable, "-c", f"import duckdb; duckdb.sql({sql!r} + '; SELECT 1').fetchall()"]
+
+
+def made(path: Path, columns: str, rows: int) -> Path:
+    """In another process, as a child's peak memory starts from its parent's."""
+    sql = f"COPY (SELECT {columns} FROM range({rows}) AS t(i)) TO '{path}'"
+    subprocess.run(duckdb(sql), check=True, stdout=subprocess.DEVNULL)
+    return path
+
+
+def audit(path: Path) -> list[object]:
+    return [*MLPAUDIT, "audit", path, "--html", path.with_suffix(".html")]
+
+
+def group_by(path: Path) -> list[object]:
+    sql = f"SELECT y_true, y_pred, count(*) FROM '{path}' GROUP BY ALL"
+    return [sys.executable, "-c", f"import duckdb; print(duckdb.sql({sql!r}).fetchall())"]
+
+
+def in_turn(*commands: list[object]) -> list[Cost]:
+    """Each command's best time and highest peak. They take turns, so noise falls on all alike."""
+    rounds = [[process_cost(command, repeats=1) for command in commands] for _ in range(REPEATS)]
+    return [
+        Cost(min(cost.seconds for cost in costs), max(cost.megabytes for cost in costs))
+        for costs in zip(*rounds, strict=True)
+    ]
+
+
+def compared(work: str, ours: Cost, against: str, peer: Cost) -> list[str]:
+    costs = (f"{cost.seconds:.2f} s, {cost.megabytes:.0f} MB" for cost in (ours, peer))
+    ratios = (f"{a / b:.2f} ×" for a, b in zip(ours, peer, strict=True))
+    return [work, next(costs), against, next(costs), *ratios]
+
+
+def measurements(folder: Path, rows: int) -> Iterator[list[str]]:
+    ours, peer = in_turn(
+        audit(made(folder / "small.csv", LABELS, 1000)),
+        [sys.executable, "-c", "import sklearn.metrics"],
+    )
+    yield compared("CSV, 1,000 rows", ours, "`import sklearn.metrics`", peer)
+    for shape, columns in SHAPES.items():
+        path = made(folder / "large.csv", columns, rows)
+        ours, peer = in_turn(audit(path), group_by(path))
+        yield compared(f"CSV, {rows:,} rows ({shape})", ours, "a bare DuckDB group-by", peer)
+    ours, peer = in_turn(
+        *(audit(made(folder / f"{size}.parquet", LABELS, size)) for size in (10 * rows, rows))
+    )
+    yield compared(f"Parquet, {10 * rows:,} rows", ours, f"the same, {rows:,} rows", peer)
+
+
+def main() -> None:
+    rows = int(sys.argv[1]) if len(sys.argv) > 1 else 10_000_000
+    with tempfile.TemporaryDirectory() as folder:
+        header = ["`mlpaudit audit` on", "takes", "against", "which takes", "time", "memory"]
+        print_table(header, measurements(Path(folder), rows))
+
+
+if __name__ == "__main__":
+    main()

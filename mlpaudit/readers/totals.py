@@ -1,0 +1,77 @@
+"""The row of totals that people add under a table, which would pass for a class of its own."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from mlpaudit.counts.classes import Mask
+from mlpaudit.counts.labels import Labelling
+from mlpaudit.errors import InputError
+from mlpaudit.readers.choice import Choice
+from mlpaudit.readers.delimited import TOTALS
+from mlpaudit.readers.rows import MARK, Rows
+from mlpaudit.readers.sheets import Sheet
+from mlpaudit.readers.workspace import Workspace
+from mlpaudit.words import quoted
+
+_SUMMARY = re.compile(r"\W*(?:average|avg|mean|count|accuracy)\W*", re.IGNORECASE)
+_FIGURE = re.compile(r"-?[0-9][0-9.,]*%?|=.*")
+
+
+def refuse_totals(
+    rows: Rows, sheet: Sheet, choice: Choice, labelling: Labelling, space: Workspace
+) -> None:
+    for cells in sheet.last_rows() if rows.label_roles else ():
+        own = {role: labelling.text(cells[choice.columns[role]]) for role in rows.label_roles}
+        known = labelling.declared | labelling.ignored
+        if not known.intersection(own.values()) and _is_totals(cells, own, rows, labelling):
+            row = np.logical_and.reduce([_holds(rows, role, own[role], labelling) for role in own])
+            where = space.place(rows.numbers[MARK][row]) if row.any() else sheet.name
+            raise InputError(
+                f"{where}: {quoted(', '.join(filter(None, cells)))} looks like a totals row. "
+                "Delete it or, if it is data, declare the classes with --labels."
+            )
+
+
+def _is_totals(
+    cells: Sequence[str], own: dict[str, str | None], rows: Rows, labelling: Labelling
+) -> bool:
+    """It says `Total` beside figures or nothing, or it holds the sums, in labels of its own."""
+
+    def is_lone(label: str | None) -> bool:
+        holding = np.logical_or.reduce([_holds(rows, role, label, labelling) for role in own])
+        return label is None or bool(rows.counts[holding].sum() == 1)
+
+    labels = list(own.values())
+    words = [label for label in labels if label and TOTALS.fullmatch(label)]
+    if not all(label is None or label in words or _FIGURE.fullmatch(label) for label in labels):
+        return False
+    if words:
+        return all(map(is_lone, words))
+    first = next(cell for cell in cells if cell.strip())
+    if TOTALS.fullmatch(first) or _SUMMARY.fullmatch(first):
+        return any(map(is_lone, labels))
+    return all(_is_sum(rows, role, label) for role, label in own.items()) and all(
+        map(is_lone, labels)
+    )
+
+
+def _is_sum(rows: Rows, role: str, label: str | None) -> bool:
+    """Whether a number is what its column's other rows add up to, and well above each of them."""
+    codes, values = rows.text[role]
+    total = _whole(label)
+    if total < 3:
+        return False
+    numbers = np.array([_whole(value) for value in values], dtype=float)
+    below = numbers[numbers != total].max(initial=0) < total - 1
+    return bool(below and numbers[codes] @ rows.counts == 2 * total)
+
+
+def _whole(value: object) -> int:
+    text = str(value).strip().removesuffix(".0")
+    return int(text) if text.isdecimal() and len(text) < 16 else 0
+
+
+def _holds(rows: Rows, role: str, label: str | None, labelling: Labelling) -> Mask:
+    return rows.where(role, lambda value: labelling.text(value) == label)

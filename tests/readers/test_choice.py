@@ -1,0 +1,55 @@
+import pytest
+
+
+@pytest.mark.parametrize(
+    "names",
+    ["y_true,y_pred", "obs,.pred_class", "Actual Class,Predicted Class", "labels,preds", "y,y_hat"],
+)
+def test_usual_names_are_recognised_and_reported(desk, names):
+    reading = desk.read(f"{names},other\na,b,c\nb,b,c\n")
+    assert desk.cells_of(reading) == {("a", "b"): 1, ("b", "b"): 1}
+    assert ",".join(reading.source.columns.values()) == names
+
+
+def test_two_candidates_are_a_question(desk):
+    content = "label,groundtruth\na,b\nb,b\n"
+    assert desk.refusal(content) == (
+        "a.csv: both 'label' and 'groundtruth' could be the true class. "
+        "Choose with --true and --pred."
+    )
+    assert desk.cells(content, pred="LABEL") == {("b", "a"): 1, ("b", "b"): 1}
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "cause"),
+    [
+        ("true,pred,pred\na,a,b\n", {"pred": "pred"}, "2 columns are named 'pred'"),
+        ("true,pred\na,a\n", {"pred": "prd"}, "Did you mean 'pred'?"),
+        ("true,pred\na,a\n", {"true": "pred", "pred": "pred"}, "the same column"),
+        ("true,model\na,a\n", {}, "no column has a usual name for the prediction"),
+        ("id,pred\n1,a\n", {}, "--truth-file"),
+        ("true,p_a,p_b\na,0.7,0.3\n", {}, "--scores 'p_*'"),
+        ("true,pred\na,a\n", {"scores": "q_*"}, "no column matches 'q_*'"),
+        ("true,pred\na,a\n", {"logits": True}, "--scores"),
+    ],
+)
+def test_a_column_is_never_guessed(desk, content, options, cause):
+    assert cause in desk.refusal(content, **options)
+
+
+def test_names_and_labels_stay_out_of_sql(desk):
+    content = '"a""); DROP",b\' --\nx\'); --,x\'); --\n'
+    assert desk.cells(content, "it's.csv", true='a"); DROP', pred="b' --") == {("x'); --",) * 2: 1}
+
+
+def test_beside_a_truth_file_the_one_other_column_is_the_prediction(desk):
+    desk.write("t.csv", "PassengerId,Survived\n1,0\n2,1\n")
+    cells = desk.cells("PassengerId,Survived\n2,0\n1,0\n", truth_file="t.csv", id="passengerid")
+    assert cells == {("0", "0"): 1, ("1", "0"): 1}
+    assert "for the prediction" in desk.refusal("id,true\n1,0\n2,0\n", truth_file="t.csv")
+
+
+def test_scores_are_suggested_but_not_read_unasked(desk):
+    reading = desk.read("true,pred,b,a\na,a,0.1,0.9\nb,a,0.4,0.6\n")
+    assert reading.evidence.probabilities is None
+    assert "--scores 'b,a'" in reading.source.notes[0]

@@ -1,0 +1,41 @@
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("rows", "cells"),
+    [
+        ("1,True\n0,False\n1,False\n", {("0", "0"): 1, ("1", "0"): 1, ("1", "1"): 1}),
+        ("TRUE,1.0\nFALSE,1\n", {("FALSE", "TRUE"): 1, ("TRUE", "TRUE"): 1}),
+    ],
+)
+def test_booleans_beside_digits_are_the_same_classes_and_that_is_said(desk, rows, cells):
+    reading = desk.read("true,pred\n" + rows)
+    assert desk.cells_of(reading) == cells
+    assert reading.source.notes[0].startswith("The predictions are read")
+
+
+@pytest.mark.parametrize("rows", ["cat,0\ndog,1\n", "cat,0\n", "0,LABEL_0\n1,LABEL_1\n"])
+def test_labels_of_two_kinds_are_refused(desk, rows):
+    assert "no label is both true" in desk.refusal("true,pred\n" + rows)
+
+
+def test_declared_classes_may_all_be_wrong(desk):
+    assert len(desk.cells("true,pred\ncat,0\ndog,1\n", labels=("cat", "dog", "0", "1"))) == 2
+
+
+@pytest.mark.parametrize("rows", ["1,0.9\n0,0.2\n", "1,0.9\n0,0.2\n1,1.0\n0,0.3\n"])
+def test_probabilities_are_not_labels(desk, rows):
+    assert "look like probabilities" in desk.refusal("true,pred\n" + rows)
+
+
+@pytest.mark.parametrize(
+    ("rows", "note"),
+    [
+        ("1,0\n2,1\n3,2\n", "run from 1 to 3 and the predicted ones from 0 to 2"),
+        ("-1,0\n1,1\n", "run from -1 to 1 and the predicted ones from 0 to 1"),
+        ("-,-\n0,0\n1,1\n", "'-' counts as a class"),
+        ("a,a\na,NA\n", "'NA' counts as a class"),
+    ],
+)
+def test_a_likely_slip_is_pointed_out(desk, rows, note):
+    assert note in desk.read("true,pred\n" + rows).source.notes[0]
