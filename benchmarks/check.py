@@ -156,6 +156,14 @@ def peer_refutes(table: Table) -> bool:
     return any(result["inconsistency"] for result in results)
 
 
+def mend_peer() -> None:
+    """mlscorecheck 1.0.3 crashes on macro recall alone, for want of a starting value."""
+    from mlscorecheck.aggregated import Fold
+
+    start = Fold.set_initial_values
+    Fold.set_initial_values = lambda fold, scores: start(fold, {"acc": 0.5} | scores)
+
+
 def measured(name: str, tables: list[Table], with_peer: bool) -> list[object]:
     verdicts, seconds = zip(*map(our_verdict, tables), strict=True)
     ours = Counter(verdicts)
@@ -177,6 +185,8 @@ def main() -> None:
     options = parser.parse_args()
     warnings.simplefilter("ignore")
     logging.disable(logging.WARNING)
+    if not options.no_peer:
+        mend_peer()
 
     def rows() -> Iterator[list[object]]:
         random = np.random.default_rng([options.seed, 0])

@@ -222,6 +222,8 @@ def _averages(case: Case) -> Iterator[Argument]:
     for term in case.terms:
         if term.index is not None:
             own[term.measure.family, term.options][term.index] = term
+            if case.size == 2 and term.measure.id == "specificity":  # the other class's recall
+                own["recall", term.options].setdefault(1 - term.index, term)
     for term in case.terms:
         measure = term.measure
         family, scope = measure.family, measure.scope
@@ -233,10 +235,13 @@ def _averages(case: Case) -> Iterator[Argument]:
             ends = zip(*(span_of(parts[index]) for index in range(case.size)), strict=True)
             span = Span(*(Fraction(sum(map(mul, end, weights)), sum(weights)) for end in ends))
             if span.meet(span_of(term)).empty:
+                printed = joined([str(part.stated) for part in parts.values()])
+                if case.size > 3:
+                    printed = f"the classes' own figures for {family}"
                 yield _argument(
                     [*parts.values(), term],
-                    f"{term.stated} is not the {scope} average of the classes' own figures for "
-                    f"{family}, which is {between(span, _places(term))}.",
+                    f"{term.stated} is not the {scope} average of {printed}, "
+                    f"which is {between(span, _places(term))}.",
                 )
 
 

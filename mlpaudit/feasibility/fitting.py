@@ -13,6 +13,7 @@ from mlpaudit.feasibility.scoring import values_of
 _NUDGE = 1e-6
 _DAMPINGS = 10.0 ** np.arange(-3, 7, 0.75)
 _STEPS = 40
+_MOST_DIRECTIONS = 300
 
 
 class Targets:
@@ -81,6 +82,32 @@ class Shape:
         return np.stack([support, tp, tp + fp], axis=1)
 
 
+def _directions(point: Array, shape: Shape) -> Array:
+    """Each parameter by itself, or with many classes, groups of alike ones together."""
+    if len(point) <= _MOST_DIRECTIONS:
+        return np.eye(len(point))
+    groups, size = 20, shape.case.size
+    ranks = point.reshape(-1, size).argsort(-1).argsort(-1) * groups // size
+    owners = (ranks + groups * np.arange(len(ranks))[:, None]).ravel()
+    return np.asarray(owners == np.arange(owners.max() + 1)[:, None], dtype=float)
+
+
+def read_off(case: Case) -> Array | None:
+    """Margins straight from the figures, where each class's recall and precision are printed."""
+    own = {(t.measure.id, t.index): float(t.figure.value) for t in case.terms}
+    try:
+        recall, precision = (
+            np.array([own[family, index] for index in range(case.size)])
+            for family in ("recall", "precision")
+        )
+    except KeyError:
+        return None
+    if case.support is None:
+        return None
+    tp = np.round(recall.clip(0, 1) * case.support)
+    return np.array([case.support, tp, np.minimum(tp / precision.clip(1e-3, 1), case.rows)])
+
+
 def fitted(targets: Targets, shape: Shape, deadline: Deadline) -> tuple[Array, float]:
     """Levenberg–Marquardt from a random start. Gives margins, and their largest offset."""
 
@@ -90,14 +117,15 @@ def fitted(targets: Targets, shape: Shape, deadline: Deadline) -> tuple[Array, f
 
     point = shape.start()
     here = residuals(point[None])[0]
+    directions = _directions(point, shape)
     for _ in range(_STEPS):
         deadline.check()
         if abs(here).max() < 0.25:
             break
-        slopes = (residuals(point + _NUDGE * np.eye(len(point))) - here) / _NUDGE
+        slopes = (residuals(point + _NUDGE * directions) - here) / _NUDGE
         left, sizes, right = np.linalg.svd(slopes, full_matrices=False)
         damping = _DAMPINGS[:, None] * np.linalg.norm(here)
-        steps = (sizes / (sizes**2 + damping) * (right @ here)) @ left.T
+        steps = (sizes / (sizes**2 + damping) * (right @ here)) @ left.T @ directions
         trials = point - np.clip(steps, -2, 2)
         results = residuals(trials)
         best = (results**2).sum(1).argmin()

@@ -42,7 +42,7 @@ def is_alone(matrix: Matrix) -> bool:
     Any other is reached by swapping the answers of two errors, or by reversing a cycle of three.
     """
     errors = {(i, j) for i, row in enumerate(matrix) for j, n in enumerate(row) if n and i != j}
-    return not any(
+    return len(errors) <= 2 * len(matrix) and not any(
         not {i, j} & {k, m}
         or (j == k and i != m and (m, i) in errors)
         or (m == i and k != j and (j, k) in errors)

@@ -12,11 +12,11 @@ import numpy as np
 from mlpaudit.counts.classes import Array
 from mlpaudit.feasibility.cases import Case, Margins
 from mlpaudit.feasibility.effort import Deadline, GaveUpError
-from mlpaudit.feasibility.fitting import Shape, Targets, fitted
+from mlpaudit.feasibility.fitting import Shape, Targets, fitted, read_off
 from mlpaudit.feasibility.matrices import are_real
 from mlpaudit.feasibility.scoring import as_margins, sifted
 
-MOST_CLASSES = 300
+MOST_CLASSES = 1_100
 _CHANGES = 128
 """Drawn for each class in a step."""
 _MOVED = 10
@@ -31,17 +31,28 @@ def candidates(case: Case, level: int, deadline: Deadline) -> Iterator[Margins]:
         raise GaveUpError
     random, targets = np.random.default_rng(level), Targets(case)
     draws = min(1_000 * 3**level, 30_000)
-    for _ in range(1 + level if case.degenerate else 2 + 2 * level):
-        shape = Shape(case, random)
-        start, worst = fitted(targets, shape, deadline)
-        if worst > 3:
-            continue
+    for shape, start in _starts(targets, level, random, deadline):
         walk = _Walk(targets, shape, np.round(start), random)
-        for _ in range(4 + level + case.size // 3):
+        for _ in range(4 + level + min(case.size // 3, 50)):
             deadline.check()
             batch = walk.step(draws)
             yield from map(as_margins, sifted(case.terms, batch[:20]))
     raise GaveUpError
+
+
+def _starts(
+    targets: Targets, level: int, random: np.random.Generator, deadline: Deadline
+) -> Iterator[tuple[Shape, Array]]:
+    case = targets.case
+    if not case.degenerate and (start := read_off(case)) is not None:
+        shape = Shape(case, random)
+        shape.answered[:] = 1
+        yield shape, start
+    for _ in range(1 + level if case.degenerate else 2 + 2 * level):
+        shape = Shape(case, random)
+        start, worst = fitted(targets, shape, deadline)
+        if worst < 3:
+            yield shape, start
 
 
 class _Walk:
@@ -60,7 +71,7 @@ class _Walk:
         moved = self.random.permutation(np.argsort(urgency)[:_MOVED])
         changes, effects = self._changes(moved, offsets)
         wrong = np.concatenate([offsets[self.owners < 0], self._imbalance(self.here[None])[0]])
-        picks = _cancelling(effects, wrong, draws, self.random)
+        picks = _cancelling(effects, wrong, draws, self.random)[: 40_000 // self.case.size]
         batch = np.repeat(self.here[None], len(picks), axis=0)
         for place, options, pick in zip(moved, changes, picks.T, strict=True):
             batch[:, :, place] = options[pick]
@@ -117,7 +128,9 @@ class _Walk:
         errors = max(self.case.errors[1], 1)
         reach = np.exp(self.random.uniform(-0.4, 1.5)) * np.clip(errors / self.case.size / 12, 1, 2)
         reach *= (4 / min(self.case.size, _MOVED)) ** 0.5
-        noise = np.round(self.random.normal(0, reach, (3, _CHANGES)))
+        noise = np.round(
+            self.random.normal(0, reach, (3, _CHANGES if self.case.size < 200 else 30))
+        )
         noise[:, 0] = 0
         free = 0 if self.case.support else self.shape.present[place]
         supports = np.clip(support + noise[0] * free, 0, self.case.rows)

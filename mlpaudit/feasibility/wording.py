@@ -80,9 +80,12 @@ def why_possible(claim: Reported, witness: Witness, only: bool | None) -> str:
 
 
 def _was_open(term: Term, claim: Reported) -> bool:
-    reference = term.stated.reference
-    bare = reference.measure.scope == "class" and not (reference.label or claim.positive)
-    return bare or reference.ambiguous
+    return _is_bare(term.stated, claim) or term.stated.reference.ambiguous
+
+
+def _is_bare(stated: Stated, claim: Reported) -> bool:
+    reference = stated.reference
+    return reference.measure.scope == "class" and not (reference.label or claim.positive)
 
 
 def why_impossible(claim: Reported, conflict: Conflict) -> str:
@@ -90,13 +93,18 @@ def why_impossible(claim: Reported, conflict: Conflict) -> str:
     part, outcome = claim.only(conflict.figures), conflict.outcome
     if outcome.arguments and outcome.arguments[0][0].claim.runs != claim.runs:
         part = outcome.arguments[0][0].claim  # the sum of the runs' matrices
-    if (argument := argument_against(next(cases_of(part)))) is None:
+    argument = argument_against(next(cases_of(part)))
+    bare = [stated.name for stated in conflict.figures if _is_bare(stated, claim)]
+    if argument is None or bare:
         together = " together" if len(conflict.figures) > 1 else ""
         subject = "No confusion matrix gives" if claim.runs == 1 else "No matrices give"
+        methods = joined(sorted(outcome.methods, key=str.lower)) or "bounds"
         sentences = [
-            f"{subject} {figures_in_words(conflict.figures)}{together} ({shape(claim)}), as a "
-            f"complete search shows ({joined(sorted(outcome.methods, key=str.lower))})."
+            f"{subject} {figures_in_words(conflict.figures)}{together} ({shape(claim)}): every "
+            f"candidate was ruled out, by {methods}."
         ]
+        if bare:
+            sentences.append(f"Every class and every average was tried for {joined(bare)}.")
     else:
         sentences = [f"In the sum of the {claim.runs} runs:"] * (part.runs != claim.runs)
         sentences.append(argument.sentence)

@@ -33,6 +33,7 @@ def starts(line: Line) -> bool:
 def claim_of(lines: Sequence[Line], _before: Sequence[Line]) -> Reported:
     labels, matrix = _matrix(lines)
     support: tuple[int, ...] = tuple(map(sum, matrix))
+    rows = sum(support)
     figures: list[Stated] = []
     unread, doubt = [], None
     for line, title, label, word in _statistics(lines):
@@ -45,8 +46,8 @@ def claim_of(lines: Sequence[Line], _before: Sequence[Line]) -> Reported:
             figures += line.figure("recall_macro", word, places)
         else:
             unread.append(title)
-        if title == "prevalence" and label in labels and sum(support):
-            share = Fraction(support[labels.index(label)], sum(support))
+        if title == "prevalence" and label in labels and rows:
+            share = Fraction(support[labels.index(label)], rows)
             if not all(s.figure.matches(share) for s in line.figure("accuracy", word, places)):
                 doubt = _OWN_PREVALENCE
     return Reported(
