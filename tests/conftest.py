@@ -1,3 +1,4 @@
+import shutil
 from pathlib import Path
 from typing import NamedTuple
 
@@ -43,3 +44,38 @@ def run(tmp_path, monkeypatch, capsys):
         return Ran(code, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="session")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    chromium = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
+    if chromium is None:
+        pytest.skip("Chromium is not on PATH")
+    quiet = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=quiet)
+
+
+@pytest.fixture
+def open_page(browser, tmp_path):
+    """Open HTML in Chromium. The test fails if the page logs, errs, or requests anything."""
+    pages, events = [], []
+
+    def open_page(html, width=1366, **context):
+        path = tmp_path / f"page-{len(pages)}.html"
+        path.write_text(html, encoding="utf-8")
+        page = browser.new_page(viewport={"width": width, "height": 768}, **context)
+        pages.append(page)
+        for event in ("console", "pageerror", "dialog"):
+            page.on(event, lambda what: events.append(what))
+        page.on("request", lambda sent: sent.url == path.as_uri() or events.append(sent.url))
+        page.goto(path.as_uri())
+        page.sideways = page.evaluate("document.documentElement.scrollWidth") > width
+        return page
+
+    yield open_page
+    for page in pages:
+        page.close()
+    assert not events

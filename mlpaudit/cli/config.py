@@ -8,8 +8,9 @@ import typer
 
 from mlpaudit.errors import InputError
 from mlpaudit.render.terminal import Terminal
-from mlpaudit.words import did_you_mean, quoted
+from mlpaudit.words import did_you_mean, listed, quoted
 
+_CONFIGURED = ("audit", "compare")
 _PLURALS = {"claims": "claim"}
 
 
@@ -24,6 +25,10 @@ def _load(context: typer.Context, ignored: bool) -> bool:
     except (OSError, ValueError, RecursionError) as error:
         raise InputError(f"{path}: {error}. Correct the file, or pass --no-config.") from error
     for key in name.split("."):
+        if key == context.info_name and (stray := sorted(table.keys() - set(_CONFIGURED))):
+            raise InputError(
+                f"{path}: [tool.mlpaudit] has no {listed(stray)}. Put options in [{name}]."
+            )
         table = table.get(key, {})
         if not isinstance(table, dict):
             raise InputError(f"{path}: {key} must be a table, as in [{name}].")

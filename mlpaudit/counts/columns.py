@@ -16,6 +16,7 @@ LARGEST_COUNT = 1e50
 _WIDEST_RANGE = 1 << 20
 _MOST_DENSE_CELLS = 1 << 24
 _CHUNK = 1 << 15
+_SLOT_BITS = 20
 
 
 class Coded(NamedTuple):
@@ -39,6 +40,8 @@ def encode(column: object, name: str) -> Coded:
     if values.dtype.kind in "fMm":
         distinct, codes = np.unique(values, return_inverse=True)
         return Coded(codes, list(distinct))
+    if values.dtype.kind == "U" and len(values) > _CHUNK and (coded := _encode_text(values)):
+        return coded
     return encode_values(values.tolist(), name)
 
 
@@ -58,9 +61,10 @@ def count_pairs(true: Coded, pred: Coded, weights: Array | None = None) -> tuple
     size = len(true.values) * width
     if weights is None and size <= min(_MOST_DENSE_CELLS, 8 * len(true.codes) + 1024):
         table = np.zeros(size, dtype=np.int64)
-        for start in range(0, len(true.codes), _CHUNK):  # a chunk's keys stay in the cache
-            part = slice(start, start + _CHUNK)
-            np.add.at(table, _keys(true.codes[part], pred.codes[part], width), 1)
+        step = max(_CHUNK, size)  # few enough keys to stay in the cache, if the table does
+        for start in range(0, len(true.codes), step):
+            part = slice(start, start + step)
+            table += np.bincount(_keys(true.codes[part], pred.codes[part], width), minlength=size)
         keys = np.flatnonzero(table != 0)
         rows = totals = table[keys]
     elif weights is None:
@@ -144,6 +148,25 @@ def _not_flat(name: str, found: str) -> InputError:
 def _encode_categorical(categorical: Any) -> Coded:
     values = [*categorical.categories, None]
     return Coded(np.asarray(categorical.codes, dtype=np.intp) % len(values), values)
+
+
+def _encode_text(values: Array) -> Coded | None:
+    """Hash fixed-width text without making a Python string of each row. None if two collide."""
+    letters = np.ascontiguousarray(values).view(np.uint32).reshape(len(values), -1)
+    factors = np.random.default_rng(0).integers(1 << 32, size=letters.shape[1], dtype=np.uint32)
+    slots = np.einsum("ij,j->i", letters, factors) >> (32 - _SLOT_BITS)
+    code_in_slot = np.full(1 << _SLOT_BITS, -1, dtype=np.int32)
+    codes, examples = np.empty(len(values), dtype=np.int32), np.empty(0, dtype=np.intp)
+    for start in range(0, len(values), _CHUNK):
+        part = slice(start, start + _CHUNK)
+        unknown = np.flatnonzero(code_in_slot.take(slots[part]) < 0) + start
+        new, first = np.unique(slots[unknown], return_index=True)
+        code_in_slot[new] = len(examples) + np.arange(len(new))
+        examples = np.concatenate([examples, unknown[first]])
+        codes[part] = code_in_slot.take(slots[part])
+        if not np.array_equal(letters[examples].take(codes[part], axis=0), letters[part]):
+            return None
+    return Coded(codes, values[examples].tolist())
 
 
 def _encode_integers(values: Array) -> Coded:

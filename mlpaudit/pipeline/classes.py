@@ -28,10 +28,10 @@ def measure_classes(
     evidence: Evidence, options: Options, intervals: Mapping[str, Ends]
 ) -> tuple[ClassResult, ...]:
     """Classes with equal counts share one table of scores, which keeps 100,000 of them cheap."""
-    counts = evidence.tally.class_counts(exact=not evidence.tally.weighted)
-    keys = list(
-        zip(*(x.tolist() for x in (counts.support, counts.predicted, counts.tp)), strict=True)
-    )
+    number = float if evidence.tally.weighted else int
+    counts = evidence.tally.class_counts(exact=number is int)
+    margins = (map(number, x.tolist()) for x in (counts.support, counts.predicted, counts.tp))
+    keys = list(zip(*margins, strict=True))
     twins = keys if evidence.probabilities is None else range(len(keys))
     distinct = {twin: index for index, twin in enumerate(twins)}
     picked = np.array(list(distinct.values()), dtype=np.intp)

@@ -49,7 +49,7 @@ def about_claims(claims: Sequence[ClaimResult]) -> list[str]:
     if len(claims) <= 1:
         return [_about(claim) for claim in claims]
     if not failed:
-        return [f"All {len(claims)} claims hold."]
+        return ["Both claims hold." if len(claims) == 2 else f"All {len(claims)} claims hold."]
     return [f"Of {len(claims)} claims, {len(claims) - len(failed)} passed.", _about(failed[0])]
 
 

@@ -1,25 +1,23 @@
 """Columns that are already in memory."""
 
 import hashlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import asdict, fields
 from typing import Any
 
 import numpy as np
 
 from mlpaudit.counts.classes import Array
-from mlpaudit.counts.columns import as_array, encode
+from mlpaudit.counts.columns import as_array
 from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.evidence import Evidence, Reading, Slice
 from mlpaudit.counts.label_sets import LabelSets
-from mlpaudit.counts.labels import Labelling, label_text, sort_labels
+from mlpaudit.counts.labels import Labelling
 from mlpaudit.counts.scored import from_scores
 from mlpaudit.documents import Source
 from mlpaudit.errors import InputError
 from mlpaudit.readers.layout import Layout
-from mlpaudit.words import quoted
-
-MOST_SLICES = 1_000
+from mlpaudit.readers.slicing import slice_rows
 
 
 def read_columns(
@@ -64,7 +62,7 @@ def read_columns(
         )
         whole, notes, part = scored.evidence, scored.notes, scored.subset
     size = whole.tally.rows + sum(whole.tally.left_out.values())
-    slices = tuple(Slice(name, value, part(rows)) for name, value, rows in _groups(by, size))
+    slices = tuple(Slice(name, value, part(rows)) for name, value, rows in slice_rows(by, size))
     return reading_of(whole, "labels in memory", slices=slices, notes=notes)
 
 
@@ -85,7 +83,7 @@ def reading_of(
         left_out=tally.left_out,
         **facts,
     )
-    return Reading(evidence, source, slices)
+    return Reading(evidence, source, tuple(x for x in slices if x.evidence.tally.rows))
 
 
 def _spelled(value: object) -> bytes:
@@ -125,23 +123,3 @@ def _taken(column: Any, rows: Array) -> object:
     if hasattr(column, "__array__"):
         return as_array(column)[rows]
     return [column[row] for row in rows.tolist()]
-
-
-def _groups(by: object, size: int) -> Iterator[tuple[str, str, Array]]:
-    """Each slice's column, value and row indexes."""
-    if by is None:
-        return
-    columns = by if isinstance(by, Mapping) else {getattr(by, "name", None) or "group": by}
-    for name, column in columns.items():
-        codes, values = encode(column, f"by {quoted(str(name))}")
-        texts = {code: label_text(values[code]) or "" for code in np.unique(codes).tolist()}
-        ordered = sort_labels(set(texts.values()))
-        if len(codes) != size or len(ordered) > MOST_SLICES:
-            raise InputError(
-                f"by {quoted(str(name))} has {len(ordered):,} different values in {len(codes):,} "
-                f"rows. Give one for each of the {size:,} rows, in at most {MOST_SLICES:,} groups."
-            )
-        place = {text: index for index, text in enumerate(ordered)}
-        group = np.array([place.get(texts.get(code, ""), 0) for code in range(len(values))])[codes]
-        rows = np.split(np.argsort(group, kind="stable"), np.cumsum(np.bincount(group))[:-1])
-        yield from ((str(name), text, taken) for text, taken in zip(ordered, rows, strict=True))

@@ -26,7 +26,7 @@ def _terminal(audit: Audit, terminal: Terminal) -> None:
     grid.columns[2].justify = "left"
     for mark in headline_marks(audit):
         grid.add_row(mark.name, percent(mark.value), styled(_between(mark.interval), "dim"))
-    for name in ("precision_macro", "fscore_macro", "mcc", "roc_auc_macro"):
+    for name in ("precision_macro", "fscore_macro", "mcc", "roc_auc_macro", "hamming_loss"):
         if score := audit.measures.get(name):
             grid.add_row(name, decimal(score.value, 3), styled(_uncertainty(score), "dim"))
     for part in audit.slices[:MOST_TERMINAL_SLICES]:

@@ -93,6 +93,15 @@ def test_rows_beyond_one_chunk_are_all_counted():
     assert list(confusion.cells()) == [("0", "0", 50_002), ("1", "0", 50_001)]
 
 
+@pytest.mark.parametrize("classes", [5, 20_000], ids=["hashed", "hashes collide"])
+def test_a_long_array_of_text_counts_like_a_list(classes):
+    names = np.char.add("猫", np.random.default_rng(0).permutation(10**6)[:classes].astype(str))
+    y_true = names[np.arange(70_000) * classes // 70_000]  # new labels keep turning up
+    y_pred = y_true[::-1]
+    cells = {(true, pred): n for true, pred, n in Confusion.from_labels(y_true, y_pred).cells()}
+    assert cells == Counter(zip(y_true.tolist(), y_pred.tolist(), strict=True))
+
+
 def test_booleans_are_zero_and_one():
     confusion = Confusion.from_labels([0, 1, 1], np.array([0.2, 0.9, 0.4]) > 0.5)
     assert list(confusion.cells()) == [("0", "0", 1), ("1", "0", 1), ("1", "1", 1)]

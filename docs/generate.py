@@ -1,0 +1,41 @@
+"""Remake the pages that come from the spec and the code: `make docs`."""
+
+from pathlib import Path
+
+import msgspec
+
+from mlpaudit.comparison.document import Comparison
+from mlpaudit.conformance.results import Verification
+from mlpaudit.feasibility.results import Check
+from mlpaudit.pipeline.audit import Audit
+from mlpaudit.readers.saved import SavedCounts
+from mlpaudit.render.spec import manual_page
+from mlpaudit.render.views import json_text
+from mlpaudit.reproduction.document import Reproduction
+from mlpaudit.training.document import TrainingAudit
+
+DOCS = Path(__file__).parent
+DOCUMENTS = (Audit, TrainingAudit, Check, Verification, Comparison, Reproduction, SavedCounts)
+
+
+def schema() -> dict:
+    """One JSON Schema for every document that mlpaudit writes."""
+    kinds, parts = msgspec.json.schema_components(DOCUMENTS)
+    for part in parts.values():
+        part.pop("additionalProperties", None)  # a later release may add fields
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": "mlpaudit document",
+        "required": ["schema", "kind", "version"],
+        "anyOf": kinds,
+        "$defs": parts,
+    }
+
+
+def pages() -> dict[Path, str]:
+    return {DOCS / "measures.md": manual_page(), DOCS / "schema.json": json_text(schema())}
+
+
+if __name__ == "__main__":
+    for path, text in pages().items():
+        path.write_text(text, encoding="utf-8")
