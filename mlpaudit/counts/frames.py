@@ -22,8 +22,8 @@ _ENGINES = {"pandas", "polars", "pyarrow", "duckdb", "_duckdb", "pyspark", "narw
 class Groups(NamedTuple):
     """Each distinct combination of some columns' raw values."""
 
-    keys: list[list[object]]
-    """A list for each column."""
+    keys: list[Sequence[object]]
+    """The values of each column."""
     rows: Array
     weights: Array | None
 
@@ -105,15 +105,18 @@ class Frame:
         return Groups([cells[key] for key in aliases], np.array(cells["rows"], np.int64), weights)
 
 
-def fetched(table: Any) -> dict[str, list[Any]]:
-    """A narwhals frame's columns as lists."""
+def fetched(table: Any) -> dict[str, Any]:
+    """A narwhals frame's columns as lists, or as arrays where they hold floats."""
     import narwhals as nw
 
     if table.implementation.is_duckdb():  # narwhals would go through PyArrow, which may be absent
         rows = table.to_native().fetchall()
         return {name: [row[place] for row in rows] for place, name in enumerate(table.columns)}
     eager = table.collect() if isinstance(table, nw.LazyFrame) else table
-    return dict(eager.to_dict(as_series=False))
+    return {
+        column.name: column.to_numpy() if column.dtype.is_float() else column.to_list()
+        for column in eager.iter_columns()
+    }
 
 
 def _plainly_named(table: Any) -> Any:

@@ -24,7 +24,8 @@ def slice_rows(by: object, size: int) -> Iterator[tuple[str, str, Array]]:
         codes, values = encode(column, subject)
         if len(codes) != size:
             raise InputError(
-                f"{subject} has {counted(len(codes), 'value')} for {counted(size, 'row')}. Give one a row."
+                f"{subject} has {counted(len(codes), 'value')}. "
+                f"Give one for each of the {size:,} rows."
             )
         texts = {
             code: label_text(values[code]) or EMPTY_SLICE for code in np.unique(codes).tolist()
@@ -36,8 +37,7 @@ def slice_rows(by: object, size: int) -> Iterator[tuple[str, str, Array]]:
                 f"{MOST_SLICES:,} slices. Put them in at most {MOST_SLICES:,} groups."
             )
         place = {text: index for index, text in enumerate(ordered)}
-        group = np.array([place.get(texts.get(code, ""), 0) for code in range(len(values))], int)[
-            codes
-        ]
+        places = [place.get(texts.get(code, ""), 0) for code in range(len(values))]
+        group = np.array(places, dtype=np.intp)[codes]
         rows = np.split(np.argsort(group, kind="stable"), np.cumsum(np.bincount(group))[:-1])
         yield from ((str(name), text, taken) for text, taken in zip(ordered, rows, strict=False))

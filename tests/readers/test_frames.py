@@ -4,9 +4,11 @@ import polars as pl
 import pyarrow as pa
 import pytest
 
+import mlpaudit
 from mlpaudit.errors import InputError
 from mlpaudit.readers.frames import read_frame
 from mlpaudit.readers.layout import Layout
+from mlpaudit.readers.predictions import read_predictions
 
 ENGINES = [pd.DataFrame, pl.LazyFrame, pa.table, lambda x: duckdb.connect().from_arrow(pa.table(x))]
 DATA = {
@@ -30,7 +32,7 @@ def test_slices_and_weights(read):
     assert list(reading.evidence.tally.cells()) == [("a", "a", 1), ("a", "b", 2), ("b", "b", 7)]
     assert reading.source.columns == {"true": "label", "pred": "prediction", "weight": "w"}
     assert [(x.column, x.value, x.evidence.tally.amounts.sum()) for x in reading.slices] == [
-        ("site", "", 4),
+        ("site", "(empty)", 4),
         ("site", "x", 3),
         ("site", "y", 3),
         ("year", "9", 6),
@@ -90,3 +92,20 @@ def test_what_is_refused(read, layout, message):
 def test_too_many_slices(read):
     with pytest.raises(InputError, match="limit is 1,000 slices"):
         read({"true": [0] * 1001, "pred": [0] * 1001, "n": list(range(1001))}, by=("n",))
+
+
+def test_a_frame_is_read_as_its_file_is(read, tmp_path):
+    pd.DataFrame(DATA).to_csv(tmp_path / "rows.csv", index=False)
+    layout = {"by": ("site",), "weight": "w", "ignore": ("a",)}
+    ours, files = (
+        read(DATA, **layout),
+        read_predictions([str(tmp_path / "rows.csv")], Layout(**layout)),
+    )
+    assert (ours.evidence, ours.slices) == (files.evidence, files.slices)
+    assert [part.value for part in ours.slices] == ["(empty)", "y"]
+
+
+def test_a_frame_with_no_rows_is_refused():
+    for empty in (pd.DataFrame(DATA)[:0], pl.LazyFrame(DATA).head(0), pa.table(DATA).slice(0, 0)):
+        with pytest.raises(InputError, match="no rows"):
+            mlpaudit.audit(empty, by="site", weights="w")
