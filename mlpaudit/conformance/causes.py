@@ -9,9 +9,10 @@ from msgspec.structs import replace
 
 from mlpaudit.claims.mixups import SLIPS, Slip, lookalikes
 from mlpaudit.conformance.cases import Case, Row
+from mlpaudit.conformance.checks import GROUPS
 from mlpaudit.conformance.exact import Reading, evidence_of, expected, is_plain
 from mlpaudit.conformance.forms import Form
-from mlpaudit.conformance.matching import Observation, is_close, single
+from mlpaudit.conformance.matching import Observation, is_close, plain, single
 from mlpaudit.measures.names import Reference
 from mlpaudit.measures.options import Convention
 
@@ -19,7 +20,7 @@ Mistake = Callable[[Reading, Case], float | None]
 """What code that makes the mistake returns, or None where it cannot be made."""
 
 _BATCHES = (2, 4, 8, 10, 16, 32, 64, 100, 128, 256, 512, 1000, 1024)
-_MOST_COMPARED = 12
+_MOST_COMPARED = 6
 _MOST_ROWS_COMPARED = 3000
 _TRADED = {"precision": "recall", "recall": "precision", "specificity": "npv", "npv": "specificity"}
 
@@ -33,7 +34,7 @@ _BY_CHECK = [
         {"tied_scores"},
         "It fails only on tied scores, which it settles in the truth's favour or not at all.",
     ),
-    ({"certain_scores"}, "It fails only on scores of exactly 0 or 1."),
+    ({"certain_scores", "perfect", "worst"}, "It fails only on scores of exactly 0 or 1."),
     (
         {"mixed_number_types"},
         "It takes the labels 1 and 1.0, or 1 and True, for different classes.",
@@ -80,59 +81,57 @@ def likely_cause(
 ) -> str | None:
     checks = {failure.check for failure in failures}
     for where, cause in _BY_CHECK:
-        if checks <= where:
+        if checks <= where and checks & GROUPS.keys():
             return _ignores_weights(reading, failures) or cause
-    if known := _known_mistake(reading, failures):
+    if known := _known_mistake(reading, seen, failures):
         return known
+    if reading.measure.family == "fscore" and all(_has_zero_rates(f.case) for f in failures):
+        return "Where precision and recall are both 0, F is 0. It takes that for 0/0."
     if not any(is_plain(reading, failure.case) for failure in failures):
-        return _on_the_edges(reading, failures)
+        return "It fails only where a class is absent or has 0/0, as no convention allows."
     on_two = [one for one in seen if one.case.labels == (0, 1) and is_plain(reading, one.case)]
     if len(on_two) > 5 and not form.labels and not {id(f) for f in failures} & set(map(id, on_two)):
         return "It is right on the classes 0 and 1. If it is meant only for them, say --labels 0,1."
     return None
 
 
-def _on_the_edges(reading: Reading, failures: Sequence[Observation]) -> str:
-    if reading.measure.family.startswith("fscore") and all(
-        any(_has_zero_rates(failure.case)) for failure in failures
-    ):
-        return "Where precision and recall are both 0, F is 0. It takes that for 0/0."
-    return "It fails only where a class is absent or has 0/0, in a way that no convention allows."
-
-
-def _has_zero_rates(case: Case) -> Iterator[bool]:
+def _has_zero_rates(case: Case) -> bool:
     counts = evidence_of(case).tally.class_counts()
-    yield from (counts.tp == 0) & (counts.support + counts.predicted > 0)
+    return bool(((counts.tp == 0) & (counts.support + counts.predicted > 0)).any())
 
 
 def _ignores_weights(reading: Reading, failures: Sequence[Observation]) -> str | None:
-    def unweighted(reading: Reading, case: Case) -> float | None:
-        return _value(reading, case.with_rows(replace(row, weight=None) for row in case.rows))
-
-    weighted = all(failure.case.weighted for failure in failures)
-    return (
-        "It ignores sample weights." if weighted and _gives(unweighted, reading, failures) else None
-    )
+    weighted = _richest(reading, [failure for failure in failures if failure.case.weighted])
+    unweighted = _on_rows(lambda rows: tuple(replace(row, weight=None) for row in rows))
+    return "It ignores sample weights." if _gives(unweighted, reading, weighted) else None
 
 
-def _known_mistake(reading: Reading, failures: Sequence[Observation]) -> str | None:
-    return next((text for text, way in _mistakes() if _gives(way, reading, failures)), None)
+def _known_mistake(
+    reading: Reading, seen: Sequence[Observation], failures: Sequence[Observation]
+) -> str | None:
+    telling = _richest(reading, failures)
+    if len(telling) < 2:
+        return None
+    telling += _richest(reading, seen)
+    return next((text for text, way in _mistakes() if _gives(way, reading, telling)), None)
 
 
-def _gives(mistake: Mistake, reading: Reading, failures: Sequence[Observation]) -> bool:
-    """Whether the mistake gives the function's wrong numbers, on the richest ordinary cases."""
+def _richest(reading: Reading, seen: Sequence[Observation]) -> list[Observation]:
+    """The ordinary cases with the most different rows, on which a coincidence is least likely."""
     usable = [
         one
-        for one in failures
-        if one.case.size <= _MOST_ROWS_COMPARED
-        and isinstance(single(one.answer.value), float)
-        and is_plain(reading, one.case)
+        for one in plain(reading, seen)
+        if one.case.size <= _MOST_ROWS_COMPARED and isinstance(single(one.answer.value), float)
     ]
-    richest = sorted(usable, key=lambda one: -len(one.case.rows))[:_MOST_COMPARED]
-    return len(richest) > 1 and all(
+    return sorted(usable, key=lambda one: -len(one.case.rows))[:_MOST_COMPARED]
+
+
+def _gives(mistake: Mistake, reading: Reading, seen: Sequence[Observation]) -> bool:
+    """Whether the mistake gives the function's own numbers."""
+    return bool(seen) and all(
         (value := mistake(reading, one.case)) is not None
         and is_close(value, single(one.answer.value))
-        for one in richest
+        for one in sorted(seen, key=lambda one: one.case.size)
     )
 
 

@@ -20,10 +20,12 @@ ROWS_PAST_FLOAT32 = 20_000_000
 """A float32 counter stops at 2^24, which is 16.8 million."""
 VERY_MANY_CLASSES = 50_000
 
+_MOST_SCORED_ROWS = 5000
+"""An AUC that compares all pairs of rows is right, and must not exhaust the machine."""
 _MORE_IF_THOROUGH = 5
 _TEXTS: tuple[tuple[Label, ...], ...] = (
-    ("bird", "cat", "catfish", "dog", "zebra"),
-    ("07", "7", "a b", "no", "é"),
+    ("a b", "cat", "catfish", "dog", "émeu"),
+    ("007", "07", "12", "7", "70"),
 )
 _GAPS: tuple[tuple[Label, ...], ...] = ((1, 2, 3, 4, 5), (3, 10, 42, 100, 255), (-1, 1, 2, 7, 9))
 
@@ -84,7 +86,7 @@ def cases_of(one: Group, form: Form, reading: Reading) -> list[Case]:
 @group()
 def worked_examples(d: Draws) -> Iterator[Case]:
     cases = map(case_of, d.reading.measure.spec.examples)
-    return (case for case in cases if not _is_contested(d.reading, case))
+    return (case for case in cases if not is_contested(d.reading, case))
 
 
 @group("counts")
@@ -137,7 +139,7 @@ def certain_scores(d: Draws) -> Iterator[Case]:
     classes = d.classes(3)
     certain = [tuple(float(x == label) for x in range(classes)) for label in range(classes)]
     rows = [*map(Row, range(classes), certain), Row(0, certain[1]), Row(1, certain[0], 2)]
-    if not _is_contested(d.reading, case := Case.of(d.form.kind, classes, rows)):
+    if not is_contested(d.reading, case := Case.of(d.form.kind, classes, rows)):
         yield case
 
 
@@ -186,7 +188,8 @@ def many_classes(d: Draws) -> Iterator[Case]:
 @group(large=True)
 def large_counts(d: Draws) -> Iterator[Case]:
     """Products of counts pass 2^31 and 2^63. In a matrix, the counts pass 2^24 and 2^32."""
-    sizes = [MOST_ROWS]
+    few = d.form.reads == "probabilities" and not d.form.settings.thorough
+    sizes = [_MOST_SCORED_ROWS if few else MOST_ROWS]
     if d.form.settings.takes == "matrix":
         sizes += [2 * ROWS_PAST_FLOAT32, 10**10]
     return (_skewed(d, rows) for rows in sizes)
@@ -207,7 +210,7 @@ def very_many_classes(d: Draws) -> Iterator[Case]:
         yield Case.of("labels", VERY_MANY_CLASSES, rows)
 
 
-def _is_contested(reading: Reading, case: Case) -> bool:
+def is_contested(reading: Reading, case: Case) -> bool:
     """Whether sound libraries differ on it: in clipping 0, in ties, or at the edge of a bin."""
     if reading.id == "log_loss":
         return any(min(row.pred) < 1e-4 for row in case.rows)
@@ -223,7 +226,7 @@ def _is_contested(reading: Reading, case: Case) -> bool:
 def _renamed(d: Draws, namings: Iterable[tuple[Label, ...]]) -> Iterator[Case]:
     if d.form.takes_any_integers:
         for names in namings:
-            for case in (*d.full(2), *d.sparse(1)):
+            for case in (_ring(5, 1), *d.full(2), *d.sparse(1)):
                 yield replace(case, labels=names[: case.classes])
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from mlpaudit.conformance.calling import keywords
 from mlpaudit.conformance.cases import Case
 from mlpaudit.conformance.exact import Reading, Value, Values, evidence_of, expected, is_plain
-from mlpaudit.conformance.matching import FLOAT32_TOLERANCE, Observation
+from mlpaudit.conformance.matching import TOLERANCE, Observation
 from mlpaudit.conformance.results import Counterexample
 from mlpaudit.conformance.session import Session
 from mlpaudit.conformance.settings import WEIGHTS
@@ -57,6 +57,8 @@ def expectation(reading: Reading, case: Case) -> str:
     text = value_text(wanted)
     if "/" in text and not isinstance(wanted, dict):
         text += f" = {float(wanted or 0):.6g}"
+    if isinstance(wanted, dict) and len(wanted) <= _MOST_CLASSES_WORKED:
+        text += f" for the classes {[case.labels[label] for label in wanted]}"
     others = (expected(reading.under(Convention(fill)), case) for fill in ("strict", "zero"))
     if is_plain(reading, case) or all(other == wanted for other in others):
         return text
@@ -110,7 +112,7 @@ def _test(
     result = _expected_code(wanted, case, isinstance(seen.answer.value, dict))
     lines += [
         f"found = {function}({', '.join(given)})",
-        f"assert found == pytest.approx({result}, abs={FLOAT32_TOLERANCE:g}"
+        f"assert found == pytest.approx({result}, abs={TOLERANCE:g}"
         f"{', nan_ok=True' * ('nan' in result)})",
     ]
     if wanted is None:

@@ -60,8 +60,12 @@ def is_plain(reading: Reading, case: Case) -> bool:
     """Whether every class has true rows and nothing is 0/0, so that no convention matters."""
     if not has_every_class(case):
         return False
-    value = _evaluated(reading.under(_STRICTEST), case)
-    return None not in (value.values() if isinstance(value, dict) else [value])
+    return not is_undefined(_evaluated(reading.under(_STRICTEST), case))
+
+
+def is_undefined(value: Value | Values) -> bool:
+    """Whether a value, or any class's, is undefined."""
+    return None in (value.values() if isinstance(value, dict) else [value])
 
 
 @lru_cache(maxsize=4096)

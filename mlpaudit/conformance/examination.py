@@ -1,6 +1,7 @@
 """Put every group of cases and every law to a function, and keep what it answers."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from random import Random
 
 from mlpaudit.conformance.cases import Case
@@ -8,7 +9,14 @@ from mlpaudit.conformance.checks import GROUPS, Draws, Group, cases_of
 from mlpaudit.conformance.exact import Reading, Value
 from mlpaudit.conformance.forms import Form
 from mlpaudit.conformance.laws import by_the_spec, laws, relations
-from mlpaudit.conformance.matching import FLOAT32_TOLERANCE, Observation, of_class, single
+from mlpaudit.conformance.matching import (
+    FLOAT32_TOLERANCE,
+    Observation,
+    explains,
+    of_class,
+    plain,
+    single,
+)
 from mlpaudit.conformance.relations import Relation
 from mlpaudit.conformance.session import Session, StoppedError
 from mlpaudit.conformance.settings import WEIGHTS
@@ -53,15 +61,24 @@ class Examination:
             if case.dtypes and not target.has_number_types:
                 continue
             self.tried.setdefault(group.name, 0)
+            if group.large and self._fails_ordinary_cases:
+                self.skipped[group.name] = "It fails on small cases already."
+                return
             seen = self.session.observe(
                 case, group.name, large=group.large, may_refuse=group.may_refuse
             )
-            if seen.answer.fault == "hung":
+            lacks_memory = "MemoryError" in seen.answer.detail and case.size > case.classes
+            if seen.answer.fault == "hung" or (group.large and lacks_memory):
                 size = f"{counted(case.size, 'row')} in {counted(case.classes, 'class')}"
                 self.skipped[group.name] = f"On {size} it {seen.answer.detail}."
                 return
             self.tried[group.name] += 1
             self.seen.append(seen)
+
+    @cached_property
+    def _fails_ordinary_cases(self) -> bool:
+        ordinary = plain(self.reading, (one for one in self.seen if one.check == "generated"))
+        return not all(explains(self.reading, one) for one in ordinary)
 
     def _cases_for_laws(self) -> list[Case]:
         draws = Draws(self.form, self.reading, Random(f"{self.form.settings.seed} laws"))

@@ -7,13 +7,14 @@ import numpy as np
 
 from mlpaudit.conformance.calling import Answer, Returned, is_missing
 from mlpaudit.conformance.cases import Case
-from mlpaudit.conformance.exact import Reading, Value, Values, expected, is_plain
+from mlpaudit.conformance.exact import Reading, Value, Values, expected, is_plain, is_undefined
 from mlpaudit.counts.labels import label_text
 
 TOLERANCE = 1e-6
 """Lets through an ε of 1e-7 in a denominator, and a float32 that was printed or averaged."""
 FLOAT32_TOLERANCE = 1e-5
 """For a result that is itself a float32, in which a sum of hundreds of terms drifts further."""
+_SLIGHT = 1e-3
 
 
 class Observation(NamedTuple):
@@ -30,7 +31,7 @@ def explains(reading: Reading, seen: Observation) -> bool:
         return answer.fault == "raised"
     wanted = expected(reading, case)
     if answer.fault or (isinstance(wanted, dict) and is_missing(answer.value)):
-        return None in (wanted.values() if isinstance(wanted, dict) else [wanted])
+        return is_undefined(wanted)
     if isinstance(wanted, dict):
         return _each_is_close(wanted, answer.value, case)
     if wanted is None and reading.options.undefined == "skip" and single(answer.value) == 0:
@@ -50,6 +51,14 @@ def is_error(reading: Reading, seen: Observation) -> bool:
     if reading.measure.scope == "class" and reading.label is None:
         return isinstance(value, float)
     return isinstance(single(value), list | dict)
+
+
+def is_slight(reading: Reading, seen: Observation) -> bool:
+    """Whether a wrong number is so near that a reader would take it for rounding."""
+    wanted, found = expected(reading, seen.case), single(seen.answer.value)
+    if wanted is None or isinstance(wanted, dict) or not isinstance(found, float):
+        return False
+    return abs(found - float(wanted)) < _SLIGHT
 
 
 def plain(reading: Reading, seen: Iterable[Observation]) -> list[Observation]:

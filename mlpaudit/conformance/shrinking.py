@@ -1,11 +1,12 @@
 """From a case on which code fails to the smallest one on which it still does."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import product
 
 from msgspec.structs import replace
 
-from mlpaudit.conformance.cases import Case
+from mlpaudit.conformance.cases import Case, Row
 from mlpaudit.conformance.forms import Form
 
 _MOST_CALLS = 250
@@ -45,6 +46,10 @@ def shrunk(case: Case, form: Form, fails: Callable[[Case], bool]) -> Case:
 def _simpler(case: Case) -> Iterator[Case]:
     rows = case.rows
     yield case.heads()
+    equal = Counter[Row]()
+    for row in rows:
+        equal[replace(row, times=1)] += row.times
+    yield case.with_rows(replace(row, times=times) for row, times in equal.items())
     yield replace(case.numbered(), dtypes=None)
     yield case.with_rows(replace(row, weight=None) for row in rows)
     yield from _with_fewer_classes(case)

@@ -6,12 +6,19 @@ from functools import cached_property
 
 from mlpaudit.conformance.cases import Case
 from mlpaudit.conformance.causes import likely_cause, mistaken_for
-from mlpaudit.conformance.checks import GROUPS
+from mlpaudit.conformance.checks import GROUPS, is_contested
 from mlpaudit.conformance.counterexample import expectation, write_up
-from mlpaudit.conformance.exact import Reading, applies, is_plain
+from mlpaudit.conformance.exact import Reading, applies, expected, is_plain, is_undefined
 from mlpaudit.conformance.examination import Examination
 from mlpaudit.conformance.laws import laws
-from mlpaudit.conformance.matching import Observation, explains, first_explaining, is_error, plain
+from mlpaudit.conformance.matching import (
+    Observation,
+    explains,
+    first_explaining,
+    is_error,
+    is_slight,
+    plain,
+)
 from mlpaudit.conformance.results import Check, Result, Verdict
 from mlpaudit.conformance.session import StoppedError
 from mlpaudit.conformance.shrinking import effort, shrunk
@@ -25,6 +32,7 @@ from mlpaudit.conformance.wording import (
     named,
     value_text,
 )
+from mlpaudit.measures.options import Convention
 from mlpaudit.words import counted, joined
 
 _ENOUGH_TO_TELL = 5
@@ -123,29 +131,39 @@ class Judgement:
             if not seen or not applies(meaning.measure, seen[0].case):
                 continue
             relevant = [one for one in seen if self._can_mean(meaning, one.case)]
+            if all(explains(self.closest, one) for one in relevant) and self.failures:
+                continue
             match = first_explaining(form.conventions(meaning, pinned=False), relevant)
             if match and len(plain(match, relevant)) >= _ENOUGH_TO_TELL:
                 found.setdefault((match.id, match.label), match)
-        return list(found.values())
+        is_whole = [match for match in found.values() if match.label is None or form.labels]
+        return is_whole or list(found.values()) * bool(self.failures)
 
     def _can_mean(self, meaning: Reading, case: Case) -> bool:
-        """Code that measures class 1 has nothing to say of a case without it."""
-        return meaning.label is None or bool(self.exam.form.labels) or case.labels[:2] == (0, 1)
+        """Code that measures one class is taken to be meant for two, unless it was given more."""
+        return meaning.label is None or bool(self.exam.form.labels) or case.labels == (0, 1)
 
     def _smallest(self) -> Observation:
         """The simplest failure, preferring one that no convention could excuse."""
         if self.exam.stopped:
             return self.exam.stopped
 
-        def gravity(one: Observation) -> tuple[bool, bool, bool]:
+        def gravity(one: Observation) -> tuple[bool, ...]:
             excusable = any(explains(reading, one) for reading in self.allowed)
-            return is_error(self.closest, one), excusable, not is_plain(self.closest, one.case)
+            unconvincing = (
+                excusable,
+                is_slight(self.closest, one),
+                not is_plain(self.closest, one.case),
+            )
+            return is_error(self.closest, one), *unconvincing
 
         gravest = min(map(gravity, self.failures))
         starts = sorted((f for f in self.failures if gravity(f) == gravest), key=_effort)
         found = [starts[0]]
 
         def fails(case: Case, start: Observation) -> bool:
+            if is_contested(self.closest, case):
+                return False
             one = self.exam.session.observe(case, start.check, may_refuse=start.may_refuse)
             if explains(self.closest, one) or gravity(one) > gravest:
                 return False
@@ -171,7 +189,9 @@ class Judgement:
         text = f"It computes {named(first, form.labels)}" + (f", not {name}" if example else "")
         if not example and (form.labels or form.kind != "labels"):
             text += f" of {form}"
-        text += f". Throughout, {convention_text(first)}."
+        unfilled = first.under(Convention("strict", first.convention.classes))
+        has_gaps = any(is_undefined(expected(unfilled, one.case)) for one in self.exam.seen)
+        text += f". Throughout, {convention_text(first, has_gaps=has_gaps)}."
         if others := [named(match, form.labels) for match in matches[1:]]:
             text += f" On such input that is also {joined(others)}."
         return text
@@ -189,9 +209,19 @@ class Judgement:
         ):
             return "It gives another answer when asked again: it keeps state, or is random."
         if all(any(explains(reading, one) for reading in self.allowed) for one in self.failures):
-            return "It mixes conventions: each answer fits some convention, and none fits them all."
+            return self._mixture(example)
         return (
-            likely_cause(exam.form, self.closest, exam.seen, self.failures) or self._resemblance()
+            likely_cause(exam.form, self.closest, exam.seen, self.wrong_numbers or self.failures)
+            or self._resemblance()
+        )
+
+    def _mixture(self, example: Observation) -> str:
+        """The counterexample fits one convention, so show an answer that rules that one out."""
+        excuse = first_explaining(self.allowed, [example]) or self.closest
+        other = min((one for one in self.exam.seen if not explains(excuse, one)), key=_effort)
+        return (
+            f"It mixes conventions. The answer below would be right if {convention_text(excuse)}, "
+            f"but on {self._inline(other.case)} it {behaviour(other.answer)}."
         )
 
     def _resemblance(self) -> str | None:

@@ -59,10 +59,14 @@ def named(reading: Reading, labels: tuple[object, ...]) -> str:
     return name
 
 
-def convention_text(reading: Reading) -> str:
+def convention_text(reading: Reading, *, has_gaps: bool = True) -> str:
     measure, rule = reading.measure, reading.convention
     text, flags = _FILLS[rule.undefined], f"--undefined {rule.undefined}"
-    if measure.of or (measure.scope != "overall" and reading.label is None):
+    averages = measure.of or (measure.scope != "overall" and reading.label is None)
+    if not has_gaps:
+        over = f"it runs over {_CLASSES[rule.classes]} (--classes {rule.classes}), and "
+        return f"{over if averages else ''}0/0 never arises"
+    if averages:
         text, flags = f"{text}, over {_CLASSES[rule.classes]}", f"{flags} --classes {rule.classes}"
     if reading.f_needs_both:
         text += ", and F is undefined wherever precision or recall is"

@@ -28,7 +28,7 @@ from mlpaudit.conformance.settings import Settings
 from mlpaudit.words import did_you_mean, quoted
 
 MEMORY_LIMIT = 4 << 30
-_CLASSES_THAT_NEED_A_LIMIT = 10_000
+_TOO_MANY_TO_SQUARE = 10_000
 
 
 class NotFoundError(Exception):
@@ -79,7 +79,7 @@ def _imported(name: str) -> ModuleType:
 
 @contextmanager
 def _limited_memory() -> Iterator[None]:
-    """So that a dense matrix of very many classes raises MemoryError, and spares the machine."""
+    """So that a table of all pairs raises MemoryError, and spares the machine."""
     import resource
 
     before = resource.getrlimit(resource.RLIMIT_DATA)
@@ -114,7 +114,8 @@ def serve(target: str) -> None:
     os.dup2(replies.fileno(), 1)
     for line in requests:
         case, settings = convert(json.loads(line), tuple[Case, Settings])
-        with _limited_memory() if case.classes > _CLASSES_THAT_NEED_A_LIMIT else nullcontext():
+        may_square = (case.size if case.has_scores else case.classes) > _TOO_MANY_TO_SQUARE
+        with _limited_memory() if may_square and sys.platform == "linux" else nullcontext():
             answer = call(function, case, settings)
         _send({"answer": answer}, replies)
     return None

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import groupby
 
 from mlpaudit.conformance.results import Check, Counterexample, Result, Verification
 from mlpaudit.render.escaping import visible
@@ -84,8 +85,10 @@ def _terminal(document: Verification, terminal: Terminal) -> None:
             _print_counterexample(result.counterexample, terminal)
         if failed := [c.name for c in result.checks if c.status in ("failed", "error")]:
             terminal.print(styled("\nFailed:", "failed"), ", ".join(failed))
-        for check in (check for check in result.checks if check.status == "skipped"):
-            terminal.print(styled(f"\nSkipped {check.name}.", "undecided"), check.message)
+        skipped = [check for check in result.checks if check.status == "skipped"]
+        for reason, checks in groupby(skipped, lambda check: check.message):
+            names = ", ".join(check.name for check in checks)
+            terminal.print(styled("Skipped:", "undecided"), f"{names}. {reason}")
     terminal.print(f"\n{_summary(document)}", style="dim")
 
 

@@ -1,0 +1,90 @@
+import json
+import shutil
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+from mlpaudit.measures.registry import registry
+
+
+@pytest.fixture
+def run(run):
+    shutil.copy(Path(__file__).parents[2] / "examples/metrics.py", "metrics.py")
+    return run
+
+
+def test_sound_code_exits_0_with_the_same_bytes_each_time(run):
+    command = (
+        "verify",
+        "metrics:macro_f1",
+        "--measure",
+        "f1_macro",
+        "--takes",
+        "lists",
+        "--json",
+        "-",
+    )
+    first, second = run(*command), run(*command)
+    assert (first.code, first.out) == (0, second.out)
+    [result] = first.json["results"]
+    assert (first.json["kind"], result["measure"], result["verdict"]) == (
+        "verify",
+        "fscore_macro",
+        "conforms",
+    )
+    assert (result["matches"], result["counterexample"]) == ([], None)
+
+
+def test_the_textbook_precision_is_recall_in_every_format(run):
+    outputs = "--json", "a.json", "--junit", "a.xml", "--markdown", "a.md", "--html", "a.html"
+    ran = run("verify", "metrics.py:precision", "--measure", "precision", *outputs)
+    [result] = json.loads(Path("a.json").read_text())["results"]
+    example = result["counterexample"]
+    assert (ran.code, result["verdict"], result["matches"][0]["measure"]) == (
+        1,
+        "other-measure",
+        "recall",
+    )
+    assert [example[key] for key in ("y_true", "y_pred", "expected", "actual")] == [
+        [0, 1],
+        [1, 1],
+        0.5,
+        1,
+    ]
+    assert "computes recall[1]" in ElementTree.parse("a.xml").find(".//failure").text
+    for text in (ran.out, Path("a.md").read_text(), Path("a.html").read_text()):
+        assert "tp 1, fp 1, fn 0, tn 0" in text
+        assert "def test_precision" in text
+
+
+def test_bare_verify_checks_the_package(run):
+    ran = run("verify")
+    assert ran.code == 0
+    assert f"{len(registry())} of {len(registry())} measures conform" in ran.out
+
+
+def test_export_writes_a_file_for_each_measure(run):
+    assert run("verify", "--export", "vectors/v1").code == 0
+    assert {path.stem for path in Path("vectors/v1").iterdir()} == set(registry())
+    examples = json.loads(Path("vectors/v1/mcc.json").read_text())["examples"]
+    assert {-1, None} <= {example["expected"] for example in examples}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ("metrics.py:precision --measure precison", "Did you mean"),
+        ("metrics.py:precision --kwargs macro", "NAME=VALUE"),
+        ("metrics.py:precision --command cat", "Give one of them"),
+        ("metrics.py:precision --json metrics.py", "would be overwritten"),
+        ("metrics.py:precision --measure log_loss --takes matrix", "not a measure of confusion"),
+        ("metrics.py:precision --measure precision --labels 0,1,2", "--positive"),
+        ("--takes lists", "Name one"),
+        ("--export metrics.py", "Name a folder"),
+    ],
+)
+def test_bad_usage_exits_2_with_a_remedy(run, arguments, words):
+    ran = run("verify", *arguments.split())
+    assert (ran.code, ran.out) == (2, "")
+    assert words in ran.err

@@ -1,0 +1,118 @@
+import json
+from functools import cache
+
+import pytest
+
+from mlpaudit.conformance.settings import settings_of
+from mlpaudit.conformance.targets import Function
+from mlpaudit.conformance.verify import verify
+from mlpaudit.measures.names import resolve
+from mlpaudit.render.verify import explanation
+from tests.conformance.faulty import FAULTY
+from tests.conformance.sound import SOUND
+
+NOT_IN_THE_GALLERY = {
+    "very-many-classes": "needs a process of its own: see test_targets.py",
+    "top-k-covers-all": "a misuse, whose value of 1 is right",
+    "score-equals-threshold": "a function is handed predictions, not a threshold",
+    "missing-predictions": "a function is never handed an empty prediction",
+}
+
+
+def verified(entry, named=True):
+    references = [resolve(entry.measure)] if named else []
+    return verify(Function(entry.function), references, settings_of(entry.options)).results[0]
+
+
+@cache
+def caught(name):
+    return verified(FAULTY[name])
+
+
+@pytest.mark.parametrize("name", SOUND)
+def test_sound_code_conforms_and_its_convention_is_named(name):
+    result = verified(SOUND[name])
+    assert result.verdict == "conforms", explanation(result)
+    found = result.convention
+    named = f"{found.undefined} {found.classes}" + " needing both" * found.f_needs_both
+    assert named == SOUND[name].convention
+    assert {check.status for check in result.checks} == {"passed"}
+
+
+@pytest.mark.parametrize("name", FAULTY)
+def test_faulty_code_is_caught_and_explained(name):
+    result = caught(name)
+    assert result.verdict == FAULTY[name].verdict, explanation(result)
+    assert FAULTY[name].words in explanation(result)
+    assert {"failed", "error"} & {check.status for check in result.checks}
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+@pytest.mark.parametrize("name", FAULTY)
+def test_the_test_to_paste_fails(name):
+    namespace = {}
+    exec(caught(name).counterexample.test, namespace)
+    [pasted] = [value for key, value in namespace.items() if key.startswith("test_")]
+    with pytest.raises(
+        (AssertionError, TypeError) if caught(name).verdict == "error" else AssertionError
+    ):
+        pasted()
+
+
+@pytest.mark.parametrize(
+    ("name", "mended"),
+    [
+        ("textbook", "of_the_positive_class"),
+        ("in_percent", "one_liner"),
+        ("thresholded", "by_ranks"),
+    ],
+)
+def test_the_test_to_paste_passes_once_the_code_is_mended(name, mended):
+    namespace = {}
+    exec(
+        caught(name)
+        .counterexample.test.replace("y_true = [", "y_true = np.r_[")
+        .replace("y_pred = [", "y_pred = np.r_["),
+        namespace,
+    )
+    namespace |= {name: SOUND[mended].function, "np": pytest.importorskip("numpy")}
+    [pasted] = [value for key, value in namespace.items() if key.startswith("test_")]
+    pasted()
+
+
+@pytest.mark.parametrize(
+    ("name", "rows"),
+    [("textbook", 3), ("in_percent", 2), ("codes_as_numbers", 2), ("weights_unused", 2)],
+)
+def test_the_counterexample_is_the_smallest_with_every_class(name, rows):
+    assert len(caught(name).counterexample.y_true) <= rows
+
+
+@pytest.mark.parametrize(
+    ("name", "measure"),
+    [
+        ("one_liner", "accuracy"),
+        ("nan_mean", "precision_macro"),
+        ("with_weights", "fscore_weighted"),
+        ("of_the_positive_class", "precision"),
+        ("as_an_array", "specificity"),
+        ("matthews", "mcc"),
+        ("by_ranks", "roc_auc"),
+        ("clipped", "log_loss"),
+    ],
+)
+def test_an_unnamed_measure_is_identified(name, measure):
+    result = verified(SOUND[name], named=False)
+    assert (result.verdict, result.measure) == ("conforms", measure)
+    assert result.matches[0].measure == measure
+
+
+def test_code_that_computes_no_measure_is_not_identified():
+    result = verified(FAULTY["in_percent"], named=False)
+    assert (result.verdict, result.measure) == ("wrong", None)
+
+
+def test_each_known_pitfall_is_in_the_gallery(shared):
+    pitfalls = {case["id"] for case in json.loads((shared / "cases/pitfalls.json").read_text())}
+    covered = {entry.pitfall for entry in FAULTY.values()} - {None}
+    assert pitfalls == covered | set(NOT_IN_THE_GALLERY)

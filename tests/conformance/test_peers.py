@@ -1,0 +1,49 @@
+"""Some rows of the peers' table. `python -m benchmarks.peers` makes all of them."""
+
+import pytest
+
+from benchmarks.peers import LIBRARIES, disagreement
+from mlpaudit.measures.libraries import libraries
+
+FINDINGS = [
+    ("scikit-learn", "precision_score(average='macro')", "conforms"),
+    ("scikit-learn", "balanced_accuracy_score()", "conforms"),
+    ("scikit-learn", "roc_auc_score()", "conforms"),
+    ("PyCM", "PPV_Macro", "error"),
+    ("PyCM", "Overall_ACC", "wrong"),
+]
+
+
+def peer_of(library, call):
+    module, peers = LIBRARIES[library]
+    pytest.importorskip(module)
+    return next(peer for peer in peers() if peer.call == call)
+
+
+def failed(result):
+    return {check.name for check in result.checks if check.status in ("failed", "error")}
+
+
+@pytest.mark.parametrize(("library", "call", "verdict"), FINDINGS)
+def test_what_a_peer_computes_agrees_with_the_spec_s_record(library, call, verdict):
+    peer = peer_of(library, call)
+    result = peer.verified()
+    assert result.verdict == verdict
+    assert "generated" not in failed(result)
+    assert disagreement(library, peer, result) is None
+
+
+def test_a_record_that_differs_is_noticed(monkeypatch):
+    peer = peer_of("PyCM", "ACC_Macro")
+    result = peer.verified()
+    assert disagreement("PyCM", peer, result) is None
+    monkeypatch.setitem(libraries(), "PyCM", libraries()["torchmetrics"])
+    assert "computes average_accuracy, not recall_macro" in disagreement("PyCM", peer, result)
+
+
+def test_imbalanced_learn_s_weighted_specificity_is_wrong():
+    result = peer_of("imbalanced-learn", "specificity_score(average='macro')").verified()
+    example = result.counterexample
+    assert (result.verdict, failed(result)) == ("wrong", {"sample_weights", "weights_are_repeats"})
+    assert example.y_true == example.y_pred == [0, 1]
+    assert example.expected == 1 != example.actual

@@ -1,0 +1,44 @@
+import math
+
+import pytest
+
+from mlpaudit.conformance.settings import keywords_of, settings_of
+from mlpaudit.errors import InputError
+
+
+def test_keywords_are_literals_or_else_text():
+    pairs = ["average=macro", "beta=2", "labels=[0, 1]", "w=None", "k={classes}", "s=a=b", "z=nan"]
+    found = keywords_of(pairs)
+    assert math.isnan(found.pop("z"))
+    assert list(found.values()) == ["macro", 2, [0, 1], None, "{classes}", "a=b"]
+
+
+def test_a_parameter_handed_to_the_function_is_also_the_measure_s():
+    assert settings_of({"kwargs": {"beta": 2, "n_bins": 15}}).options.bins == 15
+    assert settings_of({"kwargs": {"beta": 2}}).options.beta == 2
+    assert settings_of({"kwargs": {"beta": 2}, "beta": 3}).options.beta == 3
+
+
+@pytest.mark.parametrize(
+    ("given", "labels"),
+    [(["1", "-1"], (1, -1)), (["07", "7"], ("07", "7")), ([0, "a"], ("0", "a"))],
+)
+def test_labels_are_integers_only_if_all_read_so(given, labels):
+    assert settings_of({"labels": given}).labels == labels
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        {"takes": "frames"},
+        {"timeout": 0},
+        {"beta": -1},
+        {"labels": ["a"]},
+        {"labels": ["a", "b", "a"]},
+        {"multilabel": True, "takes": "matrix"},
+        {"average": "macro"},
+    ],
+)
+def test_bad_settings_are_refused(given):
+    with pytest.raises(InputError):
+        settings_of(given)

@@ -1,0 +1,37 @@
+from xml.etree import ElementTree
+
+import pytest
+from markdown_it import MarkdownIt
+
+from mlpaudit.conformance.settings import Settings
+from mlpaudit.conformance.targets import Function
+from mlpaudit.conformance.verify import verify
+from mlpaudit.measures.names import resolve
+from mlpaudit.render.terminal import Terminal
+from mlpaudit.render.verify import VIEW
+
+MARKUP = "<script>[red] ``` \x1b[2J"
+
+
+@pytest.fixture(scope="module")
+def document():
+    def raises(y_true, y_pred):
+        raise ValueError(MARKUP)
+
+    return verify(Function(raises), [resolve("accuracy")], Settings())
+
+
+def test_what_the_code_says_stays_text(document, capsys):
+    VIEW.terminal(document, Terminal())
+    shown = capsys.readouterr().out
+    pages = VIEW.html(document), MarkdownIt().render(VIEW.markdown(document))
+    assert "[red]" in shown
+    assert not any("\x1b" in text for text in (shown, *pages))
+    assert all("&lt;script&gt;" in page and "<script>" not in page for page in pages)
+
+
+def test_junit_has_the_verdict_and_each_check(document):
+    cases = ElementTree.fromstring(VIEW.junit(document).encode()).findall(".//testcase")
+    names = [check.name for check in document.results[0].checks]
+    assert [case.get("name") for case in cases] == ["verdict", *names]
+    assert "<script>" in cases[0].find("error").text
