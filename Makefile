@@ -4,7 +4,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: demo test test-spark lint wheel docs bench
+.PHONY: demo test test-spark lint wheel docs reports bench
 
 demo: .venv/.runtime
 	$(BIN)/mlpaudit audit --dataset glass
@@ -34,6 +34,13 @@ wheel: .venv/.runtime
 # The pages that are made from the spec and the code.
 docs: .venv/.runtime
 	$(BIN)/python -m docs.generate
+
+# The published reports. The reproduction needs ILPD: see docs/training.md.
+reports: .venv/.runtime
+	$(BIN)/mlpaudit audit --dataset glass --html reports/glass.html
+	$(BIN)/mlpaudit audit --dataset abalone --html reports/abalone.html
+	rm -rf build/runs
+	$(BIN)/mlpaudit reproduce --cache build/runs --html reports/reproduction.html
 
 bench: .venv/.test .venv/.bench
 	$(BIN)/python -m benchmarks.scale
