@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
+from math import comb
 from typing import Literal
 
 from msgspec import Struct, structs
@@ -39,6 +40,8 @@ from mlpaudit.statistics.significance import holm, mcnemar
 from mlpaudit.words import quoted
 
 MOST_MODELS = 20
+MOST_WORK = 30_000_000
+"""Pairs times cells, where a class counts as ten cells. Two models are never too many."""
 HEADLINE = ("accuracy", "precision_macro", "recall_macro", "fscore_macro", "mcc", "roc_auc_macro")
 OF_THE_POSITIVE_CLASS = ("precision", "recall", "fscore")
 STRICTER = 20
@@ -63,10 +66,7 @@ def compare(
     command: str | None = None,
 ) -> Comparison:
     """Compare every model with every other. Gates hold each later model against the first."""
-    if not paired.amounts.any():
-        raise InputError("no rows are left to compare. Check --ignore, --missing and --weight.")
-    if settings.options.positive is not None:
-        class_index(Reference(registry()["recall"]), paired.labels, settings.options)
+    _check(paired, settings)
     names = [f"{x} ({i + 1})" if names.count(x) > 1 else x for i, x in enumerate(names)]
     matches = [
         _Match(paired, names, places, settings) for places in combinations(range(len(names)), 2)
@@ -92,6 +92,19 @@ def compare(
         models=tuple(models),
         pairs=pairs,
     )
+
+
+def _check(paired: Paired, settings: Settings) -> None:
+    if not paired.amounts.any():
+        raise InputError("no rows are left to compare. Check --ignore, --missing and --weight.")
+    if settings.options.positive is not None:
+        class_index(Reference(registry()["recall"]), paired.labels, settings.options)
+    pairs = comb(len(paired.preds), 2)
+    if pairs > 1 and pairs * (len(paired.true) + 10 * len(paired.labels)) > MOST_WORK:
+        raise InputError(
+            f"{pairs} pairs of models are too many for {len(paired.labels):,} classes with "
+            f"{len(paired.true):,} different combinations of answers. Compare fewer files at a time."
+        )
 
 
 @dataclass(frozen=True)

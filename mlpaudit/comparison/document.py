@@ -1,6 +1,6 @@
 """The result of a comparison, as its JSON has it."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from mlpaudit.claims.gates import GateResult
 from mlpaudit.documents import Document, Record, Source
@@ -79,7 +79,7 @@ class Pair(Record, frozen=True, kw_only=True):
 
 class Comparison(Document, frozen=True, kw_only=True):
     kind: Literal["compare"] = "compare"
-    settings: dict[str, object]
+    settings: dict[str, Any]
     inputs: tuple[Source, ...]
     command: str | None = None
     rows: int

@@ -27,7 +27,10 @@ Amount = Whole | Annotated[float, Meta(ge=0)]
 NO_SCORES = "The scores were not saved with the counts, so there are no measures of them."
 
 # The second form is how the file starts once a tool has sorted its keys.
-_START = re.compile(rb'\W*(?:"schema"\s*:[^{\[]*"kind"\s*:\s*"counts"|"counts"\s*:\s*\{)')
+_START = re.compile(
+    rb'[^\w{]*\{\s*(?:(?=.*"schema"\s*:).*"kind"\s*:\s*"counts"|"counts"\s*:\W*(?:cells|all_right)")',
+    re.DOTALL,
+)
 
 
 class _Counts(Record, frozen=True, kw_only=True, tag_field="form", forbid_unknown_fields=True):

@@ -3,6 +3,7 @@
 import heapq
 from typing import NamedTuple
 
+from mlpaudit.claims.gates import describe_undefined
 from mlpaudit.comparison.document import ClassChange, Comparison, Difference, Pair
 from mlpaudit.comparison.verdict import p_text
 from mlpaudit.measures.registry import registry
@@ -118,6 +119,10 @@ def _print_pair(section: Section, terminal: Terminal) -> None:
         values = decimal(a.value), decimal(b.value), _signed(gap.value)
         grid.add_row(name, *values, styled(_between(gap.interval), "dim"))
     terminal.print(grid)
+    for name, _, a, b, gap in section.headline:
+        if gap.value is None:
+            side, score = ("a", a) if a.value is None else ("b", b)
+            terminal.print(f"{name} of {side} is {describe_undefined(score)}.", style="dim")
     losses = [change for change in section.changed if change.lost > change.gained]
     gains = [change for change in reversed(section.changed) if change.gained > change.lost]
     for lead, changes in (("b loses most on", losses), ("b gains most on", gains)):

@@ -104,3 +104,10 @@ def test_what_is_refused(compared):
     for count in (0, 1, 21):
         with pytest.raises(InputError, match="from 2 to 20"):
             check_names(["a.csv"] * count)
+
+
+def test_too_many_pairs_for_the_size_are_refused(compared, monkeypatch):
+    monkeypatch.setattr("mlpaudit.comparison.compare.MOST_WORK", 10)
+    assert compared(BETTER).winner == "b"
+    with pytest.raises(InputError, match="fewer files"):
+        compared({"xxxx": 1, "yyyy": 1})

@@ -38,6 +38,7 @@ def saved(tmp_path):
 def test_the_first_version_of_the_format_is_read(saved):
     for text in (
         json.dumps(FIRST_VERSION),
+        json.dumps({"kind": "counts"} | FIRST_VERSION),
         "\ufeff" + json.dumps(FIRST_VERSION, indent=2, sort_keys=True),
     ):
         path = saved(text)

@@ -26,7 +26,7 @@ def test_users_text_stays_text(run, options):
 def test_an_undefined_difference_is_explained(run):
     write("a.csv", [("x", "x"), ("y", "x")])
     write("b.csv", [("x", "x"), ("y", "y")])
-    run("compare", "a.csv", "b.csv", *OUTPUTS)
+    assert "precision_macro of a is undefined" in run("compare", "a.csv", "b.csv", *OUTPUTS).out
     page = Path("page.html").read_text()
     assert "Macro precision is undefined for a, as a class is never predicted (&#39;y&#39;)" in page
     assert "b − a is from +0.2500 to +0.7500" in page
@@ -43,3 +43,14 @@ def test_many_models_and_classes_make_a_small_page(run):
     assert "the 30 largest changes, of 119" in page
     assert len(page) < 150_000
     assert Path("cases.xml").read_text().count("<testcase") == 10
+
+
+def test_the_page_fits_a_phone(run, open_page):
+    names = [f"a rather long name for model 模型 number {model}.csv" for model in range(3)]
+    for model, name in enumerate(names):
+        write(
+            name,
+            [(f"class_{'w' * 40}{k % 3}", f"class_{'w' * 40}{k * model % 3}") for k in range(30)],
+        )
+    run("compare", *names, *OUTPUTS)
+    assert not open_page(Path("page.html").read_text(), width=390).sideways
