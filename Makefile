@@ -4,7 +4,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: demo test test-spark lint wheel docs reports bench
+.PHONY: demo test test-spark lint wheel docs reports bench mutation peers
 
 demo: .venv/.runtime
 	$(BIN)/mlpaudit audit --dataset glass
@@ -44,6 +44,18 @@ reports: .venv/.runtime
 
 bench: .venv/.test .venv/.bench
 	$(BIN)/python -m benchmarks.scale
+
+# Mutation testing of counts/ and measures/. It is too slow for CI; JOBS=4 uses four cores.
+mutation: .venv/.test
+	$(INSTALL) mutmut==3.10.0
+	$(BIN)/python -m benchmarks.mutation
+
+# What other libraries' metrics compute. PyTorch is large, so it has an environment of its own.
+peers:
+	$(PYTHON) -m venv .venv-peers
+	.venv-peers/bin/python -m pip install --quiet --constraint constraints.txt --editable . \
+		scikit-learn imbalanced-learn pycm torch==2.13.0 torchmetrics==1.9.0
+	.venv-peers/bin/python -m benchmarks.peers
 
 .venv/.runtime: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
