@@ -7,12 +7,12 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from mlpaudit.counts.labels import label_text, sort_labels
+from mlpaudit.counts.labels import label_text, similar_labels, sort_labels
 from mlpaudit.counts.roles import column_named
 from mlpaudit.documents import Source
 from mlpaudit.errors import InputError
 from mlpaudit.mlp.features import FEWEST_ROWS_TO_JUDGE, Feature, read_feature
-from mlpaudit.words import counted, joined, quoted
+from mlpaudit.words import counted, joined, listed, quoted
 
 MOST_CLASSES = 1000
 MOST_INPUTS = 5000
@@ -146,6 +146,12 @@ def _preparation_notes(features: Sequence[Feature]) -> list[str]:
             f"Filled {counted(sum(gaps.values()), 'missing cell')} with the median or the "
             f"commonest category: {joined([f'{n:,} in {quoted(c)}' for c, n in gaps.items()])}."
         )
+    for feature in features:
+        if alike := similar_labels(feature.categories):
+            notes.append(
+                f"In {quoted(feature.name)}, {listed(alike[0])} count as different categories. "
+                "If they are one, correct the spelling."
+            )
     for notation in sorted({feature.notation for feature in features} - {""}):
         names = [feature.name for feature in features if feature.notation == notation]
         notes.append(f"Read with {notation}: {_named(names)}.")

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from mlpaudit.counts.labels import label_text
 from mlpaudit.errors import InputError
 from mlpaudit.words import quoted
 
@@ -19,12 +20,15 @@ _ID_NAME = re.compile(r"(?i:(.*[\W_])?(id|uuid|guid)|index|idx|row|unnamed: \d+|
 _PLAIN = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?|[-+]?inf(inity)?", re.IGNORECASE)
 _GROUPED = re.compile(r"[-+]?(\d{1,3}|[1-9]\d{0,2}(,\d{3})+)(\.\d*)?")
 _DECIMAL_COMMA = re.compile(r"[-+]?(\d+|[1-9]\d{0,2}(\.\d{3})+)(,\d+)?(e[-+]?\d+)?", re.IGNORECASE)
+_WITH_UNIT = re.compile(r"[-+]?[$€£¥₹]?\s?[-+]?\d[\d.,]*\s?\D{0,8}")
 _NOTATIONS: tuple[tuple[re.Pattern[str], Callable[[str], str], str], ...] = (
     (_PLAIN, str, ""),
     (_GROUPED, lambda cell: cell.replace(",", ""), "commas between thousands"),
     (_DECIMAL_COMMA, lambda cell: cell.replace(".", "").replace(",", "."), "decimal commas"),
 )
+_LARGEST_NUMBER = 1e300
 _FARTHEST = 1e6
+"""A test value is held within this many times the training rows' range, so sums stay finite."""
 
 
 @dataclass(frozen=True)
@@ -58,7 +62,9 @@ class Feature:
 
 def read_feature(name: str, cells: Sequence[str], where: Callable[[int], str]) -> Feature:
     """A column of numbers if it is one, and otherwise of categories. `where` names a row."""
-    distinct = {cell: cell.strip() for cell in dict.fromkeys(cells)}
+    if (values := _plain_numbers(cells)) is not None:
+        return Feature(name, values)
+    distinct = {cell: label_text(cell) or "" for cell in dict.fromkeys(cells)}
     filled = {
         cell: text
         for cell, text in distinct.items()
@@ -68,14 +74,11 @@ def read_feature(name: str, cells: Sequence[str], where: Callable[[int], str]) -
         if all(map(pattern.fullmatch, filled.values())):
             numbers = {cell: float(plain(text)) for cell, text in filled.items()}
             for cell, number in numbers.items():
-                if abs(number) > 1e300:
+                if abs(number) > _LARGEST_NUMBER:
                     raise _not_a_number(name, cell, where(cells.index(cell)))
             return Feature(name, _looked_up(cells, numbers), notation=notation)
-    strays = [cell for cell, text in filled.items() if not _is_number(text)]
-    if 10 * len(strays) <= len(filled) and not _ID_NAME.fullmatch(name):
-        # Numbers with a slip among them would otherwise pass for categories, or for an id.
-        cell = strays[0] if strays else next(cell for cell in filled if "," in cell)
-        raise _not_a_number(name, cell, where(cells.index(cell)))
+    if not _ID_NAME.fullmatch(name):
+        _refuse_near_numbers(name, filled, lambda cell: where(cells.index(cell)))
     categories = sorted(set(distinct.values()) - {""})
     position = {category: float(i) for i, category in enumerate(categories)}
     codes = {cell: position[text] for cell, text in distinct.items() if text}
@@ -107,6 +110,26 @@ def prepare(features: Sequence[Feature], fitted_on: NDArray[np.intp]) -> NDArray
     return rows
 
 
+def _plain_numbers(cells: Sequence[str]) -> NDArray[np.float64] | None:
+    """The usual column, which NumPy reads in one call. Python would take `2024_01` for a number."""
+    try:
+        values = np.array([cell or "nan" for cell in cells], np.float64)
+    except ValueError:
+        return None
+    return None if "_" in "".join(cells) or (np.abs(values) > _LARGEST_NUMBER).any() else values
+
+
+def _refuse_near_numbers(name: str, texts: dict[str, str], place: Callable[[str], str]) -> None:
+    """Numbers with a slip among them, or with units, must not pass for categories or an id."""
+    strays = [cell for cell, text in texts.items() if not _is_number(text)]
+    has_units = len(texts) >= FEWEST_ROWS_TO_JUDGE and all(
+        map(_WITH_UNIT.fullmatch, texts.values())
+    )
+    if has_units or 10 * len(strays) <= len(texts):
+        cell = strays[0] if strays else next(cell for cell in texts if "," in cell)
+        raise _not_a_number(name, cell, place(cell))
+
+
 def _is_number(text: str) -> bool:
     return any(pattern.fullmatch(text) for pattern, _, _ in _NOTATIONS)
 
@@ -117,6 +140,6 @@ def _looked_up(cells: Sequence[str], values: dict[str, float]) -> NDArray[np.flo
 
 def _not_a_number(name: str, cell: str, place: str) -> InputError:
     return InputError(
-        f"{place}: the column {quoted(name)} holds numbers, but {quoted(cell)} is not a finite "
-        "number written like the rest. Correct it, empty it, or leave the column out with --drop."
+        f"{place}: the column {quoted(name)} holds numbers, but {quoted(cell)} is not a plain "
+        "finite number. Correct it, empty it, or leave the column out with --drop."
     )

@@ -29,6 +29,12 @@ _ON_MEANS = {
 }
 """The rules that read only scores and labels, and so hold for a mean as they do for one run."""
 
+_ADVICE = {
+    "class-never-found": "Report each class's recall. Add rows of these classes, or merge them.",
+    "suspiciously-perfect": "Look for a column that gives the class away, and --drop it.",
+}
+"""Where the usual advice is about a file of predictions."""
+
 
 def on_means(facts: Facts) -> Iterator[Finding]:
     for rule in _ON_MEANS.values():
@@ -43,14 +49,15 @@ def in_most_runs(runs: Sequence[Sequence[Finding]]) -> Iterator[Finding]:
             if finding.code not in _ON_MEANS:
                 raised[finding.code][number] = finding
     half = (len(runs) + 1) // 2
-    for found in raised.values():
+    for code, found in raised.items():
         if len(found) >= half:
             severity = sorted((f.severity for f in found.values()), key=WORST_FIRST.index)[half - 1]
             kinds = Counter(f.classes for f in found.values() if f.severity == severity)
             typical = severity, kinds.most_common(1)[0][0]
             number = next(n for n, f in found.items() if (f.severity, f.classes) == typical)
             message = _how_often(found, number, len(runs)) + found[number].message
-            yield msgspec.structs.replace(found[number], message=message)
+            advice = _ADVICE.get(code, found[number].advice)
+            yield msgspec.structs.replace(found[number], message=message, advice=advice)
 
 
 def _how_often(found: Mapping[int, Finding], number: int, runs: int) -> str:
@@ -59,7 +66,7 @@ def _how_often(found: Mapping[int, Finding], number: int, runs: int) -> str:
     share = f"all {runs}" if len(found) == runs else f"{len(found)} of {runs}"
     if len({finding.message for finding in found.values()}) == 1:
         return f"In {share} runs: "
-    return f"In {share} runs, such as run {number}: "
+    return f"Raised by {share} runs. In run {number}: "
 
 
 def overfitting(

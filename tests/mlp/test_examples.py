@@ -36,6 +36,11 @@ def test_everything_decided_about_a_table_is_noted():
     )
 
 
+def test_categories_that_differ_only_in_case_are_named():
+    notes = read({"x": ["red", "Red"], "y": "ab"}).source.notes
+    assert "In 'x', 'Red' and 'red' count as different categories." in notes[-1]
+
+
 def test_rows_without_a_class_are_refused_until_dropped_and_then_counted():
     table = {"x": [5, 1, 3], "y": ["a", "", "b"]}
     with pytest.raises(InputError, match=r"t.csv, row 2: 'y' is empty.*--missing drop"):

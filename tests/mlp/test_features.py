@@ -28,10 +28,25 @@ def test_among_categories_only_an_empty_cell_is_missing():
     assert (read.categories, read.missing) == (("3", "None", "mild"), 1)
 
 
+def test_digits_joined_by_underscores_are_categories():
+    assert feature(["2024_01", "2024_02"]).categories == ("2024_01", "2024_02")
+
+
 @pytest.mark.parametrize("slip", ["12kg", "inf", "1e999", "1,5"])
 def test_a_slip_among_numbers_is_refused_by_its_row(slip):
     with pytest.raises(InputError, match=f"row 21: the column 'x' holds numbers, but '{slip}'"):
         feature([*np.arange(20) / 8, slip])
+
+
+@pytest.mark.parametrize("written", ["{} kg", "${}", "{}%"])
+def test_numbers_with_units_are_not_taken_for_an_id(written):
+    with pytest.raises(InputError, match="row 1: the column 'x' holds numbers"):
+        feature([written.format(number / 4) for number in range(20)])
+    assert feature([written.format(number) for number in range(3)]).width == 3
+
+
+def test_a_category_is_one_in_any_unicode_form():
+    assert feature(["caf\u00e9", "cafe\u0301"]).categories == ("café",)
 
 
 SHUFFLED = np.random.default_rng(0).permutation(1000)[:30]

@@ -22,7 +22,7 @@ def test_one_bad_run_sets_neither_the_severity_nor_the_classes():
     runs += [finding(classes=("c",), message=f"{rows} rows.") for rows in (3, 4)]
     (found,) = in_most_runs([[run] for run in runs])
     assert (found.severity, found.classes) == ("warning", ("c",))
-    assert found.message == "In all 4 runs, such as run 3: 3 rows."
+    assert found.message == "Raised by all 4 runs. In run 3: 3 rows."
 
 
 def test_findings_on_means_are_not_voted_on():
