@@ -3,6 +3,7 @@
 python -m benchmarks.files [ROWS]
 """
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -42,7 +43,9 @@ def group_by(path: Path) -> list[object]:
 
 
 def in_turn(*commands: list[object]) -> list[Cost]:
-    """Each command's best time and highest peak. They take turns, so noise falls on all alike."""
+    """Each command's best time and highest peak, after a warm-up. Taking turns shares the noise."""
+    for command in commands:
+        process_cost(command, repeats=1)
     rounds = [[process_cost(command, repeats=1) for command in commands] for _ in range(REPEATS)]
     return [
         Cost(min(cost.seconds for cost in costs), max(cost.megabytes for cost in costs))
@@ -75,6 +78,9 @@ def measurements(folder: Path, rows: int) -> Iterator[list[str]]:
 def main() -> None:
     rows = int(sys.argv[1]) if len(sys.argv) > 1 else 10_000_000
     with tempfile.TemporaryDirectory() as folder:
+        # As when installed, every process runs from compiled bytecode, which its first run writes.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        os.environ["PYTHONPYCACHEPREFIX"] = str(Path(folder) / "bytecode")
         header = ["`mlpaudit audit` on", "takes", "against", "which takes", "time", "memory"]
         print_table(header, measurements(Path(folder), rows))
 

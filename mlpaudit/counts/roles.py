@@ -1,5 +1,6 @@
 """Which column is the truth and which the prediction: by name, and never by guessing."""
 
+import re
 import unicodedata
 from collections.abc import Collection, Sequence
 from typing import Literal
@@ -33,7 +34,9 @@ MEANING: dict[Role, str] = {"true": "the true class", "pred": "the prediction"}
 
 def name_key(name: str) -> str:
     """A column's name without case, spaces or punctuation: `Y_True` is `ytrue`."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", name).casefold()))
+    plain = unicodedata.normalize("NFKC", name).casefold()
+    key = "".join(filter(str.isalnum, plain))
+    return f"p_{key[1:]}" if re.match(r"p[\W_]", plain) else key  # p_red is a class's score
 
 
 def matching(name: str, columns: Sequence[str]) -> list[int]:

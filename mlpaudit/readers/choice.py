@@ -10,8 +10,9 @@ from mlpaudit.counts.roles import Role, column_named, matching, name_key, usual_
 from mlpaudit.errors import InputError
 from mlpaudit.readers.layout import Layout
 from mlpaudit.readers.rows import BY, ID, LIKELY_ID, PRED, TRUE, WEIGHT
+from mlpaudit.readers.score_choice import chosen_scores
 from mlpaudit.readers.sheets import Sheet
-from mlpaudit.words import listed, quoted
+from mlpaudit.words import quoted
 
 _ID_ENDING = re.compile(r"(?:[ _.-](?i:id)|[a-z]I[Dd])$")
 _INDEX = re.compile(r"column1|index|unnamed0|indexlevel0|row|rownames")
@@ -179,24 +180,7 @@ def _is_id(name: str) -> bool:
 
 
 def _choose_scores(sheet: Sheet, scores: str, choice: Choice) -> None:
-    if "*" in scores and scores not in sheet.columns:
-        before, _, after = scores.strip().partition("*")
-        pattern = re.compile(f"{re.escape(before)}(.+){re.escape(after)}", re.IGNORECASE)
-        labels = {
-            column: found[1]
-            for column, name in enumerate(sheet.columns)
-            if (found := pattern.fullmatch(name))
-            and column not in choice.columns.values()
-            and name_key(name) not in roles.PRED | roles.TRUE
-        }
-        if not labels:
-            raise InputError(
-                f"{sheet.name}: no column matches {quoted(scores)}. The columns are "
-                f"{listed(sheet.columns, 12)}. Give a pattern whose * stands for the class."
-            )
-        choice.scores, choice.score_names = list(labels), tuple(labels.values())
-        return
-    names = [scores] if scores in sheet.columns else scores.split(",")
-    choice.scores = [column_named(name, sheet.columns, sheet.name) for name in names]
-    if len(names) > 1 or not sheet.holds_lists(choice.scores[0]):
-        choice.score_names = tuple(sheet.columns[column] for column in choice.scores)
+    labels = chosen_scores(scores, sheet.columns, sheet.name, choice.columns.values())
+    choice.scores = list(labels)
+    if len(labels) > 1 or not sheet.holds_lists(choice.scores[0]):
+        choice.score_names = tuple(labels.values())

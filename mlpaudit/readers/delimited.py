@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 from mlpaudit.counts.roles import IDS, name_key
@@ -71,6 +71,8 @@ class Delimited(Sheet):
         self.sample = [cells for _, cells in islice(self.rows(), len(head))]
         self._copy: Path | None = None
         self._regular = _is_regular(file, header, lines) and len(names) == len(header.names)
+        self._unquoted = self._regular and not any('"' in line for line in lines)
+        self._by_lines = False
         if header.titles:
             space.notes.append(
                 f"Skipped {counted(header.titles, 'title row')} at the top of {self.name}."
@@ -101,15 +103,26 @@ class Delimited(Sheet):
     def relation(self, used: Iterable[int]) -> str:
         if not self._regular and not self._copy:
             self._tidy()
-        columns = ", ".join(f"c{index}: 'VARCHAR'" for index in range(len(self.columns)))
         dialect = f"header = true, delim = {literal(self._header.separator)}"
         if self._copy:
             dialect = r"header = false, delim = ',', new_line = '\r\n'"
+        dialect += ", quote = '\"', escape = '\"'"
+        return _read_csv(self._copy or self._file.path, len(self.columns), dialect)
+
+    def counted(self, used: Sequence[int]) -> str:
+        """Where every column counts and nothing is quoted, equal lines are equal rows. Counting
+        the lines, and splitting only the distinct ones, takes half the time."""
+        width, separator = len(self.columns), literal(self._header.separator)
+        self._by_lines = self._unquoted and not self._copy and len(used) == width
+        if not self._by_lines:
+            return super().counted(used)
+        lines = _read_csv(self._file.path, 1, "header = true, delim = chr(1), quote = ''")
+        plain = f"len(split(c0, {separator})) = {width} AND NOT contains(c0, '\"')"
+        parts = f"CASE WHEN {plain} THEN split(c0, {separator}) ELSE error('irregular') END"
+        cells = ", ".join(f"nullif(parts[{i + 1}], '') AS c{i}" for i in used)
         return (
-            f"read_csv({literal(self._copy or self._file.path)}, columns = {{{columns}}}, "
-            f"{dialect}, auto_detect = false, quote = '\"', escape = '\"', "
-            "comment = '', compression = 'none', hive_partitioning = false, "
-            f"max_line_size = {LONGEST_LINE}, buffer_size = {4 * LONGEST_LINE})"
+            f"(SELECT {cells}, n FROM (SELECT {parts} AS parts, n FROM "
+            f"(SELECT c0, count(*) AS n FROM {lines} GROUP BY c0) WHERE c0 IS NOT NULL))"
         )
 
     def blank(self) -> str | None:
@@ -134,7 +147,9 @@ class Delimited(Sheet):
         return True
 
     def recover(self, reason: str) -> None:
-        if not self.read_again():
+        if self._by_lines:
+            self._unquoted = self._by_lines = False
+        elif not self.read_again():
             super().recover(reason)
 
     def _tidy(self) -> None:
@@ -166,7 +181,7 @@ class Delimited(Sheet):
             whole_rows = [width - column, *[width] * (len(lines) - 2), column + 1]
             if self._numbering or [len(line) for line in lines] != whole_rows:
                 continue
-            inside = [*enumerate(lines[0], column), *enumerate(lines[-1])]
+            inside = chain(enumerate(lines[0], column), *map(enumerate, lines[1:]))
             if any(place != column and (place, x) in self._usual_cells for place, x in inside):
                 raise InputError(
                     f'{self.where(at)}: a stray quote (") joins {len(lines)} rows into one. '
@@ -176,6 +191,16 @@ class Delimited(Sheet):
     @cached_property
     def _usual_cells(self) -> set[tuple[int, str]]:
         return {(column, x) for row in self._head for column, x in enumerate(row) if x}
+
+
+def _read_csv(path: Path, width: int, dialect: str) -> str:
+    """Everything is stated, and every column is text: the engine's guesses merge and lose rows."""
+    columns = ", ".join(f"c{index}: 'VARCHAR'" for index in range(width))
+    return (
+        f"read_csv({literal(path)}, columns = {{{columns}}}, {dialect}, auto_detect = false, "
+        "comment = '', compression = 'none', hive_partitioning = false, "
+        f"max_line_size = {LONGEST_LINE}, buffer_size = {4 * LONGEST_LINE})"
+    )
 
 
 def _with_row_names(names: Cells, rows: list[Cells]) -> Cells:

@@ -41,18 +41,19 @@ class Fetch:
     def counted(self) -> Rows:
         """The distinct rows with their counts, in memory that does not grow with the file."""
         weight = self.choice.columns.get(WEIGHT)
-        keys = [f"c{column}" for column in sorted(set(self._texts.values()))]
-        amount = "0" if weight is None else self.sheet.number(weight)
+        used = sorted(set(self._texts.values()))
 
         def query() -> str:
+            cells = f"SELECT {self._text_sql()}"
+            if weight is None and not self.mark_blanks:
+                return f"{cells}, {self._flags()}, n FROM {self.sheet.counted(used)}"
+            amount = "0" if weight is None else self.sheet.number(weight)
             groups = (
-                f"SELECT {', '.join(keys)}, {self._flags()}, count(*) AS n, sum({amount}) AS w "
-                f"FROM {self._relation()} GROUP BY ALL"
+                f"SELECT {', '.join(f'c{column}' for column in used)}, {self._flags()}, "
+                f"count(*) AS n, sum({amount}) AS w FROM {self._relation()} GROUP BY ALL"
             )
-            return (
-                f"SELECT {self._text_sql()}, blank, sound, n, CASE WHEN sound THEN w END AS w "
-                f"FROM ({groups}) {'' if weight is None else 'ORDER BY ALL'}"
-            )
+            sums = "CASE WHEN sound THEN w END AS w"
+            return f"{cells}, blank, sound, n, {sums} FROM ({groups}) ORDER BY ALL"
 
         table = self._scan(query, in_order=weight is not None)
         text = self._coded_columns(table)

@@ -19,7 +19,6 @@ from mlpaudit.counts.roles import (
 from mlpaudit.errors import InputError
 from mlpaudit.readers.layout import Layout
 from mlpaudit.readers.memory import read_columns, reading_of
-from mlpaudit.readers.rows import labelling_of
 from mlpaudit.readers.score_choice import chosen_scores
 from mlpaudit.readers.slicing import slice_rows
 from mlpaudit.words import joined
@@ -60,7 +59,7 @@ def _roles(frame: Frame, layout: Layout, scored: Collection[int]) -> dict[str, s
 
 def _counted(frame: Frame, roles: dict[str, str], by: Sequence[str], layout: Layout) -> Reading:
     keys, rows, weights = frame.groups([roles["true"], roles["pred"], *by], roles.get("weight"))
-    labelling = labelling_of(layout)
+    labelling = layout.labelling
 
     def evidence(cells: Array) -> Evidence:
         true, pred = ([column[cell] for cell in cells.tolist()] for column in keys[:2])

@@ -16,7 +16,7 @@ from mlpaudit.readers.bare import open_array
 from mlpaudit.readers.formats import format_of, open_file
 from mlpaudit.readers.layout import Layout
 from mlpaudit.readers.matching import with_truth, without_repeats
-from mlpaudit.readers.rows import PRED, SCORES, TRUE, Rows, labelling_of, stacked
+from mlpaudit.readers.rows import PRED, SCORES, TRUE, Rows, stacked
 from mlpaudit.readers.sheets import Bare, Sheet
 from mlpaudit.readers.single import File, bare_scores, read_bare, read_sheet
 from mlpaudit.readers.workspace import Workspace
@@ -44,7 +44,7 @@ def gather(
     names: Sequence[str], layout: Layout, space: Workspace, *, paired: bool = False
 ) -> Gathered:
     """The rows of some files as one. They are only counted, unless their order is needed."""
-    labelling = labelling_of(layout)
+    labelling = layout.labelling
     truth = _read_truth(layout.truth_file, layout, space) if layout.truth_file else None
     files = [_read_answers(name, truth, layout, space, paired=paired) for name in names]
     rows = stacked(_alike(files))

@@ -1,8 +1,11 @@
 """The reading options: which column is which, and what the labels mean."""
 
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import msgspec
+
+if TYPE_CHECKING:
+    from mlpaudit.counts.labels import Labelling
 
 MOST_SLICES = 1_000
 """Different values of one --by column."""
@@ -32,3 +35,14 @@ class Layout(msgspec.Struct, frozen=True, kw_only=True):
     """What separates the labels within a cell."""
     sheet: str | None = None
     """The worksheet to read, where a workbook has several."""
+
+    @property
+    def labelling(self) -> "Labelling":
+        from mlpaudit.counts.labels import Labelling
+
+        return Labelling(
+            labels=self.labels,
+            ignore=self.ignore,
+            ignore_case=self.ignore_case,
+            missing=self.missing,
+        )

@@ -15,7 +15,6 @@ from mlpaudit.errors import InputError
 from mlpaudit.readers.delimited import TOTALS
 from mlpaudit.readers.grid import Grid, read_grid
 from mlpaudit.readers.layout import Layout
-from mlpaudit.readers.rows import labelling_of
 from mlpaudit.readers.workspace import workspace
 from mlpaudit.words import listed, quoted
 
@@ -48,7 +47,7 @@ def read_matrix(path: str, layout: Layout) -> Reading:
             f"--{given[0].replace('_', '-')} needs rows of predictions, and a matrix has none. "
             "Leave it out."
         )
-    labelling = labelling_of(layout)
+    labelling = layout.labelling
     with workspace(layout.encoding) as space:
         grid = read_grid(path, layout, space)
         try:

@@ -32,12 +32,7 @@ def read_columns(
     """`by` is one column, or a mapping from names to columns."""
     if y_pred is None and scores is None:
         raise InputError("there are no predictions. Give y_pred or scores beside y_true.")
-    labelling = Labelling(
-        labels=layout.labels,
-        ignore=layout.ignore,
-        ignore_case=layout.ignore_case,
-        missing=layout.missing,
-    )
+    labelling = layout.labelling
     part: Callable[[Array], Evidence]
     notes: tuple[str, ...]
     if scores is None:

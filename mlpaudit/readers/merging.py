@@ -14,7 +14,6 @@ from mlpaudit.counts.labels import sort_labels
 from mlpaudit.counts.roles import matching
 from mlpaudit.errors import InputError
 from mlpaudit.readers.layout import Layout
-from mlpaudit.readers.rows import labelling_of
 from mlpaudit.words import quoted
 
 
@@ -64,7 +63,7 @@ def merged(readings: Sequence[Reading], name: str, sha256: str) -> Reading:
 
 
 def _relabelled(evidence: Evidence, layout: Layout, name: str) -> Evidence:
-    tally, labelling = evidence.tally, labelling_of(layout)
+    tally, labelling = evidence.tally, layout.labelling
     changes = any(labelling.text(x) != x or x in labelling.ignored for x in tally.labels)
     if not changes and labelling.declared <= tally.declared:
         return evidence

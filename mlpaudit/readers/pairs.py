@@ -17,7 +17,7 @@ from mlpaudit.readers.gather import Gathered, check_options, gather
 from mlpaudit.readers.inputs import expand
 from mlpaudit.readers.layout import Layout
 from mlpaudit.readers.matching import NOWHERE, check_positions, partners, unmatched
-from mlpaudit.readers.rows import ID, PRED, SCORES, TRUE, WEIGHT, chained, labelling_of, recoded
+from mlpaudit.readers.rows import ID, PRED, SCORES, TRUE, WEIGHT, chained, recoded
 from mlpaudit.readers.saved import is_saved
 from mlpaudit.readers.tally import Tally, reading_of, tally_of
 from mlpaudit.readers.workspace import Workspace, workspace
@@ -46,7 +46,7 @@ def read_paired(
     check_options(layout)
     if layout.multilabel is not None:
         raise InputError("rows with several labels cannot be compared. Audit each file instead.")
-    names, labelling = expand(paths), labelling_of(layout)
+    names, labelling = expand(paths), layout.labelling
     if len(names) < 2:
         raise InputError("a comparison needs two files or more. Name one for each model.")
     with workspace(layout.encoding, progress) as space:

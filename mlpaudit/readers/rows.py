@@ -8,8 +8,6 @@ import numpy as np
 
 from mlpaudit.counts.classes import Array, Mask
 from mlpaudit.counts.columns import Coded, encode_values
-from mlpaudit.counts.labels import Labelling
-from mlpaudit.readers.layout import Layout
 
 TRUE, PRED, ID, WEIGHT, SCORES = "true", "pred", "id", "weight", "scores"
 BY = "by "
@@ -62,15 +60,6 @@ class Rows:
         """The distinct raw values that some row holds."""
         codes, values = self.text[role]
         return [values[code] for code in np.flatnonzero(np.bincount(codes)).tolist()]
-
-
-def labelling_of(layout: Layout) -> Labelling:
-    return Labelling(
-        labels=layout.labels,
-        ignore=layout.ignore,
-        ignore_case=layout.ignore_case,
-        missing=layout.missing,
-    )
 
 
 def stacked(parts: Sequence[Rows]) -> Rows:

@@ -30,6 +30,11 @@ class Sheet(ABC):
     def place(self, row: int) -> str:
         """A row as the user sees it, as in `a.csv, line 12`."""
 
+    def counted(self, used: Sequence[int]) -> str:
+        """SQL for the distinct rows of these columns, with how many there are of each as n."""
+        keys = ", ".join(f"c{column}" for column in used)
+        return f"(SELECT {keys}, count(*) AS n FROM {self.relation(used)} GROUP BY ALL)"
+
     def text(self, column: int) -> str:
         """SQL for a column as text, or NULL where it is empty. Lists come out as JSON."""
         return f"c{column}"

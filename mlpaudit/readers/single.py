@@ -13,7 +13,7 @@ from mlpaudit.errors import InputError
 from mlpaudit.readers.choice import Choice
 from mlpaudit.readers.fetch import BLANK, NO_ID, Fetch
 from mlpaudit.readers.layout import Layout
-from mlpaudit.readers.rows import ID, MARK, PRED, SCORES, TRUE, WEIGHT, Rows, labelling_of
+from mlpaudit.readers.rows import ID, MARK, PRED, SCORES, TRUE, WEIGHT, Rows
 from mlpaudit.readers.sheets import Bare, Sheet, no_rows
 from mlpaudit.readers.totals import refuse_totals
 from mlpaudit.readers.workspace import Workspace
@@ -54,7 +54,7 @@ def read_sheet(
     rows = _without_repeated_headers(rows, sheet, choice, space)
     if not len(rows):
         raise no_rows(sheet.name)
-    refuse_totals(rows, sheet, choice, labelling_of(layout), space)
+    refuse_totals(rows, sheet, choice, layout.labelling, space)
     if layout.multilabel is None:
         _refuse_long_labels(rows, space)
         rows = _with_plain_numbers(rows, decimal_comma=sheet.decimal_comma)

@@ -13,7 +13,7 @@ from mlpaudit.counts.columns import count_pairs
 from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.evidence import Evidence, Reading, Slice
 from mlpaudit.counts.label_sets import LabelSets
-from mlpaudit.counts.labels import Labelling, label_text, sort_labels
+from mlpaudit.counts.labels import Labelling
 from mlpaudit.counts.scored import from_scores
 from mlpaudit.errors import InputError
 from mlpaudit.readers.gather import Gathered
@@ -29,12 +29,9 @@ from mlpaudit.readers.rows import (
     TRUE,
     WEIGHT,
     Rows,
-    labelling_of,
-    recoded,
 )
+from mlpaudit.readers.slicing import slice_rows
 from mlpaudit.readers.workspace import Workspace
-
-EMPTY_SLICE = "(empty)"
 
 
 @dataclass(frozen=True)
@@ -79,7 +76,7 @@ def reading_of(gathered: Gathered, tally: Tally, notes: list[str]) -> Reading:
 
 
 def _tally(rows: Rows, layout: Layout, space: Workspace) -> Tally:
-    labelling = labelling_of(layout)
+    labelling = layout.labelling
     if layout.multilabel is not None:
         rows, labelling, notes = as_label_sets(rows, layout.multilabel, labelling)
     else:
@@ -156,13 +153,11 @@ def _refuse_missing(rows: Rows, labelling: Labelling, sets: bool, space: Workspa
 
 
 def _slices(tally: Tally) -> Iterator[Slice]:
-    for role, column in tally.rows.text.items():
-        if not role.startswith(BY):
-            continue
-        codes, values = recoded(column, lambda value: label_text(value) or EMPTY_SLICE)
-        order = np.argsort(codes, kind="stable")
-        ends = np.cumsum(np.bincount(codes, minlength=len(values)))
-        members = dict(zip(map(str, values), np.split(order, ends[:-1]), strict=True))
-        for value in sort_labels(members):
-            if len(members[value]) and (part := tally.part(members[value])).tally.rows:
-                yield Slice(role.removeprefix(BY), value, part)
+    by = {
+        role.removeprefix(BY): np.array(values, dtype=object)[codes]
+        for role, (codes, values) in tally.rows.text.items()
+        if role.startswith(BY)
+    }
+    for column, value, members in slice_rows(by, len(tally.rows)):
+        if (part := tally.part(members)).tally.rows:
+            yield Slice(column, value, part)

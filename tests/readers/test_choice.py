@@ -49,6 +49,12 @@ def test_beside_a_truth_file_the_one_other_column_is_the_prediction(desk):
     assert "for the prediction" in desk.refusal("id,true\n1,0\n2,0\n", truth_file="t.csv")
 
 
+def test_the_score_of_the_class_red_is_not_the_prediction(desk):
+    content = "true,pred,p_red,p_blue\nred,blue,0.4,0.6\nred,red,0.9,0.1\n"
+    assert desk.read(content).source.columns["pred"] == "pred"
+    assert desk.read(content, scores="p_*").evidence.probabilities.scores[1].tolist() == [0.1, 0.9]
+
+
 def test_scores_are_suggested_but_not_read_unasked(desk):
     reading = desk.read("true,pred,b,a\na,a,0.1,0.9\nb,a,0.4,0.6\n")
     assert reading.evidence.probabilities is None

@@ -46,7 +46,8 @@ def test_the_way_a_file_was_saved_changes_nothing(desk, content):
 
 
 @pytest.mark.parametrize(
-    "ending", ["cat,dog\r\n", "  \ncat,dog\n", ",\ncat,dog", "cat,dog, \n", 'cat,   "dog"\n']
+    "ending",
+    ["cat,dog\r\n", "  \ncat,dog\n", ",\ncat,dog", "cat,dog, \n", '"cat","dog"', 'cat,   "dog"\n'],
 )
 def test_an_irregular_row_far_down_is_read_as_it_is_at_the_top(desk, ending):
     assert desk.cells(LONG + ending) == {("cat", "cat"): 2 * SAMPLE_ROWS, ("cat", "dog"): 1}
