@@ -1,6 +1,7 @@
 """One call of the code under test: its arguments, and what came back."""
 
 import math
+import re
 import traceback
 from collections.abc import Callable, Mapping
 from decimal import Decimal
@@ -39,11 +40,9 @@ def keywords(case: Case, settings: Settings) -> dict[str, Any]:
     if case.weighted:
         weights = case.column("weight")
         fills[WEIGHTS] = weights.tolist() if settings.takes == "lists" else weights
-    return {
-        name: fills.get(value, value) if isinstance(value, str) else value
-        for name, value in settings.kwargs.items()
-        if case.weighted or not (isinstance(value, str) and value == WEIGHTS)
-    }
+    open_ones = settings.placeholders
+    fixed = {name: value for name, value in settings.kwargs.items() if name not in open_ones}
+    return fixed | {name: fills[text] for name, text in open_ones.items() if text in fills}
 
 
 def call(function: Callable[..., object], case: Case, settings: Settings) -> Answer:
@@ -58,8 +57,12 @@ def call(function: Callable[..., object], case: Case, settings: Settings) -> Ans
 
 
 def described(error: BaseException) -> str:
-    text = " ".join(traceback.format_exception_only(error)).strip()
-    return " ".join(text.split())[:_LONGEST_DETAIL]
+    return _one_line(" ".join(traceback.format_exception_only(error)))
+
+
+def _one_line(text: str) -> str:
+    """Short, and with no memory address, which would differ from run to run."""
+    return re.sub(r" at 0x[0-9a-f]+", "", " ".join(text.split()))[:_LONGEST_DETAIL]
 
 
 def answer_of(result: Any) -> Answer:
@@ -72,7 +75,7 @@ def answer_of(result: Any) -> Answer:
             return Answer([_number(value) for value in plain])
         return Answer(_number(plain))
     except TypeError:
-        found = f"the {type(result).__name__} {quoted(' '.join(str(result).split()))}"
+        found = f"the {type(result).__name__} {quoted(_one_line(str(result)))}"
         return Answer(fault="type", detail=f"returned {found}, where a number is needed")
 
 

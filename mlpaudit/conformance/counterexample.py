@@ -108,7 +108,8 @@ def _test(
     lines = input_lines(case, settings, arrays=True)
     given = [line.partition(" =")[0] for line in lines if not line.startswith("weights")]
     for name, value in keywords(case, settings).items():
-        given.append(f"{name}={'weights' if settings.kwargs[name] == WEIGHTS else _code(value)}")
+        is_weights = settings.placeholders.get(name) == WEIGHTS
+        given.append(f"{name}={'weights' if is_weights else _code(value)}")
     result = _expected_code(wanted, case, isinstance(seen.answer.value, dict))
     lines += [
         f"found = {function}({', '.join(given)})",

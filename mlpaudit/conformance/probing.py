@@ -9,7 +9,7 @@ from mlpaudit.conformance.drawing import draw_full
 from mlpaudit.conformance.exact import Reading, applies
 from mlpaudit.conformance.forms import Form
 from mlpaudit.conformance.matching import Observation, explains, single
-from mlpaudit.conformance.session import Session
+from mlpaudit.conformance.session import Session, StoppedError
 from mlpaudit.conformance.settings import Settings
 from mlpaudit.errors import InputError
 from mlpaudit.measures.names import Reference
@@ -41,7 +41,7 @@ def form_for(session: Session, reference: Reference) -> tuple[Form, Reading]:
         raise InputError(f"{measure.id} needs more than two classes. Give more with --labels.")
 
     def merit(option: tuple[Form, Reading]) -> tuple[bool, bool]:
-        seen = session.observe(_samples(option[0], 1)[0], PROBE)
+        seen = _probe(session, _samples(option[0], 1)[0])
         return explains(option[1], seen), seen.answer.fault is None
 
     return max(options, key=merit) if len(options) > 1 else options[0]
@@ -54,7 +54,9 @@ def identify(session: Session) -> tuple[Form, Reading | None, list[Observation]]
         forms.sort(key=lambda form: "scores" not in form.kind)
     attempts = []
     for form in forms:
-        seen = [session.observe(case, PROBE) for case in _samples(form, _CALLS_TO_IDENTIFY)]
+        cases = _samples(form, _CALLS_TO_IDENTIFY)
+        seen = [_probe(session, cases[0])]
+        seen += [] if seen[0].answer.fault else [_probe(session, case) for case in cases[1:]]
         form = replace(form, per_class=_is_per_class(seen[0]))
         for reading in form.meanings():
             fits = applies(reading.measure, seen[0].case)
@@ -86,28 +88,29 @@ def _shaped(
     if reading.measure.scope != "class":
         return form, reading
     settings = form.settings
-    wanted = next(
-        (x for x in (label, settings.positive, settings.kwargs.get("pos_label")) if x is not None),
-        None,
-    )
-    labels = form.labels or _labels_around(str(1 if wanted is None else wanted))
-    if form.kind == "positive_scores" and wanted is not None and not settings.labels:
-        labels = (0, 1) if str(wanted) == "0" else labels[-2:]
+    given = (label, settings.positive, settings.kwargs.get("pos_label"))
+    wanted = next((str(name) for name in given if name is not None), None)
+    labels = settings.labels or _labels_around(wanted or "1")
+    names = [str(name) for name in labels]
+    if wanted is not None and wanted not in names:
+        raise InputError(
+            f"there is no class {quoted(wanted)}. Use one of {listed(names, word='or')}."
+        )
+    positive = 1 if wanted is None else names.index(wanted)
+    if form.kind == "positive_scores":  # the one column is the second class's
+        labels, positive = (labels[0 if positive else 1], labels[positive]), 1
     one_class = replace(form, labels=labels)
     asked = form if form.kind == "scores" else one_class
-    if _is_per_class(session.observe(_samples(asked, 1)[0], PROBE)):
+    if _is_per_class(_probe(session, _samples(asked, 1)[0])):
         return replace(form, per_class=True), reading
     if form.kind == "scores" and len(labels) == 2:
         return None
-    names = [str(name) for name in labels]
-    if wanted is None and len(names) > 2:
+    if wanted is None and len(labels) > 2:
         raise InputError(
             f"{reading.measure.name} has a value for each class, and the function gave one. "
             "Say which class with --positive LABEL."
         )
-    if wanted is not None and str(wanted) not in names:
-        raise InputError(f"there is no class {quoted(str(wanted))}. Use one of {listed(names)}.")
-    return one_class, reading._replace(label=1 if wanted is None else names.index(str(wanted)))
+    return one_class, reading._replace(label=positive)
 
 
 def _labels_around(label: str) -> tuple[Label, ...]:
@@ -117,6 +120,16 @@ def _labels_around(label: str) -> tuple[Label, ...]:
     if label.removeprefix("-").isdecimal() and len(label) < 19 and str(int(label)) == label:
         return 0, int(label)
     return f"not {label}", label
+
+
+def _probe(session: Session, case: Case) -> Observation:
+    """A program may well crash on a form of input that it is not meant for."""
+    try:
+        return session.observe(case, PROBE)
+    except StoppedError as stop:
+        if stop.seen.answer.fault != "crashed":
+            raise
+        return stop.seen
 
 
 def _is_per_class(seen: Observation) -> bool:

@@ -1,5 +1,7 @@
 """What a user says about the code under test."""
 
+from ast import literal_eval
+from collections.abc import Iterable
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -36,8 +38,14 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     seed: int = 0
     timeout: Annotated[float, Meta(gt=0, le=86_400)] = 10.0
 
+    @property
+    def placeholders(self) -> dict[str, str]:
+        """The keywords that are filled in from each case."""
+        texts = {name: value for name, value in self.kwargs.items() if isinstance(value, str)}
+        return {name: text for name, text in texts.items() if text in (LABELS, CLASSES, WEIGHTS)}
+
     def stands_for(self, placeholder: str) -> bool:
-        return any(isinstance(v, str) and v == placeholder for v in self.kwargs.values())
+        return placeholder in self.placeholders.values()
 
     @property
     def options(self) -> Options:
@@ -51,9 +59,9 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
 
 def settings_of(given: dict[str, Any]) -> Settings:
     """Checked settings from a user's values. Those that are None keep their default."""
-    labels = [getattr(label, "item", lambda x=label: x)() for label in given.get("labels") or ()]
+    labels = _typed([] if given.get("labels") is None else given["labels"])
     try:
-        settings = validated(Settings, given | {"labels": _typed(labels)})
+        settings = validated(Settings, given | {"labels": labels})
         _ = settings.options
     except InputError as error:
         raise InputError(str(error).replace("audit --help", "verify --help")) from error
@@ -66,8 +74,6 @@ def settings_of(given: dict[str, Any]) -> Settings:
 
 def keywords_of(pairs: list[str]) -> dict[str, Any]:
     """`NAME=VALUE` texts as keyword arguments. A value is a Python literal, or else text."""
-    from ast import literal_eval
-
     keywords = {}
     for pair in pairs:
         name, equals, text = pair.partition("=")
@@ -84,7 +90,7 @@ def keywords_of(pairs: list[str]) -> dict[str, Any]:
 _WORDS = {"true": True, "false": False, "null": None, "nan": float("nan"), "np.nan": float("nan")}
 
 
-def _typed(labels: list[Any]) -> list[Any]:
+def _typed(labels: Iterable[object]) -> list[Any]:
     """Labels as integers if all of them read as such, and otherwise as text."""
     texts = [str(label) for label in labels]
     whole = all(t.removeprefix("-").isdecimal() and len(t) < 19 and str(int(t)) == t for t in texts)

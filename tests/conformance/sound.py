@@ -184,6 +184,11 @@ def by_ranks(y_true, y_score):
     return below.sum() / (2 * len(positives) * len(negatives))
 
 
+@sound("roc_auc", positive="spam")
+def by_all_pairs(y_true, y_score):
+    return np.mean(np.sign(y_score[y_true == "spam", None] - y_score[y_true != "spam"]) + 1) / 2
+
+
 @sound("log_loss")
 def clipped(y_true, y_score):
     return -np.log(np.clip(y_score[np.arange(len(y_true)), y_true], 1e-7, 1 - 1e-7)).mean()

@@ -188,3 +188,10 @@ def test_the_examples_in_other_languages_conform(runner, file, measure, takes):
         pytest.skip(f"{runner} is not installed")
     target = Program(shlex.join([runner, str(ROOT / "examples" / file)]))
     assert verified(target, measure, takes=takes, timeout=30).verdict == "conforms"
+
+
+def test_a_crash_on_a_form_that_was_only_guessed_is_not_held_against_a_program():
+    rows = "import json; r = json.loads(line); pairs = list(zip(r['y_true'], r['y_score']))"
+    brier = "sum((score - truth) ** 2 for truth, score in pairs) / len(pairs)"
+    target = program(f"{rows}; print(json.dumps({{'value': {brier}}}))")
+    assert verified(target, "brier").verdict == "conforms"
