@@ -45,7 +45,7 @@ reports: .venv/.runtime
 bench: .venv/.test .venv/.bench
 	$(BIN)/python -m benchmarks.scale
 
-# Mutation testing of counts/ and measures/. It is too slow for CI; JOBS=4 uses four cores.
+# Mutation testing of counts/ and measures/. It is too slow for CI.
 mutation: .venv/.test
 	$(INSTALL) mutmut==3.10.0
 	$(BIN)/python -m benchmarks.mutation
