@@ -86,10 +86,12 @@ def _directions(point: Array, shape: Shape) -> Array:
     """Each parameter by itself, or with many classes, groups of alike ones together."""
     if len(point) <= _MOST_DIRECTIONS:
         return np.eye(len(point))
-    groups, size = 20, shape.case.size
-    ranks = point.reshape(-1, size).argsort(-1).argsort(-1) * groups // size
-    owners = (ranks + groups * np.arange(len(ranks))[:, None]).ravel()
-    return np.asarray(owners == np.arange(owners.max() + 1)[:, None], dtype=float)
+    groups, size = 8, shape.case.size
+    kinds = point.reshape(-1, size)
+    keys = np.array([*kinds, *filter(None, [shape.case.support])])
+    ranks = keys.argsort(-1).argsort(-1) * groups // size
+    members = (ranks[:, None] == np.arange(groups)[:, None]).reshape(-1, size)
+    return np.kron(np.eye(len(kinds)), members)
 
 
 def read_off(case: Case) -> Array | None:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from mlpaudit.claims.reported import Matrix, Reported, Stated
 from mlpaudit.feasibility.cases import Term, meanings
-from mlpaudit.feasibility.scoring import exact_values, margins_of, nearly_prints_as
+from mlpaudit.feasibility.scoring import exact_values, margins_of, prints_as
 from mlpaudit.measures.options import CLASS_RULES, UNDEFINED_RULES, Convention
 
 
@@ -16,13 +16,16 @@ class Rescored(NamedTuple):
 
 
 def rescored(claim: Reported, matrix: Matrix) -> dict[Stated, Rescored]:
-    """Each figure may have its own convention: Weka takes 0/0 as 1 in kappa and 0 elsewhere."""
+    """Each figure may have its own convention: Weka takes 0/0 as 1 in kappa and 0 elsewhere.
+
+    The tools that print matrices work in float64, so there is no allowance for float32's error.
+    """
     margins, found = margins_of(matrix), dict[Stated, Rescored]()
     left = [term for options in meanings(claim) for term in options]
     for convention in (Convention(u, c) for c in CLASS_RULES for u in UNDEFINED_RULES):
         terms = [term.under(convention) for term in left]
         for term, value in zip(terms, exact_values(terms, margins), strict=True):
-            agrees = nearly_prints_as(term, value)
+            agrees = prints_as(term, value)
             if term.stated not in found or agrees > found[term.stated].agrees:
                 found[term.stated] = Rescored(term, value, agrees)
         left = [term for term in left if not found[term.stated].agrees]

@@ -6,6 +6,7 @@ import tomllib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Annotated
 
 import msgspec
 
@@ -28,16 +29,19 @@ class _Digits(str):
     """A TOML float, kept as it was typed."""
 
 
+Whole = Annotated[int, msgspec.Meta(ge=-(10**18), le=10**18)]
+
+
 class Entry(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
     """One [[claim]]. The command line's options have the same names."""
 
-    name: str | int | None = None
-    support: tuple[int, ...] | None = None
-    classes: int | None = None
-    rows: int | None = None
-    runs: int = 1
-    labels: tuple[str | int, ...] | None = None
-    positive: str | int | None = None
+    name: str | Whole | None = None
+    support: tuple[Whole, ...] | None = None
+    classes: Whole | None = None
+    rows: Whole | None = None
+    runs: Whole = 1
+    labels: tuple[str | Whole, ...] | None = None
+    positive: str | Whole | None = None
     scores: dict[str, object]
 
 
@@ -64,10 +68,9 @@ def toml_claims(text: str, name: str) -> list[Reported]:
             f"{name} is not valid TOML: {error}. Put figures, and names with brackets, in "
             'straight quotes, as in "recall[2]" = "75%".'
         ) from error
-    if (version := document.pop("version", FORMAT_VERSION)) != FORMAT_VERSION:
+    if document.pop("version", FORMAT_VERSION) != FORMAT_VERSION:
         raise InputError(
-            f"{name} has version = {quoted(str(version))}, and this mlpaudit reads version "
-            f"{FORMAT_VERSION}. Upgrade mlpaudit."
+            f"{name}: this mlpaudit reads only version = {FORMAT_VERSION}. Upgrade it."
         )
     tables = document.pop("claim", None)
     if document or not tables or not isinstance(tables, list):
@@ -110,7 +113,7 @@ def _claim(entry: Entry, default_name: str) -> Reported:
     figures = []
     for measure, figure in entry.scores.items():
         with _at(f"score {quoted(measure)}"):
-            if not isinstance(figure, str | int):
+            if not isinstance(figure, str) and not (type(figure) is int and abs(figure) < 10**18):
                 raise InputError('write it as text, with both sides quoted: "f0.5_macro" = "0.87".')
             figures.append(stated(measure, str(figure)))
     labels = tuple(filter(None, map(label_text, entry.labels or ())))

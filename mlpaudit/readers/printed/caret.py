@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import takewhile
+from typing import NamedTuple
 
 from mlpaudit.claims.reported import Matrix, Reported, Stated
 from mlpaudit.readers.printed.lines import Line, LineError, is_value
 
-_OVERALL = {"accuracy": "accuracy", "kappa": "kappa"}
+_OVERALL = ("accuracy", "kappa")
 _PER_CLASS = {
     "sensitivity": "recall",
     "specificity": "specificity",
@@ -20,10 +21,15 @@ _PER_CLASS = {
 }
 _UNREAD = ("95% ci", "no information rate", "p-value [acc > nir]", "mcnemar's test p-value")
 _UNREAD_PER_CLASS = ("prevalence", "detection rate", "detection prevalence", "balanced accuracy")
-_OWN_PREVALENCE = (
-    "But the printed prevalence is not the matrix's. If it was passed to confusionMatrix, the "
-    "predictive values follow it and not the matrix."
-)
+_PREDICTIVE = ("pos pred value", "neg pred value")
+
+
+class _Statistic(NamedTuple):
+    line: Line
+    title: str
+    """In lower case."""
+    label: str
+    word: str
 
 
 def starts(line: Line) -> bool:
@@ -33,23 +39,23 @@ def starts(line: Line) -> bool:
 def claim_of(lines: Sequence[Line], _before: Sequence[Line]) -> Reported:
     labels, matrix = _matrix(lines)
     support: tuple[int, ...] = tuple(map(sum, matrix))
-    rows = sum(support)
+    statistics = list(_statistics(lines))
+    sizes = dict(zip(labels, support, strict=True))
+    foreign = any(_is_foreign_prevalence(statistic, sizes) for statistic in statistics)
     figures: list[Stated] = []
-    unread, doubt = [], None
-    for line, title, label, word in _statistics(lines):
+    unread = []
+    for line, title, label, word in statistics:
         places = 0 if "." in word else 2  # R prints 1.0000 as 1
-        if title in _OVERALL:
-            figures += line.figure(_OVERALL[title], word, places)
+        if foreign and title in _PREDICTIVE:
+            unread.append(f"{title} (for a prevalence that is not the matrix's)")
+        elif title in _OVERALL:
+            figures += line.figure(title, word, places)
         elif title in _PER_CLASS:
             figures += line.figure(f"{_PER_CLASS[title]}[{label}]", word, places)
         elif title == "balanced accuracy" and len(labels) == 2:
             figures += line.figure("recall_macro", word, places)
         else:
             unread.append(title)
-        if title == "prevalence" and label in labels and rows:
-            share = Fraction(support[labels.index(label)], rows)
-            if not all(s.figure.matches(share) for s in line.figure("accuracy", word, places)):
-                doubt = _OWN_PREVALENCE
     return Reported(
         name=f"caret report at line {lines[0].number}",
         figures=tuple(figures),
@@ -57,8 +63,16 @@ def claim_of(lines: Sequence[Line], _before: Sequence[Line]) -> Reported:
         labels=labels,
         matrix=matrix,
         unread=tuple(dict.fromkeys(unread)),
-        doubt=doubt,
     )
+
+
+def _is_foreign_prevalence(statistic: _Statistic, sizes: dict[str, int]) -> bool:
+    """Whether it was passed to confusionMatrix, which then bases the predictive values on it."""
+    line, title, label, word = statistic
+    if title != "prevalence":
+        return False
+    share = Fraction(sizes.get(label, 0), sum(sizes.values()) or 1)
+    return not all(printed.figure.matches(share) for printed in line.figure("accuracy", word))
 
 
 def _matrix(lines: Sequence[Line]) -> tuple[tuple[str, ...], Matrix]:
@@ -92,8 +106,8 @@ def _heads(header: Line, labels: tuple[str, ...]) -> bool:
     return [header.label((word,)) for word in header.words[-len(names) :]] == names
 
 
-def _statistics(lines: Sequence[Line]) -> Iterator[tuple[Line, str, str, str]]:
-    """Each printed value with its line, its statistic in lower case, and its class."""
+def _statistics(lines: Sequence[Line]) -> Iterator[_Statistic]:
+    """Each value that is printed below the matrix."""
     titles = (*_OVERALL, *_PER_CLASS, *_UNREAD, *_UNREAD_PER_CLASS)
     start = next(i for i, line in enumerate(lines) if line.text.startswith("accuracy :"))
     known = (*titles, "statistics by class", "class:", "'positive' class")
@@ -106,7 +120,7 @@ def _statistics(lines: Sequence[Line]) -> Iterator[tuple[Line, str, str, str]]:
         elif title := max((t for t in titles if line.text.startswith(t)), key=len, default=""):
             words = [word for word in line.words[len(title.split()) :] if word != ":"]
             if title in _UNREAD:
-                yield line, title, "", ""
+                yield _Statistic(line, title, "", "")
                 continue
             classes = [""] if title in _OVERALL else columns
             if len(words) != len(classes) or not all(map(is_value, words)):
@@ -115,4 +129,4 @@ def _statistics(lines: Sequence[Line]) -> Iterator[tuple[Line, str, str, str]]:
                     "expected one value for each class. Paste the report whole, down to its "
                     "'Positive' Class line if it has one.",
                 )
-            yield from ((line, title, *pair) for pair in zip(classes, words, strict=True))
+            yield from (_Statistic(line, title, *pair) for pair in zip(classes, words, strict=True))

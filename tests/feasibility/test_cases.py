@@ -1,0 +1,36 @@
+from mlpaudit.feasibility.cases import cases_of, linear_form, meanings
+from mlpaudit.measures.registry import registry
+from tests.feasibility.oracle import claim
+
+
+def conventions(scores, **shape):
+    found = cases_of(claim(scores, **shape))
+    return [(c.size, c.convention.undefined, c.convention.classes) for c in found]
+
+
+def test_conventions_are_tried_only_where_they_can_differ():
+    assert conventions({"recall_macro": "0.5"}, support=[4, 5]) == [(2, "zero", "declared")]
+    assert len(conventions({"precision_macro": "0.5"}, support=[4, 5])) == 3
+    assert len(conventions({"recall_macro": "0.5"}, support=[4, 5, 0])) == 9
+
+
+def test_at_most_some_classes_covers_fewer_but_keeps_those_named():
+    assert {size for size, *_ in conventions({"accuracy": "0.5"}, classes=4)} == {2, 3, 4}
+    assert {size for size, *_ in conventions({"recall[2]": "0.5"}, classes=4)} == {3, 4}
+
+
+def test_what_a_name_may_mean():
+    def meant(name, **shape):
+        (terms,) = meanings(claim({name: "0.5"}, support=[4, 5], **shape))
+        return [(term.measure.id, term.index) for term in terms]
+
+    assert meant("fscore_macro") == [("fscore_macro", None)]
+    assert meant("f1_macro") == [("fscore_macro", None), ("fscore_of_macro", None)]
+    assert meant("sensitivity", positive="0") == [("recall", 0)]
+    assert len(meant("sensitivity")) == 2 + 3
+
+
+def test_linear_forms_are_read_from_the_formulas():
+    # F with β = 1/2 is 5·tp / (5·tp + 4·fp + fn).
+    assert linear_form(registry()["fscore"], 0.5) == ((5, 0, 0, 0), (5, 4, 1, 0))
+    assert linear_form(registry()["gmean"], 1.0) is None

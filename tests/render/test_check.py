@@ -1,0 +1,46 @@
+from dataclasses import replace
+from xml.etree import ElementTree
+
+import pytest
+
+from mlpaudit.documents import Source
+from mlpaudit.feasibility.decide import check
+from mlpaudit.render.check import VIEW
+from mlpaudit.render.terminal import Terminal
+from tests.feasibility.oracle import claim
+
+ODD = "<b>[red]a|b\x1b"
+
+
+def checked(*claims):
+    return check(claims, Source(name=ODD, sha256="0"))
+
+
+@pytest.fixture(scope="module")
+def document():
+    shape = {"support": [6, 4], "labels": [ODD, "z"]}
+    figures = [{f"recall[{ODD}]": text} for text in ("0.83", "0.90")]
+    return checked(*(replace(claim(scores, **shape), name=ODD) for scores in figures))
+
+
+def test_users_text_stays_text(document, capsys):
+    assert "<b>[red]" not in VIEW.html(document)
+    assert "&lt;b&gt;[red]a|b\\x1b" in VIEW.html(document)
+    assert r"| \<b\>\[red\]a\|b\\x1b | 5 | 1 |" in VIEW.markdown(document)
+    assert ElementTree.fromstring(VIEW.junit(document))[0][0].get("name") == "<b>[red]a|b\\x1b"
+    VIEW.terminal(document, Terminal())
+    shown = capsys.readouterr().out
+    assert "\x1b" not in shown
+    assert "POSSIBLE <b>[red]a|b\\x1b" in shown
+
+
+def test_an_accusation_comes_with_its_conflict_and_assumption(document):
+    for text in (VIEW.html(document), VIEW.markdown(document), VIEW.junit(document)):
+        assert "Smallest conflict" in text
+        assert "every prediction is one of the listed classes" in text
+
+
+def test_a_large_witness_is_left_to_the_json():
+    document = checked(claim({"accuracy": "0.9"}, support=[10] * 50))
+    assert "too large to show" in VIEW.html(document)
+    assert len(VIEW.html(document)) < 10_000
