@@ -103,7 +103,7 @@ def _check(paired: Paired, settings: Settings) -> None:
     if pairs > 1 and pairs * (len(paired.true) + 10 * len(paired.labels)) > MOST_WORK:
         raise InputError(
             f"{pairs} pairs of models are too many for {len(paired.labels):,} classes with "
-            f"{len(paired.true):,} different combinations of answers. Compare fewer files at a time."
+            f"{len(paired.true):,} combinations of answers. Compare fewer files at a time."
         )
 
 

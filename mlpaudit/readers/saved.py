@@ -19,7 +19,6 @@ from mlpaudit.counts.matrices import widened
 from mlpaudit.documents import Document, Record, Source
 from mlpaudit.errors import InputError
 from mlpaudit.readers.inputs import sha256_of
-from mlpaudit.words import quoted
 
 Whole = Annotated[int, Meta(ge=0)]
 Amount = Whole | Annotated[float, Meta(ge=0)]
@@ -141,36 +140,40 @@ def _stored(tally: Confusion | LabelSets) -> _Matrix | _Multilabel:
 
 
 def _restored(counts: _Matrix | _Multilabel) -> Evidence:
-    """Checked, as the file may have been edited or written by another program."""
-    labels = counts.labels
-    for label in labels:
-        _require(label_text(label) == label, f"{quoted(label)} is not written as labels are")
-    _require(labels == sort_labels(set(labels)), "the labels are repeated or out of order")
-    _require(set(counts.declared) <= set(labels), "a declared class is not among the labels")
-    return Evidence(_confusion(counts) if isinstance(counts, _Matrix) else _label_sets(counts))
+    """Checked and put in order, as the file may have been edited or written by another program."""
+    texts = [label_text(label) or "" for label in counts.labels]
+    labels = sort_labels(set(texts) - {""})
+    _require(len(labels) == len(texts), "a label is empty or repeated")
+    declared = tuple(label_text(label) or "" for label in counts.declared)
+    _require(set(declared) <= set(labels), "a declared class is not among the labels")
+    index = {label: place for place, label in enumerate(labels)}
+    places = np.array([index[text] for text in texts], dtype=np.intp)
+    counts = structs.replace(counts, labels=labels, declared=declared)
+    if isinstance(counts, _Matrix):
+        return Evidence(_confusion(counts, places))
+    return Evidence(_label_sets(counts, places))
 
 
-def _confusion(counts: _Matrix) -> Confusion:
-    size = len(counts.labels)
+def _confusion(counts: _Matrix, places: Array) -> Confusion:
     true = [cell[0] for cell in counts.cells]
     pred = [NO_CLASS if cell[1] is None else cell[1] for cell in counts.cells]
-    _require(max(true + pred, default=-1) < size, "a cell is of a class that has no label")
+    _require(max(true + pred, default=-1) < len(places), "a cell is of a class that has no label")
     amounts = _amounts([cell[2] for cell in counts.cells], counts)
     _require(counts.weighted or amounts.sum() == counts.rows, "the cells do not add up to `rows`")
-    cells = summed(np.array(true, np.intp), np.array(pred, np.intp), amounts, size)
+    cells = summed(places[true], np.append(places, NO_CLASS)[pred], amounts, len(places))
     return Confusion(
         counts.labels, *cells, counts.rows, counts.left_out, frozenset(counts.declared)
     )
 
 
-def _label_sets(counts: _Multilabel) -> LabelSets:
+def _label_sets(counts: _Multilabel, places: Array) -> LabelSets:
     _require(len(counts.per_label) == len(counts.labels), "there are not counts for each label")
     four = _amounts([x for row in counts.per_label for x in row], counts).reshape(-1, 4)
     all_right, total = _amounts([counts.all_right, counts.total], counts).tolist()
     agree = np.allclose(four.sum(axis=1, dtype=float), float(total), rtol=1e-9, atol=0)
     _require(agree and all_right <= total * (1 + 1e-9), "the counts do not add up to `total`")
     _require(counts.weighted or total == counts.rows, "`total` is not `rows`")
-    tp, fp, fn, tn = four.T
+    tp, fp, fn, tn = four[np.argsort(places)].T
     rest = counts.rows, counts.weighted, counts.left_out, frozenset(counts.declared)
     return LabelSets(counts.labels, tp, fp, fn, tn, all_right, total, *rest)
 

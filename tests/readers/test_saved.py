@@ -93,9 +93,8 @@ def test_other_files_are_not_taken_for_counts(saved, text):
         ({"cells": [[0, 0, 5.5], [0, 1, 0.5]]}, "not whole"),
         ({"cells": [[0, 0, 5]]}, "do not add up"),
         ({"cells": [[0, 0, 1e300]], "weighted": True}, "too large"),
-        ({"labels": ["b", "a"]}, "out of order"),
         ({"labels": ["a", "a"]}, "repeated"),
-        ({"labels": ["a", "b "]}, "not written as labels are"),
+        ({"labels": ["a", " "]}, "empty"),
         ({"declared": ["c"]}, "declared class"),
         ({"weigthed": True}, "unknown field"),
     ],
@@ -124,3 +123,13 @@ def test_saved_parts_audit_as_the_whole_does(run):
     assert merged["measures"]["accuracy"]["value"] == pytest.approx(5.5 / 7.5)
     for key in ("rows", "measures", "classes", "slices"):
         assert merged[key] == whole[key]
+
+
+def test_labels_may_come_in_any_order_and_spelling(saved):
+    counts = FIRST_VERSION["counts"] | {"labels": ["z ", "1.0"], "declared": ["z"]}
+    tally = load(saved(json.dumps(FIRST_VERSION | {"counts": counts}))).evidence.tally
+    assert list(tally.cells()) == [("1", None, 1), ("1", "1", 2), ("z", "z", 3)]
+    counts = {"form": "multilabel", "labels": [*"bca"], "rows": 3, "all_right": 3, "total": 3}
+    counts["per_label"] = [[2, 0, 0, 1], [3, 0, 0, 0], [1, 0, 0, 2]]
+    tally = load(saved(json.dumps(FIRST_VERSION | {"counts": counts}))).evidence.tally
+    assert (tally.labels, tally.tp.tolist()) == (("a", "b", "c"), [1, 2, 3])
