@@ -73,7 +73,7 @@ def in_print(experiments: Sequence[Experiment], checks: Sequence[PrintedCheck]) 
     if not impossible:
         return ""
     places = joined([f"{title} in Table {table}" for table, title in sorted(impossible)])
-    sentence = f"The printed figures of {places} cannot be true."
+    sentence = f"No ten test sets of 30% of the rows can give the printed figures of {places}."
     differing = {
         (e.table, e.title) for e in experiments if e.printed and not e.printed["mse_train"].agrees
     }

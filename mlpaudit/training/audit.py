@@ -25,6 +25,7 @@ from mlpaudit.mlp.settings import TrainingSettings
 from mlpaudit.pipeline.audit import Audit, outcome_of, run_audit
 from mlpaudit.pipeline.settings import Settings
 from mlpaudit.pipeline.undefined import printed_elsewhere
+from mlpaudit.statistics.curves import curves
 from mlpaudit.training import findings as rules
 from mlpaudit.training.document import Epoch, TrainingAudit
 from mlpaudit.training.summary import summarise, summarise_each
@@ -67,13 +68,14 @@ def audit_runs(
         for part, run in zip(evidence, runs, strict=True)
     ]
     outputs = np.concatenate([run.outputs for run in runs])
-    reading = Reading(_evidence(examples.classes, np.concatenate(truths), outputs), examples.source)
+    together = _evidence(examples.classes, np.concatenate(truths), outputs)
+    reading = Reading(Evidence(together.tally), examples.source)
     pooled = run_audit(reading, plain, no_intervals=NO_INTERVALS)
 
     options = settings.options
     claims = tuple(judge(claim, Subject(evidence, options, {})) for claim in settings.claims)
     gates = tuple(apply_gate(gate, evidence, options) for gate in settings.gates)
-    means = {name: _mean([audit.measures[name] for audit in audits]) for name in pooled.measures}
+    means = {name: _mean([audit.measures[name] for audit in audits]) for name in audits[0].measures}
     balanced = _mean([audit.balanced_accuracy for audit in audits])
     baseline = pooled.baseline and replace(pooled.baseline, p_value=None)
     facts = Facts(reading, options, means, balanced, baseline, claims)
@@ -100,6 +102,7 @@ def audit_runs(
         measures=means,
         balanced_accuracy=balanced,
         baseline=baseline,
+        curves=curves(together, options),
         printed_elsewhere=_printed_elsewhere(evidence, means, options),
     )
     return TrainingAudit(

@@ -18,7 +18,7 @@ def verdict(facts: Facts, findings: Sequence[Finding], runs: int, test_rows: int
         *about_claims(facts.claims),
         right + against_baseline(facts, "no-better-than-baseline" in codes),
     ]
-    if "average-accuracy-inflated" in codes:
+    if "average-accuracy-inflated" in codes and all(claim.passed for claim in facts.claims):
         sentences.append(
             f"Eq. 14 makes that {short_percent(facts.measures['average_accuracy'].value)}, by "
             f"counting the true negatives of {counted(int(facts.averaged.sum()), 'class')}."

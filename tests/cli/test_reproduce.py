@@ -31,6 +31,18 @@ def test_a_part_of_the_grid_in_every_format(run):
     assert "differs" in Path("j").read_text()
 
 
+def test_the_page_in_a_browser_at_phone_width(run, open_page):
+    verdict = run(*PART, "--dataset", "wine", "--dataset", "iris", "--json", "-").json["verdict"]
+    page = open_page(Path("mlpaudit-report.html").read_text("utf-8"), width=390)
+    assert page.inner_text("#verdict") == verdict
+    assert page.locator(".skew").first.locator("tbody th").all_inner_texts() == [
+        "Iris 1:1",
+        "Wine 1.48:1",
+    ]
+    assert page.locator(".cells").count() == 3
+    assert not page.sideways
+
+
 @pytest.mark.parametrize(
     ("option", "value"), [("--dataset", "mnist"), ("--hidden", -3), ("--runs", 0), ("--jobs", 0)]
 )

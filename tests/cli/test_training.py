@@ -1,3 +1,4 @@
+import html
 import re
 from pathlib import Path
 
@@ -14,7 +15,7 @@ def write_table(separator=",", labels=("<script>", "[red]", "=A1")):
         [f"r{i}", f"{i % 3 + i / 100:.2f}" * (i != 7), ["red", "blue"][i % 2], labels[i % 3]]
         for i in range(60)
     ]
-    Path("t.csv").write_text("".join(separator.join(row) + "\n" for row in rows))
+    Path("t.csv").write_text("".join(separator.join(row) + "\n" for row in rows), "utf-8")
 
 
 def timeless(document):
@@ -54,6 +55,25 @@ def test_a_user_s_table(run, separator):
     page = Path("mlpaudit-report.html").read_text()
     assert "&lt;script&gt;" in page
     assert "<script>" not in page
+
+
+def test_the_page_in_a_browser_at_phone_width(run, open_page):
+    write_table(labels=("<script>alert(1)</script>", "[red]", "長" * 80))
+    verdict = run(*TRAIN, "--json", "-").json["verdict"]
+    page = open_page(Path("mlpaudit-report.html").read_text("utf-8"), width=390)
+    assert page.inner_text("#verdict") == verdict
+    assert page.locator(".learning polyline").count() == 2
+    assert "<script>alert(1)</script>" in page.inner_text(".classes")
+    assert not page.sideways
+
+
+def test_abalone_s_page_explains_eq_14_and_names_the_classes_behind_each_dash(run):
+    assert run("audit", "--dataset", "abalone", "--epochs", 30, "--runs", 2).code == 0
+    page = html.unescape(Path("mlpaudit-report.html").read_text("utf-8"))
+    assert re.search(
+        r"Eq. 14 makes that 94\.\d%, by counting the true negatives of 28 classes", page
+    )
+    assert "0/0 for '1', '2', '25', '26' and '29': undefined in 2 of 2 runs" in page
 
 
 def test_saved_predictions_read_back_to_the_same_scores(run):

@@ -1,0 +1,20 @@
+from mlpaudit.render.training import _chart
+from mlpaudit.training.document import Epoch
+from mlpaudit.training.summary import Summary
+
+
+def epoch(number, train, test):
+    train, test = (Summary(mean=mean, sd=0.1, undefined_runs=0) for mean in (train, test))
+    return Epoch(epoch=number, mse_train=train, mse_test=test)
+
+
+def test_curves_lie_on_a_logarithmic_axis_inside_the_chart():
+    chart = _chart([epoch(1, 0.6, 0.6), epoch(10, 0.2, 0.4), epoch(100, 0.0, 0.4)])
+    assert chart.across == {"1": 0, "10": 0.5, "100": 1}
+    assert chart.up == {"0": 0, "0.2": 0.25, "0.4": 0.5, "0.6": 0.75, "0.8": 1}
+    assert chart.train.line == "0.000,0.750 0.500,0.250 1.000,0.000"
+    assert chart.train.band.split()[2:4] == ["1.000,0.125", "1.000,0.000"]
+
+
+def test_one_epoch_is_no_curve():
+    assert _chart([epoch(1, 0.5, 0.5)]) is None
