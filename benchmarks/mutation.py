@@ -1,131 +1,153 @@
-"""Mutation testing of counts/ and measures/ with mutmut: `make mutation`.
+"""Mutation testing of counts/ and measures/: `make mutation`, on Linux or macOS.
 
-    python -m benchmarks.mutation [FOLDER] [MUTANT_PATTERN ...]
+    python -m benchmarks.mutation [FOLDER]
 
-It works on a copy in FOLDER, and a second run there repeats only what has changed. It writes each
-survivor's diff to FOLDER/survivors.txt, and exits 1 if fewer than 95% of the mutants are killed.
+mutmut makes the mutants. They are run here, by forking one pytest session that has collected its
+tests, which is several times faster than a session for each. A later run in the same folder tries
+only new mutants and survivors, so delete it after weakening a test. It writes the survivors to
+FOLDER/survivors.txt, and exits 1 if fewer than 95% are killed.
 """
 
-import ast
+import gc
 import json
 import os
-import shutil
-import subprocess
+import resource
+import signal
 import sys
-from collections import Counter
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import groupby
 from pathlib import Path
 
+import pytest
+from _pytest.runner import runtestprotocol
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
 from benchmarks.harness import print_table
+from benchmarks.mutants import PACKAGES, Mutant, prepare
 
-ROOT = Path(__file__).parent.parent
-PACKAGES = ("mlpaudit/counts", "mlpaudit/measures")
 GOAL = 0.95
-
-_PASSED = (0, 5, 33)
-"""The exit codes of a mutant that no test objects to, or that no test reaches."""
-_LEFT_DECORATED = ("classmethod", "staticmethod", "cache")
-"""mutmut handles the first two. A cached loader has run before any mutant is switched on."""
-_WITHOUT_SHRINKING = """
-settings.register_profile("quick", settings(), phases=["explicit", "generate"])
-settings.load_profile("quick")
-"""
+_MEMORY = 3 << 30
+_CPU_SECONDS_FOR_A_TEST = 15
 
 
-class Undecorate(ast.NodeTransformer):
-    """mutmut passes over decorated functions, which would spare every formula and property."""
+def forked(work: Callable[[], object]) -> object:
+    """What `work` returns in a copy of this process, or "died" if it hangs or crashes there."""
+    reading, writing = os.pipe()
+    if (child := os.fork()) == 0:
+        try:
+            resource.setrlimit(resource.RLIMIT_DATA, (_MEMORY, _MEMORY))
+            with os.fdopen(writing, "w") as pipe:
+                json.dump(work(), pipe)
+        finally:
+            os._exit(0)
+    os.close(writing)
+    with os.fdopen(reading) as pipe:
+        text = pipe.read()
+    os.waitpid(child, 0)
+    return json.loads(text) if text else "died"
 
-    def visit_FunctionDef(self, node: ast.FunctionDef) -> list[ast.stmt]:
-        decorators = [ast.unparse(decorator) for decorator in node.decorator_list]
-        if any(name in _LEFT_DECORATED for name in decorators):
-            return [node]
-        node.decorator_list = []
-        calls = [f"{node.name} = {name}({node.name})" for name in reversed(decorators)]
-        return [node, *ast.parse("\n".join(calls)).body]
+
+def passes(test: pytest.Item) -> bool:
+    signal.setitimer(signal.ITIMER_PROF, _CPU_SECONDS_FOR_A_TEST)
+    return not any(report.failed for report in runtestprotocol(test, log=False))
 
 
-def prepare(folder: Path) -> None:
-    for part in ("mlpaudit", "spec", "tests"):
-        shutil.rmtree(folder / part, ignore_errors=True)
-        shutil.copytree(ROOT / part, folder / part, ignore=shutil.ignore_patterns("__pycache__"))
-    shutil.copy(ROOT / "pyproject.toml", folder)
-    with (folder / "tests/conftest.py").open("a", encoding="utf-8") as conftest:
-        conftest.write(_WITHOUT_SHRINKING)
-    for path in (path for package in PACKAGES for path in (folder / package).glob("*.py")):
-        source = ast.unparse(Undecorate().visit(ast.parse(path.read_text("utf-8"))))
-        # The registry reads a formula's parameters, and must look through mutmut's wrapper.
-        source = source.replace(
-            "getfullargspec(formula)", "getfullargspec(inspect.unwrap(formula))"
+class Runner:
+    """A pytest plugin that runs, for each mutant, the tests that reach its function."""
+
+    def __init__(self, mutants: list[Mutant], killed: Path) -> None:
+        self.mutants, self.killed = mutants, killed
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_sessionstart(self) -> None:
+        settings.register_profile("quick", settings(), phases=["explicit", "generate"])
+        settings.load_profile("quick")  # a failure need not be shrunk
+
+    def pytest_runtestloop(self, session: pytest.Session) -> bool:
+        assert not session.testsfailed, "the tests cannot be collected"
+        self.tests = session.items
+        given(st.integers(), st.text())(lambda number, text: None)()  # Hypothesis sets itself up
+        gc.freeze()
+        reached = forked(self._reach)
+        assert isinstance(reached, dict), "the tests must pass before anything is mutated"
+        with self.killed.open("a", buffering=1) as record:
+            for function, mutants in groupby(self.mutants, lambda m: m.name.rpartition("__mut")[0]):
+                for mutant in self._killed(list(mutants), reached.get(function, [])):
+                    print(mutant.key, file=record)
+        return True
+
+    def _killed(self, mutants: list[Mutant], tests: list[int]) -> Iterator[Mutant]:
+        for mutant in mutants if tests else ():
+            killer = forked(partial(self._first_failure, mutant, tests))
+            if isinstance(killer, int):  # the likeliest to kill the next one too
+                tests = [killer, *(test for test in tests if test != killer)]
+            if killer is not None:
+                yield mutant
+
+    def _first_failure(self, mutant: Mutant, tests: list[int]) -> int | None:
+        from mutmut.mutation.trampoline import set_mutant_under_test
+
+        set_mutant_under_test(mutant.name)
+        return next((test for test in tests if not passes(self.tests[test])), None)
+
+    def _reach(self) -> dict[str, list[int]] | None:
+        """For each function, the tests that call it, the quickest first."""
+        from mutmut.mutation import trampoline
+
+        hits: set[str] = set()
+        trampoline.record_trampoline_hit = lambda name, caller: hits.add(name)
+        trampoline.set_mutant_under_test("stats")
+        reached, self.seconds = defaultdict(list), {}
+        for place, test in enumerate(self.tests):
+            hits.clear()
+            start = time.process_time()
+            if not passes(test):
+                print(f"{test.nodeid} fails", file=sys.stderr, flush=True)
+                return None
+            self.seconds[place] = time.process_time() - start
+            for function in hits:
+                reached[function].append(place)
+        return {name: sorted(tests, key=self.seconds.get) for name, tests in reached.items()}
+
+
+def report(mutants: list[Mutant], survivors: list[Mutant], folder: Path) -> bool:
+    listing = "".join(f"{mutant.name}\n{mutant.change}\n" for mutant in survivors)
+    (folder / "survivors.txt").write_text(listing, "utf-8")
+    rows = []
+    for package in (*PACKAGES, ""):
+        made, alive = (
+            sum(mutant.name.startswith(f"mlpaudit.{package}") for mutant in some)
+            for some in (mutants, survivors)
         )
-        path.write_text(source + "\n", "utf-8")
-
-
-def outcomes(folder: Path) -> dict[str, int | None]:
-    """Each mutant's exit code, or None where it has not been run."""
-    records = sorted((folder / "mutants/mlpaudit").rglob("*.py.meta"))
-    return {
-        name: code
-        for path in records
-        for name, code in json.loads(path.read_text("utf-8"))["exit_code_by_key"].items()
-    }
-
-
-def write_survivors(folder: Path, names: list[str]) -> None:
-    """Each survivor as the lines in which it differs from its function."""
-    bodies: dict[str, list[str]] = {}
-    for module in {name.rpartition(".")[0] for name in names}:
-        path = folder / "mutants" / f"{module.replace('.', '/')}.py"
-        lines = path.read_text("utf-8").splitlines()
-        for node in ast.walk(ast.parse("\n".join(lines))):
-            if isinstance(node, ast.FunctionDef):
-                text = "\n".join(lines[node.lineno - 1 : node.end_lineno]).replace(node.name, "f")
-                bodies[f"{module}.{node.name}"] = [line.strip() for line in text.splitlines()]
-    with (folder / "survivors.txt").open("w", encoding="utf-8") as file:
-        for name in names:
-            before, after = bodies[f"{name.rpartition('_')[0]}_orig"], bodies[name]
-            changes = [f"- {line}" for line in before if line not in after]
-            changes += [f"+ {line}" for line in after if line not in before]
-            print(name, *changes, sep="\n", file=file)
-
-
-def report(folder: Path) -> bool:
-    codes = outcomes(folder)
-    survivors = [name for name, code in codes.items() if code in _PASSED]
-    write_survivors(folder, survivors)
-    run, alive = (
-        Counter(part for name in names for part in (name.split(".")[1], "both"))
-        for names in ([name for name, code in codes.items() if code is not None], survivors)
-    )
-    rows = [
-        (part, run[part], run[part] - alive[part], f"{1 - alive[part] / run[part]:.1%}")
-        for part in ("counts", "measures", "both")
-        if run[part]
-    ]
+        rows.append((package or "both", made, made - alive, f"{1 - alive / made:.1%}"))
     print_table(["package", "mutants", "killed", "share"], rows)
-    print(f"{len(codes) - run['both']} were not run. Survivors: {folder / 'survivors.txt'}")
-    return 0 < run["both"] == len(codes) and alive["both"] <= (1 - GOAL) * run["both"]
+    return len(survivors) <= (1 - GOAL) * len(mutants)
 
 
-def main(place: str = "build/mutation", *patterns: str) -> int:
+def main(place: str = "build/mutation") -> int:
     folder = Path(place).resolve()
-    prepare(folder)
-    one_thread = dict.fromkeys(
-        ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "POLARS_MAX_THREADS"], "1"
-    )
-    subprocess.run(
-        [
-            sys.executable,
-            "-m",
-            "mutmut",
-            "run",
-            "--max-children",
-            os.getenv("JOBS", "1"),
-            *patterns,
-        ],
-        cwd=folder,
-        env=os.environ | one_thread | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"},
-        check=True,
-    )
-    return 0 if report(folder) else 1
+    made = prepare(folder)
+    mutants = [mutant for mutant in made if not mutant.is_wording]
+    killed = folder / "killed.txt"
+    killed.touch()
+
+    def alive() -> list[Mutant]:
+        dead = set(killed.read_text().split())
+        return [mutant for mutant in mutants if mutant.key not in dead]
+
+    os.chdir(folder)
+    sys.path.insert(0, str(folder))
+    os.environ |= dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1")
+    os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
+    options = ["-qs", "--tb=no", "--assert=plain", *(f"tests/{name}" for name in PACKAGES)]
+    if pytest.main(options, plugins=[Runner(alive(), killed)]):
+        return 2
+    print(f"{len(made) - len(mutants)} mutants that only respell a sentence are left out.\n")
+    return 0 if report(mutants, alive(), folder) else 1
 
 
 if __name__ == "__main__":

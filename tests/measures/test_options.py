@@ -1,0 +1,39 @@
+import msgspec
+import numpy as np
+import pytest
+
+from mlpaudit import InputError
+from mlpaudit.measures.options import Convention, Options, validated
+
+
+class Sizes(msgspec.Struct, forbid_unknown_fields=True):
+    layer_sizes: tuple[int, ...] = (1,)
+
+    def __post_init__(self):
+        if not self.layer_sizes:
+            raise InputError("there are no layers.")
+
+
+def test_none_keeps_the_default_and_numpy_numbers_are_numbers():
+    assert validated(Options, {"beta": np.float32(2), "bins": None}) == Options(beta=2)
+
+
+def test_a_convention_leaves_the_other_options_alone():
+    chosen = Options(beta=2).under(Convention("zero", "truth"))
+    assert chosen == Options(beta=2, undefined="zero", classes="truth")
+
+
+@pytest.mark.parametrize(
+    ("kind", "values", "where", "message"),
+    [
+        (Options, {"top_k": 0}, (), "top-k cannot be 0: Expected int >= 1."),
+        (Sizes, {"layer_sizes": ["a"]}, ("here, ",), "here, layer-sizes cannot be ['a']: Expected"),
+        (Sizes, {"layer_sizes": [1, [2]]}, (), "layer-sizes cannot be [1, [2]]: Expected"),
+        (Sizes, {"depth": 1}, (), "Object contains unknown field depth."),
+        (Sizes, {"layer_sizes": []}, (), "there are no layers."),
+    ],
+)
+def test_a_bad_value_is_refused_by_its_flag_s_name(kind, values, where, message):
+    with pytest.raises(InputError) as refusal:
+        validated(kind, values, *where)
+    assert str(refusal.value).startswith(message)
