@@ -4,7 +4,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: demo test test-spark lint wheel docs reports bench mutation peers
+.PHONY: demo test test-spark lint wheel docs reports bench mutation peers fuzz
 
 demo: .venv/.runtime
 	$(BIN)/mlpaudit audit --dataset glass
@@ -66,3 +66,11 @@ peers:
 .venv/.test .venv/.lint .venv/.bench: .venv/.%: .venv/.runtime
 	$(INSTALL) --editable '.[solver]' --group $*
 	touch $@
+
+# Runs each target in tests/fuzz/ for FUZZ_SECONDS (60). It is no part of CI; failing inputs go to build/.
+fuzz: .venv/.test
+	$(INSTALL) atheris
+	mkdir -p build
+	for target in tests/fuzz/fuzz_*.py; do \
+		$(BIN)/python $$target -max_total_time=$(or $(FUZZ_SECONDS),60) -len_control=0 -max_len=256 -artifact_prefix=build/ || exit; \
+	done

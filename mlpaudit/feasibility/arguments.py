@@ -262,8 +262,9 @@ def _skew(case: Case) -> Iterator[Argument]:
 
 def _chance(case: Case) -> Iterator[Argument]:
     """Kappa is at most accuracy and, where it is positive, at most MCC."""
-    ceilings = ("accuracy", "mcc") if case.claim.runs == 1 else ("accuracy",)
     for kappa in (term for term in case.terms if term.measure.id == "kappa"):
+        may_be_filled = kappa.fill == 1 and not has_every_class(case.claim)
+        ceilings = ("accuracy",) if case.claim.runs > 1 or may_be_filled else ("accuracy", "mcc")
         for term in case.terms:
             if term.measure.id in ceilings and kappa.low > max(term.high, Fraction(0)):
                 yield _argument(

@@ -22,6 +22,8 @@ from mlpaudit.measures.registry import AVERAGES, Measure, registry
 FLOAT_NOISE = Fraction(1, 2**21)
 """Float32 arithmetic can carry a value this far across a rounding boundary."""
 
+AGREEMENTS = ("mcc", "kappa")
+
 _ALWAYS_DEFINED = {"accuracy", "error_rate", "class_accuracy", "kappa", "fscore", "jaccard"}
 _ALWAYS_DEFINED |= {"recall", "specificity", "fpr", "fnr", "gmean"}
 """The families with no 0/0 while every class has true rows."""
@@ -57,6 +59,15 @@ class Term:
 
     def under(self, convention: Convention) -> "Term":
         return replace(self, options=self.stated.reference.options(Options().under(convention)))
+
+    def loosened(self) -> "Term":
+        """MCC and kappa take whichever fill suits them.
+
+        Their 0/0 is no class's: scikit-learn's MCC is then 0, whatever `zero_division` says.
+        """
+        if self.measure.id not in AGREEMENTS:
+            return self
+        return self.under(Convention("one" if self.high >= 1 else "zero", "declared"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,6 +118,8 @@ def cases_of(claim: Reported) -> Iterator[Case]:
 
 def _under(term: Term, convention: Convention, claim: Reported) -> Term:
     term = term.under(convention)
+    if term.measure.id in AGREEMENTS:
+        return term.loosened()
     if has_every_class(claim) and term.options.classes != convention.classes:
         return replace(term, options=term.options.under(convention))  # the rules all agree
     return term

@@ -56,6 +56,8 @@ def decide(claim: Reported, time_limit: float = DEFAULT_TIME_LIMIT) -> Result:
     )
     if result.verdict == "impossible" and (doubt := _doubt(claim)):
         result = _undecided(claim, "not-one-matrix", f"{result.reason} {doubt}")
+    if result.verdict == "impossible" and _rests_on_bare_gmean(claim, result):
+        result = _undecided(claim, "convention", f"{result.reason} {wording.OTHER_GMEAN}")
     if not claim.matrix and (implied := implications.class_count(claim)):
         classes, sentence = implied
         result = amended(
@@ -69,7 +71,9 @@ def decide(claim: Reported, time_limit: float = DEFAULT_TIME_LIMIT) -> Result:
 def _result(
     claim: Reported, verdict: Verdict, reason: str, conflict: Sequence[Stated] = ()
 ) -> Result:
-    ranged = [f"{stated} (beyond being in range)" for stated in claim.figures if not stated.counted]
+    ranged = [
+        f"{stated} (only its range was checked)" for stated in claim.figures if not stated.counted
+    ]
     conflicting = set(conflict)
     return Result(
         name=claim.name,
@@ -94,6 +98,15 @@ def _doubt(claim: Reported) -> str | None:
     if any(stated.reference.measure.reads == "label_sets" for stated in claim.figures):
         return "But that assumes one label a row, and a multilabel measure is among the figures."
     return claim.doubt
+
+
+def _rests_on_bare_gmean(claim: Reported, result: Result) -> bool:
+    return claim.size > 2 and any(
+        checked.conflicts
+        and stated.reference.measure.id == "gmean"
+        and wording.is_bare(stated, claim)
+        for stated, checked in zip(claim.figures, result.figures, strict=True)
+    )
 
 
 def _evident(claim: Reported) -> Result | None:

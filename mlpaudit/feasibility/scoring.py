@@ -77,9 +77,10 @@ class Witness:
 def witness_of(case: Case, matrix: Matrix) -> Witness | None:
     """Score the matrix itself, under the plainest convention that gives the figures."""
     margins = margins_of(matrix)
-    for classes, undefined in product(CLASS_RULES, UNDEFINED_RULES):
+    for loose, classes, undefined in product((False, True), CLASS_RULES, UNDEFINED_RULES):
         convention = Convention(undefined, classes)
         terms = tuple(term.under(convention) for term in case.terms)
+        terms = tuple(term.loosened() for term in terms) if loose else terms
         values = exact_values(terms, margins)
         if all(map(prints_as, terms, values)):
             return Witness(

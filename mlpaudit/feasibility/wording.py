@@ -13,6 +13,7 @@ from mlpaudit.feasibility.settling import Outcome
 from mlpaudit.words import amount, counted, joined
 
 NOT_PROOF = "Possible is not the same as true."
+OTHER_GMEAN = "But G-mean also names the geometric mean of all recalls, which was not tried."
 
 _UNDEFINED = {
     "zero": "0/0 counted as 0",
@@ -38,8 +39,8 @@ def shape(claim: Reported) -> str:
 
 def assumption(claim: Reported) -> str:
     text = (
-        "This assumes one label a row, that every prediction is one of the listed classes (a "
-        "support may be 0), and one convention for all the figures."
+        "Each row has one label, every prediction is one of the listed classes (a "
+        "support may be 0), and undefined classes are treated alike in all the figures."
     )
     if claim.runs > 1:
         text += " Each run's test set has the stated size and at least two classes, and a mean "
@@ -68,6 +69,11 @@ def why_possible(claim: Reported, witness: Witness, only: bool | None) -> str:
     readings += filter(
         None, [_UNDEFINED.get(convention.undefined), _AVERAGED.get(convention.classes)]
     )
+    readings += [
+        f"any 0/0 in {term.stated.name} counted as {term.fill}"
+        for term in witness.terms
+        if term.options.undefined != convention.undefined
+    ]
     subject = (
         "The witness matrix" if claim.runs == 1 else "The witness, a sum of the runs' matrices,"
     )
@@ -80,10 +86,10 @@ def why_possible(claim: Reported, witness: Witness, only: bool | None) -> str:
 
 
 def _was_open(term: Term, claim: Reported) -> bool:
-    return _is_bare(term.stated, claim) or term.stated.reference.ambiguous
+    return is_bare(term.stated, claim) or term.stated.reference.ambiguous
 
 
-def _is_bare(stated: Stated, claim: Reported) -> bool:
+def is_bare(stated: Stated, claim: Reported) -> bool:
     reference = stated.reference
     return reference.measure.scope == "class" and not (reference.label or claim.positive)
 
@@ -94,7 +100,7 @@ def why_impossible(claim: Reported, conflict: Conflict) -> str:
     if outcome.arguments and outcome.arguments[0][0].claim.runs != claim.runs:
         part = outcome.arguments[0][0].claim  # the sum of the runs' matrices
     argument = argument_against(next(cases_of(part)))
-    bare = [stated.name for stated in conflict.figures if _is_bare(stated, claim)]
+    bare = [stated.name for stated in conflict.figures if is_bare(stated, claim)]
     if argument is None or bare:
         together = " together" if len(conflict.figures) > 1 else ""
         subject = "No confusion matrix gives" if claim.runs == 1 else "No matrices give"

@@ -108,6 +108,8 @@ def value(name, counts, undefined="strict", classes="seen"):
 
 def readings(name, counts, convention):
     yield value(name, counts, *convention)
+    if name in ("mcc", "kappa"):  # their 0/0 is no class's, so it has a convention of its own
+        yield from (value(name, counts, fill) for fill in ("zero", "one"))
     if name in ("f1_macro", "f2_macro"):
         p, r = (average(f, "macro", counts, *convention) for f in ("precision", "recall"))
         weight = int(name[1]) ** 2

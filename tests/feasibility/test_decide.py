@@ -39,6 +39,20 @@ def test_the_convention_that_a_witness_needs_is_named(text, rule):
     assert (result.witness, result.convention) == (((6, 0), (4, 0)), Convention(rule, "seen"))
 
 
+def test_mcc_is_0_for_a_constant_guess_even_with_zero_division_1():
+    result = decide(
+        claim({"recall[1]": "0.00", "precision[1]": "1.00", "mcc": "0.00"}, support=[6, 4])
+    )
+    assert result.witness == ((6, 0), (4, 0))
+    assert "0/0 counted as 1" in result.reason
+    assert "any 0/0 in mcc counted as 0" in result.reason
+
+
+def test_the_other_g_mean_is_not_accused():
+    scores = {"recall[0]": "1.00", "recall[1]": "0.500", "recall[2]": "0.500", "gmean": "0.6300"}
+    assert decide(claim(scores, support=[2, 2, 2])).cause == "convention"  # the cube root of 1/4
+
+
 def test_a_small_figure_among_unsigned_percentages_may_be_one_too():
     result = decide(claim({"accuracy": "99.2", "error_rate": "0.8"}, support=[500, 500]))
     assert "error_rate = 0.8 read as a percentage" in result.reason
