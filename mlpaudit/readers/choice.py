@@ -15,6 +15,7 @@ from mlpaudit.readers.sheets import Sheet
 from mlpaudit.words import quoted
 
 _ID_ENDING = re.compile(r"(?:[ _.-](?i:id)|[a-z]I[Dd])$")
+_WEIGHTS = {"count", "counts", "n", "freq", "frequency", "weight", "weights", "sampleweight"}
 _INDEX = re.compile(r"column1|index|unnamed0|indexlevel0|row|rownames")
 _SCORE_NAME = re.compile(r"(?i)^\W?(?:p|pr|pred)[\W_]|prob|score|conf|logit")
 
@@ -29,9 +30,9 @@ class Choice:
     """None for one column of lists."""
 
     @property
-    def taken(self) -> list[int]:
+    def taken(self) -> set[int]:
         """The columns that cannot be the truth or the prediction unless the user says so."""
-        return [*self.scores, *(i for role, i in self.columns.items() if not role.startswith(BY))]
+        return {*self.scores, *(i for role, i in self.columns.items() if not role.startswith(BY))}
 
     def names(self, sheet: Sheet) -> dict[str, str]:
         """For the report: the name of each column that was used."""
@@ -102,12 +103,20 @@ def likely_ids(sheet: Sheet, choice: Choice) -> list[int]:
     return sorted(found, key=lambda i: (len(sheet.columns[i]), sheet.columns[i]))
 
 
+def evident_weight(sheet: Sheet, choice: Choice) -> str | None:
+    """An unused column that may say how many rows each row stands for."""
+    used = set(choice.columns.values())
+    found = (x for i, x in enumerate(sheet.columns) if name_key(x) in _WEIGHTS and i not in used)
+    return next(found, None)
+
+
 def evident_scores(sheet: Sheet, choice: Choice, labels: Collection[str] = ()) -> str | None:
     """What to give --scores, where the unused columns plainly hold scores."""
+    taken = choice.taken
     names = [
         name
         for column, name in enumerate(sheet.columns)
-        if column not in choice.taken
+        if column not in taken
         and (name in labels or _SCORE_NAME.search(name))
         and (sheet.holds_fractions(column) or sheet.holds_lists(column))
     ]
@@ -135,10 +144,13 @@ def _settle(role: Role, found: int | None, sheet: Sheet, choice: Choice) -> None
         remedy = f", or predict from scores with --scores {scores}"
     if sheet.sample and all(map(_recurs, sheet.columns, zip(*sheet.sample, strict=True))):
         remedy = ". If the file has no header, use --true column1 --pred column2"
+    if len(sheet.sample) > 1 and {row[0] for row in sheet.sample} <= set(sheet.columns[1:]):
+        remedy = ". If this is a confusion matrix, give it as --matrix"
     raise roles.no_column(role, sheet.columns, sheet.name, remedy)
 
 
 def _recurs(name: str, cells: Collection[str]) -> bool:
+    """Whether a column's name is more likely its first value."""
     return name in cells or name.isdigit()
 
 
@@ -158,7 +170,9 @@ def _unnamed_prediction(sheet: Sheet, choice: Choice, *, only: bool) -> int | No
 
 def _only_column(sheet: Sheet, choice: Choice, but_not: Collection[str]) -> int | None:
     left = _left_over(sheet, choice)
-    return left[0] if len(left) == 1 and name_key(sheet.columns[left[0]]) not in but_not else None
+    if len(left) != 1 or name_key(name := sheet.columns[left[0]]) in but_not:
+        return None
+    return None if _recurs(name, [row[left[0]] for row in sheet.sample]) else left[0]
 
 
 def _left_over(sheet: Sheet, choice: Choice) -> list[int]:

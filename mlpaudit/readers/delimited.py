@@ -61,6 +61,9 @@ class Delimited(Sheet):
         self._file, self._header, self._space = file, header, space
         self._numbering, self._has_blank_rows = numbering, has_blank_rows
         lines = first_lines(file)
+        for record in islice(records(file.lines(), header.separator), header.start):
+            if record.open_quote:
+                raise _open_quote(f"{self.name}, line {record.line:,}")
         head = [r.cells for r in islice(records(lines, header.separator), header.start, None)]
         names = _with_row_names(header.names, head) or [""] * usual_extent(head)
         refuse_too_wide(self.name, len(names))
@@ -116,7 +119,7 @@ class Delimited(Sheet):
         self._by_lines = self._unquoted and not self._copy and len(used) == width
         if not self._by_lines:
             return super().counted(used)
-        lines = _read_csv(self._file.path, 1, "header = true, delim = chr(1), quote = ''")
+        lines = _read_csv(self._file.path, 1, "header = true, delim = chr(0), quote = ''")
         plain = f"len(split(c0, {separator})) = {width} AND NOT contains(c0, '\"')"
         parts = f"CASE WHEN {plain} THEN split(c0, {separator}) ELSE error('irregular') END"
         cells = ", ".join(f"nullif(parts[{i + 1}], '') AS c{i}" for i in used)
@@ -159,7 +162,7 @@ class Delimited(Sheet):
         """A row padded or cut to the header's width, where that loses and invents nothing."""
         cells, width = record.cells, len(self.columns)
         if record.open_quote:
-            raise InputError(f'{self.where(at)}: a quote (") is never closed. Close or remove it.')
+            raise _open_quote(self.where(at))
         if extent(cells) <= width and (len(cells) >= self._least or not extent(cells)):
             return (cells + [""] * width)[:width]
         if any(map(TOTALS.fullmatch, cells)):
@@ -191,6 +194,10 @@ class Delimited(Sheet):
     @cached_property
     def _usual_cells(self) -> set[tuple[int, str]]:
         return {(column, x) for row in self._head for column, x in enumerate(row) if x}
+
+
+def _open_quote(where: str) -> InputError:
+    return InputError(f'{where}: a quote (") is never closed. Close or remove it.')
 
 
 def _read_csv(path: Path, width: int, dialect: str) -> str:

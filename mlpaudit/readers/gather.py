@@ -24,6 +24,8 @@ from mlpaudit.words import counted, joined, listed, quoted
 
 REPEATED = "repeated id"
 
+_MOST_NOTES = 5
+
 
 @dataclass(frozen=True)
 class Gathered:
@@ -59,6 +61,11 @@ def gather(
     rows, repeated = without_repeats(rows, labelling, space)
     space.left_out[REPEATED] += repeated.extra_rows if repeated else 0
     columns = files[0].columns
+    space.notes += [
+        f"In {file.opened.name} the columns are {listed(list(file.columns.values()))}."
+        for file in files
+        if file.columns and file.columns != columns
+    ][:_MOST_NOTES]
     if truth and layout.truth_file:
         truth_rows, repeated_truth = without_repeats(truth.rows, labelling, space)
         rows = with_truth(rows, truth_rows, (shown, truth.opened.name), labelling, space)
@@ -147,7 +154,8 @@ def _alike(files: list[File]) -> list[Rows]:
                 "predictions and scores. Write them alike."
             )
         if rows.score_names and first.score_names:
-            order = [rows.score_names.index(name) for name in first.score_names]
+            place = {name: column for column, name in enumerate(rows.score_names)}
+            order = [place[name] for name in first.score_names]
             rows = replace(rows, numbers=rows.numbers | {SCORES: rows.numbers[SCORES][:, order]})
         parts.append(rows)
     return parts
@@ -188,9 +196,10 @@ def _without_blank_lines(
         for rows, file in zip(sides, (answer_file, truth_file), strict=True)
     ]
     size = min(len(answers), len(truth))
-    if not all(empty[size:].all() for empty in blank):
-        return answers.take(~blank[0]), truth.take(~blank[1])
-    if len(answers) != len(truth) and (~blank[0]).sum() == (~blank[1]).sum():
+    as_many = (~blank[0]).sum() == (~blank[1]).sum()
+    inside = [(empty[:-1] & ~empty[1:]).any() for empty in blank]
+    only_spacing = len(answers) != len(truth) or not (all(inside) or layout.multilabel)
+    if (as_many and only_spacing) or not all(empty[size:].all() for empty in blank):
         return answers.take(~blank[0]), truth.take(~blank[1])
     both = blank[0][:size] & blank[1][:size]
     kept = np.arange(size) if layout.multilabel is not None else np.flatnonzero(~both)

@@ -156,39 +156,37 @@ def _has_side_title(lines: list[Line]) -> bool:
     return (
         len(body) > 1
         and len({cells[0] for cells in body} - {""}) == 1
-        and all(len(cells) > 2 and cells[1] in lines[0].cells for cells in body[:-1])
+        and all(len(cells) > 2 for cells in [lines[0].cells, *body])
+        and all(cells[1] in lines[0].cells for cells in body[:-1])
         and not any(_is_number(cells[0]) for cells in body)
     )
 
 
 def _labelled(name: str, lines: list[Line]) -> Grid:
+    """Labels stand in the first row, the first column, both or neither."""
     (_, head), body = lines[0], lines[1:]
-    width = max(len(line.cells) for line in lines)
-    if all(map(_is_number, head)) and len(head) == width and len(lines) == width:
-        if width > 2 and head[1:] == [line.cells[0] for line in body] == _from_zero(head[1:]):
+    width, rows = max(len(line.cells) for line in lines), [line.cells[0] for line in body]
+    full = len(head) == width
+    if full and all(map(_is_number, head)) and len(body) != width:
+        if head[1:] == rows == _from_zero(rows):
             raise InputError(
                 f"{name}: the first row and column may be labels or counts. "
                 "If they are labels, leave the corner cell empty."
             )
         return Grid(name, _counts(lines, 0, width))
-    if not body:
-        raise no_rows(name)
-    if all(map(_is_number, head)) and len(head) == width and len(body) != width:
-        return Grid(name, _counts(lines, 0, width))
-    rows = [line.cells[0] for line in body]
-    counts_only = all(map(_is_number, rows)) and len(head) == width == len(body)
-    if head[0] and counts_only and (set(rows[:-1]) - set(head[1:]) or len(set(rows)) < len(rows)):
-        return Grid(name, _counts(body, 0, width), columns=head)
-    if (
-        len(lines) == width - 1
-        and all(map(_is_number, head[1:]))
-        and head[0]
-        and head[1] not in rows
-    ):
-        return Grid(name, _counts(lines, 1, width), rows=[head[0], *rows])
+    if not body or width < 2:
+        raise InputError(
+            f"{name} holds no table of counts. Give a row and a column for each class."
+        )
+    if full and head[0]:
+        as_labels = set(rows[:-1]) <= set(head[1:]) and len(set(rows)) == len(rows)
+        if len(body) == width and all(map(_is_number, rows)) and not as_labels:
+            return Grid(name, _counts(body, 0, width), columns=head)
+        if len(lines) == width - 1 and all(map(_is_number, head[1:])) and head[1] not in rows:
+            return Grid(name, _counts(lines, 1, width), rows=[head[0], *rows])
     if len(head) == width - 1 and head[0] in rows:
         head = ["", *head]
-    head += [""] * (width - len(head))
+    head = head + [""] * (width - len(head))
     return Grid(name, _counts(body, 1, width), rows, head[1:], head[0])
 
 

@@ -16,7 +16,7 @@ MOST_TITLE_ROWS = 100
 
 _ROWS_COMPARED = 200
 _BY_POSITION = re.compile(r"column[1-9][0-9]*")
-_DECLARATION = re.compile(r'"?sep=(.)"?')
+_DECLARATION = re.compile(r'("?)sep=([^\w"])\1')
 _END = "\0"
 
 Cells = list[str]
@@ -49,7 +49,7 @@ def records(lines: Iterable[str], separator: str) -> Iterator[Record]:
         for cells in reader:
             if cells and cells[-1].endswith(_END):
                 if cells != [_END]:
-                    yield Record(line, cells, open_quote=True)
+                    yield Record(line, [*cells[:-1], cells[-1][:-1]], open_quote=True)
                 return
             yield Record(line, cells)
             line = reader.line_num + 1
@@ -78,7 +78,7 @@ def usual_extent(rows: Iterable[Sequence[str]]) -> int:
 def split_every_way(lines: Sequence[str], separators: str) -> dict[str, list[Cells]]:
     """The first rows under each separator. Excel's `sep=;` line settles it, and reads as blank."""
     if lines and (declared := _DECLARATION.fullmatch(lines[0].strip("\r\n "))):
-        lines, separators = ["\n", *lines[1:]], declared[1].replace('"', ",")
+        lines, separators = ["\n", *lines[1:]], declared[2]
     most = MOST_TITLE_ROWS + _ROWS_COMPARED
     return {s: [record.cells for record in islice(records(lines, s), most)] for s in separators}
 
@@ -144,23 +144,22 @@ def _rank(rows: list[Cells], row: int, wanted: set[str]) -> tuple[int, bool, int
     if not known:
         return None
     below = [other for other in rows[row + 1 :] if other != cells]
-    names = {name for column, name in known.items() if not _is_value(cells, column, below)}
-    width = usual_extent(below)
+    words = {cells[column].strip().casefold() for column in known}
+    if len(known) < 2 or words == {"true"}:
+        known = {i: name for i, name in known.items() if not _is_value(cells[i], i, below)}
+    names, width = set(known.values()), usual_extent(below)
     if len(names) < 2 and not _only_titles(rows[:row], max(width, extent(cells))):
         return None
-    # One word is in a row of its own under any separator that the file does not use.
+    # The width decides between separators, as one word is a whole row under any that is not used.
     return (len(names), extent(cells) >= width, width) if names else None
 
 
-def _is_value(cells: Cells, column: int, below: list[Cells]) -> bool:
+def _is_value(word: str, column: int, below: list[Cells]) -> bool:
     """Whether a word such as `True` or `target` is one of its column's values, and not its name."""
-    word = cells[column].strip().casefold()
-    others = [row for row in below if column < len(row)]
-    if word == "true" and len(_known(cells, set())) == sum(
-        cell.strip().casefold() == "true" for cell in cells
-    ):
-        return any(row[column].strip().casefold() in ("true", "false") for row in others)
-    return len(_known(cells, set())) < 2 and any(row[column] == cells[column] for row in others)
+    others = {row[column] for row in below if column < len(row)}
+    if word.strip().casefold() == "true":
+        return any(other.strip().casefold() in ("true", "false") for other in others)
+    return word in others
 
 
 def _only_titles(above: list[Cells], width: int) -> bool:

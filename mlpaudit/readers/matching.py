@@ -1,5 +1,6 @@
 """Rows that belong together: repeats of one id, and the rows of two files."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -10,7 +11,7 @@ from mlpaudit.counts.evidence import RepeatedIds
 from mlpaudit.counts.labels import Labelling
 from mlpaudit.errors import InputError
 from mlpaudit.readers.fetch import id_texts
-from mlpaudit.readers.rows import BY, ID, LIKELY_ID, MARK, TRUTH_MARK, WEIGHT, Rows, recoded
+from mlpaudit.readers.rows import BY, ID, LIKELY_ID, MARK, SCORES, TRUTH_MARK, WEIGHT, Rows, recoded
 from mlpaudit.readers.workspace import Workspace
 from mlpaudit.words import counted, listed, quoted
 
@@ -33,10 +34,8 @@ def without_repeats(
     if not len(repeats):
         return rows, None
     originals = first[ids[repeats]]
-    compared = {role: recoded(column, labelling.text).codes for role, column in rows.text.items()}
-    compared |= {WEIGHT: rows.numbers[WEIGHT]} if WEIGHT in rows.numbers else {}
-    for role, values in compared.items():
-        if len(odd := repeats[values[repeats] != values[originals]][:1]):
+    for role, differs in _differences(rows, repeats, originals, labelling):
+        if len(odd := repeats[differs][:1]):
             raise InputError(
                 f"{space.place(rows.numbers[MARK][odd])}: the id "
                 f"{listed(id_texts(space.engine, ids[odd]))} has another "
@@ -47,6 +46,20 @@ def without_repeats(
     repeated = np.unique(originals)
     examples = tuple(id_texts(space.engine, ids[repeated[:_EXAMPLES]]))
     return rows.take(first[ids] == order), RepeatedIds(len(repeated), len(repeats), examples)
+
+
+def _differences(
+    rows: Rows, these: Array, those: Array, labelling: Labelling
+) -> Iterator[tuple[str, Array]]:
+    """Scores may differ a little, as another batch or device rounds differently."""
+    for role, column in rows.text.items():
+        codes = recoded(column, labelling.text).codes
+        yield role, codes[these] != codes[those]
+    if (weights := rows.numbers.get(WEIGHT)) is not None:
+        yield WEIGHT, weights[these] != weights[those]
+    if (scores := rows.numbers.get(SCORES)) is not None:
+        alike = np.isclose(scores[these], scores[those], rtol=0.01, atol=0.01, equal_nan=True)
+        yield "score", np.asarray(~alike.all(axis=1))
 
 
 def partners(rows: Rows, others: Rows) -> Array:

@@ -128,7 +128,7 @@ def _is_margin(name: str) -> bool:
 def _without_totals(matrix: Matrix, axis: str, layout: Layout, notes: list[str]) -> Matrix:
     """A row that is named as a total and is the others' sum goes. ALL may also be a class."""
     for place, name in enumerate(matrix.rows):
-        if name in layout.labels or not (_is_margin(name) or not name):
+        if len(matrix.rows) == 1 or name in layout.labels or not (_is_margin(name) or not name):
             continue
         others = np.delete(matrix.counts, place, axis=0)
         inner = [i for i, x in enumerate(matrix.columns) if x and not _is_margin(x)]

@@ -7,7 +7,7 @@ from pathlib import Path
 from mlpaudit.counts.evidence import Reading
 from mlpaudit.errors import InputError
 from mlpaudit.readers import saved
-from mlpaudit.readers.choice import evident_scores, likely_ids, names_columns
+from mlpaudit.readers.choice import evident_scores, evident_weight, likely_ids, names_columns
 from mlpaudit.readers.gather import check_options, gather, joint_name
 from mlpaudit.readers.inputs import STANDARD_INPUT, expand, refuse_repeats
 from mlpaudit.readers.layout import Layout
@@ -60,6 +60,8 @@ def _hints(file: File, labels: Sequence[str], layout: Layout) -> Iterator[str]:
     unscored = layout.scores is None and layout.multilabel is None
     if unscored and (scores := evident_scores(sheet, file.choice, set(labels))):
         yield f"Add --scores {scores} to measure ranking and calibration too."
+    if not layout.weight and (weight := evident_weight(sheet, file.choice)):
+        yield f"Each row counts once. To weight the rows, add --weight {quoted(weight)}."
     for column in [] if layout.id else likely_ids(sheet, file.choice)[:1]:
         ids = Counter(filter(None, (row[column].strip() for row in sheet.sample)))
         if ids.total() > len(ids) > ids.total() / 2:

@@ -22,7 +22,7 @@ CELLS = {("0", "0"): 1, ("1", "0"): 1, ("2", "2"): 1}
     ],
     ids=range(10),
 )
-@pytest.mark.parametrize("truth", ["0\n1\n2\n", np.eye(3)], ids=["lines", "one-hot"])
+@pytest.mark.parametrize("truth", ["0\n1\n2\n\n\n", np.eye(3)], ids=["lines", "one-hot"])
 def test_lines_and_arrays_pair_by_position(desk, content, truth):
     assert desk.cells(content, "a.npy", truth_file=desk.write("t.npy", truth)) == CELLS
 

@@ -27,6 +27,7 @@ def test_two_candidates_are_a_question(desk):
         ("true,pred\na,a\n", {"pred": "prd"}, "Did you mean 'pred'?"),
         ("true,pred\na,a\n", {"true": "pred", "pred": "pred"}, "the same column"),
         ("true,model\na,a\n", {}, "no column has a usual name for the prediction"),
+        ("true,a,b\na,5,1\nb,2,3\n", {}, "--matrix"),
         ("id,pred\n1,a\n", {}, "--truth-file"),
         ("true,p_a,p_b\na,0.7,0.3\n", {}, "--scores 'p_*'"),
         ("true,pred\na,a\n", {"scores": "q_*"}, "no column matches 'q_*'"),
@@ -53,6 +54,10 @@ def test_the_score_of_the_class_red_is_not_the_prediction(desk):
     content = "true,pred,p_red,p_blue\nred,blue,0.4,0.6\nred,red,0.9,0.1\n"
     assert desk.read(content).source.columns["pred"] == "pred"
     assert desk.read(content, scores="p_*").evidence.probabilities.scores[1].tolist() == [0.1, 0.9]
+
+
+def test_a_column_of_counts_is_pointed_out(desk):
+    assert "--weight 'n'" in desk.read("true,pred,n\na,a,90\na,b,10\n").source.notes[0]
 
 
 def test_scores_are_suggested_but_not_read_unasked(desk):

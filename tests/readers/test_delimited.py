@@ -88,6 +88,14 @@ def test_whole_numbers_as_numpy_and_spreadsheets_write_them(desk):
     assert cells == {("1", "1"): 1, ("2", "2"): 1, ("12", "12"): 1}
 
 
+def test_an_open_quote_in_the_header_is_named(desk):
+    assert "line 1: a quote" in desk.refusal('true,pred,"note\na,a,x\n')
+
+
+def test_a_control_character_is_part_of_its_label(desk):
+    assert desk.cells("true,pred\na,a\na,a\x01\n") == {("a", "a"): 1, ("a", "a\x01"): 1}
+
+
 def test_apostrophes_and_hashes_are_not_quotes_or_comments(desk):
     cells = desk.cells('true,pred\n\'s,\'s\n#1,dogs\'\n5","a, ""b"""\n')
     assert cells == {("'s", "'s"): 1, ("#1", "dogs'"): 1, ('5"', 'a, "b"'): 1}

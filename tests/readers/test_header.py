@@ -28,6 +28,11 @@ def test_the_header_is_found_and_a_value_is_never_taken_for_it(text, separator, 
     assert header(text)[:3] == (separator, names, start)
 
 
+def test_only_a_whole_declaration_names_the_separator():
+    assert header('"sep=;"\nx;z,1\n').separator == ";"
+    assert header('"sep=A\ntrue,pred').start == 1
+
+
 def test_typed_names_find_the_header():
     assert header("run,7\nmodel,x\nA,B\n1,1\n0,1\n", "a", "b").start == 3
 

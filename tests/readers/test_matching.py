@@ -29,6 +29,12 @@ def test_repeats_that_disagree_are_refused(desk):
     assert "a.csv, line 4: the id '7' has another prediction than in a.csv, line 2" in message
 
 
+def test_repeats_with_other_scores_are_refused(desk):
+    content = "id,true,p\n7,1,0.9\n8,0,0.1\n7,1,"
+    assert "another score" in desk.refusal(content + "0.2\n", id="id", scores="p")
+    assert desk.read(content + "0.9001\n", id="id", scores="p").repeated_ids.ids == 1
+
+
 def test_an_empty_id_is_refused(desk):
     assert "line 3: the id in 'id' is empty" in desk.refusal(
         "id,true,pred\n7,a,a\n ,a,a\n", id="id"

@@ -91,6 +91,9 @@ def test_fractions_are_weights(matrix):
         (",a,b\nx,5,1\ny,2,3\n", "labels alike"),
         (",a,b,recall\na,5,1,0.83\nb,2,3,0.6\n", "'recall'"),
         (",a,b\na,0,0\nb,0,0\n", "counts no rows"),
+        ("1,000\n1\t2\t3\n", "m.npy"),
+        (",a,Actual\n,,0,1\nPredicted", "m.npy"),
+        (",1|\n0All\nTotal", "m.npy"),
         ("5,1,0\n2,3,0\n", "2 rows and 3 columns"),
     ],
 )

@@ -41,5 +41,11 @@ def test_a_row_is_named_by_its_number(desk, saved):
     assert desk.refusal(*saved(data=[*ROWS, [None, 1]])).startswith("a.xlsx, row 7: ")
 
 
+def test_the_first_label_of_a_column_without_a_name_is_not_lost(desk, saved):
+    assert "no header" in desk.refusal(
+        *saved(data=[["a"], ["b"], ["a"]]), truth_file=desk.write("t", "a\nb\n")
+    )
+
+
 def test_another_zip_archive_is_refused(desk):
     assert "no readable .xlsx" in desk.refusal(b"PK\x03\x04 and then nothing")
