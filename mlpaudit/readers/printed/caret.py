@@ -112,6 +112,9 @@ def _statistics(lines: Sequence[Line]) -> Iterator[_Statistic]:
     start = next(i for i, line in enumerate(lines) if line.text.startswith("accuracy :"))
     known = (*titles, "statistics by class", "class:", "'positive' class")
     block = list(takewhile(lambda line: line.text.startswith(known), lines[start:]))
+    after = lines[start + len(block) :]
+    if len(after) > 1 and after[1].text.startswith(("class:", *_PER_CLASS, *_UNREAD_PER_CLASS)):
+        raise LineError(after[0], "this line breaks up the statistics. Take it out.")
     columns = [line.label(line.words[3:]) for line in block if line.text.startswith("'positive'")]
     for line in block:
         if line.text.startswith("class:"):

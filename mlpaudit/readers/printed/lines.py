@@ -12,6 +12,8 @@ UNDEFINED = {"?", "na", "nan"}
 
 _COMMENT = re.compile(r"\s*(?:#+>?|>)(?=\s|$)")
 """What knitr, reprex and mail put before each line."""
+_UNSEEN = re.compile(r"\x1b\[[0-9;]*m|[\u200b\ufeff]")
+"""A terminal's colours, and characters of no width."""
 _COUNT = re.compile(r"([0-9]{1,12})(?:[.,]0+)?")
 _NUMBER = re.compile(r"[+-]?[0-9.,]*[0-9](?:e[+-]?[0-9]+)?%?", re.IGNORECASE)
 
@@ -55,9 +57,9 @@ class LineError(InputError):
 def lines_of(text: str) -> list[Line]:
     """Lines that have words. Spacing, which pasting often changes, means nothing."""
     lines = []
-    for number, line in enumerate(re.split(r"\r\n|\r|\n", text), start=1):
+    for number, line in enumerate(re.split(r"\r\n|\r|\n", _UNSEEN.sub("", text)), start=1):
         marker = _COMMENT.match(line)
-        if words := tuple(line[marker.end() if marker else 0 :].replace("\ufeff", "").split()):
+        if words := tuple(line[marker.end() if marker else 0 :].split()):
             lines.append(Line(number, words, " ".join(words).lower()))
     return lines
 

@@ -40,6 +40,9 @@ def claim_of(lines: Sequence[Line], before: Sequence[Line]) -> Reported:
     labels, matrix = _matrix(lines[end:])
     if not (labels or named):
         raise LineError(lines[0], "the summary names no classes. Paste its confusion matrix too.")
+    table = next((line for line in lines if "detailed accuracy by class" in line.text), None)
+    if table and (not named or len(named) < len(labels)):
+        raise LineError(table, "this table lacks its header or a class. Paste it whole.")
     headings = [" ".join(line.words).strip("= ") for line in before if line.text.startswith("===")]
     title = next((f": {h}" for h in reversed(headings) if h.lower() != "summary"), "")
     return Reported(

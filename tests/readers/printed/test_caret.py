@@ -62,6 +62,11 @@ def test_knitted_output_with_wrapped_tables():
     assert decide(claim).verdict == "possible"
 
 
+def test_a_page_break_drops_no_figures_in_silence():
+    with pytest.raises(InputError, match="line 23: this line breaks up"):
+        only(WRAPPED.replace("0.6000\n", "0.6000\nPage 2\n"))
+
+
 def test_an_edited_figure_is_caught():
     assert decide(only(BINARY.replace("0.8537", "0.8637"))).conflict == ("precision[yes] = 0.8637",)
 

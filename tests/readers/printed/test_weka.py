@@ -25,6 +25,11 @@ def test_summary_classes_and_matrix():
     assert decide(claim).verdict == "possible"
 
 
+def test_a_terminals_colours_lose_no_figure():
+    coloured = REPORT.replace("TP Rate", "\x1b[1;32mTP Rate\x1b[0m")
+    assert len(only(coloured).figures) == 5 + 3 * 5
+
+
 def test_decimal_commas():
     assert decide(only(REPORT.replace("0.", "0,"))).verdict == "possible"
 
@@ -47,6 +52,7 @@ def test_unclassified_rows_are_not_accused():
     [
         (" 54  6 |", " 54 |", "line 20: expected 2 counts"),
         ("  5 35 |  b = yes", "", "line 19: the matrix needs 2 rows"),
+        ("0.875    0.100", "x 0.875    0.100", "line 10: this table lacks"),
         ("Total Number", "", "line 4: no Total Number"),
         (" 89  ", " 88.5  ", "line 4: '88.5' is not a count"),
     ],
