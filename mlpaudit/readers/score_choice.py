@@ -20,8 +20,8 @@ def chosen_scores(
         return {place: columns[place] for place in places}
     before, _, after = given.strip().partition("*")
     pattern = re.compile(f"{re.escape(before)}(.+){re.escape(after)}", re.IGNORECASE)
-    # 'pred_*' is not meant to catch 'pred_label', but 'p_*' is meant to catch 'p_red'.
-    usual = (TRUE | PRED) - ({"pred", "preds"} if before.casefold() == "p_" else set())
+    # 'pred_*' is not meant to catch 'pred_label'.
+    usual = TRUE | PRED
     labels = {
         place: found[1]
         for place, name in enumerate(columns)
