@@ -106,9 +106,9 @@ class Delimited(Sheet):
     def relation(self, used: Iterable[int]) -> str:
         if not self._regular and not self._copy:
             self._tidy()
-        dialect = f"header = true, delim = {literal(self._header.separator)}"
+        dialect = f"skip = {self._header.start}, delim = {literal(self._header.separator)}"
         if self._copy:
-            dialect = r"header = false, delim = ',', new_line = '\r\n'"
+            dialect = r"delim = ',', new_line = '\r\n'"
         dialect += ", quote = '\"', escape = '\"'"
         return _read_csv(self._copy or self._file.path, len(self.columns), dialect)
 
@@ -119,7 +119,8 @@ class Delimited(Sheet):
         self._by_lines = self._unquoted and not self._copy and len(used) == width
         if not self._by_lines:
             return super().counted(used)
-        lines = _read_csv(self._file.path, 1, "header = true, delim = chr(0), quote = ''")
+        dialect = f"skip = {self._header.start}, delim = chr(0), quote = ''"
+        lines = _read_csv(self._file.path, 1, dialect)
         plain = f"len(split(c0, {separator})) = {width} AND NOT contains(c0, '\"')"
         parts = f"CASE WHEN {plain} THEN split(c0, {separator}) ELSE error('irregular') END"
         cells = ", ".join(f"nullif(parts[{i + 1}], '') AS c{i}" for i in used)
@@ -139,8 +140,10 @@ class Delimited(Sheet):
         with (self._copy or self._file.path).open("rb") as stream:
             start = stream.seek(max(stream.seek(0, io.SEEK_END) - _TAIL_BYTES, 0))
             tail = io.StringIO(stream.read().decode(errors="replace"), newline="").readlines()
-        separator = "," if self._copy else self._header.separator
-        rows = [r.cells for r in records(tail[bool(start or not self._copy) :], separator)]
+        separator, skipped = (
+            (",", 0) if self._copy else (self._header.separator, self._header.start)
+        )
+        rows = [r.cells for r in records(tail[1 if start else skipped :], separator)]
         return [row for row in rows if len(row) >= len(self.columns) and extent(row)][-_LAST_ROWS:]
 
     def read_again(self) -> bool:
@@ -205,7 +208,7 @@ def _read_csv(path: Path, width: int, dialect: str) -> str:
     columns = ", ".join(f"c{index}: 'VARCHAR'" for index in range(width))
     return (
         f"read_csv({literal(path)}, columns = {{{columns}}}, {dialect}, auto_detect = false, "
-        "comment = '', compression = 'none', hive_partitioning = false, "
+        "header = false, comment = '', compression = 'none', hive_partitioning = false, "
         f"max_line_size = {LONGEST_LINE}, buffer_size = {4 * LONGEST_LINE})"
     )
 
@@ -222,17 +225,17 @@ def _with_row_names(names: Cells, rows: list[Cells]) -> Cells:
 
 
 def _is_regular(file: Input, header: Header, lines: list[str]) -> bool:
-    """Whether the engine reads the file as Python does. It loses rows after titles with other
-    line ends, and keeps the quotes of a cell that starts with several spaces."""
-    text = "".join(lines)
+    """Whether the engine reads the file as Python does. It loses rows in silence after a title
+    with another line end, and keeps the quotes of a cell that starts with several spaces."""
     ends = {line[len(line.rstrip("\r\n")) :] for line in lines} - {""}
+    top = [record.cells for record in islice(records(lines, header.separator), header.start)]
     return (
         file.encoding is None
-        and header.start == 1
         and header.separator in SEPARATORS
         and len(header.names) > 1
         and ends in ({"\n"}, {"\r\n"})
-        and not any("\n" in cell for cell in next(records(lines, header.separator)).cells)
-        and ' "' not in text.replace(' ""', "")
-        and "\ufeff" not in text
+        and not any({*cell} & {*'\r\n"'} for cells in top for cell in cells)
+        and not any('"' in line for line in lines[: header.start - 1])
+        and bool(lines[0].strip())
+        and not any('  "' in line for line in lines)
     )

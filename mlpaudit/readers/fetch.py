@@ -64,9 +64,11 @@ class Fetch:
     def in_order(self) -> Rows:
         """Every row, as the file has them."""
         columns, scores = self.choice.columns, self.choice.scores
-        number = self.sheet.number if self.choice.score_names else self.sheet.numbers
         cells = [self._text_sql(), self._flags()]
-        cells += [f"{number(column)} AS s{place}" for place, column in enumerate(scores)]
+        if self.choice.score_names:
+            cells.append(f"{self.sheet.number_row(scores)} AS s")
+        elif scores:
+            cells.append(f"{self.sheet.numbers(scores[0])} AS s")
         if WEIGHT in columns:
             cells.append(f"{self.sheet.number(columns[WEIGHT])} AS w")
         id_role = next((role for role in (ID, LIKELY_ID) if role in columns), None)
@@ -141,26 +143,17 @@ class Fetch:
         return Coded(_codes(self._engine, table, cell, values), raw)
 
     def _scores(self, table: str, size: int) -> Array:
-        if self.choice.score_names is None:
-            return self._score_lists(table, size)
-        refuse_too_many(size * len(self.choice.scores))
-        scores = np.empty((size, len(self.choice.scores)))
-        for place in range(scores.shape[1]):
-            scores[:, place] = self._floats(f"s{place}", table)
-        return scores
-
-    def _score_lists(self, table: str, size: int) -> Array:
         lengths = self._engine.array(
-            f"SELECT CASE WHEN list_count(s0) > 0 THEN len(s0) ELSE 0 END FROM {table}"
+            f"SELECT CASE WHEN list_count(s) > 0 THEN len(s) ELSE 0 END FROM {table}"
         )
-        width = int(lengths[np.argmax(lengths > 0)]) if lengths.any() else 1
+        width = int(lengths[np.argmax(lengths > 0)]) if lengths.any() else len(self.choice.scores)
         if (odd := (lengths > 0) & (lengths != width)).any():
             raise InputError(
                 f"{self.sheet.place(int(odd.argmax()))}: there are {lengths[odd][0]} scores, and "
                 f"{width} in the rows before. Give one for each class in every row."
             )
         refuse_too_many(size * width)
-        cells = f"(SELECT unnest(list_resize(coalesce(s0, []), {width})) AS s FROM {table})"
+        cells = f"(SELECT unnest(list_resize(coalesce(s, []), {width})) AS s FROM {table})"
         return self._floats("s", cells).reshape(size, width)
 
     def _first_row(self, table: str, groups: Array) -> str:

@@ -1,6 +1,6 @@
 """Parquet, whose columns have types of their own."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from mlpaudit.readers.engine import UnreadableError, identifier, literal
@@ -48,6 +48,9 @@ class Parquet(Sheet):
         if self._kinds[column] == "varchar":
             return super().number(column)
         return f"try_cast(c{column} AS DOUBLE)"
+
+    def number_row(self, columns: Sequence[int]) -> str:
+        return f"[{', '.join(map(self.number, columns))}]"
 
     def numbers(self, column: int) -> str:
         if self._kinds[column] in _LISTS:

@@ -40,21 +40,13 @@ class Sheet(ABC):
         return f"c{column}"
 
     def number(self, column: int) -> str:
-        """SQL for a column as a number, or NULL. Decimal commas and percentages are understood."""
-        text = f"trim({self.text(column)})"
-        dotted = f"replace({text}, ',', '.')"
-        if not self.decimal_comma:
-            thousands = f"regexp_full_match({text}, '{_thousands(',')}')"
-            dotted = f"CASE WHEN NOT {thousands} THEN {dotted} END"
-        percent = f"CASE WHEN {text} LIKE '%\\%' ESCAPE '\\' THEN rtrim({dotted}, '% ') END"
-        number = (
-            f"coalesce(try_cast({self.text(column)} AS DOUBLE), try_cast({dotted} AS DOUBLE), "
-            f"try_cast({percent} AS DOUBLE) / 100)"
-        )
-        if not any("," in row[column] for row in self.sample):
-            return number
-        # Beside decimal commas, 1.500 is no longer one and a half.
-        return f"CASE WHEN NOT regexp_full_match({text}, '{_thousands('[.]')}') THEN {number} END"
+        """SQL for a column as a number, or NULL."""
+        return self._parsed(self.text(column), [column])
+
+    def number_row(self, columns: Sequence[int]) -> str:
+        """SQL for some columns as one list of numbers."""
+        cells = ", ".join(map(self.text, columns))
+        return f"list_transform([{cells}], lambda x: {self._parsed('x', columns)})"
 
     def numbers(self, column: int) -> str:
         """SQL for a column of lists of numbers, written as JSON, Python or NumPy writes them."""
@@ -83,7 +75,21 @@ class Sheet(ABC):
 
     def recover(self, reason: str) -> None:
         """Make a file that the engine refused readable, or say what is wrong with it."""
-        raise InputError(f"cannot read {self.name}: {reason}. Save it again.")
+        raise InputError(f"cannot read {self.name}: {reason.rstrip('.')}. Save it again.")
+
+    def _parsed(self, cell: str, columns: Sequence[int]) -> str:
+        """Decimal commas and percentages are understood, and what may be thousands is not."""
+        text = f"trim({cell})"
+        dotted = f"replace({text}, ',', '.')"
+        if not self.decimal_comma:
+            dotted = _unless_thousands(text, ",", dotted)
+        percent = f"CASE WHEN suffix({text}, '%') THEN rtrim({dotted}, '% ') END"
+        number = (
+            f"coalesce(try_cast({cell} AS DOUBLE), try_cast({dotted} AS DOUBLE), "
+            f"try_cast({percent} AS DOUBLE) / 100)"
+        )
+        has_commas = any("," in row[column] for row in self.sample for column in columns)
+        return _unless_thousands(text, "[.]", number) if has_commas else number
 
 
 @dataclass(frozen=True)
@@ -98,8 +104,9 @@ class Bare:
     has_blank_lines: bool = False
 
 
-def _thousands(mark: str) -> str:
-    return f"[1-9][0-9]{{0,2}}{mark}[0-9]{{3}}"
+def _unless_thousands(text: str, mark: str, value: str) -> str:
+    thousands = f"[1-9][0-9]{{0,2}}{mark}[0-9]{{3}}"
+    return f"CASE WHEN NOT regexp_full_match({text}, '{thousands}') THEN {value} END"
 
 
 def refuse_too_wide(name: str, columns: int) -> None:

@@ -5,16 +5,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from mlpaudit.counts.cells import refuse_continuous
 from mlpaudit.counts.classes import Array, Mask
 from mlpaudit.counts.columns import LARGEST_COUNT, Coded, encode
-from mlpaudit.counts.labels import label_text
+from mlpaudit.counts.labels import is_fractional
 from mlpaudit.counts.roles import Role, name_key
 from mlpaudit.errors import InputError
 from mlpaudit.readers.choice import Choice
 from mlpaudit.readers.fetch import BLANK, NO_ID, Fetch
 from mlpaudit.readers.layout import Layout
 from mlpaudit.readers.rows import ID, MARK, PRED, SCORES, TRUE, WEIGHT, Rows
-from mlpaudit.readers.sheets import Bare, Sheet, no_rows
+from mlpaudit.readers.sheets import SAMPLE_ROWS, Bare, Sheet, no_rows
 from mlpaudit.readers.totals import refuse_totals
 from mlpaudit.readers.workspace import Workspace
 from mlpaudit.words import counted, quoted
@@ -41,6 +42,7 @@ class File:
 def read_sheet(
     sheet: Sheet, choice: Choice, layout: Layout, space: Workspace, *, in_order: bool
 ) -> File:
+    _refuse_scores_as_labels(sheet, choice, layout)
     fetch = Fetch(sheet, choice, space, layout.multilabel is not None)
     method = Fetch.in_order if in_order else Fetch.counted
     rows = method(fetch)
@@ -123,6 +125,18 @@ def _one_hot(bare: Bare, layout: Layout) -> Coded:
     )
 
 
+def _refuse_scores_as_labels(sheet: Sheet, choice: Choice, layout: Layout) -> None:
+    """Where the first rows show it, before millions of different numbers are counted."""
+    if layout.labels or layout.multilabel or not {TRUE, PRED} <= choice.columns.keys():
+        return
+    true, pred = ({row[choice.columns[x]].strip() for row in sheet.sample} for x in (TRUE, PRED))
+    if len(pred) > SAMPLE_ROWS / 10 and not any(map(is_fractional, true)):
+        try:
+            refuse_continuous(true, pred)
+        except InputError as error:
+            raise InputError(f"{sheet.name}: {error}") from error
+
+
 def _is_odd(value: object) -> bool:
     """A line break or a quote in a label may be the engine's misreading of the line."""
     return isinstance(value, str) and (
@@ -150,7 +164,8 @@ def _with_plain_numbers(rows: Rows, *, decimal_comma: bool = False) -> Rows:
 def _unlabelled(rows: Rows) -> Mask:
     empty = np.ones(len(rows), dtype=bool)
     for role in rows.label_roles:
-        empty &= rows.where(role, lambda value: label_text(value) is None)
+        if empty.any():
+            empty &= rows.where(role, lambda value: not str(value or "").strip())
     if SCORES in rows.numbers:
         empty &= np.isnan(rows.numbers[SCORES][:, 0])
     return empty

@@ -61,7 +61,7 @@ def _is_sum(rows: Rows, role: str, label: str | None) -> bool:
     """Whether a number is what its column's other rows add up to, and well above each of them."""
     codes, values = rows.text[role]
     total = _whole(label)
-    if total < 3:
+    if total < max(len(values), 3):  # so many different numbers would add up to more
         return False
     numbers = np.array([_whole(value) for value in values], dtype=float)
     below = numbers[numbers != total].max(initial=0) < total - 1
