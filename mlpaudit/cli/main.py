@@ -1,6 +1,9 @@
 """The entry point: picks the command, and turns bad input into exit code 2."""
 
+import atexit
+import gc
 import io
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -24,6 +27,11 @@ COMMANDS = [
 
 
 def main() -> None:
+    # Each of these saves about a tenth of a short run: collections during imports and at exit, and
+    # BLAS threads that spin while there is no linear algebra to do.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

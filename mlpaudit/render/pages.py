@@ -31,8 +31,11 @@ def _for_html(value: object) -> object:
 def _environment(*, html: bool) -> "Environment":
     import jinja2
 
+    from mlpaudit.render.compiled import CompiledTemplates
+
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
+        bytecode_cache=CompiledTemplates(),
         autoescape=html,
         finalize=_for_html if html else lambda value: markdown_text(str(value)),
         undefined=jinja2.StrictUndefined,
