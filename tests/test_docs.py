@@ -4,6 +4,7 @@ import json
 import re
 import shlex
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -38,7 +39,9 @@ def test_examples_run(page, in_examples):
         if language == "python":
             exec(compile(code, page.name, "exec"), names)
         for line in code.replace("\\\n", " ").splitlines() if language == "sh" else ():
-            if line.startswith("mlpaudit "):
+            if line.startswith(("echo ", "printf ")):
+                subprocess.run(line, shell=True, check=True)
+            elif line.startswith("mlpaudit "):
                 expected = re.search(r"# exit (\d)$", line)
                 ran = in_examples(*shlex.split(line, comments=True)[1:])
                 assert ran.code == (int(expected[1]) if expected else 0), f"{line}\n{ran.err}"

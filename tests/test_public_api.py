@@ -1,0 +1,84 @@
+"""What programs may rely on. A release may add to these lists, and never remove or rename."""
+
+import inspect
+import re
+from pathlib import Path
+
+import pytest
+
+import mlpaudit
+from mlpaudit.cli.main import COMMANDS
+
+CONVENTION = "undefined classes beta positive"
+LABELS = "weights labels ignore ignore_case missing"
+SIGNATURES = {
+    "Confusion.from_labels": f"y_true y_pred * {LABELS}",
+    "Confusion.from_frame": f"frame true pred * {LABELS}",
+    "Confusion.from_matrix": "matrix labels",
+    "Confusion.cells": "self",
+    "score": f"measure confusion * {CONVENTION}",
+    "scores": f"confusion * {CONVENTION}",
+    "scorer": f"measure * {CONVENTION}",
+    "audit": "y_true y_pred * claims require fail_on true pred scores weights by multilabel logits "
+    "threshold labels positive ignore ignore_case missing undefined classes beta top_k bins "
+    "confidence seed",
+    "AuditResult.to_json": "self",
+    "AuditResult.save_html": "self path",
+    "AuditResult.save_counts": "self path",
+    "testing.assert_conforms": "function measure options",
+    "testing.parametrize_checks": "function measure * known_failures options",
+}
+
+OUTPUTS = "html json markdown junit"
+READING = (
+    "true pred truth-file id weight scores logits threshold labels positive ignore ignore-case "
+    "missing encoding sheet"
+)
+MEASURING = "undefined classes beta top-k bins"
+FLAGS = {
+    "audit": f"{OUTPUTS} {READING} {MEASURING} no-html no-config confidence seed require claim "
+    "fail-on by matrix rows-are multilabel save-counts dataset train target drop hidden epochs "
+    "runs learning-rate momentum steepness test-size split jobs save-predictions",
+    "compare": f"{OUTPUTS} {READING} {MEASURING} no-html no-config confidence seed require",
+    "check": f"{OUTPUTS} claim support classes rows runs labels positive time-limit encoding",
+    "verify": f"{OUTPUTS} {MEASURING} measure command takes accepts labels multilabel kwargs "
+    "positive thorough seed timeout export",
+    "reproduce": f"{OUTPUTS} no-html dataset hidden runs epochs jobs cache",
+    "measures": "",
+    "datasets": "",
+}
+
+
+def test_the_package_exports_what_the_manual_describes():
+    names = {name.partition(".")[0] for name in SIGNATURES} | {"Score", "InputError"}
+    assert set(mlpaudit.__all__) == names | {"__version__"}
+    manual = (Path(__file__).parent.parent / "docs/python.md").read_text("utf-8")
+    assert all(f"`{name}`" in manual for name in names)
+    assert mlpaudit.testing.__all__ == ["assert_conforms", "parametrize_checks"]
+
+
+@pytest.mark.parametrize("name", SIGNATURES)
+def test_signatures(name):
+    function = mlpaudit
+    for part in name.split("."):
+        function = getattr(function, part)
+    words = []
+    for parameter in inspect.signature(function).parameters.values():
+        if parameter.kind is parameter.KEYWORD_ONLY and "*" not in words:
+            words.append("*")
+        words.append(parameter.name)
+    assert " ".join(words) == SIGNATURES[name]
+
+
+def test_attributes():
+    result = mlpaudit.audit([0, 1], [0, 0])
+    assert " ".join(name for name in vars(result) if name[0] != "_") == (
+        "verdict outcome rows measures classes findings claims gates slices"
+    )
+    assert " ".join(mlpaudit.Score.__struct_fields__) == "value interval undefined_for cause bounds"
+
+
+@pytest.mark.parametrize("command", sorted({*COMMANDS, *FLAGS}))
+def test_flags(run, command):
+    flags = re.findall(r"^  --([a-z-]+)", run(command, "--help").out, re.MULTILINE)
+    assert set(flags) == set(FLAGS[command].split())
