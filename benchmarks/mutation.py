@@ -15,6 +15,7 @@ import resource
 import signal
 import sys
 import time
+import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -30,6 +31,7 @@ from benchmarks.harness import print_table
 from benchmarks.mutants import PACKAGES, Mutant, prepare
 
 GOAL = 0.95
+TESTS = ("tests/counts", "tests/measures", "tests/conformance/test_examples.py")
 _MEMORY = 3 << 30
 _CPU_SECONDS_FOR_A_TEST = 15
 
@@ -142,8 +144,9 @@ def main(place: str = "build/mutation") -> int:
     os.chdir(folder)
     sys.path.insert(0, str(folder))
     os.environ |= dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1")
+    warnings.simplefilter("ignore")  # mutants divide by zero a great deal
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
-    options = ["-qs", "--tb=no", "--assert=plain", *(f"tests/{name}" for name in PACKAGES)]
+    options = ["-qs", "--tb=no", "--assert=plain", *TESTS]
     if pytest.main(options, plugins=[Runner(alive(), killed)]):
         return 2
     print(f"{len(made) - len(mutants)} mutants that only respell a sentence are left out.\n")

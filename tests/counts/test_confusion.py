@@ -264,3 +264,45 @@ def test_no_count_overflows(unit):
 def test_bad_matrices_are_refused_with_the_cause(matrix, labels, message):
     with pytest.raises(InputError, match=message):
         Confusion.from_matrix(matrix, labels)
+
+
+def test_counts_are_floats_unless_exact_ones_are_asked_for():
+    confusion = Confusion.from_labels([0, 1], [0, 0], weights=[0.1, 0.5])
+    assert confusion.class_counts().tn.tolist() == [0, pytest.approx(0.1)]
+    assert confusion.class_counts().tp.dtype == float
+    assert confusion.class_counts(exact=True).tp.tolist() == [Fraction(0.1), 0]
+
+
+def test_a_true_negative_that_is_only_rounding_is_zero():
+    confusion = Confusion.from_labels([0, 0, 0], [0, 1, 2], weights=[0.1, 0.7, 0.2])
+    assert confusion.class_counts().tn[0] == 0
+
+
+def test_merging_keeps_the_classes_that_either_side_declared():
+    first, second = (Confusion.from_labels([0], [0], labels=[label]) for label in "ab")
+    assert (first + second).declared == {"a", "b"}
+    with pytest.raises(TypeError):
+        1 + first
+
+
+def test_cells_from_a_group_by_may_be_none_or_weighted_by_whole_numbers():
+    assert not Confusion.from_cells([], [], []).weighted
+    assert Confusion.from_cells([0], [0], [1], weights=[2]).weighted
+    assert Confusion.from_cells([0], [0], [10**20]).rows == 10**20
+
+
+def test_probabilities_with_a_decimal_comma_are_refused():
+    with pytest.raises(InputError, match="look like probabilities"):
+        Confusion.from_labels(["a", "b"], ["0,25", "0,75"])
+
+
+def test_a_frame_keeps_case_and_is_named_in_a_refusal():
+    frame = pd.DataFrame({"true": ["A"], "pred": ["a"]})
+    assert Confusion.from_frame(frame).labels == ("A", "a")
+    for options, message in [
+        ({"true": "x"}, "^the frame: there is no column"),
+        ({"weights": "x"}, "^the frame: there is no column"),
+        ({"weights": [1]}, "^weights is not text"),
+    ]:
+        with pytest.raises(InputError, match=message):
+            Confusion.from_frame(frame, **options)

@@ -113,3 +113,33 @@ def test_columns_and_arrays_are_not_frames():
         assert not frames.is_frame(other)
     with pytest.raises(InputError, match="a dict is not a data frame"):
         cells(DATA)
+
+
+def test_the_limit_on_cells_may_be_reached(monkeypatch):
+    monkeypatch.setattr(frames, "MOST_CELLS", 4)
+    assert len(cells(pl.DataFrame(DATA))) == 4
+
+
+def test_whole_weights_are_summed_as_floats_and_do_not_wrap():
+    frame = pl.DataFrame({"true": [0, 0], "pred": [0, 0], "w": [2**62, 2**62]})
+    assert cells(frame, weights="w") == [("0", "0", 2.0**63)]
+
+
+def test_floats_are_fetched_as_arrays_and_all_else_as_lists():
+    table = frames.Frame(pl.DataFrame({"n": [1, None], "x": [0.5, 1.5]}))
+    found = frames.fetched(table.select({"n": "n", "x": "x"}))
+    assert (found["n"], type(found["x"])) == ([1, None], np.ndarray)
+
+
+def test_a_frame_with_no_rows_has_no_groups():
+    found = frames.Frame(pl.DataFrame(DATA).clear()).groups(["y_pred"], "w")
+    assert (found.rows.dtype, found.weights.dtype, len(found.rows)) == (np.int64, float, 0)
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_lazy_frame_is_asked_for_its_columns_without_a_warning():
+    assert frames.Frame(pl.LazyFrame(DATA)).columns == list(DATA)
+
+
+def test_only_the_first_value_tells_whether_a_column_holds_lists():
+    assert not frames.Frame(pd.DataFrame({"a": [1, [2]]})).holds_lists("a")

@@ -104,3 +104,35 @@ def test_a_batch_is_evaluated_row_by_row(exact):
     assert result.gaps.tolist() == [[False, False], [False, True]]
     assert isinstance(result.value[0], Fraction if exact else np.float64)
     assert evaluate(registry()["recall_micro"], counts, Options()).value.tolist() == [3 / 4, 3 / 4]
+
+
+COUNT_MEASURES = [name for name, measure in registry().items() if measure.reads == "counts"]
+# Each is (tp, support, predicted). The second never predicts a class, and leaves a row unanswered.
+MARGINS = [([5, 3, 4], [6, 6, 6], [7, 6, 5]), ([4, 1, 0], [4, 2, 3], [7, 1, 0])]
+
+
+@pytest.mark.parametrize("name", COUNT_MEASURES)
+def test_no_measure_mixes_up_the_matrices_of_a_batch(name):
+    measure, options = registry()[name], Options(undefined="one")
+    batch = evaluate(measure, ClassCounts.from_margins(*zip(*MARGINS, strict=True)), options)
+    for row, margins in enumerate(MARGINS):
+        alone = evaluate(measure, ClassCounts.from_margins(*margins), options)
+        assert batch.value[row] == pytest.approx(alone.value)
+    assert (batch.gaps.dtype, batch.gaps.shape) == (bool, (2, 3))
+    assert batch.value.shape == ((2, 3) if measure.scope == "class" else (2,))
+
+
+def test_exact_counts_give_exact_bounds_and_fills():
+    counts = NEVER_PREDICTED.class_counts(exact=True)
+    options = Options(undefined="one", beta=0.1)
+    macro = evaluate(registry()["precision_macro"], counts, options)
+    assert [macro.low, macro.value] == [Fraction(11, 21), Fraction(18, 21)]
+    assert type(evaluate(registry()["precision"], counts, options).high[2]) is int
+    p, r, squared = Fraction(18, 21), Fraction(1, 2), Fraction(1, 100)
+    eq_22 = evaluate(registry()["fscore_of_macro"], counts, options).value
+    assert eq_22 == (1 + squared) * p * r / (squared * p + r)
+
+
+@pytest.mark.parametrize(("matrix", "value"), [([[1, 1], [1, 1]], 0.5), ([[0, 1], [1, 0]], 0)])
+def test_eq_22_is_the_rate_itself_where_precision_and_recall_agree(matrix, value):
+    assert score("fscore_of_macro", Confusion.from_matrix(matrix)) == Score(value=value)

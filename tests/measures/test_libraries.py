@@ -2,7 +2,7 @@ import pytest
 
 from mlpaudit import Confusion
 from mlpaudit.counts.evidence import Evidence
-from mlpaudit.measures.libraries import libraries
+from mlpaudit.measures.libraries import libraries, with_precision_and_recall
 from mlpaudit.measures.names import resolve
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.registry import registry
@@ -35,3 +35,8 @@ def test_yardstick_has_no_f_where_no_class_is_both_true_and_predicted():
 def test_libraries_name_registered_measures():
     for library in libraries().values():
         assert {*library.offers, *library.names, *library.names.values()} <= registry().keys()
+
+
+def test_one_row_is_enough_for_a_class_to_have_precision_and_recall():
+    evidence = Evidence(Confusion.from_labels(["a", "b"], ["a", "a"]))
+    assert with_precision_and_recall(evidence).tally.declared == {"a"}

@@ -7,7 +7,14 @@ from mlpaudit.counts.evidence import Evidence
 from mlpaudit.counts.scored import from_scores
 from mlpaudit.measures.names import resolve
 from mlpaudit.measures.options import Options
-from mlpaudit.measures.scoring import all_scores, exact_value, mean_score, score_of
+from mlpaudit.measures.scoring import (
+    all_scores,
+    evaluate_on,
+    evaluation_of,
+    exact_value,
+    mean_score,
+    score_of,
+)
 
 HALF = Evidence(Confusion.from_matrix([[1, 1], [1, 1]]))
 # Precisions are 3/4 and 0/0.
@@ -72,3 +79,21 @@ def test_what_cannot_be_scored_is_refused(name, message):
     twelve = Evidence(Confusion.from_labels(range(12), range(12)))
     with pytest.raises(InputError, match=message):
         score_of(resolve(name), twelve, Options())
+
+
+def test_only_a_class_s_own_gap_is_charged_to_it():
+    lonely = Evidence(Confusion.from_matrix([[1, 0, 0], [1, 0, 0], [1, 0, 0]]))
+    assert score_of(resolve("precision[2]"), lonely, Options()).undefined_for == ("2",)
+
+
+def test_values_are_floats_unless_exact_ones_are_asked_for_and_can_be_had():
+    scored = from_scores([0, 1], None, [0.25, 0.75]).evidence
+    accuracy, auc = resolve("accuracy"), resolve("roc_auc_macro")
+    assert evaluate_on(accuracy.measure, HALF, Options()).value.dtype == float
+    assert evaluation_of(accuracy, HALF, Options()).value.dtype == float
+    assert evaluation_of(auc, scored, Options(), exact=True).value.dtype == float
+
+
+def test_a_class_that_holds_every_row_has_no_auc():
+    one_class = from_scores([1, 1], None, [0.25, 0.75]).evidence
+    assert score_of(resolve("roc_auc[1]"), one_class, Options()).value is None
