@@ -55,7 +55,10 @@ def forked(work: Callable[[], object]) -> object:
 
 def passes(test: pytest.Item) -> bool:
     signal.setitimer(signal.ITIMER_PROF, _CPU_SECONDS_FOR_A_TEST)
-    return not any(report.failed for report in runtestprotocol(test, log=False))
+    with warnings.catch_warnings(action="ignore"):  # mutants divide by zero a great deal
+        if any(mark.args == ("error",) for mark in test.iter_markers("filterwarnings")):
+            warnings.simplefilter("error")
+        return not any(report.failed for report in runtestprotocol(test, log=False))
 
 
 class Runner:
@@ -144,7 +147,6 @@ def main(place: str = "build/mutation") -> int:
     os.chdir(folder)
     sys.path.insert(0, str(folder))
     os.environ |= dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1")
-    warnings.simplefilter("ignore")  # mutants divide by zero a great deal
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
     options = ["-qs", "--tb=no", "--assert=plain", *TESTS]
     if pytest.main(options, plugins=[Runner(alive(), killed)]):

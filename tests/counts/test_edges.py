@@ -150,3 +150,9 @@ def test_columns_added_for_other_classes_count_towards_the_limit(monkeypatch):
     monkeypatch.setattr(score_columns, "MOST_SCORES", 8)
     with pytest.raises(InputError, match="make 9 scores"):
         from_scores([*"abc"], None, {"a": [0.5] * 3, "b": [0.5] * 3})
+
+
+def test_of_tied_top_classes_the_predicted_one_is_the_forecast():
+    scores = np.array([[0.5, 0.5, 0], [0, 0.5, 0.5]])
+    tied = Probabilities(("a", "b", "c"), np.array([1, 1]), np.array([1, -1]), scores)
+    assert tied.forecasts[1].tolist() == [True, True]

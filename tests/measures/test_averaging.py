@@ -136,3 +136,8 @@ def test_exact_counts_give_exact_bounds_and_fills():
 @pytest.mark.parametrize(("matrix", "value"), [([[1, 1], [1, 1]], 0.5), ([[0, 1], [1, 0]], 0)])
 def test_eq_22_is_the_rate_itself_where_precision_and_recall_agree(matrix, value):
     assert score("fscore_of_macro", Confusion.from_matrix(matrix)) == Score(value=value)
+
+
+def test_an_undefined_micro_average_blames_no_class():
+    result = score("precision_micro", Confusion.from_labels([0], [1]), classes="truth")
+    assert (result.value, result.undefined_for) == (None, ())
