@@ -140,8 +140,18 @@ def disagreement(library: str, peer: Peer, result: Result) -> str | None:
     return f"{peer.call} follows {result.convention}, not {declared.convention}"
 
 
+def _convention(result: Result) -> str:
+    """A dash stands for the rule for 0/0 where no answer depends on it."""
+    if (rule := result.convention) is None:
+        return ""
+    alike = {
+        other.undefined for other in result.equivalent_conventions if other.classes == rule.classes
+    }
+    untold = rule.undefined == "strict" and "zero" in alike
+    return f"{'–' if untold else rule.undefined}, {rule.classes}"
+
+
 def _row(library: str, peer: Peer, result: Result) -> tuple[str, ...]:
-    rule = result.convention
     remark = result.cause or ""
     if result.matches:
         remark = f"It computes `{result.matches[0].measure}`."
@@ -154,7 +164,7 @@ def _row(library: str, peer: Peer, result: Result) -> tuple[str, ...]:
         f"`{peer.call}`",
         f"`{peer.measure}`",
         result.verdict,
-        f"{rule.undefined}, {rule.classes}" if rule else "",
+        _convention(result),
         remark.strip(),
     )
 

@@ -94,7 +94,9 @@ class Judgement:
         equivalent = [
             followed(reading)
             for reading in self.allowed
-            if reading != self.closest and all(explains(reading, one) for one in exam.seen)
+            if verdict == "conforms"
+            and reading != self.closest
+            and first_explaining([reading], exam.seen)
         ]
         convention = matches[0] if matches else self.closest
         return Result(
