@@ -209,7 +209,7 @@ def _read_csv(path: Path, width: int, dialect: str) -> str:
     return (
         f"read_csv({literal(path)}, columns = {{{columns}}}, {dialect}, auto_detect = false, "
         "header = false, comment = '', compression = 'none', hive_partitioning = false, "
-        f"max_line_size = {LONGEST_LINE}, buffer_size = {4 * LONGEST_LINE})"
+        f"max_line_size = {LONGEST_LINE}, buffer_size = {8 * LONGEST_LINE})"
     )
 
 
