@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import shutil
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -22,11 +23,15 @@ def write_together(contents: Mapping[Path, str | bytes]) -> None:
             with _explained(path):
                 if not _is_stream(path):
                     drafts[path] = _draft_of(path)
+                    if path.exists():  # a private report stays private
+                        drafts[path].touch(0o600)
                 drafts.get(path, path).write_bytes(
                     content.encode() if isinstance(content, str) else content
                 )
         for path, draft in drafts.items():
             with _explained(path):
+                if path.exists():
+                    shutil.copymode(path, draft)
                 draft.replace(os.path.realpath(path))
     finally:
         for draft in drafts.values():

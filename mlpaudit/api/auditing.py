@@ -56,7 +56,7 @@ def audit(
     options = options_from(
         positive, undefined=undefined, classes=classes, beta=beta, top_k=top_k, bins=bins
     )
-    asked = {"claim": _claims(claims or {}), "require": several(require), "fail_on": fail_on}
+    asked = {"claim": _claims(claims), "require": several(require), "fail_on": fail_on}
     settings = validated(
         Settings, asked | {"options": options, "confidence": confidence, "seed": seed}
     )
@@ -73,16 +73,25 @@ def audit(
         "missing": missing,
     }
     if y_pred is None and _is_whole_input(y_true, scores):
+        _refuse_columns(weights=weights, by=by, scores=scores)
         names = {"weight": weights, "by": several(by), "scores": _comma_list(scores)}
         layout = validated(Layout, rules | names, "with a frame or file, ")
         reading, inputs = _read_whole(y_true, layout)
     else:
         layout, inputs = validated(Layout, rules), []
+        if true is not None or pred is not None:
+            raise InputError(
+                "true and pred name the columns of a frame or file. Give that alone, or drop them."
+            )
         reading = read_columns(y_true, y_pred, layout, scores=scores, weights=weights, by=by)
     return AuditResult(run_audit(reading, settings, recorded=[layout]), reading, inputs)
 
 
-def _claims(claims: Mapping[str, str]) -> list[str]:
+def _claims(claims: Mapping[str, str] | None) -> list[str]:
+    if claims is None:
+        return []
+    if not hasattr(claims, "items"):
+        raise InputError("claims map measures to figures. Write them like {'accuracy': '94%'}.")
     for name, figure in claims.items():
         if not isinstance(figure, str):
             raise InputError(
@@ -90,6 +99,15 @@ def _claims(claims: Mapping[str, str]) -> list[str]:
                 f"Give it as text, such as '{figure}'."
             )
     return [f"{name}={figure}" for name, figure in claims.items()]
+
+
+def _refuse_columns(**arguments: object) -> None:
+    for name, value in arguments.items():
+        if hasattr(value, "shape") and not isinstance(value, str):
+            raise InputError(
+                f"with a frame or file, {name} takes a column's name, not its values. "
+                "Name it, or give y_true and y_pred as columns too."
+            )
 
 
 def _texts(labels: object) -> list[str]:

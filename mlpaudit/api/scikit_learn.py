@@ -39,6 +39,17 @@ def scorer(
     return _Scorer(measure, options)
 
 
+def _scores_of(estimator: Any, features: object) -> Any:
+    """Probabilities, or else margins, of which two classes have only the second one's."""
+    for method in ("predict_proba", "decision_function"):
+        if hasattr(estimator, method):
+            return getattr(estimator, method)(features)
+    raise InputError(
+        f"{type(estimator).__name__} has no predict_proba or decision_function, so it gives no "
+        "scores. Use a measure of labels, such as recall_macro."
+    )
+
+
 @dataclass(frozen=True)
 class _Scorer:
     """A class rather than a closure, so that it pickles for n_jobs."""
@@ -52,11 +63,13 @@ class _Scorer:
         reference = resolve(self.measure)
         known = list(getattr(estimator, "classes_", ()))
         if reference.measure.reads == "probabilities":
+            scores = _scores_of(estimator, features)
             evidence = from_scores(
                 y_true,
                 None,
-                estimator.predict_proba(features),
-                columns=known,
+                scores,
+                columns=known if scores.ndim > 1 else known[1:],
+                threshold=None if scores.ndim > 1 else 0,
                 weights=sample_weight,
                 labelling=Labelling(labels=known),
             ).evidence

@@ -7,7 +7,7 @@ from statistics import fmean
 
 import numpy as np
 
-from mlpaudit.claims.mixups import OTHER_MACRO_F, SLIPS, lookalikes
+from mlpaudit.claims.mixups import ONE_AGAINST_ONE, OTHER_MACRO_F, SLIPS, lookalikes
 from mlpaudit.counts.evidence import Evidence
 from mlpaudit.measures.names import Reference
 from mlpaudit.measures.options import CLASS_RULES, UNDEFINED_RULES, Convention, Options
@@ -70,7 +70,9 @@ class Subject:
         else:
             yield from self._fair(named, "convention")
         for name, code, meaning in lookalikes(measure):
-            accepted = code == OTHER_MACRO_F and named.ambiguous
+            accepted = (code == OTHER_MACRO_F and named.ambiguous) or (
+                code == ONE_AGAINST_ONE and self.is_bare_family(named)
+            )
             other = Reference(registry()[name], None, named.fixed)
             yield from self._conventions(other, code, meaning, accepted=accepted)
         if not self.is_bare_family(named):

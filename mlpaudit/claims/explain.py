@@ -1,14 +1,14 @@
 """Is a claimed figure true, and if not, what is it really?"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
 from mlpaudit.claims.candidates import Candidate, Subject
 from mlpaudit.claims.figures import Figure, parse_figure
-from mlpaudit.claims.gates import FLOAT_ERROR, describe_undefined
+from mlpaudit.claims.gates import FLOAT_ERROR, describe_undefined, spoken_name
 from mlpaudit.claims.mixups import F_NEEDS_BOTH
 from mlpaudit.documents import Record
 from mlpaudit.errors import InputError
@@ -19,6 +19,7 @@ from mlpaudit.measures.scoring import Score, mean_score
 from mlpaudit.words import joined, quoted
 
 MOST_MATCHES = 200
+MOST_ALSO = 3
 NEIGHBOURS = 20
 """How many nearby figures are tried, to see how easily anything matches."""
 
@@ -49,6 +50,8 @@ class Match(Record, frozen=True, kw_only=True):
 
 class ClaimResult(Record, frozen=True, kw_only=True):
     measure: str
+    name: str
+    """The id too, or the name as written where that sets an option, as `f2_macro` sets β."""
     stated: str
     stated_value: float
     verdict: Literal["reproduced", "explained", "mismatch"]
@@ -66,6 +69,7 @@ class ClaimResult(Record, frozen=True, kw_only=True):
 class Claim:
     reference: Reference
     figure: Figure
+    name: str
 
 
 def parse_claim(text: str) -> Claim:
@@ -74,11 +78,14 @@ def parse_claim(text: str) -> Claim:
     if not equals:
         raise InputError(f"{quoted(text)} is not a claim. Write it like accuracy=94%.")
     reference = resolve(name)
-    return Claim(reference, parse_figure(figure).for_range(reference.measure.spec.range[1]))
+    highest = reference.measure.spec.range[1]
+    return Claim(reference, parse_figure(figure).for_range(highest), name.strip())
 
 
 def judge(claim: Claim, subject: Subject) -> ClaimResult:
+    """The verdict on a claim, with every account of its figure."""
     named, figure = claim.reference, claim.figure
+    claim = replace(claim, name=spoken_name(named, claim.name, subject.options))
     own = (
         None if subject.is_bare_family(named) else mean_score(named, subject.runs, subject.options)
     )
@@ -87,21 +94,23 @@ def judge(claim: Claim, subject: Subject) -> ClaimResult:
         convention = Convention(options.undefined, options.classes or "seen")
         as_named = Candidate(named, convention, own.value, "as-named", accepted=True)
         summary = f"{figure.text} reproduces"
-        message = f"Here {named} is {figure.like(own.value)}, which rounds to {figure.text}."
+        message = f"Here {claim.name} is {figure.like(own.value)}, which rounds to {figure.text}."
         return _result(claim, own, [_match(as_named, figure, convention)], summary, message)
     candidates = list(subject.candidates(named))
     hits = _hits(figure, candidates)
-    actual = _actual(claim, own)
+    actual = _actual(claim, own) if own else _each_tried(claim, candidates, subject)
     if not hits:
-        summary = f"These predictions do not give {figure.text} for {named}"
+        summary = f"These predictions do not give {figure.text} for {claim.name}"
         message = f"{summary}. {actual} No other measure, convention or known mix-up gives it."
         return _result(claim, own, [], summary, message)
     matches = [_match(hit, figure, subject.convention) for hit in hits[:MOST_MATCHES]]
     passed = hits[0].accepted
     if passed:
         summary = f"{figure.text} holds as {matches[0].description}"
+    elif hits[0].reference == named:
+        summary = f"{figure.text} only matches {matches[0].description}"
     else:
-        summary = f"{figure.text} is not the {named}, but it matches {matches[0].description}"
+        summary = f"{figure.text} is not the {claim.name}, but it matches {matches[0].description}"
     doubt = _doubt(figure, candidates)
     message = " ".join(filter(None, [f"{summary}.", actual, _also(matches, len(hits)), doubt]))
     return _result(claim, own, matches, summary, message, passed=passed, doubtful=bool(doubt))
@@ -161,17 +170,31 @@ def _as_in(candidate: Candidate) -> str:
     return f", as in {joined(users)}" if users else ""
 
 
-def _actual(claim: Claim, own: Score | None) -> str:
-    if own is None:
-        return f"The claim names no class or average of {claim.reference}, so each was tried."
+def _actual(claim: Claim, own: Score) -> str:
     value = describe_undefined(own) if own.value is None else claim.figure.like(own.value)
-    return f"Here {claim.reference} is {value}."
+    return f"Here {claim.name} is {value}."
+
+
+def _each_tried(claim: Claim, candidates: Sequence[Candidate], subject: Subject) -> str:
+    """With the values that a bare name most likely means: two classes' own, or the averages."""
+    code = "unnamed-class" if len(subject.runs[0].labels) == 2 else "unnamed-average"
+    values = [
+        f"{candidate.reference} is {claim.figure.like(candidate.value)}"
+        for candidate in candidates
+        if candidate.code == code and candidate.convention == subject.convention
+    ]
+    tried = f"The claim names no class or average of {claim.name}, so each was tried"
+    return f"{tried}: {joined(values)}." if values else f"{tried}."
 
 
 def _also(matches: Sequence[Match], total: int) -> str:
-    others = [match.description for match in matches[1:4]]
-    if total > 4:
-        others.append(f"{total - 4:,} more")
+    """The next few matches, with each measure under one convention only."""
+    likeliest: dict[tuple[str, str], str] = {}
+    for match in matches[1:]:
+        likeliest.setdefault((match.measure, match.reason), match.description)
+    others = list(likeliest.values())[:MOST_ALSO]
+    if more := total - 1 - len(others):
+        others.append(f"{more:,} more")
     return f"It also matches {joined(others)}." if others else ""
 
 
@@ -182,10 +205,8 @@ def _doubt(figure: Figure, candidates: Sequence[Candidate]) -> str:
     taken = np.count_nonzero(near)
     if figure.step * 100 < 1 and taken < NEIGHBOURS / 4:
         return ""
-    return (
-        f"With so few digits the match may be a coincidence: {taken} of the {NEIGHBOURS} "
-        "nearest figures would match something too."
-    )
+    crowd = f": {taken} of the {NEIGHBOURS} nearest figures would match something too"
+    return f"With so few digits the match may be a coincidence{crowd if taken else ''}."
 
 
 def _result(
@@ -201,6 +222,7 @@ def _result(
     reproduced = bool(matches) and matches[0].reason == "as-named"
     return ClaimResult(
         measure=str(claim.reference),
+        name=claim.name,
         stated=claim.figure.text,
         stated_value=float(claim.figure.value),
         verdict="reproduced" if reproduced else "explained" if matches else "mismatch",

@@ -60,7 +60,7 @@ class Gate:
             answers = set(map(self.holds, score.bounds)) if score.bounds else {True, False}
             message = f"{subject} is {describe_undefined(score)}."
         if len(answers) > 1:
-            message += " To decide the gate, choose a convention with --undefined."
+            message += " To decide the gate, say what 0/0 counts as, as with --undefined zero."
         return GateResult(
             gate=str(self),
             measure=str(self.reference),
@@ -95,7 +95,13 @@ def apply_gate(gate: Gate, runs: Sequence[Evidence], options: Options) -> GateRe
             f"the gate {quoted(str(gate))} is outside the measure's range of {lowest:g} to "
             f"{highest:g}. Write a percentage with its % sign."
         )
-    return gate.decide(mean_score(gate.reference, runs, options))
+    subject = spoken_name(gate.reference, gate.name, options)
+    return gate.decide(mean_score(gate.reference, runs, options), subject)
+
+
+def spoken_name(reference: Reference, written: str, options: Options) -> str:
+    """The id, unless the written name (`f2_macro`, `top5`) differs from what the id means here."""
+    return str(reference) if reference.options(options) == options else written
 
 
 def describe_undefined(score: Score) -> str:

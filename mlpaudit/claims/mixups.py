@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,9 @@ from mlpaudit.measures.scoring import score_of
 
 OTHER_MACRO_F = "other-macro-f"
 F_NEEDS_BOTH = "f-needs-precision-and-recall"
+ONE_AGAINST_ONE = "one-against-one"
+MOST_GRADES = 1_000
+"""More classes than this are no ordinal scale."""
 
 
 class Lookalike(NamedTuple):
@@ -52,6 +56,9 @@ _LOOKALIKES = {
         Lookalike("fscore_of_macro", OTHER_MACRO_F, "the F of macro precision and macro recall"),
     ],
     "fscore_of_macro": [Lookalike("fscore_macro", OTHER_MACRO_F, "the mean of per-class F")],
+    "subset_accuracy": [
+        Lookalike("average_accuracy", "flattened", "the share of right cells, not of right rows"),
+    ],
 }
 _AVERAGES = {
     "weighted": "the average weighted by class size",
@@ -69,6 +76,8 @@ def lookalikes(measure: Measure) -> list[Lookalike]:
         if name != measure.id and name in registry():
             found.append(Lookalike(name, f"{other}-as-{scope}", meaning))
     if measure.family == "roc_auc":
+        meaning = "the mean AUC over pairs of classes, one against one"
+        found.append(Lookalike("roc_auc_hand_till", ONE_AGAINST_ONE, meaning))
         meaning = "what AUC becomes when it is computed from hard labels"
         found.append(Lookalike("recall_macro", "auc-from-labels", meaning))
     return found
@@ -120,6 +129,22 @@ def _root_of_averages(reference: Reference, evidence: Evidence, options: Options
     return float(np.sqrt((recall.value or 0) * (specificity.value or 0)))
 
 
+def _weighted_kappa(
+    power: int, reference: Reference, evidence: Evidence, _: Options
+) -> float | None:
+    """An error costs the distance between its classes, in sorted order, to this power."""
+    table = evidence.confusion
+    if reference.measure.id != "kappa" or table is None or len(table.labels) > MOST_GRADES:
+        return None
+    if (table.pred == NO_CLASS).any():
+        return None
+    counts, grades = table.class_counts(), np.arange(len(table.labels), dtype=float)
+    cost = np.abs(grades[:, None] - grades) ** power
+    by_chance = counts.support @ cost @ counts.predicted
+    observed = (cost[table.true, table.pred] * table.amounts).sum() * counts.support.sum()
+    return float(1 - observed / by_chance) if by_chance else None
+
+
 def _zero_filled(options: Options) -> Options:
     """Code that makes these slips does not leave a value undefined."""
     undefined = "zero" if options.undefined == "strict" else options.undefined
@@ -137,4 +162,10 @@ SLIPS = (
     Slip("swapped", "with truth and prediction swapped", _swapped),
     Slip("ignored-class-as-zero", "with an ignored class counted as 0", _ignored_as_zero),
     Slip("root-of-averages", "with the root taken after averaging", _root_of_averages),
+    Slip(
+        "quadratic-kappa",
+        "with quadratic weights, for ordered classes",
+        partial(_weighted_kappa, 2),
+    ),
+    Slip("linear-kappa", "with linear weights, for ordered classes", partial(_weighted_kappa, 1)),
 )

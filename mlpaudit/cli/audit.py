@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from mlpaudit.cli import options as flags
 from mlpaudit.cli import outputs as out
@@ -35,10 +36,20 @@ _OWN_OPTIONS = {
     "dataset": _TRAINING | {"drop"},
     "train": _TRAINING | _ON_ANY_TABLE | {"target", "drop", "missing"},
 }
+_HEADINGS = {
+    "files": "Input",
+    "claim": "Claims and gates",
+    "true": "Reading",
+    "undefined": "Measuring",
+    "dataset": "Training",
+    "save_counts": "Output",
+    "no_config": "Other",
+}
+"""The parameter with which each section of --help starts."""
 
 Files = Annotated[
     list[str] | None,
-    typer.Argument(help="Predictions or saved counts, audited as one; - is standard input."),
+    typer.Argument(metavar="FILE", help="Predictions or saved counts; - is standard input."),
 ]
 Matrix = Annotated[
     str | None,
@@ -51,6 +62,21 @@ Claim = Annotated[
 SaveCounts = Annotated[
     Path | None, typer.Option(metavar="PATH", help="Save the counts, to merge or audit later.")
 ]
+
+
+class Help(TyperCommand):
+    """Lists the many options under headings."""
+
+    def format_options(self, ctx: Any, formatter: Any) -> None:
+        sections: dict[str, list[tuple[str, str]]] = {}
+        for parameter in self.get_params(ctx):
+            if parameter.name in _HEADINGS:
+                rows = sections[_HEADINGS[parameter.name]] = []
+            if record := parameter.get_help_record(ctx):
+                rows.append((record[0].removesuffix(" <list[str]>"), record[1]))
+        for heading, rows in sections.items():
+            with formatter.section(heading):
+                formatter.write_dl(rows)
 
 
 def command(
@@ -107,7 +133,15 @@ def command(
     junit: out.Junit = None,
     no_config: NoConfig = False,
 ) -> None:
-    """Audit predictions, a confusion matrix, or the paper's network trained on a data set."""
+    """Audit predictions, a confusion matrix, or the paper's network trained on a data set.
+
+    \b
+    mlpaudit audit predictions.csv --claim accuracy=94%
+    mlpaudit audit --matrix confusion.csv --require 'recall_macro>=0.8'
+    mlpaudit audit --dataset glass
+
+    Exit codes: 0 passed, 1 a claim or gate failed, 2 bad input, 3 undecided.
+    """
     source = _chosen_source(context)
     settings = validated(
         Settings,

@@ -1,12 +1,14 @@
 """The entry point: picks the command, and turns bad input into exit code 2."""
 
 import atexit
+import errno
 import gc
 import io
 import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -24,6 +26,7 @@ COMMANDS = [
     "measures",
     "datasets",
 ]
+INTERRUPTED = 130
 
 
 def main() -> None:
@@ -32,10 +35,33 @@ def main() -> None:
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    sys.stdout = sys.stdout or Path(os.devnull).open("w")  # noqa: SIM115 (the shell closed it)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
-    sys.exit(run_command(sys.argv[1:]))
+    try:
+        code = run_command(sys.argv[1:])
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        code = INTERRUPTED
+    except OSError as error:
+        code = _report_system_error(error)
+    sys.exit(code)
+
+
+def _report_system_error(error: OSError) -> int:
+    """Such as a full disk. What is still buffered is dropped, or it would fail again at exit."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    if error.filename is None and error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return _refuse(
+            f"cannot write the output: {error.strerror}. Free some, or send it elsewhere."
+        )
+    return _refuse(f"{error}. Correct that, and run the command again.")
+
+
+def _refuse(message: str) -> int:
+    print(f"mlpaudit: {visible(message)}", file=sys.stderr)
+    return 2
 
 
 def run_command(arguments: Sequence[str]) -> int:
@@ -50,12 +76,12 @@ def run_command(arguments: Sequence[str]) -> int:
     app.callback()(_root)
     # Only the command that was asked for is loaded, which keeps start-up short.
     for name in [name for name in arguments[:1] if name in COMMANDS] or COMMANDS:
-        app.command(name)(import_module(f"mlpaudit.cli.{name}").command)
+        module = import_module(f"mlpaudit.cli.{name}")
+        app.command(name, cls=getattr(module, "Help", None))(module.command)
     try:
         app(list(arguments), prog_name="mlpaudit")
     except InputError as error:
-        print(f"mlpaudit: {visible(str(error))}", file=sys.stderr)
-        return 2
+        return _refuse(str(error))
     except SystemExit as stop:
         return int(stop.code or 0)
     return 0

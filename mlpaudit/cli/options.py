@@ -37,10 +37,16 @@ Labels = Annotated[Texts, _option("A,B", "Declare the classes.")]
 Positive = Annotated[Text, _option("LABEL", "The class that a bare 'recall' or 'f1' is about.")]
 Ignore = Annotated[Texts, _option("LABEL", "Leave out rows of this true class. Repeatable.")]
 IgnoreCase = Annotated[bool, _flag("--ignore-case", "Take 'Cat' and 'cat' as one class.")]
-Missing = Annotated[MissingRule | None, Option(help="What to do with rows with an empty cell.")]
+Missing = Annotated[
+    MissingRule | None,
+    Option(help="Count a row with no prediction as wrong, or drop rows with an empty cell."),
+]
 Encoding = Annotated[Text, _option("NAME", "The text encoding, if it is not UTF-8.")]
 Sheet = Annotated[Text, _option("NAME", "The worksheet, where a workbook has several.")]
-RowsAre = Annotated[Literal["true", "predicted"] | None, Option(help="What --matrix rows are.")]
+RowsAre = Annotated[
+    Literal["true", "predicted"] | None,
+    Option(help="What the rows of --matrix are. Default: true."),
+]
 Multilabel = Annotated[Text, _option("SEPARATOR", "Cells hold several labels, split by this.")]
 
 Undefined = Annotated[
@@ -70,7 +76,8 @@ def fields_of(kind: type[msgspec.Struct], given: Mapping[str, Any]) -> dict[str,
 def layout_of(given: Mapping[str, Any]) -> Layout:
     fields = fields_of(Layout, given)
     # A label with a comma is quoted as in CSV: --labels '"a, b",c'
-    lists = csv.reader(fields.get("labels", ()), skipinitialspace=True)
+    lines = [line for text in fields.get("labels", ()) for line in text.splitlines(keepends=True)]
+    lists = csv.reader(lines, skipinitialspace=True)
     return validated(Layout, fields | {"labels": [label for row in lists for label in row]})
 
 

@@ -2,7 +2,7 @@
 
 import shlex
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, NoReturn
@@ -77,13 +77,17 @@ class Outputs:
     markdown: str | None = None
     junit: str | None = None
 
-    def check(self, inputs: Iterable[Path] = (), other_outputs: Iterable[Path] = ()) -> None:
+    def check(self, inputs: Iterable[Path] = (), other_outputs: Collection[Path] = ()) -> None:
         """Refuse outputs that clash, overwrite an input or cannot be written."""
         targets = list(self._targets().values())
         if targets.count(STANDARD_OUTPUT) > 1:
             raise InputError("only one output can go to standard output. Give the others a path.")
-        files = [Path(target) for target in targets if target != STANDARD_OUTPUT]
-        check_outputs([*files, *other_outputs], inputs)
+        files = [*(Path(target) for target in targets if target != STANDARD_OUTPUT), *other_outputs]
+        if Path(STANDARD_OUTPUT) in other_outputs:
+            raise InputError(
+                "what a --save option writes cannot go to standard output. Give a path."
+            )
+        check_outputs(files, inputs)
 
     def deliver(self, document: D, view: View[D], also: Mapping[Path, str] = {}) -> NoReturn:
         """Write the files, show the result, and exit with the document's outcome."""
@@ -99,13 +103,14 @@ class Outputs:
             if piped is not None:
                 sys.stdout.buffer.write(piped.encode())
                 sys.stdout.flush()
-        except OSError as error:
+        except BrokenPipeError:
             Terminal().on_broken_pipe()
-            if not isinstance(error, BrokenPipeError):
-                raise InputError(
-                    f"cannot write to standard output: {error.strerror}. Send it elsewhere."
-                ) from error
         raise typer.Exit(EXIT_CODES[document.outcome])
 
     def _targets(self) -> dict[str, str]:
-        return {form: target for form, target in vars(self).items() if target is not None}
+        """/dev/stdout may be a file that the shell appends to, which must not be replaced."""
+        return {
+            form: STANDARD_OUTPUT if target == "/dev/stdout" else target
+            for form, target in vars(self).items()
+            if target is not None
+        }

@@ -26,7 +26,9 @@ _NOT_AVAILABLE = ("NAType", "NaTType", "MaskedConstant")
 def label_text(value: object) -> str | None:
     """The label that a cell or a Python value stands for, or None where it is missing."""
     if isinstance(value, str):
-        text = unicodedata.normalize("NFC", value).strip()
+        if not value.isascii():  # a file name's stray bytes are spelled out
+            value = unicodedata.normalize("NFC", value.encode(errors="backslashreplace").decode())
+        text = value.strip()
         if text.endswith("0") and (whole := _WHOLE_WITH_POINT.fullmatch(text)):
             return "0" if whole[1] == "-0" else whole[1]
         return text or None

@@ -89,7 +89,7 @@ def small_support(facts: Facts) -> Iterator[Finding]:
 
 def similar_labels(facts: Facts) -> Iterator[Finding]:
     if groups := groups_of_similar(facts.reading.evidence.labels):
-        more = f", and so do {counted(len(groups) - 1, 'more group')}" if groups[1:] else ""
+        more = f", one of {len(groups):,} such groups" if groups[1:] else ""
         yield Finding(
             code="similar-labels",
             severity="warning",

@@ -42,7 +42,9 @@ class Facts:
     @property
     def row(self) -> str:
         """The noun for what supports count."""
-        return "weighted row" if self.reading.evidence.tally.weighted else "row"
+        evidence = self.reading.evidence
+        noun = "row" if evidence.confusion else "true label"  # a multilabel row has several
+        return f"weighted {noun}" if evidence.tally.weighted else noun
 
     def labels(self, which: Mask) -> tuple[str, ...]:
         labels = self.reading.evidence.labels

@@ -13,7 +13,7 @@ def duplicate_ids(facts: Facts) -> Iterator[Finding]:
             code="duplicate-ids",
             severity="warning",
             classes=(),
-            message=f"{counted(repeats.extra_rows, 'row')} repeat an earlier id, such as "
+            message=f"An earlier id comes again in {counted(repeats.extra_rows, 'row')}, such as "
             f"{listed(repeats.examples[:3], word='or')}. Each id is counted once.",
             advice="Look for a join, or a sampler that pads batches, that doubles rows.",
         )

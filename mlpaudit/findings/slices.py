@@ -9,8 +9,9 @@ from mlpaudit.counts.evidence import Slice
 from mlpaudit.documents import Record
 from mlpaudit.findings.finding import Finding
 from mlpaudit.findings.headline import SIGNIFICANCE
+from mlpaudit.measures.names import resolve
 from mlpaudit.measures.options import Options
-from mlpaudit.measures.scoring import Score, all_scores
+from mlpaudit.measures.scoring import Score, all_scores, score_of
 from mlpaudit.statistics.proportions import proportion_interval
 from mlpaudit.statistics.slices import slice_p_values
 from mlpaudit.words import chance, counted, percent, quoted
@@ -24,6 +25,8 @@ class SliceResult(Record, frozen=True, kw_only=True):
     value: str
     rows: int
     measures: dict[str, Score]
+    balanced_accuracy: Score
+    """Macro recall over the classes that have true rows in the slice."""
     p_value: float | None
     """That it has no more errors than the other rows, corrected for the number of slices."""
     weak: bool = False
@@ -46,7 +49,7 @@ def measure_slices(
         ]
         rows, errors = sum(s.rows for s in measured), sum(map(_errors, measured))
         marked = [msgspec.structs.replace(s, weak=_is_weak(s, rows, errors)) for s in measured]
-        results += sorted(marked, key=lambda result: result.share_right.value or 0)
+        results += sorted(marked, key=_badness)
     return tuple(results)
 
 
@@ -56,13 +59,14 @@ def weak_slices(slices: Sequence[SliceResult]) -> Iterator[Finding]:
         worst, *others = (part for part in parts if part.weak)
         rest = [part for part in parts if part is not worst]
         elsewhere = 1 - sum(map(_errors, rest)) / sum(part.rows for part in rest)
-        more = f" So it is with {counted(len(others), 'more slice')}." if others else ""
+        more = f" It is the worst of {len(others) + 1:,} weak slices." if others else ""
         yield Finding(
             code="weak-slice",
             severity="warning",
             classes=(),
             message=f"Where {quoted(column)} is {quoted(worst.value)}, "
-            f"{percent(worst.share_right.value)} of {counted(worst.rows, 'row')} are right, "
+            f"the model is right on {percent(worst.share_right.value)} of "
+            f"{counted(worst.rows, 'row')}, "
             f"against {percent(elsewhere)} elsewhere ({chance(worst.p_value or 0)}).{more}",
             advice="Report it apart, and see whether its mix of classes explains the gap.",
         )
@@ -81,8 +85,18 @@ def _measured(
         low, high = proportion_interval(np.round(share * rows), rows, confidence)
         measures[name] = Score(value=share, interval=(float(low[0]), float(high[0])))
     return SliceResult(
-        column=part.column, value=part.value, rows=tally.rows, measures=measures, p_value=p_value
+        column=part.column,
+        value=part.value,
+        rows=tally.rows,
+        measures=measures,
+        balanced_accuracy=score_of(resolve("balanced_accuracy"), part.evidence, options),
+        p_value=p_value,
     )
+
+
+def _badness(part: SliceResult) -> float:
+    """A slice whose rows all weigh 0 has no share, and comes last."""
+    return 2 if part.share_right.value is None else part.share_right.value
 
 
 def _share_name(measures: dict[str, Score]) -> str:

@@ -42,6 +42,8 @@ class Reference:
 
 def resolve(text: str) -> Reference:
     """The measure that an id or alias names, with any `[LABEL]`."""
+    if not isinstance(text, str):
+        raise InputError(f"a measure is a name such as 'f1_macro', not a {type(text).__name__}.")
     name, bracket, rest = text.strip().partition("[")
     measure, fixed = _look_up(name)
     if not bracket:

@@ -55,4 +55,4 @@ def validated(kind: type[T], values: dict[str, object], where: str = "") -> T:
 
 def _plain(value: object) -> object:
     """NumPy's scalars as Python's."""
-    return value.item() if hasattr(value, "item") else value
+    return value.item() if hasattr(value, "item") and getattr(value, "ndim", 0) == 0 else value

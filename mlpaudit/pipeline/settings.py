@@ -34,14 +34,20 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
 
     def as_record(self, *more: msgspec.Struct) -> dict[str, object]:
         """One flat table for the report, with the fields of `more` that are set."""
-        fields = msgspec.structs.asdict(self)
-        fields = msgspec.structs.asdict(fields.pop("options")) | fields
-        for struct in more:
-            fields = fields | {
-                k: v for k, v in msgspec.structs.asdict(struct).items() if _is_set(v)
-            }
-        return {name: value for name, value in fields.items() if _is_set(value)}
+        return {
+            name: _encodable(value)
+            for struct in (self.options, self, *more)
+            for name, value in msgspec.structs.asdict(struct).items()
+            if name != "options" and _is_set(value)
+        }
 
 
 def _is_set(value: object) -> bool:
     return value is not None and value is not False and value != ()
+
+
+def _encodable(value: object) -> object:
+    """Bytes of a command line that are not text are spelled out, as JSON cannot hold them."""
+    if isinstance(value, tuple):
+        return tuple(map(_encodable, value))
+    return value.encode(errors="backslashreplace").decode() if isinstance(value, str) else value

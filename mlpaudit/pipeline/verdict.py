@@ -8,6 +8,8 @@ from mlpaudit.findings.finding import Finding
 from mlpaudit.words import LONGEST_QUOTE, amount, counted, joined, listed, quoted, short_percent
 
 CLOSE_TO_BASELINE = 0.10
+ERRORS_LEFT = 1 / 3
+"""A model that leaves under this share of the baseline's errors is not close to it."""
 MOST_NAMED = 3
 
 
@@ -26,15 +28,15 @@ def missed_rows(facts: Facts) -> str:
     """`All 50 carcinoma and sarcoma rows were missed.`, or nothing if each class is ever found."""
     counts = facts.counts
     which = (counts.support > 0) & (counts.tp == 0)
-    classes = sorted(facts.labels(which))
+    classes = facts.labels(which)
     if not classes:
         return ""
     rows = counts.support[which].sum()
-    if facts.reading.evidence.tally.weighted or rows == 1:
-        return f"No row of {as_classes(facts.labels(which))} was found."
+    if facts.row != "row" or rows == 1:
+        return f"Every row of {as_classes(classes)} was missed."
     if len(classes) <= MOST_NAMED and all(x.isalpha() and len(x) < LONGEST_QUOTE for x in classes):
         return f"All {amount(rows)} {joined(classes)} rows were missed."
-    return f"All {amount(rows)} rows of {as_classes(facts.labels(which))} were missed."
+    return f"All {amount(rows)} rows of {as_classes(classes)} were missed."
 
 
 def as_classes(classes: Sequence[str]) -> str:
@@ -50,7 +52,8 @@ def about_claims(claims: Sequence[ClaimResult]) -> list[str]:
         return [_about(claim) for claim in claims]
     if not failed:
         return ["Both claims hold." if len(claims) == 2 else f"All {len(claims)} claims hold."]
-    return [f"Of {len(claims)} claims, {len(claims) - len(failed)} passed.", _about(failed[0])]
+    passed = len(claims) - len(failed)
+    return [f"Of {len(claims)} claims, {passed or 'none'} passed.", _about(failed[0])]
 
 
 def _opening(facts: Facts, no_better: bool) -> list[str]:
@@ -62,17 +65,18 @@ def _opening(facts: Facts, no_better: bool) -> list[str]:
 
 def _about(claim: ClaimResult) -> str:
     if claim.verdict == "reproduced":
-        return f"{claim.summary} as {claim.measure}."
+        return f"{claim.summary} as {claim.name}."
     return f"{claim.summary}{', perhaps by chance' if claim.coincidence_likely else ''}."
 
 
 def _share_right(facts: Facts) -> str:
-    rows = counted(facts.reading.evidence.tally.rows, "row")
-    by_weight = " by weight" if facts.reading.evidence.tally.weighted else ""
+    tally = facts.reading.evidence.tally
+    rows, by_weight = counted(tally.rows, "row"), " by weight" if tally.weighted else ""
+    are, have = ("is", "has") if tally.rows == 1 else ("are", "have")
     if facts.accuracy is None:
         share = short_percent(facts.measures["subset_accuracy"].value)
-        return f"{share} of {rows} have every label right{by_weight}"
-    return f"{short_percent(facts.accuracy)} of {rows} are right{by_weight}"
+        return f"{share} of {rows} {have} every label right{by_weight}"
+    return f"{short_percent(facts.accuracy)} of {rows} {are} right{by_weight}"
 
 
 def against_baseline(facts: Facts, no_better: bool) -> str:
@@ -81,6 +85,7 @@ def against_baseline(facts: Facts, no_better: bool) -> str:
         return "."
     majority = facts.baseline.measures["accuracy"].value or 0
     answering, score = f"always answering {quoted(facts.baseline.label)}", short_percent(majority)
-    if no_better or facts.accuracy - majority < CLOSE_TO_BASELINE:
+    is_close = facts.accuracy - majority < CLOSE_TO_BASELINE
+    if no_better or (is_close and 1 - facts.accuracy >= ERRORS_LEFT * (1 - majority)):
         return f", but {answering} scores {score}."
     return f", against {score} for {answering}."

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, fields
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,6 @@ from mlpaudit.counts.columns import as_array
 from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.evidence import Evidence, Reading, Slice
 from mlpaudit.counts.label_sets import LabelSets
-from mlpaudit.counts.labels import Labelling
 from mlpaudit.counts.scored import from_scores
 from mlpaudit.documents import Source
 from mlpaudit.errors import InputError
@@ -32,15 +32,18 @@ def read_columns(
     """`by` is one column, or a mapping from names to columns."""
     if y_pred is None and scores is None:
         raise InputError("there are no predictions. Give y_pred or scores beside y_true.")
-    labelling = layout.labelling
+    if scores is None and (layout.logits or layout.threshold is not None):
+        raise InputError("logits and threshold apply to scores. Give those as scores.")
     part: Callable[[Array], Evidence]
     notes: tuple[str, ...]
     if scores is None:
         columns = [list(c) if isinstance(c, Iterator) else c for c in (y_true, y_pred, weights)]
-        whole, notes = _counted(columns, layout, labelling), ()
+        count = _counter(columns[0], columns[1], layout)
+        whole, notes = Evidence(count(*columns[:2], weights=columns[2])), ()
 
         def part(rows: Array) -> Evidence:
-            return _counted([_taken(column, rows) for column in columns], layout, labelling)
+            true, pred, sizes = (_taken(column, rows) for column in columns)
+            return Evidence(count(true, pred, weights=sizes))
 
     elif layout.multilabel:
         raise InputError("scores cannot go with multilabel rows. Give the predicted labels.")
@@ -50,7 +53,7 @@ def read_columns(
             y_pred,
             scores,
             weights=weights,
-            labelling=labelling,
+            labelling=layout.labelling,
             logits=layout.logits,
             threshold=layout.threshold,
             positive=layout.positive,
@@ -87,17 +90,13 @@ def _spelled(value: object) -> bytes:
     return ascii(sorted(value) if isinstance(value, frozenset) else value).encode()
 
 
-def _counted(columns: list[Any], layout: Layout, labelling: Labelling) -> Evidence:
-    y_true, y_pred, weights = columns
+def _counter(y_true: Any, y_pred: Any, layout: Layout) -> Callable[..., Confusion | LabelSets]:
+    """Chosen once for all the rows, as a slice's lists of labels may look like indicators."""
     if layout.multilabel is None:
-        return Evidence(Confusion.from_labels(y_true, y_pred, weights=weights, **asdict(labelling)))
+        return partial(Confusion.from_labels, **asdict(layout.labelling))
     if _is_indicator(y_true) and _is_indicator(y_pred):
-        sets = LabelSets.from_indicators(y_true, y_pred, weights=weights, labelling=labelling)
-    else:
-        sets = LabelSets.from_rows(
-            y_true, y_pred, separator=layout.multilabel, weights=weights, labelling=labelling
-        )
-    return Evidence(sets)
+        return partial(LabelSets.from_indicators, labelling=layout.labelling)
+    return partial(LabelSets.from_rows, separator=layout.multilabel, labelling=layout.labelling)
 
 
 def _is_indicator(column: Any) -> bool:
@@ -113,6 +112,8 @@ def _is_indicator(column: Any) -> bool:
 def _taken(column: Any, rows: Array) -> object:
     if column is None:
         return None
+    if hasattr(column, "tocsr"):
+        return column.tocsr()[rows]
     if hasattr(column, "iloc"):
         return column.iloc[rows]
     if hasattr(column, "__array__"):

@@ -10,7 +10,7 @@ from mlpaudit.findings.finding import Finding, Severity
 from mlpaudit.measures.scoring import Score
 from mlpaudit.pipeline.audit import Audit
 from mlpaudit.render.junit import Case
-from mlpaudit.render.layout import headline_marks, page_context
+from mlpaudit.render.layout import headline_marks, page_context, slice_tables
 from mlpaudit.render.pages import html_page, markdown_page
 from mlpaudit.render.terminal import Terminal, styled, table
 from mlpaudit.render.views import View
@@ -29,10 +29,13 @@ def _terminal(audit: Audit, terminal: Terminal) -> None:
     for name in ("precision_macro", "fscore_macro", "mcc", "roc_auc_macro", "hamming_loss"):
         if score := audit.measures.get(name):
             grid.add_row(name, decimal(score.value, 3), styled(_uncertainty(score), "dim"))
-    for part in audit.slices[:MOST_TERMINAL_SLICES]:
-        right = part.share_right
-        name = f"{part.column} = {quoted(part.value)} ({counted(part.rows, 'row')})"
-        grid.add_row(name, percent(right.value), styled(_between(right.interval), "dim"))
+    for column, parts, total in slice_tables(audit.slices, MOST_TERMINAL_SLICES):
+        for part in parts:
+            right = part.share_right
+            name = f"{column} = {quoted(part.value)} ({counted(part.rows, 'row')})"
+            grid.add_row(name, percent(right.value), styled(_between(right.interval), "dim"))
+        if more := total - len(parts):
+            grid.add_row(styled(f"and {counted(more, 'more slice')} of {column}", "dim"))
     terminal.print(grid)
     print_results(audit.findings, audit.claims, audit.gates, terminal)
 
@@ -88,7 +91,7 @@ def _checks(claims: Iterable[ClaimResult], gates: Iterable[GateResult]) -> list[
         *(
             Case(
                 "claims",
-                f"{claim.measure}={claim.stated}",
+                f"{claim.name}={claim.stated}",
                 "passed" if claim.passed else "failed",
                 f"{claim.verdict}. {claim.message}",
             )

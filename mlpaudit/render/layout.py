@@ -35,7 +35,7 @@ def page_context(audit: Audit) -> dict[str, object]:
         "audit": audit,
         "marks": [*claim_marks(audit.claims), *headline_marks(audit)],
         "worst_classes": heapq.nsmallest(MOST_CLASS_ROWS, audit.classes, key=_badness),
-        "slice_tables": _slice_tables(audit.slices),
+        "slice_tables": slice_tables(audit.slices, MOST_SLICE_ROWS),
         "families": _families(audit.measures),
         "registry": registry(),
     }
@@ -44,7 +44,7 @@ def page_context(audit: Audit) -> dict[str, object]:
 def claim_marks(claims: Iterable[ClaimResult]) -> list[Mark]:
     """The first claims that can stand on the axis."""
     marks = (
-        Mark(f"Claimed {claim.measure}", claim.stated_value, shape="claim")
+        Mark(f"Claimed {claim.name}", claim.stated_value, shape="claim")
         for claim in claims
         if resolve(claim.measure).measure.spec.range == (0, 1) and 0 <= claim.stated_value <= 1
     )
@@ -70,12 +70,14 @@ def _badness(result: ClassResult) -> tuple[float, float]:
     return result.right / result.support if result.support else 2, -result.support
 
 
-def _slice_tables(slices: Iterable[SliceResult]) -> list[tuple[str, list[SliceResult], int]]:
-    """Each column with the slices to show, and how many it has. Weak ones are never cut."""
+def slice_tables(
+    slices: Iterable[SliceResult], most: int
+) -> list[tuple[str, list[SliceResult], int]]:
+    """Each column with the slices to show, and how many it has. Weak ones are cut last."""
     tables = []
     for column, group in groupby(slices, lambda part: part.column):
         parts = list(group)
-        shown = set(sorted(range(len(parts)), key=lambda i: not parts[i].weak)[:MOST_SLICE_ROWS])
+        shown = set(sorted(range(len(parts)), key=lambda i: not parts[i].weak)[:most])
         tables.append((column, [parts[i] for i in sorted(shown)], len(parts)))
     return tables
 

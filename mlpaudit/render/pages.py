@@ -1,5 +1,6 @@
 """HTML and Markdown from the templates. Every value is escaped on its way in."""
 
+import re
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,6 +13,9 @@ if TYPE_CHECKING:
     from jinja2 import Environment
 
 _FILTERS = ("amount", "chance", "counted", "decimal", "joined", "listed", "percent", "quoted")
+_QUOTED_RIGHT_TO_LEFT = re.compile(
+    r"(?<!\w)'([^']*[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc][^']*)'(?!\w)"
+)
 
 
 def html_page(template: str, **context: object) -> str:
@@ -25,6 +29,14 @@ def markdown_page(template: str, **context: object) -> str:
 
 def _for_html(value: object) -> object:
     return visible(value) if type(value) is str else value
+
+
+def _sentence(text: str) -> object:
+    """Quoted right-to-left labels are isolated, or they would reorder the words around them."""
+    from markupsafe import Markup
+
+    parts = enumerate(_QUOTED_RIGHT_TO_LEFT.split(visible(text)))
+    return Markup().join(Markup("'<bdi>{}</bdi>'").format(x) if i % 2 else x for i, x in parts)
 
 
 @cache
@@ -43,6 +55,8 @@ def _environment(*, html: bool) -> "Environment":
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters |= {name: getattr(words, name) for name in _FILTERS}
+    environment.filters |= {name: getattr(words, name) for name in _FILTERS} | {
+        "sentence": _sentence
+    }
     environment.globals["version"] = __version__
     return environment

@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from mlpaudit import Confusion, InputError, audit
+from mlpaudit import Confusion, InputError, audit, score
 
 ROWS = {
     "true": ["a", "a", "b", "b"],
@@ -95,3 +95,82 @@ def test_a_notebook_shows_the_report_in_a_frame(tmp_path):
 def test_a_slice_column_of_another_length_is_refused():
     with pytest.raises(InputError, match="one for each of the 4 rows"):
         audit(ROWS["true"], ROWS["pred"], by=["x"])
+
+
+@pytest.mark.parametrize(
+    ("options", "remedy"),
+    [
+        ({"claims": ["accuracy=50%"]}, "Write them like"),
+        ({"true": "label"}, "columns of a frame or file"),
+        ({"threshold": 0.3}, "apply to scores"),
+        ({"logits": True}, "apply to scores"),
+        ({"beta": np.array([1, 2])}, "beta cannot be"),
+    ],
+)
+def test_arguments_that_cannot_apply_are_refused(options, remedy):
+    with pytest.raises(InputError, match=remedy):
+        audit([0, 1], [0, 0], **options)
+
+
+@pytest.mark.parametrize("name", ["weights", "by", "scores"])
+def test_beside_a_file_a_column_is_named_and_not_given(name):
+    with pytest.raises(InputError, match=f"{name} takes a column's name"):
+        audit("rows.csv", **{name: np.ones(2)})
+
+
+def test_swapped_arguments_of_score_are_refused():
+    with pytest.raises(InputError, match="not a Confusion"):
+        score(Confusion.from_labels([0], [1]), "accuracy")
+
+
+def test_a_label_from_an_undecodable_file_name_is_spelled_out():
+    assert r"caf\\udce9" in audit(["caf\udce9", "b"], ["b", "b"]).to_json()
+
+
+def test_a_slice_of_label_lists_is_not_taken_for_indicators():
+    y_true, y_pred = [[0, 1], [0, 1], [2]], [[1, 0], [1, 0], [2]]
+    parts = audit(y_true, y_pred, multilabel=True, by=list("xxy")).slices
+    assert [part.measures["subset_accuracy"].value for part in parts] == [1, 1]
+
+
+def test_sparse_indicators_can_be_sliced():
+    from scipy.sparse import coo_matrix
+
+    y_true, y_pred = coo_matrix([[1, 0], [0, 1]]), coo_matrix([[1, 0], [1, 1]])
+    parts = audit(y_true, y_pred, multilabel=True, by=["x", "y"]).slices
+    assert [(x.value, x.measures["subset_accuracy"].value) for x in parts] == [("y", 0), ("x", 1)]
+
+
+def test_a_slice_has_a_macro_recall_though_it_predicts_an_absent_class():
+    worst = audit(list("aabb"), list("abbb"), by=list("xxyy")).slices[0]
+    assert (worst.measures["recall_macro"].value, worst.balanced_accuracy.value) == (None, 0.5)
+
+
+def test_a_slice_with_no_weight_is_not_the_worst():
+    result = audit(list("aab"), list("abb"), weights=[0, 1, 1], by=list("xyz"))
+    assert [part.value for part in result.slices] == ["y", "z", "x"]
+
+
+def test_each_column_of_slices_shows_on_the_screen():
+    by = {"many": list(range(8)), "few": list("xxxxyyyy")}
+    screen = str(audit([0, 1] * 4, [0] * 8, by=by))
+    assert "and 3 more slices of many" in screen
+    assert "few = 'y'" in screen
+
+
+@pytest.mark.parametrize(
+    ("cells", "words"),
+    [
+        ([[910, 0], [2, 88]], "99.8% of 1,000 rows are right, against 91% for always answering"),
+        ([[910, 0], [30, 60]], "97% of 1,000 rows are right, but always answering"),
+        ([[0, 1], [0, 0]], "0% of 1 row is right"),
+        ([[5, 0], [1, 0]], "Every row of class '1' was missed."),
+    ],
+)
+def test_the_verdict_is_fair_and_grammatical(cells, words):
+    assert words in audit(Confusion.from_matrix(cells)).verdict
+
+
+def test_two_missed_labels_of_one_row_are_not_two_rows():
+    result = audit(["a|b|c"], ["c"], multilabel="|")
+    assert result.findings[0].message.endswith("misses 2 true labels.")

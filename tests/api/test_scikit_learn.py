@@ -40,3 +40,17 @@ def test_an_undefined_value_is_nan_until_a_convention_is_chosen():
 def test_a_bad_name_is_refused_before_any_fitting(name):
     with pytest.raises(InputError):
         scorer(name)
+
+
+class Margins:
+    classes_ = np.array(["x", "y"])
+
+    def decision_function(self, features):
+        return np.array(features, dtype=float)
+
+
+def test_an_estimator_with_no_probabilities_is_ranked_by_its_margins():
+    auc = scorer("roc_auc", positive="y")
+    assert auc(Margins(), [-2, 1.5, -1, 3], list("xxyy")) == 0.75  # 3 of 4 pairs are in order
+    with pytest.raises(InputError, match="no predict_proba or decision_function"):
+        auc(object(), [0], ["x"])

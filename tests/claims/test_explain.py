@@ -121,3 +121,43 @@ def test_balanced_accuracy_leaves_out_a_class_that_is_only_predicted():
 def test_a_claim_given_as_a_number_is_refused():
     with pytest.raises(InputError, match="lost its printed digits"):
         claimed("accuracy", 0.95, SKEWED)
+
+
+def test_a_name_that_sets_an_option_is_not_shown_as_the_plain_id():
+    # Precision 1 and recall 5/7: F2 is 25/33, and F1 5/6.
+    result = audit(SKEWED, claims={"f2[b]": "0.758", "f1[b]": "0.833"}, require="f2[b]>0.7")
+    assert [(claim.measure, claim.name) for claim in result.claims] == [
+        ("fscore[b]", "f2[b]"),
+        ("fscore[b]", "fscore[b]"),
+    ]
+    assert result.claims[0].message.startswith("Here f2[b] is 0.7576")
+    assert result.gates[0].message == "f2[b] is 0.7576."
+
+
+@pytest.mark.parametrize(("name", "passed"), [("auc", True), ("roc_auc_macro", False)])
+def test_an_auc_over_pairs_of_classes_is_one_average_of_a_bare_name(name, passed):
+    # The six AUCs of one class against another are 1, but for 0 of class 1 against class 2.
+    scores = [[9, 0, 0], [9, 0, 0], [0, 5, 0], [0, 7, 9]]
+    result = claimed(name, f"{5 / 6:.4f}", [0, 0, 1, 2], scores=scores)
+    assert (result.matches[0].reason, result.passed) == ("one-against-one", passed)
+
+
+@pytest.mark.parametrize(("kappa", "reason"), [(1 - 18 / 34, "linear"), (1 - 30 / 54, "quadratic")])
+def test_a_weighted_kappa_is_named(kappa, reason):
+    # Rows 3, 1, 2 and columns 2, 2, 2 expect a cost of 34/6 (linear) or 54/6 (quadratic).
+    # The two errors cost 2 + 1, or 4 + 1.
+    grades = Confusion.from_matrix([[2, 0, 1], [0, 1, 0], [0, 1, 1]])
+    result = claimed("kappa", f"{kappa:.4f}", grades)
+    assert (result.matches[0].reason, result.passed) == (f"{reason}-kappa", False)
+    assert result.summary.startswith(f"{kappa:.4f} only matches kappa (with {reason} weights")
+
+
+def test_flattened_multilabel_accuracy_is_named():
+    rows = ["a", "b|c", "a|b"], ["a", "b", "a|b|c"]
+    result = claimed("subset_accuracy", "0.778", *rows, multilabel="|")
+    assert (result.matches[0].reason, result.passed) == ("flattened", False)
+
+
+def test_a_mismatch_on_a_bare_name_shows_what_was_tried():
+    result = claimed("recall", "0.123", *map(digits, ["11100000", "10000001"]))
+    assert "tried: recall[0] is 0.8000 and recall[1] is 0.3333." in result.message

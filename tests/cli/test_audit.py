@@ -148,3 +148,41 @@ def test_published_figures_are_reproduced(run, shared, name, claims, arguments):
     options += [word.format(folder) for word in arguments.split()]
     ran = run("audit", folder / name, *options, "--json", "-")
     assert {claim["verdict"] for claim in json.loads(ran.out)["claims"]} == {"reproduced"}
+
+
+def test_help_puts_each_option_under_its_heading(run):
+    text = run("audit", "--help").out
+    words = [
+        "Reading:",
+        "--ignore-case",
+        "Measuring:",
+        "--beta",
+        "Training:",
+        "--epochs",
+        "Output:",
+    ]
+    assert sorted(words, key=text.index) == words
+
+
+def test_labels_may_come_one_a_line(audit):
+    ran = audit("--labels", "a\nb\nc,d", "--json", "-")
+    assert ran.json["settings"]["labels"] == ["a", "b", "c", "d"]
+
+
+def test_bytes_that_are_not_text_are_spelled_out(audit):
+    assert audit("--ignore", "\udce9", "--json", "-").json["settings"]["ignore"] == [r"\udce9"]
+
+
+def test_saved_counts_do_not_become_a_file_called_dash(audit):
+    assert audit("--save-counts", "-").code == 2
+    assert not Path("-").exists()
+
+
+def test_dev_stdout_is_standard_output(audit):
+    assert audit("--json", "/dev/stdout").json["rows"] == 100
+
+
+def test_a_private_report_stays_private(audit):
+    Path("private.html").touch(0o600)
+    audit("--html", "private.html")
+    assert Path("private.html").stat().st_mode & 0o777 == 0o600

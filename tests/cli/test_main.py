@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -28,3 +29,24 @@ def test_measures_lists_and_shows_every_measure(run):
         assert measure.name in listing
         assert measure.spec.examples[0].value in run("measures", measure.id).out
     assert run("measures", "nonsense").code == 2
+
+
+@pytest.mark.parametrize("command", ["--help", "--version", "measures"])
+def test_a_full_disk_behind_standard_output_is_named(command):
+    with Path("/dev/full").open("w") as full:
+        ran = subprocess.run(
+            [sys.executable, "-m", "mlpaudit", command], stdout=full, stderr=subprocess.PIPE
+        )
+    assert (ran.returncode, len(ran.stderr.splitlines())) == (2, 1)
+    assert b"No space left" in ran.stderr
+
+
+def test_ctrl_c_while_a_command_loads_gives_no_traceback():
+    code = (
+        "from mlpaudit.cli import main\n"
+        "def interrupted(name): raise KeyboardInterrupt\n"
+        "main.import_module = interrupted\n"
+        "main.main()"
+    )
+    ran = subprocess.run([sys.executable, "-c", code], capture_output=True)
+    assert (ran.returncode, ran.stderr) == (130, b"")

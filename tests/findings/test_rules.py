@@ -103,7 +103,7 @@ def test_slices_come_worst_first_and_noise_in_a_small_one_is_not_flagged():
         ("large", 1000, False),
     ]
     (finding,) = (f for f in result.findings if f.code == "weak-slice")
-    assert "'weak', 75.0% of 200 rows are right, against 89.9% elsewhere" in finding.message
+    assert "is right on 75.0% of 200 rows, against 89.9% elsewhere" in finding.message
 
 
 @pytest.mark.parametrize(("errors", "weak"), [(2500, True), (2499, False)])

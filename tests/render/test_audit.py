@@ -117,3 +117,20 @@ def test_every_kind_of_audit_renders(options):
     assert 'id="verdict"' in VIEW.html(result._audit)
     assert "| rows |" in VIEW.markdown(result._audit)
     assert result.verdict.split()[0] in str(result)
+
+
+def audit_page(y_true, y_pred):
+    return VIEW.html(audit(y_true, y_pred)._audit)
+
+
+def test_thirty_classes_fit_a_printed_page_and_keep_their_labels_readable(open_page):
+    labels = [f"category {number}" for number in range(30)]
+    page = open_page(audit_page(labels * 100, labels * 100), width=700)
+    assert page.locator(".matrix tbody th").first.bounding_box()["width"] > 80
+    page.emulate_media(media="print")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 700
+
+
+def test_right_to_left_labels_keep_their_order_in_a_sentence():
+    page = audit_page(["a", "אב", "גד<i>", "a"], ["a"] * 4)
+    assert "never predicts '<bdi>אב</bdi>' or '<bdi>גד&lt;i&gt;</bdi>'" in page
