@@ -77,6 +77,10 @@ def parse_claim(text: str) -> Claim:
     name, equals, figure = text.rpartition("=")
     if not equals:
         raise InputError(f"{quoted(text)} is not a claim. Write it like accuracy=94%.")
+    if name.endswith(("<", ">")):
+        raise InputError(f"{quoted(text)} is a gate, not a claim. Give it with --require.")
+    if "=" in name.partition("[")[0]:
+        raise InputError(f"{quoted(text)} holds several claims. Give each with its own --claim.")
     reference = resolve(name)
     highest = reference.measure.spec.range[1]
     return Claim(reference, parse_figure(figure).for_range(highest), name.strip())
@@ -95,7 +99,7 @@ def judge(claim: Claim, subject: Subject) -> ClaimResult:
         as_named = Candidate(named, convention, own.value, "as-named", accepted=True)
         summary = f"{figure.text} reproduces"
         message = f"Here {claim.name} is {figure.like(own.value)}, which rounds to {figure.text}."
-        return _result(claim, own, [_match(as_named, figure, convention)], summary, message)
+        return _result(claim, own, [_match(as_named, claim, convention)], summary, message)
     candidates = list(subject.candidates(named))
     hits = _hits(figure, candidates)
     actual = _actual(claim, own) if own else _each_tried(claim, candidates, subject)
@@ -103,7 +107,7 @@ def judge(claim: Claim, subject: Subject) -> ClaimResult:
         summary = f"These predictions do not give {figure.text} for {claim.name}"
         message = f"{summary}. {actual} No other measure, convention or known mix-up gives it."
         return _result(claim, own, [], summary, message)
-    matches = [_match(hit, figure, subject.convention) for hit in hits[:MOST_MATCHES]]
+    matches = [_match(hit, claim, subject.convention) for hit in hits[:MOST_MATCHES]]
     passed = hits[0].accepted
     if passed:
         summary = f"{figure.text} holds as {matches[0].description}"
@@ -130,13 +134,16 @@ def _hits(figure: Figure, candidates: Sequence[Candidate]) -> list[Candidate]:
         candidate
         for candidate in candidates
         if candidate.accepted
+        and figure.step < 1  # or a claim of 0 would hold for any value below 1
         and not low <= candidate.value <= high
         and size < sign * candidate.value < next_figure - FLOAT_ERROR
     ]
     return sorted([*rounded, *truncated], key=lambda candidate: not candidate.accepted)
 
 
-def _match(candidate: Candidate, figure: Figure, own: Convention) -> Match:
+def _match(candidate: Candidate, claim: Claim, own: Convention) -> Match:
+    figure = claim.figure
+    name = claim.name if candidate.reference == claim.reference else str(candidate.reference)
     truncated = not _rounds_to(figure, candidate.value)
     convention = candidate.convention
     details = [candidate.meaning] if candidate.meaning else []
@@ -152,7 +159,7 @@ def _match(candidate: Candidate, figure: Figure, own: Convention) -> Match:
         value=candidate.value,
         reason=candidate.code,
         truncated=truncated,
-        description=f"{candidate.reference} ({'; '.join(details)})".removesuffix(" ()"),
+        description=f"{name} ({'; '.join(details)})".removesuffix(" ()"),
     )
 
 

@@ -43,10 +43,6 @@ class Figure:
     def matches(self, value: Fraction) -> bool:
         return self.low <= value <= self.high
 
-    def truncates(self, value: Fraction) -> bool:
-        """Whether cutting off the value's later digits, not rounding them, gives this figure."""
-        return int(value / self.step) * self.step == self.value
-
     def like(self, value: float | None) -> str:
         """A value written as this figure is, with one digit more."""
         step = self.step * 100 if self.percent else self.step

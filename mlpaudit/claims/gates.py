@@ -60,7 +60,7 @@ class Gate:
             answers = set(map(self.holds, score.bounds)) if score.bounds else {True, False}
             message = f"{subject} is {describe_undefined(score)}."
         if len(answers) > 1:
-            message += " To decide the gate, say what 0/0 counts as, as with --undefined zero."
+            message += " To decide the gate, give 0/0 a value with --undefined zero or one."
         return GateResult(
             gate=str(self),
             measure=str(self.reference),
@@ -81,7 +81,8 @@ def parse_gate(text: str) -> Gate:
     if not found:
         raise InputError(
             f"{quoted(text)} is not a gate. Write it like 'recall_macro>=0.8', with >=, <=, > "
-            "or <, and in quotes so that the shell leaves it whole."
+            "or <, and in quotes so that the shell leaves it whole. To check a printed "
+            "figure, use --claim."
         )
     sign = {"≥": ">=", "≤": "<="}.get(found[2], found[2])
     return Gate(resolve(found[1]), sign, parse_figure(found[3]), found[1].strip())

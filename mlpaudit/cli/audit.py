@@ -182,6 +182,10 @@ def _audit_rows(
 def _chosen_source(context: typer.Context) -> str:
     """The one source of rows. Options that it would ignore are refused, not ignored."""
     given = [name for name in _SOURCES if context.params[name] not in (None, (), [])]
+    if not given and context.params["truth_file"]:
+        raise InputError(
+            "--truth-file needs predictions. Give their file, or that of the scores, as FILE."
+        )
     if len(given) != 1:
         found = f"{joined([_SOURCES[name] for name in given])} were given" if given else "no input"
         raise InputError(

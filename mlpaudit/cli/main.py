@@ -9,7 +9,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TextIO
 
 import typer
 
@@ -50,8 +50,7 @@ def main() -> None:
 
 
 def _report_system_error(error: OSError) -> int:
-    """Such as a full disk. What is still buffered is dropped, or it would fail again at exit."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    _discard(sys.stdout)
     if error.filename is None and error.errno in (errno.ENOSPC, errno.EDQUOT):
         return _refuse(
             f"cannot write the output: {error.strerror}. Free some, or send it elsewhere."
@@ -59,8 +58,16 @@ def _report_system_error(error: OSError) -> int:
     return _refuse(f"{error}. Correct that, and run the command again.")
 
 
+def _discard(stream: TextIO) -> None:
+    """Drop what is still buffered, which would fail again at exit."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
 def _refuse(message: str) -> int:
-    print(f"mlpaudit: {visible(message)}", file=sys.stderr)
+    try:
+        print(f"mlpaudit: {visible(message)}", file=sys.stderr)
+    except OSError:  # the exit code is all that can still be said
+        _discard(sys.stderr)
     return 2
 
 

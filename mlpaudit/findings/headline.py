@@ -34,13 +34,14 @@ def average_accuracy_inflated(facts: Facts) -> Iterator[Finding]:
         not claim.passed and claim.matches and claim.matches[0].reason == "eq14-as-accuracy"
         for claim in facts.claims
     )
-    if claimed or _at_least(eq14 - accuracy, INFLATION):
+    classes = int(facts.averaged.sum())  # with two, a gap is from errors outside the classes
+    if claimed or (classes > 2 and _at_least(eq14 - accuracy, INFLATION)):
         yield Finding(
             code="average-accuracy-inflated",
             severity="warning" if claimed else "note",
             classes=(),
             message=f"Eq. 14 gives {percent(eq14)} while {percent(accuracy)} of rows are right: "
-            f"over {counted(int(facts.averaged.sum()), 'class')}, it also credits each row for "
+            f"over {counted(classes, 'class')}, it also credits each row for "
             "the classes that it was not mistaken for.",
             advice="Do not call that figure accuracy.",
         )

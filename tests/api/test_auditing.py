@@ -174,3 +174,9 @@ def test_the_verdict_is_fair_and_grammatical(cells, words):
 def test_two_missed_labels_of_one_row_are_not_two_rows():
     result = audit(["a|b|c"], ["c"], multilabel="|")
     assert result.findings[0].message.endswith("misses 2 true labels.")
+
+
+def test_missing_predictions_of_two_classes_are_not_blamed_on_true_negatives():
+    result = audit(list("aabb"), ["a", None, "b", None], missing="wrong")
+    assert result.measures["average_accuracy"].value == 0.75
+    assert "average-accuracy-inflated" not in [finding.code for finding in result.findings]

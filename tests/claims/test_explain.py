@@ -161,3 +161,17 @@ def test_flattened_multilabel_accuracy_is_named():
 def test_a_mismatch_on_a_bare_name_shows_what_was_tried():
     result = claimed("recall", "0.123", *map(digits, ["11100000", "10000001"]))
     assert "tried: recall[0] is 0.8000 and recall[1] is 0.3333." in result.message
+
+
+def test_a_claim_of_zero_is_no_truncation_of_any_value():
+    assert not claimed("accuracy", "0", SKEWED).passed
+
+
+def test_a_truncated_figure_keeps_the_name_that_sets_its_option():
+    assert claimed("f2[b]", "0.757", SKEWED).summary.startswith("0.757 holds as f2[b] (truncated")
+
+
+def test_a_negative_figure_is_truncated_towards_zero():
+    backwards = Confusion.from_matrix([[1, 5], [5, 1]])  # MCC is -24/36
+    assert claimed("mcc", "-0.666", backwards).matches[0].truncated
+    assert claimed("mcc", "-0.668", backwards).verdict == "mismatch"

@@ -49,12 +49,6 @@ def test_a_long_figure_that_no_float32_prints_is_held_to_its_digits():
     assert parse_figure("0.3333333432674408").matches(Fraction(1, 3))
 
 
-def test_truncation():
-    assert parse_figure("0.66").truncates(Fraction(2, 3))
-    assert parse_figure("-0.66").truncates(Fraction(-2, 3))
-    assert not parse_figure("0.67").truncates(Fraction(2, 3))
-
-
 def test_a_percentage_may_lack_its_sign_where_the_range_shows_it():
     assert parse_figure("94.0").for_range(1).low == Fraction("0.9395")
     assert parse_figure("94.0").for_range(float("inf")).value == 94

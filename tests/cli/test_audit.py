@@ -186,3 +186,17 @@ def test_a_private_report_stays_private(audit):
     Path("private.html").touch(0o600)
     audit("--html", "private.html")
     assert Path("private.html").stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.parametrize(
+    ("arguments", "remedy"),
+    [
+        ("rows.csv --claim accuracy>=0.9", "Give it with --require"),
+        ("rows.csv --require accuracy=0.9", "use --claim"),
+        ("rows.csv --claim accuracy=95%,f1=0.5", "its own --claim"),
+        ("--truth-file rows.csv --scores scores.npy", "as FILE"),
+    ],
+)
+def test_a_near_miss_is_told_what_was_meant(run, arguments, remedy):
+    ran = run("audit", *arguments.split())
+    assert (ran.code, remedy in ran.err) == (2, True)

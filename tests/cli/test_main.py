@@ -50,3 +50,9 @@ def test_ctrl_c_while_a_command_loads_gives_no_traceback():
     )
     ran = subprocess.run([sys.executable, "-c", code], capture_output=True)
     assert (ran.returncode, ran.stderr) == (130, b"")
+
+
+def test_bad_input_keeps_its_exit_code_where_the_message_cannot_be_written():
+    with Path("/dev/full").open("w") as full:
+        ran = subprocess.run([sys.executable, "-m", "mlpaudit", "measures", "x"], stderr=full)
+    assert ran.returncode == 2
