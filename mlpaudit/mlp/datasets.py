@@ -73,7 +73,7 @@ def find_dataset(name: str) -> Dataset:
             return dataset
     raise InputError(
         f"there is no data set {quoted(name)}.{did_you_mean(wanted, known)} Choose from "
-        f"{joined(list(known))}, or train on a file with --train FILE --target COLUMN."
+        f"{joined(list(known))}, or train on a file with `mlpaudit audit --train FILE`."
     )
 
 

@@ -1,5 +1,6 @@
 """A table of text as labelled examples, with a note of everything that was decided about it."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -18,6 +19,8 @@ MOST_CLASSES = 1000
 MOST_INPUTS = 5000
 MOST_CELLS = 50_000_000
 """Rows × (inputs + classes). A run holds about three float32 arrays of this size."""
+
+_FRACTION = re.compile(r"-?\d*[.,]\d+")
 
 Columns = Mapping[str, Sequence[str]]
 
@@ -82,14 +85,7 @@ def examples_from(
         for name, cells in columns.items()
         if name != target and name not in dropped
     ]
-    unused = {
-        "by --drop": dropped,
-        "as id-like": [feature.name for feature in read if feature.is_id_like],
-        "as empty": [feature.name for feature in read if feature.missing == len(kept)],
-    }
-    left_out = {name for names in unused.values() for name in names}
-    features = tuple(feature for feature in read if feature.name not in left_out)
-    notes = [f"Left out {why}: {_named(names)}." for why, names in unused.items() if names]
+    features, notes = _useful(read, dropped)
     if not features:
         raise InputError(
             " ".join([f"{source.name} has no column to learn {quoted(target)} from.", *notes])
@@ -100,7 +96,12 @@ def examples_from(
         rows_read=len(labels),
         left_out=source.left_out | ({"missing target": unlabelled} if unlabelled else {}),
         columns={"target": target},
-        notes=(*source.notes, *notes, *_preparation_notes(features)),
+        notes=(
+            *source.notes,
+            *notes,
+            *_target_notes(target, classes),
+            *_preparation_notes(features),
+        ),
     )
     examples = Examples(source, features, classes, labels[kept], kept)
     _check_size(examples)
@@ -133,6 +134,28 @@ def _labels(
     return classes, np.fromiter((codes.get(cell, -1) for cell in cells), np.intp, len(cells))
 
 
+def _useful(read: Sequence[Feature], dropped: list[str]) -> tuple[tuple[Feature, ...], list[str]]:
+    """The features to train on, and a note on each kind of column that is left out."""
+    features, unused = [], {"by --drop": dropped}
+    for feature in read:
+        if kind := feature.useless_as():
+            unused.setdefault(f"as {kind}", []).append(feature.name)
+        else:
+            features.append(feature)
+    notes = [f"Left out {why}: {_named(names)}." for why, names in unused.items() if names]
+    return tuple(features), notes
+
+
+def _target_notes(target: str, classes: Sequence[str]) -> list[str]:
+    fractions = sum(_FRACTION.fullmatch(label) is not None for label in classes)
+    if fractions < FEWEST_ROWS_TO_JUDGE // 2:
+        return []
+    return [
+        f"{quoted(target)} looks like a quantity, but its {len(classes):,} values count as "
+        "unrelated classes: a near miss is as wrong as any. Group them into a few."
+    ]
+
+
 def _named(names: Sequence[str]) -> str:
     return joined([quoted(name) for name in names])
 
@@ -152,6 +175,11 @@ def _preparation_notes(features: Sequence[Feature]) -> list[str]:
                 f"In {quoted(feature.name)}, {listed(alike[0])} count as different categories. "
                 "If they are one, correct the spelling."
             )
+    if ids := [feature.name for feature in features if feature.is_named_as_id]:
+        notes.append(
+            f"Named like an id, but used, as its values repeat: {_named(ids)}. If it names who or "
+            "what a row is about, the test rows are not new cases. Leave it out with --drop."
+        )
     for notation in sorted({feature.notation for feature in features} - {""}):
         names = [feature.name for feature in features if feature.notation == notation]
         notes.append(f"Read with {notation}: {_named(names)}.")

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,7 +13,7 @@ from mlpaudit.errors import InputError
 from mlpaudit.words import quoted
 
 FEWEST_ROWS_TO_JUDGE = 20
-"""With fewer rows than this, distinct values do not suggest an id."""
+"""Fewer different values than this do not suggest an id, a date or a quantity."""
 
 _MISSING_NUMBERS = {"?", "-", "–", ".", "na", "n/a", "#n/a", "<na>", "nan", "none", "null"}
 _ID_NAME = re.compile(r"(?i:(.*[\W_])?(id|uuid|guid)|index|idx|row|unnamed: \d+|)|.*[a-z]I[dD]")
@@ -21,11 +21,16 @@ _PLAIN = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?|[-+]?inf(inity)?", re.I
 _GROUPED = re.compile(r"[-+]?(\d{1,3}|[1-9]\d{0,2}(,\d{3})+)(\.\d*)?")
 _DECIMAL_COMMA = re.compile(r"[-+]?(\d+|[1-9]\d{0,2}(\.\d{3})+)(,\d+)?(e[-+]?\d+)?", re.IGNORECASE)
 _WITH_UNIT = re.compile(r"[-+]?[$€£¥₹]?\s?[-+]?\d[\d.,]*\s?\D{0,8}")
+_DATE = re.compile(
+    r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/. ](\d\d?|[^\W\d]{3,9})[-/. ]\d\d(\d\d)?"
+    r"|[^\W\d]{3,9} \d\d?,? \d{4})([T ]\d\d?:.*)?"
+)
 _NOTATIONS: tuple[tuple[re.Pattern[str], Callable[[str], str], str], ...] = (
     (_PLAIN, str, ""),
     (_GROUPED, lambda cell: cell.replace(",", ""), "commas between thousands"),
     (_DECIMAL_COMMA, lambda cell: cell.replace(".", "").replace(",", "."), "decimal commas"),
 )
+_TICKS = "an empty cell as no, and the one other value as yes"
 _LARGEST_NUMBER = 1e300
 _FARTHEST = 1e6
 """A test value is held within this many times the training rows' range, so sums stay finite."""
@@ -38,7 +43,7 @@ class Feature:
     """A number, or a position in `categories`. NaN where the cell is missing."""
     categories: tuple[str, ...] = ()
     notation: str = ""
-    """How the numbers were written, where that took a decision."""
+    """How the values were written, where that took a decision."""
 
     @property
     def width(self) -> int:
@@ -49,40 +54,38 @@ class Feature:
         return int(np.isnan(self.values).sum())
 
     @property
-    def is_id_like(self) -> bool:
-        """Mostly distinct, and also text, or named as an id, or counting up by one."""
+    def is_named_as_id(self) -> bool:
         known = self.values[~np.isnan(self.values)]
-        if 2 * len(np.unique(known)) <= len(known):
-            return False
-        if _ID_NAME.fullmatch(self.name) and (known == np.round(known)).all():
-            return True
-        counts_up = bool((np.diff(known) == 1).all())
-        return len(known) >= FEWEST_ROWS_TO_JUDGE and (bool(self.categories) or counts_up)
+        return bool(_ID_NAME.fullmatch(self.name) and (known == np.round(known)).all())
+
+    def useless_as(self) -> str | None:
+        """What the column is, if nothing that holds for other rows can be learnt from it."""
+        known = self.values[~np.isnan(self.values)]
+        distinct = len(np.unique(known))
+        if distinct < 2:
+            return "constant" if distinct else "empty"
+        if _are_dates(self.categories):
+            return "dates"
+        if 2 * distinct <= len(known):
+            return None
+        if self.is_named_as_id:
+            return "id-like"
+        if len(known) < FEWEST_ROWS_TO_JUDGE:
+            return None
+        if 2 * sum(" " in category for category in self.categories) > distinct:
+            return "free text"
+        return "id-like" if self.categories or (np.diff(known) == 1).all() else None
 
 
 def read_feature(name: str, cells: Sequence[str], where: Callable[[int], str]) -> Feature:
     """A column of numbers if it is one, and otherwise of categories. `where` names a row."""
-    if (values := _plain_numbers(cells)) is not None:
-        return Feature(name, values)
-    distinct = {cell: label_text(cell) or "" for cell in dict.fromkeys(cells)}
-    filled = {
-        cell: text
-        for cell, text in distinct.items()
-        if text and text.casefold() not in _MISSING_NUMBERS
-    }
-    for pattern, plain, notation in _NOTATIONS:
-        if all(map(pattern.fullmatch, filled.values())):
-            numbers = {cell: float(plain(text)) for cell, text in filled.items()}
-            for cell, number in numbers.items():
-                if abs(number) > _LARGEST_NUMBER:
-                    raise _not_a_number(name, cell, where(cells.index(cell)))
-            return Feature(name, _looked_up(cells, numbers), notation=notation)
-    if not _ID_NAME.fullmatch(name):
-        _refuse_near_numbers(name, filled, lambda cell: where(cells.index(cell)))
-    categories = sorted(set(distinct.values()) - {""})
-    position = {category: float(i) for i, category in enumerate(categories)}
-    codes = {cell: position[text] for cell, text in distinct.items() if text}
-    return Feature(name, _looked_up(cells, codes), tuple(categories))
+    feature = _as_written(name, cells, where)
+    is_filled = ~np.isnan(feature.values)
+    known = feature.values[is_filled]
+    if 0 < len(known) < len(cells) and known.min() == known.max():
+        # Filling the gaps with the only value would wipe out a column of ticks.
+        return Feature(name, is_filled.astype(np.float64), notation=_TICKS)
+    return feature
 
 
 def prepare(features: Sequence[Feature], fitted_on: NDArray[np.intp]) -> NDArray[np.float32]:
@@ -110,6 +113,30 @@ def prepare(features: Sequence[Feature], fitted_on: NDArray[np.intp]) -> NDArray
     return rows
 
 
+def _as_written(name: str, cells: Sequence[str], where: Callable[[int], str]) -> Feature:
+    if (values := _plain_numbers(cells)) is not None:
+        return Feature(name, values)
+    distinct = {cell: label_text(cell) or "" for cell in dict.fromkeys(cells)}
+    filled = {
+        cell: text
+        for cell, text in distinct.items()
+        if text and text.casefold() not in _MISSING_NUMBERS
+    }
+    for pattern, plain, notation in _NOTATIONS:
+        if all(map(pattern.fullmatch, filled.values())):
+            numbers = {cell: float(plain(text)) for cell, text in filled.items()}
+            for cell, number in numbers.items():
+                if abs(number) > _LARGEST_NUMBER:
+                    raise _not_a_number(name, cell, where(cells.index(cell)))
+            return Feature(name, _looked_up(cells, numbers), notation=notation)
+    if not _ID_NAME.fullmatch(name) and not _are_dates(filled.values()):
+        _refuse_near_numbers(name, filled, lambda cell: where(cells.index(cell)))
+    categories = sorted(set(distinct.values()) - {""})
+    position = {category: float(i) for i, category in enumerate(categories)}
+    codes = {cell: position[text] for cell, text in distinct.items() if text}
+    return Feature(name, _looked_up(cells, codes), tuple(categories))
+
+
 def _plain_numbers(cells: Sequence[str]) -> NDArray[np.float64] | None:
     """The usual column, which NumPy reads in one call. Python would take `2024_01` for a number."""
     try:
@@ -128,6 +155,12 @@ def _refuse_near_numbers(name: str, texts: dict[str, str], place: Callable[[str]
     if has_units or 10 * len(strays) <= len(texts):
         cell = strays[0] if strays else next(cell for cell in texts if "," in cell)
         raise _not_a_number(name, cell, place(cell))
+
+
+def _are_dates(texts: Collection[str]) -> bool:
+    """Too many to be categories. A few may be something else, such as `unknown`."""
+    dates = sum(_DATE.fullmatch(text) is not None for text in texts)
+    return dates >= FEWEST_ROWS_TO_JUDGE and 10 * dates >= 9 * len(texts)
 
 
 def _is_number(text: str) -> bool:

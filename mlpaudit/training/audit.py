@@ -14,6 +14,7 @@ from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.evidence import Evidence, Reading
 from mlpaudit.counts.labels import Labelling
 from mlpaudit.counts.probabilities import Probabilities
+from mlpaudit.errors import InputError
 from mlpaudit.findings.facts import Facts
 from mlpaudit.findings.finding import worst_first
 from mlpaudit.measures.names import resolve
@@ -41,6 +42,14 @@ def rehearse(examples: Examples, settings: Settings) -> None:
     """Refuse, before the wait for training, a claim or gate that no result could answer."""
     one_each = np.arange(len(examples.classes))
     evidence = _evidence(examples.classes, one_each, np.eye(len(one_each)))
+    asked = [x.reference for x in settings.claims] + [x.reference for x in settings.gates]
+    for measure in (reference.measure for reference in asked):
+        if not measure.applies_to(evidence):
+            raise InputError(
+                f"{measure.id} does not apply to this network, which gives each row one of "
+                f"{len(one_each):,} classes, from outputs that need not add up to 1. "
+                "Use another measure, such as mse or accuracy."
+            )
     subject = Subject([evidence], settings.options, {})
     if settings.options.positive is not None:
         class_index(resolve("recall"), evidence.labels, settings.options)

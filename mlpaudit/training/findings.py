@@ -13,7 +13,7 @@ from mlpaudit.mlp.examples import Examples
 from mlpaudit.mlp.runs import Run
 from mlpaudit.statistics.proportions import proportion_interval
 from mlpaudit.training.document import Epoch
-from mlpaudit.words import counted, percent
+from mlpaudit.words import counted, listed, percent
 
 OVERFITTING_GAP = 0.10
 CLEAR_RISE = 1.05
@@ -30,6 +30,13 @@ _ON_MEANS = {
 """The rules that read only scores and labels, and so hold for a mean as they do for one run."""
 
 _ADVICE = {
+    "class-absent": "They are too rare for the split. Add rows of them, or use --classes truth.",
+    "class-never-predicted": "Report each class's recall. Try more --epochs, or add rows of "
+    "these classes.",
+    "no-better-than-baseline": "Report the baseline beside it. Try more --epochs or another "
+    "--learning-rate; the columns may also say little about the class.",
+    "ranked-backwards": "The network is worse than a guess there. Add rows of these classes.",
+    "small-support": "Expect their recall, and macro averages, to vary from run to run.",
     "class-never-found": "Report each class's recall. Add rows of these classes, or merge them.",
     "suspiciously-perfect": "Look for a column that gives the class away, and --drop it.",
 }
@@ -47,17 +54,26 @@ def in_most_runs(runs: Sequence[Sequence[Finding]]) -> Iterator[Finding]:
     for number, findings in enumerate(runs, 1):
         for finding in findings:
             if finding.code not in _ON_MEANS:
-                raised[finding.code][number] = finding
+                raised[finding.code][number] = _for_training(finding)
     half = (len(runs) + 1) // 2
-    for code, found in raised.items():
+    for found in raised.values():
         if len(found) >= half:
             severity = sorted((f.severity for f in found.values()), key=WORST_FIRST.index)[half - 1]
             kinds = Counter(f.classes for f in found.values() if f.severity == severity)
             typical = severity, kinds.most_common(1)[0][0]
             number = next(n for n, f in found.items() if (f.severity, f.classes) == typical)
             message = _how_often(found, number, len(runs)) + found[number].message
-            advice = _ADVICE.get(code, found[number].advice)
-            yield msgspec.structs.replace(found[number], message=message, advice=advice)
+            yield msgspec.structs.replace(found[number], message=message)
+
+
+def _for_training(finding: Finding) -> Finding:
+    """A run is audited on its test rows alone, but the reader has the whole table in mind."""
+    message = finding.message
+    if finding.code == "class-absent":
+        absent = listed(finding.classes, word="or")
+        message = f"No test row belongs to {absent}, so recall is untested there."
+    advice = _ADVICE.get(finding.code, finding.advice)
+    return msgspec.structs.replace(finding, message=message, advice=advice)
 
 
 def _how_often(found: Mapping[int, Finding], number: int, runs: int) -> str:

@@ -11,7 +11,8 @@ from mlpaudit.words import counted, short_percent
 def verdict(facts: Facts, findings: Sequence[Finding], runs: int, test_rows: int) -> str:
     """`facts` has the runs' mean measures, and their counts added up."""
     codes = {finding.code for finding in findings}
-    right = f"{short_percent(facts.accuracy)} of {counted(test_rows, 'test row')} are right"
+    are = "is" if test_rows == 1 else "are"
+    right = f"{short_percent(facts.accuracy)} of {counted(test_rows, 'test row')} {are} right"
     if runs > 1:
         right = f"On average over {runs} runs, {right}"
     sentences = [
@@ -24,7 +25,8 @@ def verdict(facts: Facts, findings: Sequence[Finding], runs: int, test_rows: int
             f"counting the true negatives of {counted(int(facts.averaged.sum()), 'class')}."
         )
     if missed := facts.labels((facts.counts.support > 0) & (facts.counts.tp == 0)):
-        sentences.append(f"No row of {as_classes(missed)} was ever found.")
+        every_run = " in every run" if runs > 1 else ""
+        sentences.append(f"Every row of {as_classes(missed)} was missed{every_run}.")
     elif "skew-gap" in codes:
         recall = short_percent(facts.balanced_accuracy.value)
         sentences.append(f"The average class has a recall of only {recall}.")

@@ -114,3 +114,10 @@ def test_bad_input_is_exit_2_and_writes_nothing(run, content, arguments, message
     assert ran.code == 2
     assert re.search(message, ran.err)
     assert [path.read_text() for path in Path().iterdir()] == [content]
+
+
+@pytest.mark.parametrize("asked", [("--require", "log_loss<1"), ("--claim", "hamming_loss=0.1")])
+def test_a_measure_that_the_network_lacks_is_refused_with_a_remedy_that_works(run, asked):
+    ran = run("audit", "--dataset", "iris", *asked)
+    assert ran.code == 2
+    assert "does not apply to this network" in ran.err

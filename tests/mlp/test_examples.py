@@ -78,3 +78,17 @@ def test_too_many_cells_are_refused(monkeypatch):
 def test_twins_share_features_and_class():
     twins = read({"x": [1, "1.0", 1, "", ""], "z": "uuuuu", "y": "aabaa"}).twins()
     assert twins[0] == twins[1] != twins[2] != twins[3] == twins[4] != twins[0]
+
+
+def test_an_id_that_repeats_is_used_with_a_warning():
+    examples = read({"patient_id": [1, 1, 2, 2], "y": "aabb"})
+    assert examples.width == 1
+    assert (
+        "Named like an id, but used, as its values repeat: 'patient_id'" in examples.source.notes[0]
+    )
+
+
+@pytest.mark.parametrize(("values", "notes"), [(9, 0), (10, 1)])
+def test_a_target_of_many_fractions_is_called_a_quantity(values, notes):
+    examples = read({"x": [1, 3] * values, "y": [k + 0.5 for k in range(values)] * 2})
+    assert sum("looks like a quantity" in note for note in examples.source.notes) == notes

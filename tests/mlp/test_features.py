@@ -13,7 +13,7 @@ def feature(cells, name="x"):
     ("cells", "numbers"),
     [
         (["1", " -2.5 ", ".5", "1E3"], [1, -2.5, 0.5, 1000]),
-        (["1", "", "?", "NA", "nan", "N/A"], [1, *[np.nan] * 5]),
+        (["1", "2", "", "?", "NA", "nan", "N/A"], [1, 2, *[np.nan] * 5]),
         (["1,5", "2", "1.000,25"], [1.5, 2, 1000.25]),
         (["0,125", "1,250"], [0.125, 1.25]),
         (["1,250", "987", "12,000.5"], [1250, 987, 12000.5]),
@@ -69,7 +69,7 @@ SHUFFLED = np.random.default_rng(0).permutation(1000)[:30]
     ],
 )
 def test_id_like_columns(name, cells, id_like):
-    assert feature(cells, name).is_id_like == id_like
+    assert feature(cells, name).useless_as() == ("id-like" if id_like else None)
 
 
 def test_scaling_and_filling_learn_from_the_training_rows_alone():
@@ -90,5 +90,32 @@ def test_scaling_and_filling_learn_from_the_training_rows_alone():
 
 
 def test_extreme_and_absent_values_give_finite_inputs():
-    rows = prepare([feature([0, 1e-300, 1e300]), feature(["", "", 1])], np.arange(2))
-    assert rows.tolist() == [[0, 0, 1], [1, 0, 1], [1e6, 0, 1]]
+    rows = prepare([feature([0, 1e-300, 1e300, 0]), feature(["", "", 1, 2])], np.arange(2))
+    assert rows.tolist() == [[0, 0, 1], [1, 0, 1], [1e6, 0, 1], [0, 0, 1]]
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "2024-03-{:02}",
+        "2024-03-{:02}T10:30:00",
+        "3/{}/24",
+        "{}.03.2024",
+        "{} März 2024",
+        "Mar {}, 2024",
+    ],
+)
+def test_many_dates_are_left_out_even_where_they_repeat(written):
+    assert feature([written.format(day) for day in range(1, 21)] * 5).useless_as() == "dates"
+    assert feature([written.format(day) for day in range(1, 20)] * 5).width == 19
+
+
+def test_free_text_and_constants_are_called_so():
+    assert feature([f"call me at {hour}" for hour in range(24)]).useless_as() == "free text"
+    assert feature([7, "7.0"]).useless_as() == feature("aa").useless_as() == "constant"
+
+
+@pytest.mark.parametrize("tick", ["x", "1", "0"])
+def test_a_column_of_ticks_is_not_wiped_out_by_filling(tick):
+    ticks = feature([tick, "", "", tick])
+    assert prepare([ticks], np.arange(4))[:, 0].tolist() == [1, 0, 0, 1]

@@ -65,3 +65,8 @@ def test_copies_that_are_all_in_the_test_set_are_no_overlap(table, answering):
         "33.3% of test rows have the same features and class as a training row, as the table has "
         "2 repeated rows. Accuracy is 100% on those, and 50.0% on the rest."
     )
+
+
+def test_a_class_of_the_table_is_absent_only_from_the_test_rows():
+    (found,) = in_most_runs([[finding(code="class-absent", classes=("rare",))]] * 2)
+    assert found.message.startswith("In all 2 runs: No test row belongs to 'rare'")
