@@ -72,7 +72,9 @@ def _terminal(document: Reproduction, terminal: Terminal) -> None:
         )
     terminal.print()
     terminal.print(grid)
-    terminal.print("✔ within two printed standard deviations, ✖ not.", style="dim")
+    if document.checks:
+        legend = "✔ within two printed standard deviations, some of which are wide; ✖ not."
+        terminal.print(legend, style="dim")
     if document.in_print:
         terminal.print(styled(f"\n{document.in_print}", "bold"), "The report says why.")
 

@@ -1,6 +1,8 @@
 """Whether our figures agree with the printed ones, cell by cell and in a sentence."""
 
 from collections.abc import Mapping, Sequence
+from itertools import groupby
+from operator import itemgetter
 from typing import Literal
 
 from mlpaudit.reproduction.document import Agreement, Cell, Experiment, PrintedCheck
@@ -50,10 +52,16 @@ def tally(experiments: Sequence[Experiment]) -> dict[Literal["training", "test"]
     return {"training": of(training=True), "test": of(training=False)}
 
 
-def verdict(experiments: Sequence[Experiment]) -> str:
+def verdict(experiments: Sequence[Experiment], *, by_protocol: bool = True) -> str:
+    """Runs of another length than the protocol's neither reproduce the paper nor fail to."""
     training, test = tally(experiments).values()
     if not training.cells:
         return "The paper has no table for this number of hidden units, so nothing is compared."
+    if not by_protocol:
+        return (
+            "This number of epochs does not test the paper. "
+            f"For the training error {_share(training)}, and for the test figures {_share(test)}."
+        )
     ahead = sum(
         (experiment.summary["accuracy"].mean or 0) > float(cell.mean or 1)
         for experiment in experiments
@@ -72,8 +80,13 @@ def in_print(experiments: Sequence[Experiment], checks: Sequence[PrintedCheck]) 
     impossible = {(c.table, c.title) for c in checks if c.verdict == "impossible"}
     if not impossible:
         return ""
-    places = joined([f"{title} in Table {table}" for table, title in sorted(impossible)])
-    sentence = f"No ten test sets of 30% of the rows can give the printed figures of {places}."
+    places = joined(
+        [
+            f"{joined([title for _, title in columns])} in Table {table}"
+            for table, columns in groupby(sorted(impossible), itemgetter(0))
+        ]
+    )
+    sentence = f"The printed figures of {places} cannot be means over ten 30% test sets."
     differing = {
         (e.table, e.title) for e in experiments if e.printed and not e.printed["mse_train"].agrees
     }
@@ -87,5 +100,5 @@ def _reproduces(group: Agreement) -> bool:
 
 
 def _share(group: Agreement) -> str:
-    verb = "agrees" if group.agreeing == 1 else "agree"
+    verb = "agrees" if 1 in (group.agreeing, group.cells) else "agree"
     return f"{group.agreeing} of {counted(group.cells, 'cell')} {verb}"

@@ -55,9 +55,9 @@ def reproduce(
         inputs=tuple(examples.source for examples in loaded),
         command=command,
         paper=paper().citation,
-        verdict=agreement.verdict(experiments),
+        verdict=agreement.verdict(experiments, by_protocol=epochs == PROTOCOL.epochs),
         in_print=agreement.in_print(experiments, checks),
-        caveats=_caveats(protocol, unavailable),
+        caveats=_caveats(protocol, unavailable, len(checks)),
         unavailable=unavailable,
         agreement=agreement.tally(experiments),
         experiments=tuple(experiments),
@@ -113,12 +113,16 @@ def _scores(run: SavedRun) -> dict[str, Score]:
     }
 
 
-def _caveats(protocol: TrainingSettings, unavailable: dict[str, str]) -> tuple[str, ...]:
+def _caveats(
+    protocol: TrainingSettings, unavailable: dict[str, str], columns: int
+) -> tuple[str, ...]:
     caveats = [f"One data set is missing. {reason}" for reason in unavailable.values()]
+    if 0 < columns < (printed := len(paper().columns)):
+        caveats.append(f"This covers {columns} of the paper's {printed} columns.")
     if protocol.epochs != PROTOCOL.epochs:
         caveats.append(
             f"Trained for {counted(protocol.epochs, 'epoch')}. The printed training errors take "
-            f"about {PROTOCOL.epochs:,}, so a difference here says nothing about the paper."
+            f"about {PROTOCOL.epochs:,}."
         )
     if protocol.runs != PROTOCOL.runs:
         caveats.append(

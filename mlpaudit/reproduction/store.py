@@ -17,7 +17,8 @@ from mlpaudit.version import __version__
 
 class SavedRun(msgspec.Struct, frozen=True, kw_only=True):
     format: Literal[1] = 1
-    key: str
+    checksum: str = ""
+    """Of the task's key and the other fields, so that a file that was changed is not believed."""
     cells: tuple[tuple[str, str, int], ...]
     """The test rows, as (true class, predicted class, rows)."""
     figures: dict[str, float]
@@ -32,7 +33,14 @@ def key_of(task: Task) -> str:
     """A digest of all that decides a run. How many other runs there are does not."""
     settings = msgspec.structs.replace(task.settings, runs=1, seed=task.seed)
     inputs = [feature.name for feature in task.examples.features]
-    parts = __version__, settings, task.examples.source.sha256, inputs
+    return _digest(__version__, settings, task.examples.source.sha256, inputs)
+
+
+def _sealed(run: SavedRun, task: Task) -> SavedRun:
+    return msgspec.structs.replace(run, checksum=_digest(key_of(task), run.cells, run.figures))
+
+
+def _digest(*parts: object) -> str:
     return hashlib.sha256(msgspec.json.encode(parts)).hexdigest()
 
 
@@ -55,14 +63,14 @@ class Store:
             saved = msgspec.json.decode(self._path(task).read_bytes(), type=SavedRun)
         except (OSError, ValueError):
             return None
-        return saved if saved.key == key_of(task) else None
+        return saved if saved == _sealed(saved, task) else None
 
     def save(self, task: Task, run: Run) -> SavedRun:
         classes = task.examples.classes
         true = task.examples.labels[run.test_rows]
         pairs = Counter(zip(true.tolist(), run.predicted.tolist(), strict=True))
         cells = tuple((classes[t], classes[p], rows) for (t, p), rows in sorted(pairs.items()))
-        saved = SavedRun(key=key_of(task), cells=cells, figures=run.figures)
+        saved = _sealed(SavedRun(cells=cells, figures=run.figures), task)
         write_whole(self._path(task), msgspec.json.encode(saved))
         return saved
 

@@ -40,3 +40,10 @@ def test_the_verdict_follows_the_cells():
     assert verdict([wine(0.5, 0.1)]).startswith("The training error does not reproduce: 0 of 1")
     assert "in 0 of 1 column" in verdict([wine(0.5, 0.1)])
     assert "nothing is compared" in verdict([])
+
+
+def test_other_epochs_than_the_protocol_s_decide_nothing():
+    assert verdict([wine(0.5, 1.0)], by_protocol=False) == (
+        "This number of epochs does not test the paper. For the training error 0 of 1 cell "
+        "agrees, and for the test figures 0 of 10 cells agree."
+    )

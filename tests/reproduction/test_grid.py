@@ -52,5 +52,5 @@ def test_the_printed_training_errors_of_the_small_sets_reproduce(tmp_path):
     result = reproduce(Store(tmp_path), names=names, hidden=[60])
     assert [e.printed["mse_train"].agrees for e in result.experiments] == [True] * 5
     assert "The test figures do not reproduce" in result.verdict
-    assert result.caveats == ()
+    assert result.caveats == ("This covers 5 of the paper's 21 columns.",)
     assert [e.skew for e in result.experiments] == [458 / 241, 143 / 2, 76 / 9, 1, 71 / 48]

@@ -22,7 +22,9 @@ def test_a_run_comes_back_as_saved_unless_its_file_is_damaged(tmp_path):
     assert saved.confusion.rows == 45
     (path,) = store.folder.iterdir()
     whole = path.read_bytes()
-    for damaged in (whole[:-9], b"\xff", whole.replace(b'"format":1', b'"format":2')):
+    edits = {"format": 2}, {"cells": []}, {"cells": [["a", "a", 45]]}, {"figures": {}}
+    edited = [msgspec.json.encode(msgspec.json.decode(whole) | edit) for edit in edits]
+    for damaged in (whole[:-9], b"\xff", *edited):
         path.write_bytes(damaged)
         assert store.load(TASK) is None
 
