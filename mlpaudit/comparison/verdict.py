@@ -7,6 +7,11 @@ from mlpaudit.measures.registry import registry
 from mlpaudit.words import amount, counted, joined, percent, quoted
 
 _AS_SAID = {"zero": "0/0 counts as 0", "one": "0/0 counts as 1", "skip": "0/0 is skipped"}
+_AVERAGED = {
+    "seen": "the classes that are true or predicted",
+    "truth": "the classes with true rows",
+    "declared": "the declared classes",
+}
 
 
 def title_of(name: str) -> str:
@@ -56,18 +61,29 @@ def overall_verdict(models: Sequence[Model], pairs: Sequence[Pair], headline: Se
         text = f"No clear winner: {name} has the highest accuracy, {accuracy}, but {doubt}."
     else:
         text = f"{name} is the most accurate, at {accuracy}, and beats each of the others."
-    behind = [
-        title_of(measure)
-        for measure in headline
-        if any(
-            p.differences[measure].ahead == ("b" if p.a == best.name else "a") for p in own.values()
-        )
-    ]
-    if behind:
-        text += f" The ranking depends on the measure: another is ahead on {joined(behind)}."
-    if any(pair.conventions for pair in pairs):
-        text += " The ranking depends on the convention for undefined classes."
-    return text
+    return " ".join(filter(None, [text, _on_rivals(own, headline), _on_any_convention(pairs)]))
+
+
+def _on_rivals(own: Mapping[str, Pair], headline: Sequence[str]) -> str:
+    """Who is furthest ahead of the most accurate model. `own` has its pair with each other one."""
+    leads: dict[str, list[str]] = {}
+    for measure in headline:
+        ahead = {
+            rival: abs(gap.value or 0)
+            for rival, pair in own.items()
+            if (gap := pair.differences[measure]).ahead == ("a" if rival == pair.a else "b")
+        }
+        if ahead:
+            leads.setdefault(max(ahead, key=ahead.__getitem__), []).append(title_of(measure))
+    parts = [f"{quoted(rival)} is ahead on {joined(titles)}" for rival, titles in leads.items()]
+    return f"The ranking depends on the measure: {'; '.join(parts)}." if parts else ""
+
+
+def _on_any_convention(pairs: Sequence[Pair]) -> str:
+    titles = dict.fromkeys(title_of(x.measure) for pair in pairs for x in pair.conventions)
+    if not titles:
+        return ""
+    return f"The order on {joined(list(titles))} depends on the convention for undefined classes."
 
 
 def _on_accuracy(
@@ -89,6 +105,11 @@ def _on_accuracy(
             "Weights allow no test of whether that is chance."
         )
     fewer, more = sorted((test.only_a, test.only_b))
+    if fewer == more:
+        return (
+            f"No winner on accuracy: it is {high} for both {names['a']} and {names['b']}. "
+            f"Each gets {counted(more, 'row')} right that the other gets wrong."
+        )
     if gap.clear:
         return (
             f"{names[first]} is more accurate than {names[second]}: {high} against {low} "
@@ -133,9 +154,12 @@ def _on_conventions(names: Mapping[Side, str], readings: Sequence[Reversal]) -> 
     )
     if a.classes == b.classes:
         when = [f"if {_AS_SAID[rule.undefined]}" for rule in (a, b)]
+    elif a.undefined == b.undefined:
+        when = [f"over {_AVERAGED[rule.classes]}" for rule in (a, b)]
     else:
         when = [f"with --undefined {rule.undefined} --classes {rule.classes}" for rule in (a, b)]
+    cause = "classes averaged" if a.undefined == b.undefined else "convention for undefined classes"
     return (
-        f"On {title_of(measure)} it depends on the convention for undefined classes: "
+        f"On {title_of(measure)} it depends on the {cause}: "
         f"{names['a']} is ahead {when[0]}, and {names['b']} {when[1]}."
     )

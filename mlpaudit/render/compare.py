@@ -19,6 +19,7 @@ MOST_PAIRS_IN_FULL = 6
 """With more pairs than this, only those with the first model get a section."""
 MOST_CLASS_ROWS = 30
 MOST_TERMINAL_CLASSES = 3
+MOST_TERMINAL_MEASURES = 6
 
 
 class Line(NamedTuple):
@@ -30,6 +31,12 @@ class Line(NamedTuple):
     b: Score
     gap: Difference
 
+    @property
+    def undefined(self) -> dict[str, Score]:
+        """By whose it is. Two values may be undefined for different reasons."""
+        sides = {"both": self.a} if self.a == self.b else {"a": self.a, "b": self.b}
+        return {side: score for side, score in sides.items() if score.value is None}
+
 
 class Section(NamedTuple):
     """What is shown of one pair."""
@@ -38,7 +45,7 @@ class Section(NamedTuple):
     headline: list[Line]
     others: list[Line]
     span: float
-    """The chart's axis runs this far on each side of zero."""
+    """The chart's axis runs this far on each side of zero. Wider bounds are cut off."""
     changed: list[ClassChange]
     """The classes that changed most, from the largest loss to the largest gain."""
     classes_changed: int
@@ -60,9 +67,8 @@ def _section(comparison: Comparison, pair: Pair) -> Section:
         for name, gap in pair.differences.items()
     }
     headline = [lines.pop(name) for name in comparison.headline]
-    ends = [
-        x for line in headline for x in line.gap.interval or line.gap.bounds or [line.gap.value]
-    ]
+    gaps = [line.gap for line in headline if line.gap.value is not None]
+    ends = [end for gap in gaps for end in gap.interval or [gap.value]]
     changed = [change for change in pair.classes if change.gained or change.lost]
     most = heapq.nlargest(MOST_CLASS_ROWS, changed, key=lambda x: abs(x.gained - x.lost))
     return Section(
@@ -119,10 +125,9 @@ def _print_pair(section: Section, terminal: Terminal) -> None:
         values = decimal(a.value), decimal(b.value), _signed(gap.value)
         grid.add_row(name, *values, styled(_between(gap.interval), "dim"))
     terminal.print(grid)
-    for name, _, a, b, gap in section.headline:
-        if gap.value is None:
-            side, score = ("a", a) if a.value is None else ("b", b)
-            terminal.print(f"{name} of {side} is {describe_undefined(score)}.", style="dim")
+    for line in section.headline:
+        for side, score in line.undefined.items():
+            terminal.print(f"{line.name} of {side} is {describe_undefined(score)}.", style="dim")
     losses = [change for change in section.changed if change.lost > change.gained]
     gains = [change for change in reversed(section.changed) if change.gained > change.lost]
     for lead, changes in (("b loses most on", losses), ("b gains most on", gains)):
@@ -135,8 +140,8 @@ def _print_pair(section: Section, terminal: Terminal) -> None:
 
 
 def _print_ranking(comparison: Comparison, terminal: Terminal) -> None:
-    shown = [name for name in comparison.headline if name != "precision_macro"][:4]
-    grid = table("", *shown)
+    shown = comparison.headline[:MOST_TERMINAL_MEASURES]
+    grid = table("", *(name.replace("_macro", "\nmacro") for name in shown))
     for model in comparison.models:
         grid.add_row(model.name, *(decimal(model.measures[name].value) for name in shown))
     terminal.print(grid)

@@ -92,3 +92,14 @@ def test_one_file_is_not_enough(run):
     ran = run("compare", "a.csv")
     assert ran.code == 2
     assert "from 2 to 20 files" in ran.err
+
+
+def test_each_undefined_value_has_its_own_classes(run):
+    write("a.csv", "true,pred", "x,x", "y,x")
+    write("b.csv", "true,pred", "x,y", "y,y")
+    shown = " ".join(run("compare", "a.csv", "b.csv").out.split())
+    page = " ".join(Path("mlpaudit-report.html").read_text().replace("&#39;", "'").split())
+    for side, label in ("ay", "bx"):
+        why = f"as a class is never predicted ('{label}')"
+        assert f"precision_macro of {side} is undefined, {why}" in shown
+        assert f"Macro precision is undefined for {side}, {why}" in page

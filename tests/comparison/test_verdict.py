@@ -17,6 +17,11 @@ from mlpaudit.comparison.verdict import p_text
             "(p = 0.5).",
         ),
         (
+            {"xxx": 9, "yyy": 9, "xxy": 1, "xyx": 1},
+            "No winner on accuracy: it is 95.0% for both 'a' and 'b'. "
+            "Each gets 1 row right that the other gets wrong.",
+        ),
+        (
             {"xxx": 2, "yyy": 1, "yxx": 1},
             "'a' and 'b' get the same rows right: accuracy is 75.0% for both.",
         ),
@@ -59,8 +64,17 @@ def test_the_winner_depends_on_the_convention(compared):
 
 def test_a_stray_label_makes_it_depend_on_the_classes_averaged(compared):
     verdict = compared({"xxx": 20, "yyy": 20, "xyx": 3, "yyz": 1}).verdict
-    assert "'a' is ahead with --undefined zero --classes seen" in verdict
-    assert "'b' with --undefined zero --classes truth" in verdict
+    assert (
+        "depends on the classes averaged: 'a' is ahead over the classes that are true or "
+        "predicted, and 'b' over the classes with true rows."
+    ) in verdict
+
+
+def test_among_three_the_model_ahead_on_another_measure_is_named(compared):
+    # Recalls: a has 1 and 1/6, b has 840/940 and 1, and c has 1 and 0.
+    verdict = compared({"xxxx": 840, "xxyx": 100, "yxyx": 50, "yyyx": 10}).verdict
+    assert verdict.startswith("'a' is the most accurate")
+    assert "depends on the measure: 'b' is ahead on macro recall, macro F-score and" in verdict
 
 
 def test_a_p_value_shows_which_side_of_the_level_it_is_on():
