@@ -72,7 +72,10 @@ class Frame:
 
         places = {alias: self.columns.index(name) for alias, name in columns.items()}
         with _explained():
-            return self._table.select(nw.nth(place).alias(alias) for alias, place in places.items())
+            table = self._table.select(nw.nth(at).alias(alias) for alias, at in places.items())
+            if table.implementation.is_pyarrow():  # it cannot group chunks that are coded apart
+                return nw.from_native(table.to_native().unify_dictionaries())
+            return table
 
     def groups(self, keys: Sequence[str], weight: str | None = None) -> Groups:
         """Count the rows, and sum their weights, for each combination of the `keys` columns."""
@@ -154,7 +157,7 @@ def _explained() -> Iterator[None]:
 
     try:
         yield
-    except (NarwhalsError, TypeError) as error:
+    except (NarwhalsError, TypeError, NotImplementedError) as error:
         raise InputError(
             f"{WHERE} cannot be counted: {error}\nGive each column its own name, and one plain "
             "value a row."

@@ -143,3 +143,15 @@ def test_a_lazy_frame_is_asked_for_its_columns_without_a_warning():
 
 def test_only_the_first_value_tells_whether_a_column_holds_lists():
     assert not frames.Frame(pd.DataFrame({"a": [1, [2]]})).holds_lists("a")
+
+
+def test_arrow_chunks_with_their_own_dictionaries():
+    chunks = [pa.array(labels).dictionary_encode() for labels in (["a", "b"], ["b", None, "c"])]
+    table = pa.table({"true": [*"abbbc"], "pred": pa.chunked_array(chunks)})
+    (_, pred), rows, _ = frames.Frame(table).groups(["true", "pred"])
+    assert dict(zip(pred, rows.tolist(), strict=True)) == {"a": 1, "b": 2, None: 1, "c": 1}
+
+
+def test_a_type_that_the_engine_cannot_group_is_bad_input():
+    with pytest.raises(InputError, match="cannot be counted"):
+        cells(pa.table({"true": pa.array([{"a": [1]}]), "pred": ["a"]}))
