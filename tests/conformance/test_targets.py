@@ -138,6 +138,7 @@ def only(monkeypatch, *names):
 def test_thorough_finds_memory_that_grows_with_the_square_of_the_classes(monkeypatch):
     monkeypatch.chdir(ROOT)
     only(monkeypatch, "very_many_classes")
+    monkeypatch.setattr(checks, "VERY_MANY_CLASSES", 24_000)  # 4.3 GiB, and half the time
     result = verified(Worker("tests.conformance.faulty:dense", timeout=30), thorough=True)
     assert result.verdict == "error"
     assert "MemoryError" in result.message

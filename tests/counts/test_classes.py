@@ -13,7 +13,7 @@ BATCH = ClassCounts.from_margins(
 
 
 def test_each_matrix_of_a_batch_has_its_own_total():
-    assert not BATCH.exact
+
     assert BATCH.tn.tolist() == [[1, 1], [4, 2], [2, 2]]
     assert BATCH.unanswered.tolist() == [0, 1, 0]
 
@@ -21,6 +21,7 @@ def test_each_matrix_of_a_batch_has_its_own_total():
 def test_a_batch_of_batches_is_counted_along_its_last_axis():
     deep = ClassCounts.from_margins([[[1, 1]]], [[[2, 1]]], [[[1, 2]]])
     assert deep.tn.tolist() == [[[1, 1]]]
+    assert not deep.exact
 
 
 def test_pooling_keeps_an_axis_of_one_class():

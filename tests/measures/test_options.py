@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 
 from mlpaudit import InputError
+from mlpaudit.measures.names import resolve
 from mlpaudit.measures.options import Convention, Options, validated
 
 
@@ -37,3 +38,13 @@ def test_a_bad_value_is_refused_by_its_flag_s_name(kind, values, where, message)
     with pytest.raises(InputError) as refusal:
         validated(kind, values, *where)
     assert str(refusal.value).startswith(message)
+
+
+def test_an_array_is_not_taken_for_one_number():
+    with pytest.raises(InputError, match=r"^beta cannot be array"):
+        validated(Options, {"beta": np.array([1.0, 2.0])})
+
+
+def test_a_measure_s_name_must_be_text():
+    with pytest.raises(InputError, match="not a list"):
+        resolve(["f1"])
