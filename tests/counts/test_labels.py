@@ -77,3 +77,7 @@ def test_an_ignored_label_is_not_declared():
 def test_an_unknown_rule_for_missing_cells_is_refused():
     with pytest.raises(InputError, match="'wrong' or 'drop'"):
         Labelling(missing="skip")
+
+
+def test_half_of_a_surrogate_pair_is_spelled_out():
+    assert label_text("a\ud800") == "a\\ud800"

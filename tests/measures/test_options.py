@@ -48,3 +48,11 @@ def test_an_array_is_not_taken_for_one_number():
 def test_a_measure_s_name_must_be_text():
     with pytest.raises(InputError, match="not a list"):
         resolve(["f1"])
+
+
+def test_a_scalar_with_no_axes_to_speak_of_is_a_number():
+    class Scalar:
+        def item(self):
+            return 2.0
+
+    assert validated(Options, {"beta": Scalar()}).beta == 2
