@@ -10,7 +10,7 @@ from mlpaudit.cli.options import fields_of
 from mlpaudit.cli.outputs import Outputs, command_line
 from mlpaudit.errors import InputError
 from mlpaudit.mlp.settings import Split, TrainingSettings
-from mlpaudit.render.terminal import progress
+from mlpaudit.render.terminal import Terminal, progress
 
 if TYPE_CHECKING:
     from mlpaudit.mlp.examples import Examples
@@ -63,9 +63,11 @@ def audit_training(context: typer.Context, settings: "Settings", outputs: Output
     from mlpaudit.mlp.runs import train_runs
     from mlpaudit.render.training import VIEW
     from mlpaudit.training.audit import audit_runs, rehearse
-    from mlpaudit.training.predictions import predictions_csv
+    from mlpaudit.training.predictions import ROWS_RECUR, predictions_csv
 
     rehearse(examples, settings)
+    if saved and training.runs > 1:
+        Terminal(stderr=True).print(ROWS_RECUR, style="dim")
     with progress(f"Training on {examples.source.name}") as advance:
         runs = train_runs(examples, training, given["jobs"], advance)
     audit = audit_runs(examples, runs, training, settings, command_line(context))

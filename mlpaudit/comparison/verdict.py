@@ -80,10 +80,15 @@ def _on_rivals(own: Mapping[str, Pair], headline: Sequence[str]) -> str:
 
 
 def _on_any_convention(pairs: Sequence[Pair]) -> str:
-    titles = dict.fromkeys(title_of(x.measure) for pair in pairs for x in pair.conventions)
-    if not titles:
+    unsettled = [pair for pair in pairs if pair.conventions]
+    if not unsettled:
         return ""
-    return f"The order on {joined(list(titles))} depends on the convention for undefined classes."
+    first, *more = unsettled
+    return (
+        f"Between {quoted(first.a)} and {quoted(first.b)}, the lead on "
+        f"{title_of(first.conventions[0].measure)} depends on the convention for undefined classes"
+        + (f", as in {counted(len(more), 'other pair')}." if more else ".")
+    )
 
 
 def _on_accuracy(

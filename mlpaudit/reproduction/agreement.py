@@ -90,7 +90,7 @@ def in_print(experiments: Sequence[Experiment], checks: Sequence[PrintedCheck]) 
     differing = {
         (e.table, e.title) for e in experiments if e.printed and not e.printed["mse_train"].agrees
     }
-    if differing == impossible:
+    if differing == impossible and len(checks) > len(impossible):
         sentence += " Only there does the training error differ."
     return sentence
 

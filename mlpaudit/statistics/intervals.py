@@ -18,8 +18,6 @@ from mlpaudit.statistics.kinds import Kinds, kinds_of
 from mlpaudit.statistics.proportions import Ends, class_interval, proportion_interval
 from mlpaudit.statistics.score_intervals import score_intervals
 
-__all__ = ["WEIGHTED", "Intervals", "intervals", "proportion_interval"]
-
 WEIGHTED = (
     "Intervals are withheld: a sum of weights does not say how many independent rows stand "
     "behind it."

@@ -8,6 +8,11 @@ from collections.abc import Sequence
 from mlpaudit.mlp.examples import Examples
 from mlpaudit.mlp.runs import Run
 
+ROWS_RECUR = (
+    "The saved runs share rows, so `audit` and `compare` would give that file intervals and "
+    "p-values that are too sure. For those, save a single run with --runs 1."
+)
+
 _FORMULA = re.compile(r"'*(?![+-]?[0-9]*\.?[0-9]+$)[=+@-](?!$)")
 
 

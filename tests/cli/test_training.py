@@ -121,3 +121,11 @@ def test_a_measure_that_the_network_lacks_is_refused_with_a_remedy_that_works(ru
     ran = run("audit", "--dataset", "iris", *asked)
     assert ran.code == 2
     assert "does not apply to this network" in ran.err
+
+
+@pytest.mark.parametrize(("runs", "warned"), [(1, False), (2, True)])
+def test_saving_runs_that_share_rows_says_so(run, runs, warned):
+    ran = run(
+        "audit", "--dataset", "iris", "--epochs", 1, "--runs", runs, "--save-predictions", "p"
+    )
+    assert ("The saved runs share rows" in ran.err) == warned

@@ -85,3 +85,11 @@ def test_a_p_value_shows_which_side_of_the_level_it_is_on():
         "p < 0.0001",
         "p = 1",
     ]
+
+
+def test_among_three_the_pair_that_a_convention_decides_is_named(compared):
+    # a and c never predict y. Macro precision is 0.4 or 0.8 for them, and 0.6875 for b.
+    assert compared({"xxxx": 7, "xxyx": 1, "yxyx": 1, "yxxx": 1}).verdict.endswith(
+        "Between 'a' and 'b', the lead on macro precision depends on the convention for "
+        "undefined classes, as in 1 other pair."
+    )

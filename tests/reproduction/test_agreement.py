@@ -1,7 +1,8 @@
 import pytest
+from msgspec.structs import replace
 
-from mlpaudit.reproduction.agreement import agrees, cells_of, verdict
-from mlpaudit.reproduction.document import Experiment
+from mlpaudit.reproduction.agreement import agrees, cells_of, in_print, verdict
+from mlpaudit.reproduction.document import Experiment, PrintedCheck
 from mlpaudit.reproduction.paper import Printed, paper
 from mlpaudit.training.summary import PAPER_ROWS, Summary
 
@@ -46,4 +47,14 @@ def test_other_epochs_than_the_protocol_s_decide_nothing():
     assert verdict([wine(0.5, 1.0)], by_protocol=False) == (
         "This number of epochs does not test the paper. For the training error 0 of 1 cell "
         "agrees, and for the test figures 0 of 10 cells agree."
+    )
+
+
+def test_only_there_needs_another_column_that_agrees():
+    wrong = replace(wine(0.5, 0.5), table="II", title="Wine")
+    check = PrintedCheck(table="II", dataset="wine", title="Wine", verdict="impossible", reason="")
+    alone = "The printed figures of Wine in Table II cannot be means over ten 30% test sets."
+    assert in_print([wrong], [check]) == alone
+    assert in_print([wrong, wine(0.0004, 0.5)], [check, replace(check, verdict="undecided")]) == (
+        f"{alone} Only there does the training error differ."
     )

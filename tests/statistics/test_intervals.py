@@ -13,7 +13,8 @@ from mlpaudit.counts.label_sets import LabelSets
 from mlpaudit.counts.scored import from_scores
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.scoring import all_scores
-from mlpaudit.statistics.intervals import intervals, proportion_interval
+from mlpaudit.statistics.intervals import intervals
+from mlpaudit.statistics.proportions import proportion_interval
 
 MATRIX = Confusion.from_matrix([[50, 5, 1], [4, 20, 2], [2, 1, 15]])
 
