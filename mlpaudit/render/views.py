@@ -12,6 +12,9 @@ from mlpaudit.render.terminal import Terminal
 
 D = TypeVar("D", bound=Document)
 
+_LARGEST_INDENTED = 5_000_000
+"""Indenting doubles the size, and nobody reads more than this by eye."""
+
 
 @dataclass(frozen=True)
 class View(Generic[D]):
@@ -31,5 +34,8 @@ class View(Generic[D]):
 
 
 def json_text(document: object) -> str:
-    """Strict JSON, indented. The same document always gives the same bytes."""
-    return msgspec.json.format(msgspec.json.encode(document), indent=2).decode() + "\n"
+    """Strict JSON. The same document always gives the same bytes."""
+    text = msgspec.json.encode(document).decode()
+    if len(text) <= _LARGEST_INDENTED:
+        text = msgspec.json.format(text, indent=2)
+    return text + "\n"
