@@ -29,6 +29,7 @@ IDS = _spellings(
     "", "id uid uuid idx rowid sampleid exampleid imageid itemid caseid image file filename path"
 )
 USUAL: dict[Role, frozenset[str]] = {"true": TRUE | EITHER, "pred": PRED}
+USUAL_NAMES = TRUE | EITHER | PRED
 MEANING: dict[Role, str] = {"true": "the true class", "pred": "the prediction"}
 
 

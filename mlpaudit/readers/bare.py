@@ -7,7 +7,7 @@ from tokenize import TokenError
 import numpy as np
 
 from mlpaudit.counts.classes import Array
-from mlpaudit.counts.roles import USUAL, name_key
+from mlpaudit.counts.roles import USUAL_NAMES, name_key
 from mlpaudit.errors import InputError
 from mlpaudit.readers.inputs import Input
 from mlpaudit.readers.sheets import Bare, no_rows
@@ -16,6 +16,8 @@ from mlpaudit.words import quoted
 
 _NUMBER = re.compile(r"[+-]?[0-9]+(?:[.,][0-9]*)?(?:[eE][+-]?[0-9]+)?")
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
+_UNNAMED = "0"
+"""The heading that pandas writes above a column without a name."""
 
 
 def open_lines(file: Input, wanted: Sequence[str], space: Workspace) -> Bare:
@@ -29,14 +31,15 @@ def open_lines(file: Input, wanted: Sequence[str], space: Workspace) -> Bare:
     if first is None:
         raise no_rows(file.name)
     heading, start = None, 0
-    if lines.count(lines[first]) == 1:
-        if _is_heading(lines[first], set(labels.values()) - {lines[first], ""}, wanted):
-            heading, start = lines[first], first + 1
-        elif not _NUMBER.fullmatch(lines[first]):
-            space.notes.append(
-                f"The first line of {file.name}, {quoted(lines[first])}, was read as a label. "
-                "If it is a heading, name it with --true or --pred."
-            )
+    top, others = lines[first], set(labels.values()) - {lines[first], ""}
+    lone = lines.count(top) == 1
+    if (top in wanted and top.isdigit()) or (lone and _is_heading(top, others, wanted)):
+        heading, start = top, first + 1
+    elif (top == _UNNAMED and file.suffix == ".csv") or (lone and not _NUMBER.fullmatch(top)):
+        space.notes.append(
+            f"The first line of {file.name}, {quoted(top)}, was read as a label. "
+            "If it is a heading, name it with --true or --pred."
+        )
     values = np.array(lines[start:], dtype=object)
     return Bare(
         file.name, values, lambda row: f"{file.name}, line {row + start + 1:,}", heading, True
@@ -84,6 +87,9 @@ def _is_heading(first: str, others: set[str], wanted: Sequence[str]) -> bool:
         return True
     if key == "true" and "false" in map(name_key, others):
         return False
-    if len(key) > 1 and any(key in names for names in USUAL.values()):
+    if len(key) > 1 and key in USUAL_NAMES:
         return True
-    return bool(others) and not _NUMBER.fullmatch(first) and all(map(_NUMBER.fullmatch, others))
+    numbers = [bool(_NUMBER.fullmatch(label)) for label in others]
+    if first == _UNNAMED:
+        return bool(others) and not any(numbers)
+    return bool(others) and not _NUMBER.fullmatch(first) and all(numbers)

@@ -9,7 +9,7 @@ from mlpaudit.counts import roles
 from mlpaudit.counts.roles import Role, column_named, matching, name_key, usual_column
 from mlpaudit.errors import InputError
 from mlpaudit.readers.layout import Layout
-from mlpaudit.readers.rows import BY, ID, LIKELY_ID, PRED, TRUE, WEIGHT
+from mlpaudit.readers.rows import BY, ID, INDEX, LIKELY_ID, PRED, TRUE, WEIGHT
 from mlpaudit.readers.score_choice import chosen_scores
 from mlpaudit.readers.sheets import Sheet
 from mlpaudit.words import quoted
@@ -93,8 +93,13 @@ def choose_predictions(sheet: Sheet, layout: Layout, elsewhere: Collection[str])
 
 
 def add_likely_id(sheet: Sheet, choice: Choice) -> None:
-    if ID not in choice.columns and (found := likely_ids(sheet, choice)):
+    """A column that can show a pairing by position to be wrong."""
+    if ID in choice.columns:
+        return
+    if found := likely_ids(sheet, choice):
         choice.columns[LIKELY_ID] = found[0]
+    elif 0 not in choice.taken and _is_index(sheet, 0):
+        choice.columns[INDEX] = 0
 
 
 def likely_ids(sheet: Sheet, choice: Choice) -> list[int]:
@@ -180,11 +185,11 @@ def _left_over(sheet: Sheet, choice: Choice) -> list[int]:
     return [
         column
         for column, name in enumerate(sheet.columns)
-        if column not in used and not _is_id(name) and not is_index(sheet, column)
+        if column not in used and not _is_id(name) and not _is_index(sheet, column)
     ]
 
 
-def is_index(sheet: Sheet, column: int) -> bool:
+def _is_index(sheet: Sheet, column: int) -> bool:
     name = sheet.columns[column]
     return bool(_INDEX.fullmatch(name_key(name))) or name == f"column{column + 1}"
 

@@ -65,7 +65,7 @@ class Delimited(Sheet):
             if record.open_quote:
                 raise _open_quote(f"{self.name}, line {record.line:,}")
         head = [r.cells for r in islice(records(lines, header.separator), header.start, None)]
-        names = _with_row_names(header.names, head) or [""] * usual_extent(head)
+        names = _with_row_names(header.names, head, lines[-1]) or [""] * usual_extent(head)
         refuse_too_wide(self.name, len(names))
         self.columns = [name or f"column{index}" for index, name in enumerate(names, 1)]
         self.unnamed = [index for index, name in enumerate(names) if header.names and not name]
@@ -81,10 +81,10 @@ class Delimited(Sheet):
                 f"Skipped {counted(header.titles, 'title row')} at the top of {self.name}."
             )
 
-    def rows(self) -> Iterator[tuple[int, Cells]]:
+    def rows(self, lines: Iterable[str] | None = None) -> Iterator[tuple[int, Cells]]:
         """Each row at the header's width, with its line or its position. Ragged rows are named."""
         width, start = len(self.columns), self._header.start
-        everything = records(self._file.lines(), self._header.separator)
+        everything = records(lines or self._file.lines(), self._header.separator)
         for position, record in enumerate(islice(everything, start, None), start):
             cells = record.cells
             if not cells:
@@ -117,6 +117,7 @@ class Delimited(Sheet):
         the lines, and splitting only the distinct ones, takes half the time."""
         width, separator = len(self.columns), literal(self._header.separator)
         self._by_lines = self._unquoted and not self._copy and len(used) == width
+        self.counting_pace = 1 if self._by_lines else Sheet.counting_pace
         if not self._by_lines:
             return super().counted(used)
         dialect = f"skip = {self._header.start}, delim = chr(0), quote = ''"
@@ -159,7 +160,8 @@ class Delimited(Sheet):
             super().recover(reason)
 
     def _tidy(self) -> None:
-        self._copy = spooled(self.name, (cells for _, cells in self.rows()), self._space).path
+        rows = self.rows(self._space.lines_to_copy(self._file))
+        self._copy = spooled(self.name, (cells for _, cells in rows), self._space).path
 
     def _fitted(self, record: Record, at: int) -> Cells:
         """A row padded or cut to the header's width, where that loses and invents nothing."""
@@ -213,12 +215,13 @@ def _read_csv(path: Path, width: int, dialect: str) -> str:
     )
 
 
-def _with_row_names(names: Cells, rows: list[Cells]) -> Cells:
-    """R numbers the rows, and gives that column no cell in the header."""
+def _with_row_names(names: Cells, rows: list[Cells], last_line: str) -> Cells:
+    """R numbers the rows, and gives that column no cell in the header. In a test set the numbers
+    have gaps, and are known by their quotes."""
     rows = [row for row in rows if row]
-    numbered = all(
-        extent(row) == len(names) + 1 and row[0] == str(number)
-        for number, row in enumerate(rows, 1)
+    firsts = [row[0] for row in rows if extent(row) == len(names) + 1 and row[0].isdigit()]
+    numbered = firsts == [str(number + 1) for number in range(len(rows))] or (
+        len(set(firsts)) == len(rows) and last_line.startswith('"')
     )
     unnamed = names and len(rows) > 2 and numbered and name_key(names[0]) not in IDS
     return ["", *names] if unnamed else names

@@ -30,7 +30,7 @@ def identifier(name: str) -> str:
 
 
 class Engine:
-    def __init__(self, spill_to: Path, progress: Progress) -> None:
+    def __init__(self, spill_to: Path) -> None:
         import duckdb
 
         self._connection = duckdb.connect(
@@ -44,7 +44,6 @@ class Engine:
             "SET enable_progress_bar = true; SET enable_progress_bar_print = false;"
             "SET progress_bar_time = 0; SET enable_external_file_cache = false"
         )
-        self._progress = progress
         self._worker = ThreadPoolExecutor(1)
         self._tables = count()
 
@@ -73,12 +72,12 @@ class Engine:
         self._waited(lambda: self._connection.execute(create), progress)
         return name
 
-    def scan(self, sql: str, *, in_order: bool = False) -> str:
+    def scan(self, sql: str, progress: Progress, *, in_order: bool = False) -> str:
         """A table made from a file. `in_order` makes sums of floats repeatable, on one thread."""
         if not in_order:
-            return self.table(sql, self._progress)
+            return self.table(sql, progress)
         self.run("SET threads = 1")
-        name = self.table(sql, self._progress)
+        name = self.table(sql, progress)
         self.run("RESET threads")
         return name
 
@@ -88,7 +87,7 @@ class Engine:
         running = self._worker.submit(query)
         while not wait([running], _POLL_SECONDS).done:
             if progress and (percent := self._connection.query_progress()) >= 0:
-                progress(min(percent / 100, 1))
+                progress(percent / 100)
         try:
             return running.result()
         except duckdb.OutOfMemoryException as error:

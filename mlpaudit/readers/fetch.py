@@ -13,7 +13,19 @@ from mlpaudit.errors import InputError
 from mlpaudit.readers.choice import Choice
 from mlpaudit.readers.engine import Engine, UnreadableError
 from mlpaudit.readers.layout import MOST_SLICES
-from mlpaudit.readers.rows import BY, COUNT, ID, LIKELY_ID, MARK, PRED, SCORES, TRUE, WEIGHT, Rows
+from mlpaudit.readers.rows import (
+    BY,
+    COUNT,
+    ID,
+    INDEX,
+    LIKELY_ID,
+    MARK,
+    PRED,
+    SCORES,
+    TRUE,
+    WEIGHT,
+    Rows,
+)
 from mlpaudit.readers.sheets import Sheet
 from mlpaudit.readers.workspace import Workspace
 from mlpaudit.words import quoted
@@ -53,9 +65,11 @@ class Fetch:
                 f"count(*) AS n, sum({amount}) AS w FROM {self._relation()} GROUP BY ALL"
             )
             sums = "CASE WHEN sound THEN w END AS w"
-            return f"{cells}, blank, sound, n, {sums} FROM ({groups}) ORDER BY ALL"
+            return f"{cells}, blank, sound, n, {sums} FROM ({groups})"
 
-        table = self._scan(query, in_order=weight is not None)
+        table = self._scan(query, counting=True)
+        if weight is not None:  # so that the sums are added up in one order
+            table = self._engine.table(f"FROM {table} ORDER BY ALL")
         text = self._coded_columns(table)
         numbers = self._numbers(table) | {COUNT: self._engine.array(f"SELECT n FROM {table}")}
         marks = self.space.mark(len(numbers[COUNT]), lambda groups: self._first_row(table, groups))
@@ -71,7 +85,7 @@ class Fetch:
             cells.append(f"{self.sheet.numbers(scores[0])} AS s")
         if WEIGHT in columns:
             cells.append(f"{self.sheet.number(columns[WEIGHT])} AS w")
-        id_role = next((role for role in (ID, LIKELY_ID) if role in columns), None)
+        id_role = next((role for role in (ID, LIKELY_ID, INDEX) if role in columns), None)
         if id_role:
             cells.append(f"{_id_sql(self.sheet.text(columns[id_role]))} AS id")
         table = self._scan(lambda: f"SELECT {', '.join(cells)} FROM {self._relation()}")
@@ -109,10 +123,13 @@ class Fetch:
             sound = f"coalesce({self.sheet.number(weight)} BETWEEN 0 AND {LARGEST_COUNT}, false)"
         return f"{self.sheet.blank() if self.mark_blanks else 'false'} AS blank, {sound} AS sound"
 
-    def _scan(self, query: Callable[[], str], *, in_order: bool = False) -> str:
+    def _scan(self, query: Callable[[], str], *, counting: bool = False) -> str:
+        in_order = counting and WEIGHT in self.choice.columns
         while True:
             try:
-                return self._engine.scan(query(), in_order=in_order)
+                sql = query()
+                progress = self.space.new_pass(self.sheet.counting_pace if counting else 1)
+                return self._engine.scan(sql, progress, in_order=in_order)
             except UnreadableError as error:
                 self.sheet.recover(str(error))
 
@@ -139,8 +156,8 @@ class Fetch:
                 f"has {size:,} different values, and the limit is {most:,}. "
                 f"Check that it holds {noun}, and not ids or scores."
             )
-        raw = [value for (value,) in self._engine.run(f"SELECT value FROM {values}")]
-        return Coded(_codes(self._engine, table, cell, values), raw)
+        ((raw,),) = self._engine.run(f"SELECT list(value ORDER BY rowid) FROM {values}")
+        return Coded(_codes(self._engine, table, cell, values), raw or [])
 
     def _scores(self, table: str, size: int) -> Array:
         lengths = self._engine.array(

@@ -49,8 +49,6 @@ def format_of(file: Input) -> Format:
             raise InputError(f"{file.name} is {advice}.")
     with file.text() as stream:
         text = stream.read(4096)
-    if "\0" in text:
-        raise file.wrong_encoding()
     if not text.strip() and len(text) < 4096:
         raise no_rows(file.name)
     named = file.suffix in (".json", ".jsonl", ".ndjson") and ("{" in text or "[" in text)

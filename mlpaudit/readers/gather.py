@@ -7,7 +7,6 @@ import numpy as np
 
 from mlpaudit.counts.classes import Mask
 from mlpaudit.counts.evidence import RepeatedIds
-from mlpaudit.counts.labels import label_text
 from mlpaudit.counts.roles import Role, name_key
 from mlpaudit.documents import Source
 from mlpaudit.errors import InputError
@@ -16,7 +15,7 @@ from mlpaudit.readers.bare import open_array
 from mlpaudit.readers.formats import format_of, open_file
 from mlpaudit.readers.layout import Layout
 from mlpaudit.readers.matching import with_truth, without_repeats
-from mlpaudit.readers.rows import PRED, SCORES, TRUE, Rows, stacked
+from mlpaudit.readers.rows import EMPTY, PRED, SCORES, TRUE, Rows, stacked
 from mlpaudit.readers.sheets import Bare, Sheet
 from mlpaudit.readers.single import File, bare_scores, read_bare, read_sheet
 from mlpaudit.readers.workspace import Workspace
@@ -46,7 +45,6 @@ def gather(
     names: Sequence[str], layout: Layout, space: Workspace, *, paired: bool = False
 ) -> Gathered:
     """The rows of some files as one. They are only counted, unless their order is needed."""
-    labelling = layout.labelling
     truth = _read_truth(layout.truth_file, layout, space) if layout.truth_file else None
     files = [_read_answers(name, truth, layout, space, paired=paired) for name in names]
     rows = stacked(_alike(files))
@@ -58,7 +56,7 @@ def gather(
         rows = rows.take(~_empty(rows))
     rows = _with_array_of_scores(rows, shown, layout, space)
     read = int(rows.counts.sum())
-    rows, repeated = without_repeats(rows, labelling, space)
+    rows, repeated = without_repeats(rows, space)
     space.left_out[REPEATED] += repeated.extra_rows if repeated else 0
     columns = files[0].columns
     space.notes += [
@@ -67,8 +65,8 @@ def gather(
         if file.columns and file.columns != columns
     ][:_MOST_NOTES]
     if truth and layout.truth_file:
-        truth_rows, repeated_truth = without_repeats(truth.rows, labelling, space)
-        rows = with_truth(rows, truth_rows, (shown, truth.opened.name), labelling, space)
+        truth_rows, repeated_truth = without_repeats(truth.rows, space)
+        rows = with_truth(rows, truth_rows, (shown, truth.opened.name), layout.missing, space)
         repeated, columns = repeated or repeated_truth, truth.columns | columns
         read = len(rows) + space.left_out.total()
         space.notes.append(
@@ -209,4 +207,4 @@ def _without_blank_lines(
 def _empty(rows: Rows) -> Mask:
     if not rows.label_roles:
         return np.zeros(len(rows), dtype=bool)
-    return rows.where(rows.label_roles[0], lambda value: label_text(value) is None)
+    return rows.holding(rows.label_roles[0], EMPTY)

@@ -10,6 +10,7 @@ import numpy as np
 from mlpaudit.counts.classes import Array
 from mlpaudit.counts.columns import LARGEST_COUNT
 from mlpaudit.counts.labels import is_fractional
+from mlpaudit.counts.roles import EITHER, PRED, TRUE, name_key
 from mlpaudit.errors import InputError
 from mlpaudit.readers.bare import load_array
 from mlpaudit.readers.delimited import first_lines
@@ -19,6 +20,7 @@ from mlpaudit.readers.header import (
     Cells,
     extent,
     filled,
+    is_rule,
     likeliest_separator,
     records,
     split_every_way,
@@ -34,6 +36,7 @@ from mlpaudit.words import counted, quoted
 MOST_CELLS = 5000**2
 
 _NUMBER = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
+_PRINTED_ARRAY = re.compile(r"\s*(?:(?:array|tensor)\(\s*\[\s*\[|\[[\[\]0-9.e+\s]*$)")
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}([,.' \u00a0\u202f])[0-9]{3}(?:\1[0-9]{3})*")
 
 
@@ -61,6 +64,9 @@ def read_grid(path: str, layout: Layout, space: Workspace) -> Grid:
     match format_of(file):
         case "npy":
             lines = _numbered(file, np.atleast_2d(load_array(file)).tolist())
+        case "json" | "text" if _PRINTED_ARRAY.match("".join(first_lines(file))):
+            rows = re.findall(r"\[([^\[\]]*)\]", "".join(file.lines()))
+            lines = _numbered(file, (row.replace(",", " ").split() for row in rows))
         case "json":
             lines = _json_lines(file)
         case "xlsx":
@@ -73,7 +79,20 @@ def read_grid(path: str, layout: Layout, space: Workspace) -> Grid:
     lines = [line for line in lines if extent(line.cells)]
     if not lines:
         raise no_rows(file.name)
+    _refuse_rows_of_predictions(file.name, lines)
     return _grid(file.name, lines, space)
+
+
+def _refuse_rows_of_predictions(name: str, lines: list[Line]) -> None:
+    """A row for each pair of classes, as a group-by writes it, may happen to be square."""
+    head, width = lines[0].cells, max(extent(line.cells) for line in lines)
+    keys = set(map(name_key, set(head) - {line.cells[0] for line in lines[1:]}))
+    is_header = filled(head[1:]) == width - 1 and all(line.cells[0] for line in lines[1:2])
+    if is_header and keys & (TRUE | EITHER) and keys & PRED:
+        raise InputError(
+            f"{name} has columns for the truth and the prediction, so it is no matrix. Audit it "
+            "without --matrix, and with --weight COLUMN if a column holds counts."
+        )
 
 
 def _numbered(file: Input, rows: Iterable[Iterable[Any]]) -> list[Line]:
@@ -97,9 +116,6 @@ def _limited(lines: Iterable[Line]) -> list[Line]:
 
 
 def _json_lines(file: Input) -> list[Line]:
-    """A list of rows of counts, or a matrix as NumPy prints it, which is nearly that."""
-    if re.fullmatch(r"[\[\]0-9.\s]*", "".join(first_lines(file))):
-        return _text_lines(file)
     rows = load_document(file)
     if not isinstance(rows, list) or not all(isinstance(row, list) for row in rows):
         raise InputError(f"{file.name} is no list of rows. Write it as [[5, 1], [2, 3]].")
@@ -117,7 +133,7 @@ def _text_lines(file: Input) -> list[Line]:
         Line(f"{file.name}, line {record.line:,}", [cell.strip() for cell in record.cells])
         for record in records(file.lines(), separator)
         if not (record.line == 1 and record.cells[:1] and record.cells[0].startswith("sep="))
-        and not all(re.fullmatch(r"\s*(:?-{3,}:?)?\s*", cell) for cell in record.cells)
+        and not is_rule(record.cells)
     )
 
 
@@ -128,8 +144,10 @@ def _grid(name: str, lines: list[Line], space: Workspace) -> Grid:
     titles = _count_titles(lines)
     if titles:
         space.notes.append(f"Skipped {counted(titles, 'title row')} at the top of {name}.")
-    above = [x.cells for x in lines[:titles] if not x.cells[0] or x.cells == ["Reference"]]
-    top = " ".join(cell for cells in above for cell in cells)  # R prints that title at the margin
+    above = (cells for _, cells in lines[:titles] if not cells[0] or _names_both_axes(cells))
+    top = " ".join(cell for cells in above for cell in cells[1:])
+    if titles and _is_printed_by_r(lines[titles - 1].cells, lines[titles].cells):
+        top = "true"
     lines, side = lines[titles:], ""
     if len(lines) > 2 and len(lines[1].cells) == 1 and not _is_number(lines[1].cells[0]):
         side = lines.pop(1).cells[0] if lines[1].cells[0] not in lines[0].cells else ""
@@ -139,10 +157,23 @@ def _grid(name: str, lines: list[Line], space: Workspace) -> Grid:
     return replace(_labelled(name, lines), top_title=top, side_title=side)
 
 
+def _is_printed_by_r(title: Cells, header: Cells) -> bool:
+    """caret and yardstick name the truth above the columns, and the prediction in the corner."""
+    return name_key("".join(title)) in TRUE and name_key(header[0]) in PRED
+
+
+def _names_both_axes(cells: Cells) -> bool:
+    """`Actual` above the rows' labels and `Predicted` above the columns', or the other way."""
+    keys = {name_key(cell) for cell in cells if cell}
+    return len(keys) == 2 and bool(keys & TRUE and keys & PRED)
+
+
 def _count_titles(lines: list[Line]) -> int:
     """Rows at the top with one cell, or with text and fewer cells than there are classes."""
     width = max(len(line.cells) for line in lines)
     for place, (_, cells) in enumerate(lines):
+        if place + 2 < len(lines) and not lines[place + 1].cells[0] and _names_both_axes(cells):
+            continue
         headings = len(set(cells) - {""})
         counts = all(_is_number(cell) for cell in cells if cell)
         if counts or headings >= max(width - 2, 2) or place == len(lines) - 2:

@@ -17,6 +17,7 @@ MOST_TITLE_ROWS = 100
 _ROWS_COMPARED = 200
 _BY_POSITION = re.compile(r"column[1-9][0-9]*")
 _DECLARATION = re.compile(r'("?)sep=([^\w"])\1')
+_RULE = re.compile(r"\s*(?:[:-]{3,}|:-+:?|-+:)\s*")
 _END = "\0"
 
 Cells = list[str]
@@ -101,11 +102,12 @@ def find_header(
     """The row that holds the wanted or the usual column names, or else the first full row."""
     tables = split_every_way(lines, separators)
     keys = {name_key(text) or text for text in wanted}
+    by_position = any(map(_BY_POSITION.fullmatch, keys))
     ranked = [
         (rank, separator, row)
         for separator, rows in tables.items()
         for row in range(min(len(rows), MOST_TITLE_ROWS + 1))
-        if (rank := _rank(rows, row, keys))
+        if (rank := _rank(rows, row, keys)) and not (by_position and _is_data(rows, row))
     ]
     if ranked:
         _, separator, row = max(ranked, key=lambda entry: (entry[0], -entry[2]))
@@ -115,10 +117,22 @@ def find_header(
         row = _first_full_row(tables[separator])
     rows = tables[separator]
     titles = sum(map(bool, map(extent, rows[:row])))
-    if not rows or (not ranked and any(map(_BY_POSITION.fullmatch, keys))):
+    if not rows or (by_position and not ranked):
         return Header(separator, [], row, titles, 0)
     known = len(set(_known(rows[row], keys).values())) if ranked else 0
-    return Header(separator, [cell.strip() for cell in rows[row]], row + 1, titles, known)
+    start = row + 1 + any(map(is_rule, rows[row + 1 : row + 2]))
+    return Header(separator, [cell.strip() for cell in rows[row]], start, titles, known)
+
+
+def is_rule(cells: Cells) -> bool:
+    """The dashes under a header, as Markdown and SQL clients draw them."""
+    return bool(extent(cells)) and all(_RULE.fullmatch(cell) for cell in cells if cell.strip())
+
+
+def _is_data(rows: list[Cells], row: int) -> bool:
+    """Whether a row holds one of its own columns' values, whatever else it says."""
+    below = [other for other in rows[row + 1 :] if other != rows[row]]
+    return any(cell and _is_value(cell, column, below) for column, cell in enumerate(rows[row]))
 
 
 def _known(cells: Cells, wanted: set[str]) -> dict[int, str]:

@@ -1,7 +1,6 @@
 """The files behind the command line's arguments, and their text."""
 
 import glob
-import hashlib
 import os
 import re
 from collections.abc import Iterator, Sequence
@@ -86,22 +85,6 @@ def refuse_repeats(names: Sequence[str]) -> None:
         if (real := os.path.realpath(name)) in seen:
             raise InputError(f"{name} is given twice. Name each file once.")
         seen.add(real)
-
-
-def sha256_of(path: Path) -> str:
-    digest = hashlib.sha256()
-    with path.open("rb", buffering=0) as stream:
-        # Large pieces, as the thread that hashes must win the interpreter's lock after each.
-        while piece := stream.read(1 << 23):
-            digest.update(piece)
-    return digest.hexdigest()
-
-
-def joint_sha256(digests: Sequence[str]) -> str:
-    """One file's own hash, or the hash of several files' hashes, one a line."""
-    if len(digests) == 1:
-        return digests[0]
-    return hashlib.sha256("".join(f"{digest}\n" for digest in digests).encode()).hexdigest()
 
 
 def _numbers_in_order(name: str) -> list[tuple[str, int]]:

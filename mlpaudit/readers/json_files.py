@@ -2,13 +2,14 @@
 
 import json
 import math
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any
 
 import numpy as np
 
-from mlpaudit.counts.roles import USUAL, name_key
+from mlpaudit.counts.roles import USUAL, USUAL_NAMES, name_key
 from mlpaudit.errors import InputError
 from mlpaudit.readers.delimited import Delimited, spooled
 from mlpaudit.readers.engine import literal
@@ -29,7 +30,7 @@ class JsonLines(Sheet):
 
     def __init__(self, file: Input, space: Workspace) -> None:
         self.name, self._file, self._space = file.name, file, space
-        head = [_flat(record) for record in islice(self._records(), SAMPLE_ROWS)]
+        head = [_flat(record) for record in islice(self._records(file.lines()), SAMPLE_ROWS)]
         self._keys = list(dict.fromkeys(chain.from_iterable(head)))
         refuse_too_wide(self.name, len(self._keys))
         self.columns = _names(self._keys)
@@ -53,10 +54,10 @@ class JsonLines(Sheet):
         return f"CASE WHEN c{column}::VARCHAR <> 'NaN' THEN c{column} ->> '$' END"
 
     def place(self, row: int) -> str:
-        return next(islice(self._lines(), row, None), (self.name,))[0]
+        return next(islice(self._placed(self._file.lines()), row, None), (self.name,))[0]
 
     def places(self) -> list[str]:
-        return [where for where, _ in self._lines()]
+        return [where for where, _ in self._placed(self._file.lines())]
 
     def recover(self, reason: str) -> None:
         if self._path != self._file.path:
@@ -66,15 +67,16 @@ class JsonLines(Sheet):
     def _tidy(self) -> None:
         self._path = self._space.scratch()
         with self._path.open("w", encoding="utf-8", errors="replace") as copy:
-            copy.writelines(json.dumps(row, ensure_ascii=False) + "\n" for row in self._records())
+            rows = self._records(self._space.lines_to_copy(self._file))
+            copy.writelines(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
 
-    def _lines(self) -> Iterator[tuple[str, str]]:
-        for number, line in enumerate(self._file.lines(), 1):
+    def _placed(self, lines: Iterable[str]) -> Iterator[tuple[str, str]]:
+        for number, line in enumerate(lines, 1):
             if line.strip():
                 yield f"{self.name}, line {number:,}", line.strip()
 
-    def _records(self) -> Iterator[dict[str, Any]]:
-        for where, line in self._lines():
+    def _records(self, lines: Iterable[str]) -> Iterator[dict[str, Any]]:
+        for where, line in self._placed(lines):
             record = parsed(line, where)
             if not isinstance(record, dict):
                 raise InputError(
@@ -166,7 +168,7 @@ def _object_rows(document: dict[str, Any], name: str, space: Workspace) -> list[
     """An object's keys are its columns' names, or else its rows' ids."""
     lists = {key: value for key, value in document.items() if isinstance(value, list)}
     objects = {key: value for key, value in document.items() if isinstance(value, dict)}
-    named = [key for key in document if any(name_key(key) in names for names in USUAL.values())]
+    named = _usual(document)
     if lists and (not named or set(named) & set(lists)):
         return _zipped(lists, named, name)
     if len(objects) == len(document) and _are_columns(objects, named):
@@ -184,7 +186,11 @@ def _object_rows(document: dict[str, Any], name: str, space: Workspace) -> list[
 
 def _are_columns(objects: dict[str, dict[str, Any]], named: list[str]) -> bool:
     inner = next(iter(objects.values()), {})
-    return bool(named) or all(key.isdigit() for key in inner)
+    return len(named) > len(_usual(inner)) or all(key.isdigit() for key in inner)
+
+
+def _usual(keys: Iterable[str]) -> list[str]:
+    return [key for key in keys if name_key(key) in USUAL_NAMES]
 
 
 def _zipped(lists: dict[str, list[Any]], named: list[str], name: str) -> list[Any]:
@@ -214,8 +220,7 @@ def _is_split(document: dict[str, Any]) -> bool:
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     found = dict(pairs)
     if len(found) < len(pairs):
-        seen: set[str] = set()
-        key = next(key for key, _ in pairs if key in seen or seen.add(key))  # type: ignore[func-returns-value]
+        ((key, _),) = Counter(key for key, _ in pairs).most_common(1)
         raise ValueError(f"an object has the key {quoted(key)} twice")
     return found
 

@@ -8,10 +8,10 @@ import numpy as np
 from mlpaudit.counts.classes import Array
 from mlpaudit.counts.columns import Coded
 from mlpaudit.counts.evidence import RepeatedIds
-from mlpaudit.counts.labels import Labelling
+from mlpaudit.counts.labels import Missing
 from mlpaudit.errors import InputError
 from mlpaudit.readers.fetch import id_texts
-from mlpaudit.readers.rows import BY, ID, LIKELY_ID, MARK, SCORES, TRUTH_MARK, WEIGHT, Rows, recoded
+from mlpaudit.readers.rows import BY, ID, INDEX, LIKELY_ID, MARK, SCORES, TRUTH_MARK, WEIGHT, Rows
 from mlpaudit.readers.workspace import Workspace
 from mlpaudit.words import counted, listed, quoted
 
@@ -21,9 +21,7 @@ _EXAMPLES = 5
 _DIFFERENCE = {"true": "true class", "pred": "prediction"}
 
 
-def without_repeats(
-    rows: Rows, labelling: Labelling, space: Workspace
-) -> tuple[Rows, RepeatedIds | None]:
+def without_repeats(rows: Rows, space: Workspace) -> tuple[Rows, RepeatedIds | None]:
     """Each id's first row. Rows that share an id must agree."""
     if ID not in rows.numbers:
         return rows, None
@@ -34,7 +32,7 @@ def without_repeats(
     if not len(repeats):
         return rows, None
     originals = first[ids[repeats]]
-    for role, differs in _differences(rows, repeats, originals, labelling):
+    for role, differs in _differences(rows, repeats, originals):
         if len(odd := repeats[differs][:1]):
             raise InputError(
                 f"{space.place(rows.numbers[MARK][odd])}: the id "
@@ -48,12 +46,9 @@ def without_repeats(
     return rows.take(first[ids] == order), RepeatedIds(len(repeated), len(repeats), examples)
 
 
-def _differences(
-    rows: Rows, these: Array, those: Array, labelling: Labelling
-) -> Iterator[tuple[str, Array]]:
+def _differences(rows: Rows, these: Array, those: Array) -> Iterator[tuple[str, Array]]:
     """Scores may differ a little, as another batch or device rounds differently."""
-    for role, column in rows.text.items():
-        codes = recoded(column, labelling.text).codes
+    for role, (codes, _) in rows.text.items():
         yield role, codes[these] != codes[those]
     if (weights := rows.numbers.get(WEIGHT)) is not None:
         yield WEIGHT, weights[these] != weights[those]
@@ -80,9 +75,12 @@ def unmatched(rows: Rows, found: Array, space: Workspace) -> str:
 def check_positions(a: Rows, b: Rows, names: tuple[str, str], space: Workspace) -> None:
     """Rows are paired by position only where the files are as long, and no ids say otherwise."""
     if len(a) != len(b):
+        heading = " If a first line is a heading, name it with --true or --pred."
         raise InputError(
             f"{names[0]} has {counted(len(a), 'row')} and {names[1]} has {len(b):,}. "
             "Give the same rows in the same order, or pair them with --id COLUMN."
+            + heading
+            * (abs(len(a) - len(b)) == 1)
         )
     if LIKELY_ID in a.numbers and LIKELY_ID in b.numbers:
         ours, theirs = a.numbers[LIKELY_ID], b.numbers[LIKELY_ID]
@@ -94,14 +92,23 @@ def check_positions(a: Rows, b: Rows, names: tuple[str, str], space: Workspace) 
                 f"{names[1]}. Pair the rows with --id COLUMN, or delete that column to pair them "
                 "by position."
             )
+    if INDEX in a.numbers and INDEX in b.numbers:
+        ours, theirs = a.numbers[INDEX], b.numbers[INDEX]
+        moved = ours != theirs
+        if moved.any() and np.array_equal(np.unique(ours), np.sort(theirs)):
+            raise InputError(
+                f"{space.place(a.numbers[MARK][moved])}: the first column is an index, and "
+                f"{names[1]} has the same one in another order. Pair the rows by it with --id "
+                "(it is column1 if it has no name), or delete it to pair them by position."
+            )
 
 
 def with_truth(
-    answers: Rows, truth: Rows, names: tuple[str, str], labelling: Labelling, space: Workspace
+    answers: Rows, truth: Rows, names: tuple[str, str], missing: Missing | None, space: Workspace
 ) -> Rows:
     """The truth's rows, each with its prediction."""
     if ID in truth.numbers:
-        answers = _in_order_of(truth, answers, names, labelling, space)
+        answers = _in_order_of(truth, answers, names, missing, space)
     else:
         check_positions(answers, truth, names, space)
     numbers = truth.numbers | {MARK: answers.numbers[MARK], TRUTH_MARK: truth.numbers[MARK]}
@@ -109,7 +116,7 @@ def with_truth(
 
 
 def _in_order_of(
-    truth: Rows, answers: Rows, names: tuple[str, str], labelling: Labelling, space: Workspace
+    truth: Rows, answers: Rows, names: tuple[str, str], missing: Missing | None, space: Workspace
 ) -> Rows:
     """An id without a prediction has an empty one. A prediction without truth cannot be scored."""
     found, scored = partners(truth, answers), partners(answers, truth)
@@ -126,12 +133,12 @@ def _in_order_of(
     if not absent.any():
         return answers
     lack = f"{names[0]} has no prediction for {unmatched(truth, found, space)} of {names[1]}."
-    if labelling.missing is None:
+    if missing is None:
         raise InputError(
             f"{lack} Use --missing wrong to count them as errors, or --missing drop to leave "
             "them out."
         )
-    if WEIGHT in answers.numbers and labelling.missing == "wrong":
+    if WEIGHT in answers.numbers and missing == "wrong":
         raise InputError(f"{lack} To count them as errors, put the weights in the truth file.")
     space.notes.append(lack)
     text = {

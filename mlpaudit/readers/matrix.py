@@ -25,7 +25,8 @@ _AXIS = re.compile(
 )
 _PREFIX = re.compile(rf"^(?:{_AXIS.pattern})[\s_:=.-]+(?=\S)", re.IGNORECASE)
 _MEASURE = re.compile(r"(?i)%|precision|recall|f.?(?:1|score)|accura|error|sensitiv|specific")
-_MARGINS = ("all", "support", "σ", "∑")
+_ALSO_CLASSES = ("all", "support")
+_MARGINS = (*_ALSO_CLASSES, "σ", "∑")
 _OTHER = {"true": "predicted", "predicted": "true"}
 _ROW_OPTIONS = ("true", "pred", "truth_file", "id", "weight", "by", "scores", "multilabel")
 
@@ -126,16 +127,19 @@ def _is_margin(name: str) -> bool:
 
 
 def _without_totals(matrix: Matrix, axis: str, layout: Layout, notes: list[str]) -> Matrix:
-    """A row that is named as a total and is the others' sum goes. ALL may also be a class."""
+    """A row that is named as a total and is the others' sum goes. It may also be a class."""
     for place, name in enumerate(matrix.rows):
         if len(matrix.rows) == 1 or name in layout.labels or not (_is_margin(name) or not name):
             continue
-        others = np.delete(matrix.counts, place, axis=0)
-        inner = [i for i, x in enumerate(matrix.columns) if x and not _is_margin(x)]
-        if all(abs(others[:, i].sum() - matrix.counts[place, i]) < 1e-6 for i in inner):
+        own, others = matrix.counts[place], np.delete(matrix.counts, place, axis=0)
+        is_word = name.casefold() in _ALSO_CLASSES
+        summed = [i for i, x in enumerate(matrix.columns) if is_word or (x and not _is_margin(x))]
+        if all(abs(others[:, i].sum() - own[i]) < 1e-6 for i in summed):
             notes.append(f"The {axis} {quoted(name)} holds totals, and is left out.")
             return Matrix(matrix.rows[:place] + matrix.rows[place + 1 :], matrix.columns, others)
-        if name.casefold() != "all":
+        on_both_axes = bool(name) and name in matrix.columns
+        too_small = (others > own)[:, summed].any()
+        if name.casefold() != "all" and not (on_both_axes and (is_word or too_small)):
             raise InputError(
                 f"the {axis} {quoted(name)} looks like totals, but is not the sum of the others. "
                 "Delete it or, if it is a class, name it and declare the classes with --labels."

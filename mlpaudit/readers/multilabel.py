@@ -1,23 +1,27 @@
 """Cells that hold several labels: joined by a separator, as a list, or as a row of 0 and 1."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
+from mlpaudit.counts.cells import refuse_continuous
 from mlpaudit.counts.columns import Coded
 from mlpaudit.counts.labels import Labelling, label_text
 from mlpaudit.errors import InputError
 from mlpaudit.readers.json_files import parsed
 from mlpaudit.readers.rows import PRED, TRUE, Rows
-from mlpaudit.words import counted
+from mlpaudit.words import counted, quoted
 
 Labels = tuple[str, ...]
 
 _BRACKETS = ("[]", "()", "{}")
 _ITEM = re.compile(r"""(?:np\.\w+\()?('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^,\s()][^,()]*)\)?""")
-_BARE_NUMBERS = re.compile(r"[0-9.\s]*")
+_SPACED = re.compile(r"(?:[0-9.e+\s-]|True|False)*")
+_WRAPPED = re.compile(r'(?s)(?:tensor|array)\((\[.*\])(?:,[^\[\]]*)?\)|c(\((?:".*"|[0-9, ]+)\))')
+_NO_LABELS = ("set()", "character(0)", "integer(0)")
 _INDICATOR = {"0": False, "1": True, "0.": False, "1.": True, "false": False, "true": True}
 
 
@@ -32,14 +36,19 @@ def as_label_sets(
         ]
         for role in (TRUE, PRED)
     }
-    used = [
-        cells
+    used = {
+        role: [x for code in np.unique(rows.text[role].codes) if (x := side[code]) is not None]
         for role, side in sides.items()
-        for code in np.unique(rows.text[role].codes).tolist()
-        if (cells := side[code]) is not None
-    ]
-    notes = []
-    if width := _indicator_width(used):
+    }
+    truth, answers = (set(chain.from_iterable(used[role])) for role in (TRUE, PRED))
+    if "..." in truth | answers and (truth | answers) <= {*_INDICATOR, "True", "False", "..."}:
+        raise InputError(
+            "the rows of marks were cut short with '...' when they were written. Write them in "
+            "full, as with array.tolist(), or save them as .npy."
+        )
+    refuse_continuous(truth | labelling.declared, answers | labelling.declared)
+    notes = joined_labels(truth | answers)
+    if width := _indicator_width(used[TRUE] + used[PRED]):
         names = _column_names(width, labelling)
         labelling = replace(labelling, labels=names)
         sides = {role: [x and _marked(x, names) for x in side] for role, side in sides.items()}
@@ -48,10 +57,25 @@ def as_label_sets(
     return replace(rows, text=rows.text | text), labelling, notes
 
 
+def joined_labels(labels: Collection[str]) -> list[str]:
+    """A note on a label such as `a|b`, where `a` and `b` are labels too."""
+    everything = "".join(labels)
+    for separator in filter(everything.__contains__, "|;,"):
+        for label in sorted(label for label in labels if separator in label):
+            if all(part.strip() in labels for part in label.split(separator)):
+                return [
+                    f"{quoted(label)} counts as one class. If it is several labels, use "
+                    f"--multilabel '{separator}'."
+                ]
+    return []
+
+
 def split_labels(cell: str, separator: str) -> Labels:
     text = cell.strip()
-    if text == "set()":
+    if text in _NO_LABELS:
         return ()
+    if wrapped := _WRAPPED.fullmatch(text):
+        text = wrapped[1] or wrapped[2]
     is_list = text[:1] + text[-1:] in _BRACKETS
     if not is_list or (separator != "," and separator.strip() and f"{text[-1]}{separator}" in text):
         return tuple(filter(None, map(label_text, text.split(separator))))
@@ -59,8 +83,8 @@ def split_labels(cell: str, separator: str) -> Labels:
 
 
 def _items(inside: str, separator: str) -> Iterator[str]:
-    """The items of a list as JSON, Python or NumPy prints it."""
-    if _BARE_NUMBERS.fullmatch(inside):
+    """The items of a list as JSON, Python, NumPy or R prints it."""
+    if _SPACED.fullmatch(inside):
         yield from inside.split()
     elif not any(quote in inside for quote in "'\"") and separator in inside and "," not in inside:
         yield from inside.split(separator)

@@ -11,13 +11,13 @@ from mlpaudit.counts.cells import NO_CLASS
 from mlpaudit.counts.classes import Array, Mask
 from mlpaudit.counts.columns import Coded
 from mlpaudit.counts.evidence import Reading
-from mlpaudit.counts.labels import Labelling, sort_labels
+from mlpaudit.counts.labels import sort_labels
 from mlpaudit.errors import InputError
 from mlpaudit.readers.gather import Gathered, check_options, gather
 from mlpaudit.readers.inputs import expand
 from mlpaudit.readers.layout import Layout
 from mlpaudit.readers.matching import NOWHERE, check_positions, partners, unmatched
-from mlpaudit.readers.rows import ID, PRED, SCORES, TRUE, WEIGHT, chained, recoded
+from mlpaudit.readers.rows import ID, PRED, SCORES, TRUE, WEIGHT, chained
 from mlpaudit.readers.saved import is_saved
 from mlpaudit.readers.tally import Tally, reading_of, tally_of
 from mlpaudit.readers.workspace import Workspace, workspace
@@ -46,7 +46,7 @@ def read_paired(
     check_options(layout)
     if layout.multilabel is not None:
         raise InputError("rows with several labels cannot be compared. Audit each file instead.")
-    names, labelling = expand(paths), layout.labelling
+    names = expand(paths)
     if len(names) < 2:
         raise InputError("a comparison needs two files or more. Name one for each model.")
     with workspace(layout.encoding, progress) as space:
@@ -57,21 +57,22 @@ def read_paired(
                     f"{file.name} holds counts, which cannot be paired. Give its rows."
                 )
         first, *others = (gather([name], layout, space, paired=True) for name in names)
-        files = [first, *(_aligned(first, other, labelling, space) for other in others)]
+        files = [first, *(_aligned(first, other, space) for other in others)]
         if layout.missing == "drop":
-            files = _answered_by_all(files, labelling)
+            files = _answered_by_all(files)
         tallies = [tally_of(file, layout, space) for file in files]
         readings = tuple(reading_of(*both, []) for both in zip(files, tallies, strict=True))
     labels = sort_labels({label for tally in tallies for label in tally.evidence.labels})
-    true = _classes(files[0].rows.text[TRUE], labels, labelling)
+    index: dict[object, int] = {label: place for place, label in enumerate(labels)}
+    true = _classes(tallies[0].rows.text[TRUE], index)
     kept = true != NO_CLASS
-    table = np.array([true[kept], *(_answers(tally, kept, labels, labelling) for tally in tallies)])
+    table = np.array([true[kept], *(_answers(tally, kept, index) for tally in tallies)])
     weights = files[0].rows.numbers.get(WEIGHT)
     cells, rows, amounts = _joint(table, len(labels), None if weights is None else weights[kept])
     return Paired(labels, cells[0], cells[1:], rows, amounts, readings)
 
 
-def _aligned(first: Gathered, other: Gathered, labelling: Labelling, space: Workspace) -> Gathered:
+def _aligned(first: Gathered, other: Gathered, space: Workspace) -> Gathered:
     """The other file's rows in the first's order. They must have the same truth and weights."""
     a, b, names = first.rows, other.rows, (first.source.name, other.source.name)
     if ID in a.numbers:
@@ -84,9 +85,9 @@ def _aligned(first: Gathered, other: Gathered, labelling: Labelling, space: Work
         b = b.take(partners(a, b))
     else:
         check_positions(a, b, names, space)
-    ours, others = np.split(recoded(chained([a.text[TRUE], b.text[TRUE]]), labelling.text).codes, 2)
+    ours, others = np.split(chained([a.text[TRUE], b.text[TRUE]]).codes, 2)
     if len(odd := np.flatnonzero(ours != others)):
-        this, that = (quoted(labelling.text(x.value(TRUE, odd[0])) or "") for x in (b, a))
+        this, that = (quoted(str(x.value(TRUE, odd[0]) or "")) for x in (b, a))
         raise InputError(
             f"{space.place(b.marks(TRUE)[odd[:1]])}: the true class is {this}, and {that} in "
             f"{space.place(a.marks(TRUE)[odd[:1]])}. The truth differs in {len(odd):,} of "
@@ -104,12 +105,12 @@ def _aligned(first: Gathered, other: Gathered, labelling: Labelling, space: Work
     return replace(other, rows=b)
 
 
-def _answered_by_all(files: list[Gathered], labelling: Labelling) -> list[Gathered]:
+def _answered_by_all(files: list[Gathered]) -> list[Gathered]:
     """A row that one model did not answer leaves every file, so that the rest stay paired."""
     gone = np.zeros(len(files[0].rows), dtype=bool)
     for file in files:
         if PRED in file.rows.text:
-            gone |= file.rows.where(PRED, lambda value: labelling.text(value) is None)
+            gone |= file.rows.holding(PRED, {None})
         if SCORES in file.rows.numbers:
             gone |= np.isnan(file.rows.numbers[SCORES]).any(axis=1)
     if gone.all():
@@ -127,17 +128,16 @@ def _answered_by_all(files: list[Gathered], labelling: Labelling) -> list[Gather
     ]
 
 
-def _classes(column: Coded, labels: Sequence[str], labelling: Labelling) -> Array:
-    index: dict[str | None, int] = {label: place for place, label in enumerate(labels)}
-    found = [index.get(labelling.text(value), NO_CLASS) for value in column.values]
+def _classes(column: Coded, index: dict[object, int]) -> Array:
+    found = [index.get(label, NO_CLASS) for label in column.values]
     return np.asarray(np.array(found, dtype=np.intp)[column.codes])
 
 
-def _answers(tally: Tally, kept: Mask, labels: Sequence[str], labelling: Labelling) -> Array:
+def _answers(tally: Tally, kept: Mask, index: dict[object, int]) -> Array:
     """A file's predicted class for each row that counts, which its scores may have decided."""
     if (scores := tally.evidence.probabilities) is None:
-        return np.asarray(_classes(tally.rows.text[PRED], labels, labelling)[kept])
-    return _classes(Coded(scores.pred, [*scores.labels, None]), labels, labelling)
+        return np.asarray(_classes(tally.rows.text[PRED], index)[kept])
+    return _classes(Coded(scores.pred, [*scores.labels, None]), index)
 
 
 def _joint(table: Array, classes: int, weights: Array | None) -> tuple[Array, Array, Array]:

@@ -2,7 +2,11 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
 from pathlib import Path
+
+from msgspec import structs
 
 from mlpaudit.counts.evidence import Reading
 from mlpaudit.errors import InputError
@@ -34,7 +38,10 @@ def read_predictions(
         readings = [as_asked(saved.load(x.path, x.name), layout) for x in counted.values()]
         if of_rows := [name for name in names if name not in counted]:
             readings.insert(0, _read_rows(of_rows, layout, space))
-        return merged(readings, joint_name([x.name for x in files.values()]), space.sha256(names))
+        digests = {file.name: space.sha256([name]) for name, file in files.items()}
+        whole = merged(readings, joint_name(list(digests)), space.sha256(names))
+    notes = (*whole.source.notes, *islice(_counted_twice(digests, whole.source.notes), 3))
+    return replace(whole, source=structs.replace(whole.source, notes=notes))
 
 
 def input_files(paths: Sequence[str], layout: Layout) -> list[Path]:
@@ -50,6 +57,17 @@ def _read_rows(names: Sequence[str], layout: Layout, space: Workspace) -> Readin
     tally = tally_of(gathered, layout, space)
     hints = list(_hints(gathered.files[0], tally.evidence.labels, layout))
     return reading_of(gathered, tally, hints)
+
+
+def _counted_twice(digests: dict[str, str], notes: Sequence[str]) -> Iterator[str]:
+    """Copies of a file, and files whose saved counts are here too, as their notes show."""
+    first: dict[str, str] = {}
+    origins = " ".join(notes)
+    for name, digest in digests.items():
+        if first.setdefault(digest, name) != name:
+            yield f"{name} is a copy of {first[digest]}, so their rows count twice."
+        elif f"SHA-256 {digest[:16]}" in origins:
+            yield f"The saved counts hold the rows of {name} already, so those count twice."
 
 
 def _hints(file: File, labels: Sequence[str], layout: Layout) -> Iterator[str]:

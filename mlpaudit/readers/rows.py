@@ -1,6 +1,6 @@
 """The rows of an input in memory, or its distinct rows with how often each occurs."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -18,6 +18,9 @@ MARK, TRUTH_MARK = "mark", "truth mark"
 """What Workspace.place turns into a line of the predictions' file, or of the truth's."""
 LIKELY_ID = "likely id"
 """A column that is named like an id, but not with --id. It only checks a pairing by position."""
+INDEX = "index"
+"""The same for a frame's index, which may also be the numbers of rows in some larger table."""
+EMPTY = frozenset({None, ""})
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,8 @@ class Rows:
     """Columns of one length, by their role."""
 
     text: dict[str, Coded]
+    """Once a file is read, the values are labels (None where missing). With --multilabel they
+    are the cells' own text."""
     numbers: dict[str, Array]
     score_names: tuple[str, ...] | None = None
 
@@ -46,20 +51,23 @@ class Rows:
         text = {role: Coded(codes[which], values) for role, (codes, values) in self.text.items()}
         return replace(self, text=text, numbers={k: v[which] for k, v in self.numbers.items()})
 
-    def where(self, role: str, test: Callable[[object], object]) -> Mask:
-        """The rows whose raw value passes a test, which each distinct value takes once."""
+    def holding(self, role: str, wanted: Set[object]) -> Mask:
+        """The rows whose value is one of these."""
         codes, values = self.text[role]
-        passed: Mask = np.array([bool(test(value)) for value in values], dtype=bool)[codes]
-        return passed
+        if not wanted:
+            return np.zeros(len(codes), dtype=bool)
+        found: Mask = np.fromiter(map(wanted.__contains__, values), bool, len(values))[codes]
+        return found
 
     def value(self, role: str, row: int) -> object:
         codes, values = self.text[role]
         return values[codes[row]]
 
-    def used(self, role: str) -> list[object]:
-        """The distinct raw values that some row holds."""
+    def labels(self, role: str) -> set[str]:
+        """The labels that some row holds."""
         codes, values = self.text[role]
-        return [values[code] for code in np.flatnonzero(np.bincount(codes)).tolist()]
+        used = map(values.__getitem__, np.flatnonzero(np.bincount(codes)).tolist())
+        return {label for label in used if isinstance(label, str)}
 
 
 def stacked(parts: Sequence[Rows]) -> Rows:
@@ -81,10 +89,11 @@ def stacked(parts: Sequence[Rows]) -> Rows:
 def chained(columns: Sequence[Coded]) -> Coded:
     starts = np.cumsum([0, *(len(column.values) for column in columns)])
     codes = np.concatenate([column.codes + start for column, start in zip(columns, starts)])  # noqa: B905
-    return recoded(Coded(codes, [x for column in columns for x in column.values]), lambda x: x)
+    distinct = encode_values([value for column in columns for value in column.values])
+    return Coded(distinct.codes[codes], distinct.values)
 
 
 def recoded(column: Coded, change: Callable[[object], object]) -> Coded:
     """A column with each value changed, in which equal values have one code."""
-    codes, values = encode_values([change(value) for value in column.values])
+    codes, values = encode_values(list(map(change, column.values)))
     return Coded(codes[column.codes], values)

@@ -18,7 +18,7 @@ from mlpaudit.counts.labels import MOST_CLASSES, label_text, sort_labels
 from mlpaudit.counts.matrices import widened
 from mlpaudit.documents import Document, Record, Source
 from mlpaudit.errors import InputError
-from mlpaudit.readers.inputs import sha256_of
+from mlpaudit.readers.hashes import sha256_of
 
 Whole = Annotated[int, Meta(ge=0)]
 Amount = Whole | Annotated[float, Meta(ge=0)]

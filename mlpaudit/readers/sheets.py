@@ -21,6 +21,8 @@ class Sheet(ABC):
     """The first rows, as text."""
     decimal_comma = False
     """Whether 1,234 can only be a fraction."""
+    counting_pace = 2
+    """The engine reports the end of the file as half of a group-by, though little work is left."""
 
     @abstractmethod
     def relation(self, used: Iterable[int]) -> str:

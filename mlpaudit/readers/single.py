@@ -2,19 +2,20 @@
 
 import re
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 
 from mlpaudit.counts.cells import refuse_continuous
 from mlpaudit.counts.classes import Array, Mask
 from mlpaudit.counts.columns import LARGEST_COUNT, Coded, encode
-from mlpaudit.counts.labels import is_fractional
+from mlpaudit.counts.labels import is_fractional, label_text
 from mlpaudit.counts.roles import Role, name_key
 from mlpaudit.errors import InputError
 from mlpaudit.readers.choice import Choice
 from mlpaudit.readers.fetch import BLANK, NO_ID, Fetch
 from mlpaudit.readers.layout import Layout
-from mlpaudit.readers.rows import ID, MARK, PRED, SCORES, TRUE, WEIGHT, Rows
+from mlpaudit.readers.rows import EMPTY, ID, MARK, PRED, SCORES, TRUE, WEIGHT, Rows, recoded
 from mlpaudit.readers.sheets import SAMPLE_ROWS, Bare, Sheet, no_rows
 from mlpaudit.readers.totals import refuse_totals
 from mlpaudit.readers.workspace import Workspace
@@ -23,6 +24,7 @@ from mlpaudit.words import counted, quoted
 LONGEST_LABEL = 10_000
 
 _WHOLE_NUMBER = re.compile(r"-?[0-9](?:[.,][0-9]+)?[eE]\+[0-9]{2}|-?(?:0|[1-9][0-9]*),0+")
+_MISREAD = re.compile('\n|\0(?: *"|\ufeff)')
 
 
 @dataclass(frozen=True)
@@ -46,20 +48,19 @@ def read_sheet(
     fetch = Fetch(sheet, choice, space, layout.multilabel is not None)
     method = Fetch.in_order if in_order else Fetch.counted
     rows = method(fetch)
-    if (
-        any(_is_odd(x) for column in rows.text.values() for x in column.values)
-        and sheet.read_again()
-    ):
+    if _may_be_misread(rows) and sheet.read_again():
         rows = method(fetch)
+    rows = _as_labels(rows, layout, decimal_comma=sheet.decimal_comma)
     if sheet.blank() and _unlabelled(rows).any():
-        rows = _without_blank_rows(method(replace(fetch, mark_blanks=True)), fetch)
+        rows = method(replace(fetch, mark_blanks=True))
+        rows = _as_labels(rows, layout, decimal_comma=sheet.decimal_comma)
+        rows = _without_blank_rows(rows, fetch)
     rows = _without_repeated_headers(rows, sheet, choice, space)
     if not len(rows):
         raise no_rows(sheet.name)
     refuse_totals(rows, sheet, choice, layout.labelling, space)
     if layout.multilabel is None:
         _refuse_long_labels(rows, space)
-        rows = _with_plain_numbers(rows, decimal_comma=sheet.decimal_comma)
     _refuse_bad_numbers(rows, choice.names(sheet), space)
     space.finish_file()
     return File(sheet, choice, rows)
@@ -82,15 +83,15 @@ def read_bare(bare: Bare, role: Role | None, layout: Layout, space: Workspace) -
         if values.dtype == bool:  # as every other format spells them
             raw = ["true" if value else "false" for value in raw]
         rows = Rows({role: Coded(codes.astype(np.intp), raw)}, marks)
-        if layout.multilabel is None:
-            _refuse_long_labels(rows, space)
-            rows = _with_plain_numbers(rows)
     elif layout.multilabel is not None:
         distinct, codes = np.unique(_indicators(bare), axis=0, return_inverse=True)
         rows = Rows({role: Coded(codes.ravel(), list(map(str, distinct.tolist())))}, marks)
     else:
         rows = Rows({role: _one_hot(bare, layout)}, marks)
         space.notes.append(f"The rows of {bare.name} are one-hot, and mark their class's column.")
+    rows = _as_labels(rows, layout)
+    if layout.multilabel is None:
+        _refuse_long_labels(rows, space)
     space.finish_file()
     return File(bare, Choice(), rows)
 
@@ -137,35 +138,41 @@ def _refuse_scores_as_labels(sheet: Sheet, choice: Choice, layout: Layout) -> No
             raise InputError(f"{sheet.name}: {error}") from error
 
 
-def _is_odd(value: object) -> bool:
+def _may_be_misread(rows: Rows) -> bool:
     """A line break or a quote in a label may be the engine's misreading of the line."""
-    return isinstance(value, str) and (
-        "\n" in value or value.lstrip(" \ufeff")[:1] == '"' or value[:1] == "\ufeff"
-    )
+    cells = (filter(None, column.values) for column in rows.text.values())
+    return any(_MISREAD.search("\0" + "\0".join(map(str, column))) for column in cells)
 
 
-def _with_plain_numbers(rows: Rows, *, decimal_comma: bool = False) -> Rows:
-    """Whole numbers as np.savetxt and spreadsheets write them: 1.000e+00, or 1,0 beside `;`."""
+def _as_labels(rows: Rows, layout: Layout, *, decimal_comma: bool = False) -> Rows:
+    """Each distinct cell becomes its label here, once. All that follows compares labels."""
+    labelling = layout.labelling
 
-    def plain(value: object) -> object:
-        if not isinstance(value, str) or not (found := _WHOLE_NUMBER.fullmatch(value.strip())):
-            return value
-        if "," in value and not decimal_comma:
-            return value
-        number = float(found[0].replace(",", "."))
-        return str(int(number)) if number.is_integer() and abs(number) < 1e15 else value
+    def plain(cell: object) -> object:
+        """Whole numbers as np.savetxt and spreadsheets write them: 1.000e+00, or 1,0 beside `;`."""
+        if not isinstance(cell, str) or not ("+" in cell or "," in cell):
+            return cell
+        if not _WHOLE_NUMBER.fullmatch(cell.strip()) or ("," in cell and not decimal_comma):
+            return cell
+        number = float(cell.replace(",", "."))
+        return int(number) if number.is_integer() and abs(number) < 1e15 else cell
 
-    changed = {
-        role: Coded(codes, list(map(plain, raw))) for role, (codes, raw) in rows.text.items()
-    }
-    return replace(rows, text=changed)
+    label = cache(lambda cell: labelling.text(plain(cell)))
+    text = dict(rows.text)
+    for role, column in rows.text.items():
+        if role not in (TRUE, PRED):
+            text[role] = recoded(column, lambda cell: label_text(plain(cell)))
+        elif layout.multilabel is None:
+            text[role] = recoded(column, label)
+        else:
+            text[role] = recoded(column, lambda cell: cell if cell is None else str(cell).strip())
+    return replace(rows, text=text)
 
 
 def _unlabelled(rows: Rows) -> Mask:
     empty = np.ones(len(rows), dtype=bool)
     for role in rows.label_roles:
-        if empty.any():
-            empty &= rows.where(role, lambda value: not str(value or "").strip())
+        empty &= rows.holding(role, EMPTY)
     if SCORES in rows.numbers:
         empty &= np.isnan(rows.numbers[SCORES][:, 0])
     return empty
@@ -215,13 +222,15 @@ def _refuse_swapped_header(rows: Rows, sheet: Sheet, choice: Choice, space: Work
 
 
 def _heads(rows: Rows, role: str, name: str) -> Mask:
-    return rows.where(role, lambda x: str(x).strip().strip('\ufeff"').casefold() == name.casefold())
+    """The rows that hold a column's name, in any case."""
+    key = name.casefold()
+    return rows.holding(role, {x for x in rows.text[role].values if x and str(x).casefold() == key})
 
 
 def _refuse_long_labels(rows: Rows, space: Workspace) -> None:
-    for role in rows.text:
-        long = rows.where(role, lambda value: isinstance(value, str) and len(value) > LONGEST_LABEL)
-        if long.any():
+    for role, (_, values) in rows.text.items():
+        labels = {x for x in values if isinstance(x, str) and len(x) > LONGEST_LABEL}
+        if labels and (long := rows.holding(role, labels)).any():
             raise InputError(
                 f"{space.place(rows.numbers[MARK][long])}: a label is over {LONGEST_LABEL:,} "
                 "characters, the limit. Check the column, and look for a stray quote."

@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import cast
 
 import msgspec
 import numpy as np
 
-from mlpaudit.counts.cells import MissingLabelError
+from mlpaudit.counts.cells import MissingLabelError, resolve
 from mlpaudit.counts.classes import Array
-from mlpaudit.counts.columns import count_pairs
+from mlpaudit.counts.columns import Coded, count_pairs
 from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.evidence import Evidence, Reading, Slice
 from mlpaudit.counts.label_sets import LabelSets
@@ -20,16 +21,7 @@ from mlpaudit.readers.gather import Gathered
 from mlpaudit.readers.kinds import in_the_same_terms
 from mlpaudit.readers.layout import Layout
 from mlpaudit.readers.multilabel import as_label_sets
-from mlpaudit.readers.rows import (
-    BY,
-    COUNT,
-    MARK,
-    PRED,
-    SCORES,
-    TRUE,
-    WEIGHT,
-    Rows,
-)
+from mlpaudit.readers.rows import BY, COUNT, MARK, PRED, SCORES, TRUE, WEIGHT, Rows
 from mlpaudit.readers.slicing import slice_rows
 from mlpaudit.readers.workspace import Workspace
 
@@ -41,6 +33,13 @@ class Tally:
     evidence: Evidence
     part: Callable[[Array], Evidence]
     notes: list[str]
+
+
+class _Settled(Labelling):
+    """For values that are labels already, and need not be worked out again."""
+
+    def text(self, value: object) -> str | None:
+        return cast("str | None", value)
 
 
 def tally_of(gathered: Gathered, layout: Layout, space: Workspace) -> Tally:
@@ -81,13 +80,13 @@ def _tally(rows: Rows, layout: Layout, space: Workspace) -> Tally:
         rows, labelling, notes = as_label_sets(rows, layout.multilabel, labelling)
     else:
         rows, notes = in_the_same_terms(rows, labelling)
-    _refuse_missing(rows, labelling, layout.multilabel is not None, space)
+    _refuse_missing(rows, labelling, space)
     if SCORES in rows.numbers:
         scored = from_scores(
             rows.text[TRUE],
             rows.text.get(PRED),
             rows.numbers[SCORES],
-            columns=_score_names(rows, labelling),
+            columns=_score_names(rows),
             weights=rows.numbers.get(WEIGHT),
             labelling=labelling,
             logits=layout.logits,
@@ -96,58 +95,56 @@ def _tally(rows: Rows, layout: Layout, space: Workspace) -> Tally:
             place=lambda row: space.place(rows.numbers[MARK][[row]]),
         )
         return Tally(rows, scored.evidence, scored.subset, [*notes, *scored.notes])
-    count = Confusion.from_cells if layout.multilabel is None else _label_sets
-    whole = count(*_cells(rows), labelling)
+    count = _confusion if layout.multilabel is None else _label_sets
+    whole = count(rows, labelling)
     if isinstance(whole, Confusion):
         whole.refuse_continuous()
-    return Tally(
-        rows,
-        Evidence(whole),
-        lambda some: Evidence(count(*_cells(rows.take(some)), labelling)),
-        notes,
-    )
+    return Tally(rows, Evidence(whole), lambda x: Evidence(count(rows.take(x), labelling)), notes)
 
 
-def _score_names(rows: Rows, labelling: Labelling) -> list[str] | None:
+def _score_names(rows: Rows) -> list[str] | None:
     """A header in capitals still names the classes, where case alone tells none apart."""
     if rows.score_names is None:
         return None
-    labels = {labelling.text(x) or "" for role in rows.label_roles for x in rows.used(role)}
+    labels = {label for role in rows.label_roles for label in rows.labels(role)}
     spelling = {label.casefold(): label for label in labels}
     if len(spelling) < len(labels) or not labels.isdisjoint(rows.score_names):
         return list(rows.score_names)
     return [spelling.get(name.casefold(), name) for name in rows.score_names]
 
 
-def _label_sets(
-    true: list[object], pred: list[object], rows: Array, weights: Array | None, labelling: Labelling
-) -> LabelSets:
-    return LabelSets.from_rows(true, pred, rows=rows, weights=weights, labelling=labelling)
+def _confusion(rows: Rows, labelling: Labelling) -> Confusion:
+    true, pred, counts, weights = _cells(rows)
+    amounts = counts if weights is None else weights
+    declared, ignored = list(labelling.declared), list(labelling.ignored)
+    settled = _Settled(labels=declared, ignore=ignored, missing=labelling.missing)
+    return Confusion(*resolve(true, pred, counts, amounts, settled), labelling.declared)
 
 
-def _cells(rows: Rows) -> tuple[list[object], list[object], Array, Array | None]:
-    """Pairs of raw labels, with the rows and the weight of each."""
+def _label_sets(rows: Rows, labelling: Labelling) -> LabelSets:
+    *columns, counts, weights = _cells(rows)
+    true, pred = ([values[code] for code in codes.tolist()] for codes, values in columns)
+    return LabelSets.from_rows(true, pred, rows=counts, weights=weights, labelling=labelling)
+
+
+def _cells(rows: Rows) -> tuple[Coded, Coded, Array, Array | None]:
+    """Pairs of labels, with the rows and the weight of each."""
     true, pred, weights = rows.text[TRUE], rows.text[PRED], rows.numbers.get(WEIGHT)
-    row, column, counts = true.codes, pred.codes, rows.numbers.get(COUNT)
-    if counts is None:
-        row, column, counts, totals = count_pairs(true, pred, weights)
-        weights = None if weights is None else totals
-    true_labels = list(map(true.values.__getitem__, row.tolist()))
-    return true_labels, list(map(pred.values.__getitem__, column.tolist())), counts, weights
+    if COUNT in rows.numbers:
+        return true, pred, rows.counts, weights
+    row, column, counts, totals = count_pairs(true, pred, weights)
+    true, pred = Coded(row, true.values), Coded(column, pred.values)
+    return true, pred, counts, None if weights is None else totals
 
 
-def _refuse_missing(rows: Rows, labelling: Labelling, sets: bool, space: Workspace) -> None:
+def _refuse_missing(rows: Rows, labelling: Labelling, space: Workspace) -> None:
     """The counts would refuse these rows too, but could not say where they stand."""
-    text = (lambda labels: labels) if sets else labelling.text
-    if labelling.missing != "drop" and (empty := rows.where(TRUE, lambda x: text(x) is None)).any():
+    if labelling.missing != "drop" and (empty := rows.holding(TRUE, {None})).any():
         error = MissingLabelError("true", int(rows.counts[empty].sum()), empty)
         raise error.at(space.place(rows.marks(TRUE)[empty]))
     if labelling.missing is None and PRED in rows.text:
-        empty = rows.where(PRED, lambda x: text(x) is None)
-        if (
-            empty.any()
-            and (empty := empty & ~rows.where(TRUE, lambda x: text(x) in labelling.ignored)).any()
-        ):
+        empty = rows.holding(PRED, {None}) & ~rows.holding(TRUE, labelling.ignored)
+        if empty.any():
             error = MissingLabelError("predicted", int(rows.counts[empty].sum()), empty)
             raise error.at(space.place(rows.marks(PRED)[empty]))
 

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mlpaudit.counts.classes import Mask
 from mlpaudit.counts.labels import Labelling
 from mlpaudit.errors import InputError
 from mlpaudit.readers.choice import Choice
@@ -15,7 +14,11 @@ from mlpaudit.readers.sheets import Sheet
 from mlpaudit.readers.workspace import Workspace
 from mlpaudit.words import quoted
 
-_SUMMARY = re.compile(r"\W*(?:average|avg|mean|count|accuracy)\W*", re.IGNORECASE)
+_SUMMARY = re.compile(
+    r"\W*(?:(?:overall|macro|weighted)\W)?"
+    r"(?:average|avg|mean|count|acc|accuracy|precision|recall|f1|auc)\W*",
+    re.IGNORECASE,
+)
 _FIGURE = re.compile(r"-?[0-9][0-9.,]*%?|=.*")
 
 
@@ -25,8 +28,8 @@ def refuse_totals(
     for cells in sheet.last_rows() if rows.label_roles else ():
         own = {role: labelling.text(cells[choice.columns[role]]) for role in rows.label_roles}
         known = labelling.declared | labelling.ignored
-        if not known.intersection(own.values()) and _is_totals(cells, own, rows, labelling):
-            row = np.logical_and.reduce([_holds(rows, role, own[role], labelling) for role in own])
+        if not known.intersection(own.values()) and _is_totals(cells, own, rows):
+            row = np.logical_and.reduce([rows.holding(role, {own[role]}) for role in own])
             where = space.place(rows.numbers[MARK][row]) if row.any() else sheet.name
             raise InputError(
                 f"{where}: {quoted(', '.join(filter(None, cells)))} looks like a totals row. "
@@ -34,24 +37,31 @@ def refuse_totals(
             )
 
 
-def _is_totals(
-    cells: Sequence[str], own: dict[str, str | None], rows: Rows, labelling: Labelling
-) -> bool:
-    """It says `Total` beside figures or nothing, or it holds the sums, in labels of its own."""
+def _is_totals(cells: Sequence[str], own: dict[str, str | None], rows: Rows) -> bool:
+    """It says `Total` beside figures or nothing, or `Accuracy` beside a figure, or it holds the
+    sums; and in each case no other row has those labels."""
 
     def is_lone(label: str | None) -> bool:
-        holding = np.logical_or.reduce([_holds(rows, role, label, labelling) for role in own])
-        return label is None or bool(rows.counts[holding].sum() == 1)
+        if label is None:
+            return True
+        holding = np.logical_or.reduce([rows.holding(role, {label}) for role in own])
+        return bool(rows.counts[holding].sum() == 1)
 
     labels = list(own.values())
-    words = [label for label in labels if label and TOTALS.fullmatch(label)]
-    if not all(label is None or label in words or _FIGURE.fullmatch(label) for label in labels):
+    words = [label for label in labels if label and not _FIGURE.fullmatch(label)]
+    if len(words) > 1:
         return False
+    if words and TOTALS.fullmatch(words[0]):
+        return is_lone(words[0])
     if words:
-        return all(map(is_lone, words))
+        beside_figure = len(labels) == 2 and None not in labels
+        return beside_figure and bool(_SUMMARY.fullmatch(words[0])) and all(map(is_lone, labels))
     first = next(cell for cell in cells if cell.strip())
-    if TOTALS.fullmatch(first) or _SUMMARY.fullmatch(first):
+    if TOTALS.fullmatch(first):
         return any(map(is_lone, labels))
+    if _SUMMARY.fullmatch(first):  # or an id or a word, beside a rare class
+        fractions = [label for label in labels if label and not label.isdigit()]
+        return all(map(is_lone, fractions or labels))
     return all(_is_sum(rows, role, label) for role, label in own.items()) and all(
         map(is_lone, labels)
     )
@@ -71,7 +81,3 @@ def _is_sum(rows: Rows, role: str, label: str | None) -> bool:
 def _whole(value: object) -> int:
     text = str(value).strip().removesuffix(".0")
     return int(text) if text.isdecimal() and len(text) < 16 else 0
-
-
-def _holds(rows: Rows, role: str, label: str | None, labelling: Labelling) -> Mask:
-    return rows.where(role, lambda value: labelling.text(value) == label)

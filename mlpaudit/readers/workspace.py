@@ -8,7 +8,7 @@ import zlib
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from itertools import count
@@ -20,10 +20,14 @@ import numpy as np
 from mlpaudit.counts.classes import Array
 from mlpaudit.errors import InputError
 from mlpaudit.readers.engine import Engine, Progress
-from mlpaudit.readers.inputs import STANDARD_INPUT, Input, check_encoding, joint_sha256, sha256_of
+from mlpaudit.readers.hashes import hashing, joint_sha256
+from mlpaudit.readers.inputs import STANDARD_INPUT, Input, check_encoding
 
 Finder = Callable[[Array], str]
 """Names the first of some rows of one file, as in `a.csv, line 12`."""
+
+_LINES_A_STEP = 10_000
+_MOST_OF_A_PASS = 0.95
 
 
 class Workspace:
@@ -31,18 +35,18 @@ class Workspace:
         self.notes: list[str] = []
         self.left_out: Counter[str] = Counter()
         self._exits, self._encoding, self._progress = exits, encoding, progress
-        self._folder = Path(exits.enter_context(tempfile.TemporaryDirectory(prefix="mlpaudit-")))
-        self._hasher = exits.enter_context(ThreadPoolExecutor(1))
+        folder = tempfile.TemporaryDirectory(prefix="mlpaudit-", ignore_cleanup_errors=True)
+        self._folder = Path(exits.enter_context(folder))
         self._inputs: dict[str, Input] = {}
         self._digests: dict[str, Future[str]] = {}
         self._scratch_names = count()
         self._starts = [0]
         self._finders: list[Finder] = []
-        self.files, self._files_done, self._shown = 1, 0, 0.0
+        self.files, self._files_done, self._share_of_file = 1, 0, 0.0
 
     @cached_property
     def engine(self) -> Engine:
-        engine = Engine(self.scratch(), self._advance)
+        engine = Engine(self.scratch())
         self._exits.callback(engine.close)
         return engine
 
@@ -57,7 +61,7 @@ class Workspace:
             shown = "standard input" if name == STANDARD_INPUT else _printable(name)
             with path.open("rb") as stream:
                 zipped = stream.read(2) == b"\x1f\x8b"
-            self._digests[name] = self._hasher.submit(sha256_of, path)
+            self._digests[name] = hashing(path)
             path = self._unzipped(path, shown) if zipped else path
             self._inputs[name] = Input(shown, path, self._encoding)
         return self._inputs[name]
@@ -83,15 +87,28 @@ class Workspace:
         start, end = self._starts[file : file + 2]
         return self._finders[file](np.sort(marks[marks < end]) - start)
 
+    def new_pass(self, pace: float = 1) -> Progress:
+        """Progress through the current file, over what its earlier passes left, times `pace`."""
+        start = self._share_of_file
+        return lambda share: self._advance(start + (1 - start) * min(pace * share, _MOST_OF_A_PASS))
+
+    def lines_to_copy(self, file: Input) -> Iterator[str]:
+        """A file's lines, with progress. Copying them takes far longer than reading the copy."""
+        progress, size, done = self.new_pass(0.9), file.path.stat().st_size, 0
+        for number, line in enumerate(file.lines(), 1):
+            done += len(line)
+            if not number % _LINES_A_STEP:
+                progress(done / size)
+            yield line
+
     def finish_file(self) -> None:
         self._advance(1)
-        self._files_done += 1
+        self._files_done, self._share_of_file = self._files_done + 1, 0.0
 
     def _advance(self, share: float) -> None:
-        """Progress over all the `files`, which never goes back when one is read twice."""
-        self._shown = max(self._shown, min((self._files_done + share) / self.files, 1))
+        self._share_of_file = max(self._share_of_file, share)
         if self._progress:
-            self._progress(self._shown)
+            self._progress(min((self._files_done + self._share_of_file) / self.files, 1))
 
     def _on_disk(self, name: str) -> Path:
         if name == STANDARD_INPUT:

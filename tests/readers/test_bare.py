@@ -56,3 +56,14 @@ def test_other_arrays_are_refused(desk, array):
 def test_a_cut_array_is_refused(desk):
     content = Path(desk.write("a.npy", np.arange(100))).read_bytes()[:-8]
     assert "damaged .npy" in desk.refusal(content, "a.npy")
+
+
+def test_the_heading_of_an_unnamed_series_is_pointed_out_and_can_be_named(desk):
+    truth = desk.write("t.csv", "0\n0\n1\n2\n")
+    assert "If it is a heading" in desk.read("0\n0\n0\n2\n", truth_file=truth).source.notes[0]
+    assert desk.cells(None, truth_file=truth, true="0", pred="0") == CELLS
+
+
+def test_above_words_that_heading_needs_no_naming(desk):
+    truth = desk.write("t.csv", "0\na\nb\n")
+    assert desk.cells("0\na\na\n", truth_file=truth) == {("a", "a"): 1, ("b", "a"): 1}

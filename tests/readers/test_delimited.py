@@ -112,3 +112,8 @@ def test_a_file_without_a_header_is_read_by_position_only_on_request(desk):
     content = CLEAN.removeprefix("true,pred\n")
     assert "--true column1 --pred column2" in desk.refusal(content)
     assert desk.cells(content, true="column1", pred="column2") == CELLS
+
+
+def test_the_row_names_of_a_test_set_from_r_have_gaps(desk):
+    content = '"obs"\t"pred"\n"4"\t"a"\t"a"\n"12"\t"b"\t"a"\n"9"\t"a"\t"a"\n'
+    assert desk.cells(content) == {("a", "a"): 2, ("b", "a"): 1}

@@ -51,3 +51,24 @@ def test_a_header_that_sorting_moved_down_is_refused():
 def test_known_names_are_found_under_any_titles(titles, separator, names, rows):
     text = "\n".join([*titles, *map(separator.join, [names, *rows])])
     assert header(text)[:3] == (separator, names, len(titles) + 1)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "| true | pred |\n|---|---|\n| a | a |\n| b | a |\n",
+        "|    | true | pred |\n|---:|:-|:---|\n|  0 | a | a |\n|  1 | b | a |\n",
+        "true,pred\n----,----\na,a\nb,a\n",
+    ],
+)
+def test_the_dashes_under_a_header_are_no_row(desk, content):
+    assert desk.cells(content) == {("a", "a"): 1, ("b", "a"): 1}
+
+
+def test_a_dash_may_be_a_label(desk):
+    assert desk.cells("true,pred\n-,-\n+,-\n") == {("-", "-"): 1, ("+", "-"): 1}
+
+
+def test_a_first_row_of_data_may_hold_a_usual_name(desk):
+    cells = desk.cells("target,decoy\ndecoy,decoy\n", true="column1", pred="column2")
+    assert cells == {("target", "decoy"): 1, ("decoy", "decoy"): 1}

@@ -63,3 +63,8 @@ def test_a_list_of_labels_pairs_by_position(desk):
 )
 def test_bad_json_is_refused_with_its_cause(desk, content, cause):
     assert cause in desk.refusal(content, "a.json")
+
+
+def test_an_id_may_be_a_usual_name(desk):
+    content = '{"x": {"true": "a", "pred": "a"}, "y": {"true": "b", "pred": "a"}}'
+    assert desk.cells(content, "a.json") == {("a", "a"): 1, ("b", "a"): 1}

@@ -35,7 +35,15 @@ def test_probabilities_are_not_labels(desk, rows):
         ("-1,0\n1,1\n", "run from -1 to 1 and the predicted ones from 0 to 1"),
         ("-,-\n0,0\n1,1\n", "'-' counts as a class"),
         ("a,a\na,NA\n", "'NA' counts as a class"),
+        ("0,0\n1,1\n-100,1\n", "use --ignore '-100'"),
     ],
 )
 def test_a_likely_slip_is_pointed_out(desk, rows, note):
     assert note in desk.read("true,pred\n" + rows).source.notes[0]
+
+
+@pytest.mark.parametrize("rows", ["a,b\nb,a\nb,a\n", "a,b\na,c\na,d\n", "1,0\n2,0\n3,0\n"])
+def test_a_model_may_be_wrong_on_every_row(desk, rows):
+    cells = desk.cells("true,pred\n" + rows)
+    assert sum(cells.values()) == 3
+    assert all(true != pred for true, pred in cells)

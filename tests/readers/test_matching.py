@@ -82,3 +82,15 @@ def test_an_empty_truth_is_named_in_the_truth_file(desk):
     assert desk.refusal("id,pred\n2,a\n1,a\n", truth_file="t.csv", id="id").startswith(
         "t.csv, line 3"
     )
+
+
+@pytest.mark.parametrize(("name", "column"), [("", "column1"), ("index", "index")])
+def test_an_index_in_another_order_stops_a_pairing_by_position(desk, name, column):
+    truth = desk.write("t.csv", f"{name},label\n0,a\n1,b\n2,b\n")
+    assert "in another order" in desk.refusal(f"{name},pred\n2,b\n0,a\n1,b\n", truth_file=truth)
+    assert desk.cells(None, truth_file=truth, id=column) == {("a", "a"): 1, ("b", "b"): 2}
+
+
+def test_the_index_that_a_split_leaves_does_not(desk):
+    truth = desk.write("t.csv", ",label\n7,a\n0,b\n4,b\n")
+    assert desk.cells(",pred\n0,a\n1,b\n2,b\n", truth_file=truth) == {("a", "a"): 1, ("b", "b"): 2}

@@ -21,6 +21,12 @@ FORMS = {
     "merged headings, turned": ",,Actual,\n,,0,1\nPredicted,0,5,2\n,1,1,3\n",
     "caret's print": "          Reference\nPrediction 0 1\n         0 5 2\n         1 1 3\n",
     "pandas' print": "actual  0  1\npred\n0  5  2\n1  1  3\n",
+    "yardstick's print": "          Truth\nPrediction 0 1\n         0 5 2\n         1 1 3\n",
+    "both headings above": "Actual,Predicted,\n,0,1\n0,5,1\n1,2,3\n",
+    "both headings above, turned": "Predicted,Actual,Actual\n,0,1\n0,5,2\n1,1,3\n",
+    "NumPy, in a notebook": "array([[5, 1],\n       [2, 3]])",
+    "NumPy, with long rows wrapped": "[[5\n  1]\n [2\n  3]]\n",
+    "a tensor": "tensor([[5, 1],\n        [2, 3]], device='cuda:0')",
     "margins": "true,0,1,All\n0,5,1,6\n1,2,3,5\nAll,7,4,11\n",
     "totals row": PLAIN + "Total,7,4\n",
     "no corner": "0\t1\n0\t5\t1\n1\t2\t3\n",
@@ -100,3 +106,24 @@ def test_fractions_are_weights(matrix):
 def test_a_doubtful_matrix_is_refused_with_its_cause(matrix, content, cause):
     with pytest.raises(InputError, match=cause):
         matrix(content)
+
+
+@pytest.mark.parametrize("word", ["Total", "support", "ALL"])
+def test_a_class_may_be_named_like_totals(desk, word):
+    reading = read_matrix(desk.write("m.csv", f",{word},b\n{word},9,1\nb,2,3\n"), Layout())
+    assert desk.cells_of(reading) == {
+        (word, word): 9,
+        (word, "b"): 1,
+        ("b", word): 2,
+        ("b", "b"): 3,
+    }
+
+
+def test_one_count_that_agrees_does_not_make_a_class_totals(desk):
+    reading = read_matrix(desk.write("m.csv", ",ALL,AML\nALL,20,3\nAML,1,3\n"), Layout())
+    assert reading.evidence.tally.rows == 27
+
+
+def test_a_row_for_each_pair_is_no_matrix(desk):
+    with pytest.raises(InputError, match="--weight COLUMN"):
+        read_matrix(desk.write("m.csv", "true,pred,n\n0,0,5\n0,1,1\n1,1,3\n"), Layout())

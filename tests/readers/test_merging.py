@@ -44,3 +44,11 @@ def test_what_was_not_saved_cannot_be_asked_for(desk, saved, option):
 def test_weighted_counts_do_not_merge_with_plain_ones(desk, saved):
     with pytest.raises(InputError, match="Merge counts of one kind"):
         read_predictions([saved(FIRST, weight="w"), desk.write("2.csv", SECOND)], Layout())
+
+
+def test_rows_that_are_given_twice_are_pointed_out(desk):
+    desk.write("a.json", counts_json(desk.read(rows := "true,pred\na,a\nb,a\n")))
+    for other, note in (("a.json", "rows of a.csv already"), (desk.write("b", rows), "a copy of")):
+        reading = read_predictions(["a.csv", other], Layout())
+        assert reading.evidence.tally.rows == 4
+        assert note in reading.source.notes[-1]

@@ -45,3 +45,38 @@ def test_uneven_marks_are_refused(desk):
 
 def test_sets_read_as_single_labels_are_pointed_out(desk):
     assert "--multilabel '|'" in desk.read("true,pred\na|b,a\nb,b|a\n").source.notes[0]
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        lambda marks: str(np.array(marks, dtype=bool)),
+        lambda marks: repr(np.array(marks, dtype=np.int8)),
+        lambda marks: f"tensor({marks}, device='cuda:0')",
+        lambda marks: f"c{tuple(marks)}",
+    ],
+    ids=["booleans", "array", "tensor", "R"],
+)
+def test_marks_as_libraries_print_them(desk, written):
+    rows = "".join(f'"{written(a)}","{written(b)}"\n' for a, b in zip(TRUE, PRED, strict=True))
+    reading = desk.read("true,pred\n" + rows, multilabel="|", labels=("a", "b", "c"))
+    assert counts(reading) == COUNTS
+
+
+def test_labels_as_r_prints_them(desk):
+    reading = desk.read('true,pred\n"c(""a"", ""b"")",a\ncharacter(0),b\n', multilabel=",")
+    assert counts(reading) == (("a", "b"), [1, 0], [0, 1], [0, 1], [1, 0], 0)
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [("[0 1 ... 0 0],[0 1 ... 1 0]", "cut short"), ("[1 0 0],[0.9 0.2 0.1]", "probabilities")],
+)
+def test_what_only_looks_like_marks_is_refused(desk, row, cause):
+    assert cause in desk.refusal(f"true,pred\n{row}\n", multilabel="|")
+
+
+def test_another_separator_is_pointed_out(desk):
+    assert (
+        "--multilabel ';'" in desk.read("true,pred\na;b,a\nb,b\n", multilabel="|").source.notes[0]
+    )

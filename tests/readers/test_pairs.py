@@ -64,3 +64,10 @@ def test_scores_line_up_and_decide_the_predictions(desk, pair):
 def test_other_rows_are_refused(pair, second, options, cause):
     with pytest.raises(InputError, match=cause):
         pair(second, **options)
+
+
+def test_lists_of_one_label_follow_ignore_case(desk):
+    names = [desk.write(name, "true,pred\n['A'],['a']\n['B'],['A']\n") for name in "ab"]
+    paired = read_paired(names, Layout(ignore_case=True))
+    assert (paired.labels, paired.true.tolist()) == (("a", "b"), [0, 1])
+    assert paired.preds.tolist() == [[0, 0], [0, 0]]

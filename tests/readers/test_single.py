@@ -25,7 +25,7 @@ def test_a_class_or_a_word_may_be_called_total(desk, content):
 
 
 def test_declaring_the_class_lets_a_lone_total_through(desk):
-    assert ("Total", "Total") in desk.cells("true,pred\na,a\nTotal,Total\n", labels=("a", "Total"))
+    assert ("Total", "3") in desk.cells("true,pred\na,a\nTotal,3\n", labels=("a", "Total"))
 
 
 def test_a_row_without_labels_is_not_blank_if_it_has_other_cells(desk):
@@ -34,3 +34,25 @@ def test_a_row_without_labels_is_not_blank_if_it_has_other_cells(desk):
 
 def test_a_very_long_label_is_refused(desk):
     assert "line 3: a label is over 10,000" in desk.refusal(f"true,pred\na,a\na,{'x' * 10_001}\n")
+
+
+@pytest.mark.parametrize("row", ["Accuracy,0.5", "Accuracy:,50%", "# accuracy,0.5", "Macro F1,0.4"])
+def test_a_score_under_the_rows_is_no_class(desk, row):
+    assert "line 4: " in (message := desk.refusal(f"true,pred\na,a\nb,a\n{row}\n"))
+    assert "totals row" in message
+
+
+@pytest.mark.parametrize("word", ["Total", "sum", "average", "accuracy", "true", "label", "NA"])
+def test_any_word_may_be_a_class_of_one_row(desk, word):
+    assert desk.cells(f"true,pred\na,a\n{word},{word}\n") == {("a", "a"): 1, (word, word): 1}
+
+
+def test_an_id_may_read_like_a_measure(desk):
+    assert desk.cells("id,true,pred\ne1,0,0\nf1,7,0\n") == {("0", "0"): 1, ("7", "0"): 1}
+
+
+def test_spellings_of_one_label_are_added_up(desk):
+    content = "true,pred,g\n1,Cat,x\n1.0, cat , x\n1.0e+00,CAT,X\ncat,cat,X\n"
+    reading = desk.read(content, ignore_case=True, by=("g",))
+    assert desk.cells_of(reading) == {("1", "cat"): 3, ("cat", "cat"): 1}
+    assert {part.value: part.evidence.tally.rows for part in reading.slices} == {"X": 2, "x": 2}

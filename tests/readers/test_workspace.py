@@ -83,3 +83,14 @@ def test_reading_imports_no_data_frame_library(desk):
     )
     desk.write("a.csv", "id,true,p\n1,0,0.2\n2,1,0.7\n")
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@pytest.mark.parametrize(
+    ("top", "row"), [("true,pred\r", "a,a\n"), (" ", '{"true": "a", "pred": "a"}\n')]
+)
+def test_progress_moves_while_an_irregular_file_is_copied(desk, top, row):
+    shares = []
+    read_predictions([desk.write("a", top + row * 40_000)], Layout(), shares.append)
+    assert shares[:4] == pytest.approx([0.225, 0.45, 0.675, 0.9], abs=0.001)
+    assert shares == sorted(shares)
+    assert shares[-1] == 1
