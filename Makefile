@@ -42,8 +42,10 @@ reports: .venv/.runtime
 	rm -rf build/runs
 	$(BIN)/mlpaudit reproduce --cache build/runs --html reports/reproduction.html
 
+# Speed and memory at size. docs/benchmarks.md lists the other benchmarks.
 bench: .venv/.test .venv/.bench
 	$(BIN)/python -m benchmarks.scale
+	$(BIN)/python -m benchmarks.files
 
 # Mutation testing of counts/ and measures/. It is too slow for CI.
 mutation: .venv/.test

@@ -42,7 +42,9 @@ def percent(share: float | None, places: int = 1) -> str:
     """`94.0%`, with more digits rather than a false 0% or 100%."""
     if share is None:
         return UNDEFINED
-    while places < 8 and 0 < share < 1 and round(100 * share, places) in (0, 100):
+    if 0 < share < 1e-10:
+        return "<0.00000001%"
+    while places < 15 and 0 < share < 1 and round(100 * share, places) in (0, 100):
         places += 1
     return f"{100 * share:.{0 if share in (0, 1) else places}f}%"
 
@@ -53,8 +55,10 @@ def short_percent(share: float | None) -> str:
 
 
 def chance(p_value: float) -> str:
-    """`p = 0.04`."""
-    return "p < 0.001" if p_value < 0.001 else f"p = {p_value:.2g}"
+    """`p = 0.041`, with three digits where two could hide which side of a level it is."""
+    if p_value < 0.0001:
+        return "p < 0.0001"
+    return f"p = {p_value:.{3 if f'{p_value:.2g}' in ('0.01', '0.05', '0.1') else 2}g}"
 
 
 def decimal(value: float | None, places: int = 4) -> str:

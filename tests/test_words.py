@@ -6,6 +6,10 @@ def test_a_percentage_is_never_a_false_zero_or_hundred():
     assert [words.percent(x) for x in shares] == ["0%", "100%", "94.0%", "99.996%", "0.004%", "–"]
 
 
+def test_a_vanishing_share_is_not_printed_as_zero():
+    assert words.percent(1e-30) == "<0.00000001%"
+
+
 def test_lists_and_counts():
     assert words.listed(list("abc"), word="or") == "'a', 'b' or 'c'"
     assert words.listed(list("abcd"), most=2) == "'a', 'b' and 2 more"

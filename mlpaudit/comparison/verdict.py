@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from mlpaudit.comparison.document import Difference, McNemar, Model, Pair, Reversal, Side
 from mlpaudit.measures.registry import registry
-from mlpaudit.words import amount, counted, joined, percent, quoted
+from mlpaudit.words import amount, chance, counted, joined, percent, quoted
 
 _AS_SAID = {"zero": "0/0 counts as 0", "one": "0/0 counts as 1", "skip": "0/0 is skipped"}
 _AVERAGED = {
@@ -19,13 +19,6 @@ def title_of(name: str) -> str:
     title = registry()[name].spec.title
     keeps_capital = title[1:2].isupper() or title.startswith(("F-", "Matthews"))
     return title if keeps_capital else title[0].lower() + title[1:]
-
-
-def p_text(p_value: float) -> str:
-    """`p = 0.041`, with three digits where two could hide which side of a level it is."""
-    if p_value < 0.0001:
-        return "p < 0.0001"
-    return f"p = {p_value:.{3 if f'{p_value:.2g}' in ('0.01', '0.05', '0.1') else 2}g}"
 
 
 def pair_verdict(
@@ -118,12 +111,12 @@ def _on_accuracy(
     if gap.clear:
         return (
             f"{names[first]} is more accurate than {names[second]}: {high} against {low} "
-            f"({p_text(test.p_holm)}). It alone gets {counted(more, 'row')} right, and the other "
+            f"({chance(test.p_holm)}). It alone gets {counted(more, 'row')} right, and the other "
             f"alone {amount(fewer)}."
         )
     return (
         f"No clear winner on accuracy: {high} for {names[first]} and {low} for {names[second]} "
-        f"could differ by chance ({p_text(test.p_holm)})."
+        f"could differ by chance ({chance(test.p_holm)})."
     )
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from mlpaudit.counts.classes import Array
 from mlpaudit.counts.columns import Coded
-from mlpaudit.counts.labels import MOST_CLASSES, Labelling, is_fractional, sort_labels
+from mlpaudit.counts.labels import Labelling, is_fractional, sort_labels
 from mlpaudit.errors import InputError
 from mlpaudit.words import counted, listed
 
@@ -45,13 +45,7 @@ def resolve(true: Coded, pred: Coded, rows: Array, amounts: Array, labelling: La
         true, pred = Coded(true.codes[kept], true.values), Coded(pred.codes[kept], pred.values)
         rows, amounts = rows[kept], amounts[kept]
         seen = {*_texts(true, labelling).values(), *_texts(pred, labelling).values()}
-    names = set(filter(None, seen)) - labelling.ignored | labelling.declared
-    if len(names) > MOST_CLASSES:
-        raise InputError(
-            f"there are {len(names):,} different labels, and the limit is {MOST_CLASSES:,} "
-            "classes. Check that the columns hold classes, and not ids or scores."
-        )
-    labels = sort_labels(names)
+    labels = labelling.classes(seen)
     place: dict[str | None, int] = {label: index for index, label in enumerate(labels)}
     cells = summed(
         _mapped(true, true_texts, place, NO_CLASS),

@@ -60,13 +60,15 @@ def count_pairs(true: Coded, pred: Coded, weights: Array | None = None) -> tuple
     width = len(pred.values)
     size = len(true.values) * width
     if weights is None and size <= min(_MOST_DENSE_CELLS, 8 * len(true.codes) + 1024):
-        table = np.zeros(size, dtype=np.int64)
-        step = max(_CHUNK, size)  # few enough keys to stay in the cache, if the table does
-        for start in range(0, len(true.codes), step):
-            part = slice(start, start + step)
-            table += np.bincount(_keys(true.codes[part], pred.codes[part], width), minlength=size)
+        # Narrow counters and one chunk of keys at a time both stay in the cache.
+        counter = np.uint32 if len(true.codes) < 2**32 else np.uint64
+        table, ones = np.zeros(size, counter), np.ones(_CHUNK, counter)
+        for start in range(0, len(true.codes), _CHUNK):
+            part = slice(start, start + _CHUNK)
+            chunk = _keys(true.codes[part], pred.codes[part], width)
+            np.add.at(table, chunk, ones[: len(chunk)])
         keys = np.flatnonzero(table != 0)
-        rows = totals = table[keys]
+        rows = totals = table[keys].astype(np.int64)
     elif weights is None:
         keys, rows = np.unique(_keys(true.codes, pred.codes, width), return_counts=True)
         totals = rows

@@ -12,7 +12,7 @@ from mlpaudit.counts.cells import MissingLabelError, sum_by
 from mlpaudit.counts.classes import Array, ClassCounts, Mask
 from mlpaudit.counts.columns import checked_weights, encode_values
 from mlpaudit.counts.indicators import indicator_keys, indicators
-from mlpaudit.counts.labels import MOST_CLASSES, Labelling, sort_labels
+from mlpaudit.counts.labels import Labelling
 from mlpaudit.errors import InputError
 from mlpaudit.words import counted, quoted
 
@@ -185,13 +185,7 @@ def _keys(
     sides = [[side[i] or [] for i in np.flatnonzero(kept).tolist()] for side in (true, pred)]
     coded = [encode_values(list(chain.from_iterable(side)), "a row's labels") for side in sides]
     texts = [[labelling.text(value) for value in column.values] for column in coded]
-    names = set(filter(None, chain(*texts))) - labelling.ignored | labelling.declared
-    if len(names) > MOST_CLASSES:
-        raise InputError(
-            f"there are {len(names):,} different labels, and the limit is {MOST_CLASSES:,}. "
-            "Check that the columns hold labels, and not ids or free text."
-        )
-    labels = sort_labels(names)
+    labels = labelling.classes(chain(*texts))
     index: dict[str | None, int] = {label: i for i, label in enumerate(labels)}
     keys = []
     for side, column, words in zip(sides, coded, texts, strict=True):

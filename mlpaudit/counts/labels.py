@@ -99,6 +99,16 @@ class Labelling:
         label = label_text(value)
         return label.casefold() if label and self.ignore_case else label
 
+    def classes(self, seen: Iterable[str | None]) -> tuple[str, ...]:
+        """The labels seen, less the ignored and with the declared ones, in order."""
+        names = set(filter(None, seen)) - self.ignored | self.declared
+        if len(names) > MOST_CLASSES:
+            raise InputError(
+                f"there are {len(names):,} different labels, and the limit is {MOST_CLASSES:,} "
+                "classes. Check that the columns hold classes, and not ids, scores or free text."
+            )
+        return sort_labels(names)
+
     @cached_property
     def ignored(self) -> frozenset[str]:
         return frozenset(filter(None, map(self.text, several(self.ignore))))

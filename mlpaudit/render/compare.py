@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from mlpaudit.claims.gates import describe_undefined
 from mlpaudit.comparison.document import ClassChange, Comparison, Difference, Pair
-from mlpaudit.comparison.verdict import p_text
 from mlpaudit.measures.registry import registry
 from mlpaudit.measures.scoring import Score
 from mlpaudit.render.audit import print_results, print_source
@@ -13,7 +12,7 @@ from mlpaudit.render.junit import Case
 from mlpaudit.render.pages import html_page, markdown_page
 from mlpaudit.render.terminal import Terminal, styled, table
 from mlpaudit.render.views import View
-from mlpaudit.words import UNDEFINED, amount, decimal, quoted
+from mlpaudit.words import UNDEFINED, amount, chance, decimal, quoted
 
 MOST_PAIRS_IN_FULL = 6
 """With more pairs than this, only those with the first model get a section."""
@@ -103,7 +102,6 @@ def _context(comparison: Comparison) -> dict[str, object]:
         "signed": _signed,
         "between": _between,
         "standing": _standing,
-        "p_text": p_text,
     }
 
 
@@ -147,7 +145,7 @@ def _print_ranking(comparison: Comparison, terminal: Terminal) -> None:
     terminal.print(grid)
     grid = table("a", "b", "accuracy, b − a", "corrected", text_columns=2)
     for pair, *_ in _sections(comparison):
-        p_value = "" if pair.mcnemar.p_holm is None else p_text(pair.mcnemar.p_holm)
+        p_value = "" if pair.mcnemar.p_holm is None else chance(pair.mcnemar.p_holm)
         grid.add_row(pair.a, pair.b, _signed(pair.differences["accuracy"].value), p_value)
     terminal.print()
     terminal.print(grid)

@@ -1,6 +1,6 @@
 import pytest
 
-from mlpaudit.comparison.verdict import p_text
+from mlpaudit.words import chance
 
 
 @pytest.mark.parametrize(
@@ -78,7 +78,7 @@ def test_among_three_the_model_ahead_on_another_measure_is_named(compared):
 
 
 def test_a_p_value_shows_which_side_of_the_level_it_is_on():
-    assert [p_text(p) for p in (0.0504, 0.0496, 0.26, 1e-9, 1.0)] == [
+    assert [chance(p) for p in (0.0504, 0.0496, 0.26, 1e-9, 1.0)] == [
         "p = 0.0504",
         "p = 0.0496",
         "p = 0.26",

@@ -120,7 +120,7 @@ def test_many_classes_need_no_square_matrix():
 
 
 def test_too_many_classes_are_refused(monkeypatch):
-    monkeypatch.setattr("mlpaudit.counts.cells.MOST_CLASSES", 3)
+    monkeypatch.setattr("mlpaudit.counts.labels.MOST_CLASSES", 3)
     assert Confusion.from_labels([1, 2], [2, 3]).labels == ("1", "2", "3")
     with pytest.raises(InputError, match="4 different labels, and the limit is 3"):
         Confusion.from_labels([1, 2], [3, 4])

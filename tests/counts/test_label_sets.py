@@ -6,7 +6,6 @@ import polars as pl
 import pyarrow as pa
 import pytest
 
-from mlpaudit.counts import label_sets
 from mlpaudit.counts.label_sets import LabelSets
 from mlpaudit.counts.labels import Labelling
 from mlpaudit.errors import InputError
@@ -94,7 +93,7 @@ def test_bad_rows_are_refused(true, pred, options, cause):
 
 
 def test_too_many_labels_are_refused(monkeypatch):
-    monkeypatch.setattr(label_sets, "MOST_CLASSES", 3)
+    monkeypatch.setattr("mlpaudit.counts.labels.MOST_CLASSES", 3)
     assert len(LabelSets.from_rows(TRUE, PRED).labels) == 3
     with pytest.raises(InputError, match="4 different labels, and the limit is 3"):
         LabelSets.from_rows([[1, 2]], [[3, 4]])
