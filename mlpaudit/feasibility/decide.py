@@ -182,13 +182,15 @@ def _from_search(claim: Reported, time_limit: float) -> Result:
             "A matrix misses the figures by less than floating-point error, and none meets them."
         )
         result = _undecided(claim, "rounding", reason)
+    elif not time_is_left:
+        result = _undecided(claim, *wording.why_time_ran_out(time_limit))
     elif claim.runs > 1 and not (summed(claim) and all(map(is_linear, claim.figures))):
         result = _undecided(claim, *wording.why_means_are_open(survey.cases, outcome))
     elif not claim.total:
         reason = "The identities and bounds hold, but no matrix was found. Give rows or support."
         result = _undecided(claim, "unknown-rows", reason)
     else:
-        result = _undecided(claim, *wording.why_search_stopped(time_limit, time_is_left))
+        result = _undecided(claim, "too-large", wording.TOO_LARGE)
     return amended(
         result,
         implications=tuple(implications.on_accuracy(claim, survey)),
@@ -227,8 +229,13 @@ def _impossible(claim: Reported, outcome: Outcome, deadline: Deadline) -> Result
         for place, (clause, other) in enumerate(others)
         if settle_runs(other, deadline.share(len(others) - place), conflicts.ROUNDS).witness
     )
+    reason = wording.why_impossible(claim, conflict)
+    if claim.runs > 1 and claim.total:
+        unsized = replace(claim, support=None, rows=None, classes=claim.size)
+        if settle_runs(unsized, deadline).verdict != "impossible":
+            reason += f" {wording.EQUAL_RUNS}"
     return amended(
-        _result(claim, "impossible", wording.why_impossible(claim, conflict), conflict.figures),
+        _result(claim, "impossible", reason, conflict.figures),
         conflict_is_smallest=conflict.smallest,
         assumption=wording.assumption(claim),
         other_readings=readings,

@@ -10,7 +10,7 @@ from itertools import islice
 
 import numpy as np
 
-from mlpaudit.claims.reported import Matrix, Reported
+from mlpaudit.claims.reported import Reported
 from mlpaudit.feasibility import enumeration, identities, search, solver
 from mlpaudit.feasibility.arguments import Argument, argument_against
 from mlpaudit.feasibility.cases import Case, Margins, cases_of
@@ -32,8 +32,8 @@ _MOST_CASES = 50_000
 @dataclass
 class Outcome:
     witness: Witness | None = None
-    near_miss: Matrix | None = None
-    """A matrix that gives the figures only with floating-point error."""
+    near_miss: bool = False
+    """Some matrix gives the figures only with floating-point error."""
     arguments: list[tuple[Case, Argument]] = field(default_factory=list)
     methods: set[str] = field(default_factory=set)
     """The searches that ruled out the cases which no argument did."""
@@ -103,6 +103,5 @@ def _examine(case: Case, margins: Margins, outcome: Outcome) -> bool:
     values = exact_values(case.terms, margins)
     if all(map(prints_as, case.terms, values)):
         outcome.witness = witness_of(case, matrix_of(margins))
-    if all(map(nearly_prints_as, case.terms, values)):
-        outcome.near_miss = matrix_of(margins)
+    outcome.near_miss |= all(map(nearly_prints_as, case.terms, values))
     return outcome.witness is not None

@@ -14,6 +14,15 @@ from mlpaudit.words import amount, counted, joined
 
 NOT_PROOF = "Possible is not the same as true."
 OTHER_GMEAN = "But G-mean also names the geometric mean of all recalls, which was not tried."
+EQUAL_RUNS = (
+    "This assumes that every run's test set has exactly the stated size. If the folds differ, "
+    "or the size is that of the whole data set, check again with classes alone."
+)
+_NEITHER = "No matrix was found and none was ruled out"
+TOO_LARGE = (
+    f"{_NEITHER}: the identities and bounds hold, but there are too many classes or "
+    "readings to search. Name each figure's class or average, or check fewer classes."
+)
 
 _UNDEFINED = {
     "zero": "0/0 counted as 0",
@@ -142,14 +151,8 @@ def why_means_are_open(cases: Sequence[Case], outcome: Outcome) -> tuple[Cause, 
     )
 
 
-def why_search_stopped(seconds: float, time_is_left: bool) -> tuple[Cause, str]:
-    neither = "No matrix was found and none was ruled out"
-    if time_is_left:
-        return "too-large", (
-            f"{neither}: the identities and bounds hold, but there are too many classes or "
-            "readings to search. Name each figure's class or average, or check fewer classes."
-        )
+def why_time_ran_out(seconds: float) -> tuple[Cause, str]:
     advice = "Raise --time-limit."
     if not solver.installed():
         advice += " For a stronger search, install the solver: pip install 'mlpaudit[solver]'."
-    return "time-limit", f"{neither} within the time limit of {seconds:g} s. {advice}"
+    return "time-limit", f"{_NEITHER} within the time limit of {seconds:g} s. {advice}"

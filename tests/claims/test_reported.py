@@ -22,7 +22,7 @@ def test_the_shape_comes_from_whatever_is_given():
 
 
 def test_a_part_remembers_that_it_stood_among_percentages():
-    small, large = stated("error_rate", "1.5"), stated("accuracy", "98.5")
+    small, large = stated("error_rate", "0.5"), stated("accuracy", "99.5")
     assert (
         Reported(name="", figures=(small, large), classes=2).only([small]).has_unsigned_percentages
     )

@@ -96,3 +96,9 @@ def test_a_printed_matrix_is_scored_not_searched():
     result = decide(replace(figures, matrix=((54, 6), (5, 35))), 0)
     assert result.reason == "The printed matrix gives 0.875000 for recall[1] = 0.854."
     assert result.other_readings == ("the matrix's rows and columns are swapped",)
+
+
+@pytest.mark.parametrize("name", ["error_rate", "fpr[1]", "fnr[0]"])
+def test_a_small_error_may_be_a_percentage_without_its_sign(name):
+    result = decide(claim({name: "1.5"}, support=[200, 200]))
+    assert (result.verdict, result.figures[0].value) == ("possible", 0.015)

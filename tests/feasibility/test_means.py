@@ -99,3 +99,16 @@ def test_the_papers_tables(columns):
 def test_the_papers_glass_needs_no_test_size_to_be_impossible(columns):
     assert decide(oracle.claim(columns["IV", "glass"], classes=6, runs=10)).verdict == "impossible"
     assert decide(oracle.claim(columns["IV", "iris"], classes=3, runs=10)).verdict == "undecided"
+
+
+def test_a_conflict_that_rests_on_equal_folds_says_so():
+    sizes = {"classes": 6, "rows": 21, "runs": 10}  # 0.6872 is between 144/210 and 145/210
+    assert "If the folds differ" in decide(oracle.claim({"accuracy": "0.6872"}, **sizes)).reason
+    anyhow = decide(oracle.claim({"accuracy": "0.70", "error_rate": "0.10"}, **sizes))
+    assert anyhow.verdict == "impossible"
+    assert "If the folds differ" not in anyhow.reason
+
+
+def test_means_that_ran_out_of_time_are_not_called_unopposed():
+    scores = {"accuracy": "0.70", "error_rate": "0.10"}
+    assert decide(oracle.claim(scores, classes=20, runs=10), 0).cause == "time-limit"

@@ -79,6 +79,8 @@ def _matrix(lines: Sequence[Line]) -> tuple[tuple[str, ...], Matrix]:
     """Labels, and the matrix with the truth in rows. R prints a wide table in several blocks."""
     end = next((i for i, line in enumerate(lines) if line.text.startswith("accuracy :")), 0)
     table = [line for line in lines[1:end] if line.text != "overall statistics"]
+    if table and table[-1].words[-len(table) : 1 - len(table)] == table[0].words[-1:]:
+        table.insert(0, lines[0])  # table(a$x, b$y) has no title above its columns
     if len(table) < 4:
         raise LineError(lines[0], "no matrix and Accuracy line follow. Paste the report whole.")
     heads = [place for place, line in enumerate(table) if line.text == table[0].text]

@@ -17,6 +17,10 @@ _PARTIAL = (
     "But the report has no accuracy row, which is how scikit-learn prints multilabel rows or "
     "only some of the classes, and such figures need not come from one matrix."
 )
+_WEIGHTED = (
+    "But the supports have decimals, which is how scikit-learn prints weighted rows, and those "
+    "need not make a matrix of whole numbers."
+)
 
 
 def starts(line: Line) -> bool:
@@ -26,6 +30,7 @@ def starts(line: Line) -> bool:
 def claim_of(lines: Sequence[Line], _before: Sequence[Line]) -> Reported:
     labels, support, totals = [], [], []
     figures: list[Stated] = []
+    doubt = None
     for line in _table(lines[1:]):
         *name, precision, recall, fscore, size = ("", *line.words)
         title = " ".join(name[1:]).lower()
@@ -40,6 +45,7 @@ def claim_of(lines: Sequence[Line], _before: Sequence[Line]) -> Reported:
             labels.append(line.label(tuple(name)))
             support.append(line.whole(size))
             suffix = f"[{labels[-1]}]"
+            doubt = doubt if size.isdigit() else _WEIGHTED
         for family, word in zip(_FAMILIES, (precision, recall, fscore), strict=True):
             figures += line.figure(family + suffix, word) if suffix else []
     if len(labels) < 2:
@@ -50,7 +56,7 @@ def claim_of(lines: Sequence[Line], _before: Sequence[Line]) -> Reported:
         support=tuple(support),
         labels=tuple(labels),
         rows=next((total for total in totals if total != sum(support)), None),
-        doubt=None if any(figure.name == "accuracy" for figure in figures) else _PARTIAL,
+        doubt=doubt if any(figure.name == "accuracy" for figure in figures) else _PARTIAL,
     )
 
 

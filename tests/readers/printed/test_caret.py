@@ -90,3 +90,9 @@ def test_predictive_values_for_another_prevalence_are_not_accused():
 def test_damage_names_its_line(old, message):
     with pytest.raises(InputError, match=message):
         only(BINARY.replace(old, ""))
+
+
+@pytest.mark.parametrize("corner", ["", "Prediction"])
+def test_a_table_whose_sides_have_no_names(corner):
+    claim = only(BINARY.replace("Reference", "").replace("Prediction", corner))
+    assert (claim.labels, claim.matrix) == (("no", "yes"), ((54, 6), (5, 35)))

@@ -60,3 +60,9 @@ def test_several_reports_and_lost_spacing():
 def test_damage_names_its_line(old, new, message):
     with pytest.raises(InputError, match=message):
         only(report().replace(old, new))
+
+
+def test_weights_that_add_up_to_whole_supports_are_not_accused():
+    # Class 0's recall is 0.5 of 2.0, which no whole number of rows gives.
+    text = classification_report([0, 0, 1, 1], [0, 1, 1, 1], sample_weight=[0.5, 1.5, 1, 1])
+    assert decide(only(text)).cause == "not-one-matrix"
