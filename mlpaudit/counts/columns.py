@@ -7,7 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from mlpaudit.counts import text_codes
 from mlpaudit.counts.classes import Array
+from mlpaudit.counts.text_codes import CHUNK
 from mlpaudit.errors import InputError
 
 LARGEST_COUNT = 1e50
@@ -15,8 +17,6 @@ LARGEST_COUNT = 1e50
 
 _WIDEST_RANGE = 1 << 20
 _MOST_DENSE_CELLS = 1 << 24
-_CHUNK = 1 << 15
-_SLOT_BITS = 20
 
 
 class Coded(NamedTuple):
@@ -34,15 +34,15 @@ def encode(column: object, name: str) -> Coded:
         return _encode_categorical(categorical)
     values = _flat(column, name)
     if isinstance(values, list):
-        return encode_values(values, name)
+        return _encode_list(values, name)
     if values.dtype.kind in "iub" and len(values):
         return _encode_integers(values.view(np.uint8) if values.dtype == bool else values)
     if values.dtype.kind in "fMm":
         distinct, codes = np.unique(values, return_inverse=True)
         return Coded(codes, list(distinct))
-    if values.dtype.kind == "U" and len(values) > _CHUNK and (coded := _encode_text(values)):
-        return coded
-    return encode_values(values.tolist(), name)
+    if values.dtype.kind == "U" and len(values) > CHUNK and (found := text_codes.of_array(values)):
+        return Coded(found[0], values[found[1]].tolist())
+    return _encode_list(values.tolist(), name)
 
 
 def encode_values(values: Sequence[object], name: str = "the column") -> Coded:
@@ -62,9 +62,9 @@ def count_pairs(true: Coded, pred: Coded, weights: Array | None = None) -> tuple
     if weights is None and size <= min(_MOST_DENSE_CELLS, 8 * len(true.codes) + 1024):
         # Narrow counters and one chunk of keys at a time both stay in the cache.
         counter = np.uint32 if len(true.codes) < 2**32 else np.uint64
-        table, ones = np.zeros(size, counter), np.ones(_CHUNK, counter)
-        for start in range(0, len(true.codes), _CHUNK):
-            part = slice(start, start + _CHUNK)
+        table, ones = np.zeros(size, counter), np.ones(CHUNK, counter)
+        for start in range(0, len(true.codes), CHUNK):
+            part = slice(start, start + CHUNK)
             chunk = _keys(true.codes[part], pred.codes[part], width)
             np.add.at(table, chunk, ones[: len(chunk)])
         keys = np.flatnonzero(table != 0)
@@ -152,23 +152,10 @@ def _encode_categorical(categorical: Any) -> Coded:
     return Coded(np.asarray(categorical.codes, dtype=np.intp) % len(values), values)
 
 
-def _encode_text(values: Array) -> Coded | None:
-    """Hash fixed-width text without making a Python string of each row. None if two collide."""
-    letters = np.ascontiguousarray(values).view(np.uint32).reshape(len(values), -1)
-    factors = np.random.default_rng(0).integers(1 << 32, size=letters.shape[1], dtype=np.uint32)
-    slots = np.einsum("ij,j->i", letters, factors) >> (32 - _SLOT_BITS)
-    code_in_slot = np.full(1 << _SLOT_BITS, -1, dtype=np.int32)
-    codes, examples = np.empty(len(values), dtype=np.int32), np.empty(0, dtype=np.intp)
-    for start in range(0, len(values), _CHUNK):
-        part = slice(start, start + _CHUNK)
-        unknown = np.flatnonzero(code_in_slot.take(slots[part]) < 0) + start
-        new, first = np.unique(slots[unknown], return_index=True)
-        code_in_slot[new] = len(examples) + np.arange(len(new))
-        examples = np.concatenate([examples, unknown[first]])
-        codes[part] = code_in_slot.take(slots[part])
-        if not np.array_equal(letters[examples].take(codes[part], axis=0), letters[part]):
-            return None
-    return Coded(codes, values[examples].tolist())
+def _encode_list(values: list[object], name: str) -> Coded:
+    if len(values) > CHUNK and (found := text_codes.of_list(values)):
+        return Coded(found[0], [values[row] for row in found[1]])
+    return encode_values(values, name)
 
 
 def _encode_integers(values: Array) -> Coded:

@@ -1,0 +1,73 @@
+"""Long columns of text are numbered in NumPy, as a dictionary look-up for each row is slower.
+
+Rows are hashed, and each is then compared with the first row of its hash, so the result is exact.
+Where that fails or does not apply, these functions give None and the caller uses a dictionary.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from mlpaudit.counts.classes import Array
+
+CHUNK = 1 << 15
+"""Rows handled at a time, so that their work stays in the cache."""
+
+_SLOT_BITS = 20
+_LONGEST_BYTES = 32
+_FIRST_BYTES = np.array([(1 << 8 * size) - 1 for size in range(9)], dtype="<u8")
+
+
+def of_array(values: Array) -> tuple[Array, Array] | None:
+    """Each row's code, and one row for each code, in an array of fixed-width text."""
+    return _of_rows(np.ascontiguousarray(values).view(np.uint32).reshape(len(values), -1))
+
+
+def of_list(values: Sequence[Any]) -> tuple[Array, Array] | None:
+    """The same for a list of short strings."""
+    parts = []
+    for start in range(0, len(values), CHUNK):
+        if (part := _packed(values[start : start + CHUNK])) is None:
+            return None
+        parts.append(part)
+    table = np.zeros((len(values), max(part.shape[1] for part in parts)), dtype=np.uint64)
+    for place, part in enumerate(parts):
+        table[place * CHUNK :][: len(part), : part.shape[1]] = part
+    return _of_rows(table.view(np.uint32))
+
+
+def _packed(values: Sequence[Any]) -> Array | None:
+    """Each string's bytes, padded with zeros to whole words."""
+    try:
+        data = ("\0".join(values) + "\0" + " " * (_LONGEST_BYTES + 8)).encode()
+    except (TypeError, UnicodeEncodeError):
+        return None
+    ends = np.flatnonzero(np.frombuffer(data, dtype=np.uint8) == 0)
+    starts = np.concatenate([[0], ends[:-1] + 1])
+    sizes = ends - starts
+    if len(ends) != len(values) or (longest := int(sizes.max())) > _LONGEST_BYTES:
+        return None
+    word_at = np.ndarray(len(data) - 7, dtype="<u8", buffer=data, strides=(1,))
+    words = [
+        word_at[starts + offset] & _FIRST_BYTES.take(sizes - offset, mode="clip")
+        for offset in range(0, max(longest, 1), 8)
+    ]
+    return np.stack(words, axis=1)
+
+
+def _of_rows(letters: Array) -> tuple[Array, Array] | None:
+    factors = np.random.default_rng(0).integers(1 << 32, size=letters.shape[1], dtype=np.uint32)
+    code_in_slot = np.full(1 << _SLOT_BITS, -1, dtype=np.int32)
+    codes, examples = np.empty(len(letters), dtype=np.int32), np.empty(0, dtype=np.intp)
+    for start in range(0, len(letters), CHUNK):
+        rows = letters[start : start + CHUNK]
+        slots = (rows @ (factors | 1)) >> (32 - _SLOT_BITS)
+        unknown = np.flatnonzero(code_in_slot.take(slots) < 0)
+        new, first = np.unique(slots[unknown], return_index=True)
+        code_in_slot[new] = len(examples) + np.arange(len(new))
+        examples = np.concatenate([examples, start + unknown[first]])
+        codes[start : start + CHUNK] = found = code_in_slot.take(slots)
+        if not np.array_equal(letters[examples].take(found, axis=0), rows):
+            return None
+    return codes, examples

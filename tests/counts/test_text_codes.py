@@ -1,0 +1,37 @@
+import numpy as np
+import pytest
+
+from mlpaudit.counts import text_codes
+from mlpaudit.counts.columns import encode
+from mlpaudit.counts.text_codes import CHUNK
+
+# Every length up to the limit, so that names end on both sides of each word's edge.
+NAMES = ["", "猫", "é", "a b", "abc"]
+NAMES += [("abcdefgh" * 4)[:size] for size in range(4, 33)]
+
+
+def column_of(names):
+    """Short names fill the first chunk, and the others turn up later."""
+    return names[:2] * CHUNK + names * 3
+
+
+@pytest.mark.parametrize("form", [list, np.array])
+def test_each_row_gets_the_code_of_its_own_text(form):
+    values = column_of(NAMES)
+    coder = text_codes.of_list if form is list else text_codes.of_array
+    codes, examples = coder(form(values))
+    assert [values[row] for row in examples[codes]] == values
+    assert len(examples) == len(set(NAMES))
+
+
+@pytest.mark.parametrize("odd", [None, 1, "a\0b", "a\0", "\ud800", "x" * 33])
+def test_a_list_that_cannot_be_packed_is_still_encoded(odd):
+    values = column_of(["a", "b", odd])
+    assert text_codes.of_list(values) is None
+    codes, distinct = encode(values, "y")
+    assert [distinct[code] for code in codes] == values
+
+
+def test_texts_with_one_hash_are_never_merged(monkeypatch):
+    monkeypatch.setattr(text_codes, "_SLOT_BITS", 2)
+    assert text_codes.of_list(column_of(list("abcde"))) is None
