@@ -82,8 +82,7 @@ def parse_claim(text: str) -> Claim:
     if "=" in name.partition("[")[0]:
         raise InputError(f"{quoted(text)} holds several claims. Give each with its own --claim.")
     reference = resolve(name)
-    highest = reference.measure.spec.range[1]
-    return Claim(reference, parse_figure(figure).for_range(highest), name.strip())
+    return Claim(reference, parse_figure(figure).for_measure(reference.measure.spec), name.strip())
 
 
 def judge(claim: Claim, subject: Subject) -> ClaimResult:

@@ -9,6 +9,7 @@ from fractions import Fraction
 import numpy as np
 
 from mlpaudit.errors import InputError
+from mlpaudit.measures.spec import Entry
 from mlpaudit.words import decimal, percent, quoted
 
 LONGEST_FIGURE = 64
@@ -49,9 +50,14 @@ class Figure:
         places = min(len(str(step.denominator)), 17)
         return percent(value, places) if self.percent else decimal(value, max(places, 3))
 
-    def for_range(self, highest: float) -> "Figure":
-        """A measure that stops at 1 and is printed as `94.0` is a percentage without its sign."""
-        if self.percent or highest != 1 or not 2 <= abs(self.value) <= 100:
+    def for_measure(self, spec: Entry) -> "Figure":
+        """A measure that stops at 1 and is printed as `94.0` is a percentage without its sign.
+
+        So is an error of `1.5`, while a score of 1.5 is more likely just out of range.
+        """
+        size = abs(self.value)
+        is_plausible = size > 1 if spec.better == "lower" else size >= 2
+        if self.percent or spec.range[1] != 1 or size > 100 or not is_plausible:
             return self
         return self._as_percentage()
 

@@ -38,11 +38,7 @@ class Stated:
 def stated(name: str, text: str) -> Stated:
     """From a measure's id or alias, and the figure as printed."""
     reference = resolve(name)
-    spec = reference.measure.spec
-    figure = parse_figure(text).for_range(spec.range[1])
-    if spec.better == "lower" and spec.range[1] == 1 < figure.value < 2 and not figure.percent:
-        figure = replace(parse_figure(f"{figure.text}%"), text=figure.text)  # an error of 1.5
-    return Stated(name.strip(), reference, figure)
+    return Stated(name.strip(), reference, parse_figure(text).for_measure(reference.measure.spec))
 
 
 @dataclass(frozen=True, kw_only=True)

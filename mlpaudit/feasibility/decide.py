@@ -9,7 +9,7 @@ from msgspec.structs import replace as amended
 from mlpaudit.claims.reported import Matrix, Reported, Stated
 from mlpaudit.documents import Source, overall
 from mlpaudit.errors import InputError
-from mlpaudit.feasibility import conflicts, implications, wording
+from mlpaudit.feasibility import conflicts, implications, unpredicted, wording
 from mlpaudit.feasibility.arguments import number, out_of_range
 from mlpaudit.feasibility.cases import Term, meanings, scales
 from mlpaudit.feasibility.effort import Deadline
@@ -171,6 +171,8 @@ def _from_search(claim: Reported, time_limit: float) -> Result:
     deadline = Deadline(time_limit)
     outcome = settle_runs(claim, deadline)
     if outcome.verdict == "impossible":
+        if unpredicted.could_explain(claim, deadline.share(2)):
+            return _undecided(claim, "convention", unpredicted.REASON)
         return _impossible(claim, outcome, deadline)
     witness = outcome.witness or _witness_of_any_size(claim, deadline)
     time_is_left = bool(deadline.remaining())

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from mlpaudit import InputError
 from mlpaudit.claims.figures import parse_figure
+from mlpaudit.measures.spec import entries
 
 
 @pytest.mark.parametrize(
@@ -50,9 +51,10 @@ def test_a_long_figure_that_no_float32_prints_is_held_to_its_digits():
 
 
 def test_a_percentage_may_lack_its_sign_where_the_range_shows_it():
-    assert parse_figure("94.0").for_range(1).low == Fraction("0.9395")
-    assert parse_figure("94.0").for_range(float("inf")).value == 94
-    assert parse_figure("1.2").for_range(1).value == Fraction("1.2")
+    assert parse_figure("94.0").for_measure(entries()["accuracy"]).low == Fraction("0.9395")
+    assert parse_figure("94.0").for_measure(entries()["log_loss"]).value == 94
+    assert parse_figure("1.2").for_measure(entries()["accuracy"]).value == Fraction("1.2")
+    assert parse_figure("1.2").for_measure(entries()["error_rate"]).value == Fraction("0.012")
 
 
 @pytest.mark.parametrize("text", ["", "%", "nan", "0.9.4", "1/2", "94%%", "1e999", "9" * 65, "٩"])
