@@ -1,9 +1,11 @@
 """One call of the code under test: its arguments, and what came back."""
 
+import inspect
 import math
 import re
 import traceback
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from decimal import Decimal
 from numbers import Real
 from typing import Any, Literal, NamedTuple
@@ -14,6 +16,8 @@ from mlpaudit.words import quoted
 
 Fault = Literal["raised", "type", "noise", "hung", "crashed"]
 Returned = float | list[float | None] | dict[str, float | None] | None
+
+WHILE_IMPORTED = "while being imported"
 
 _LONGEST_DETAIL = 400
 
@@ -43,6 +47,12 @@ def keywords(case: Case, settings: Settings) -> dict[str, Any]:
     open_ones = settings.placeholders
     fixed = {name: value for name, value in settings.kwargs.items() if name not in open_ones}
     return fixed | {name: fills[text] for name, text in open_ones.items() if text in fills}
+
+
+def parameters_of(function: Callable[..., object]) -> list[str]:
+    with suppress(TypeError, ValueError):
+        return list(inspect.signature(function).parameters)
+    return []
 
 
 def call(function: Callable[..., object], case: Case, settings: Settings) -> Answer:
@@ -86,7 +96,7 @@ def is_missing(value: Returned) -> bool:
 
 def _number(value: Any) -> float | None:
     plain = value.tolist() if hasattr(value, "tolist") else value
-    if plain is None:
+    if plain is None or type(plain).__name__ == "NAType":  # pandas' own NaN
         return None
     if isinstance(plain, bool) or not isinstance(plain, Real | Decimal):
         raise TypeError

@@ -8,11 +8,11 @@ import numpy as np
 from msgspec.structs import replace
 
 from mlpaudit.claims.mixups import SLIPS, Slip, lookalikes
+from mlpaudit.conformance.calling import WHILE_IMPORTED, Answer
 from mlpaudit.conformance.cases import Case, Row
 from mlpaudit.conformance.checks import GROUPS
 from mlpaudit.conformance.exact import Reading, evidence_of, expected, is_plain
-from mlpaudit.conformance.forms import Form
-from mlpaudit.conformance.matching import Observation, is_close, plain, single
+from mlpaudit.conformance.matching import Observation, is_close, is_slight, plain, single
 from mlpaudit.measures.names import Reference
 from mlpaudit.measures.options import Convention
 
@@ -24,27 +24,31 @@ _MOST_COMPARED = 6
 _MOST_ROWS_COMPARED = 3000
 _TRADED = {"precision": "recall", "recall": "precision", "specificity": "npv", "npv": "specificity"}
 
-_NUMBERED = "If it is meant only for classes numbered from 0, say --accepts indices."
+_TIES = "It fails only on tied scores, which it settles in the truth's favour or not at all."
+_ADVICE = {
+    "hung": "It is stuck, or needs a longer --timeout.",
+    "noise": "Standard output must stay clean. Remove the print, or send it to standard error.",
+    "crashed": "It must answer and keep running. Where it has no value, return null or NaN.",
+    "import": "Its module must load, with all that it imports, in the Python that runs mlpaudit, "
+    'and leave any script under `if __name__ == "__main__":`.',
+    "type": "Return the number itself, or verify a function that picks it out.",
+    "raised": "It must not raise on input that it is meant for. If it is meant for other input, "
+    "describe that with --takes, --kwargs, --accepts or --labels.",
+}
 _BY_CHECK = [
     (
         {"sample_weights", "weights_are_repeats"},
         "It fails only with sample weights: a count or a total is not weighted.",
     ),
-    (
-        {"tied_scores"},
-        "It fails only on tied scores, which it settles in the truth's favour or not at all.",
-    ),
+    ({"tied_scores"}, _TIES),
     ({"certain_scores", "perfect", "worst"}, "It fails only on scores of exactly 0 or 1."),
     (
         {"mixed_number_types"},
         "It takes the labels 1 and 1.0, or 1 and True, for different classes.",
     ),
     ({"narrow_integers"}, "It computes in the labels' own integer type, which overflows."),
-    (
-        {"text_labels"},
-        "It fails only on text labels. If it is not meant for them, say --accepts integers.",
-    ),
-    ({"text_labels", "non_contiguous_labels"}, f"It takes labels for positions. {_NUMBERED}"),
+    ({"text_labels"}, "It fails only on text labels."),
+    ({"text_labels", "non_contiguous_labels"}, "It takes labels for positions."),
     (
         {"large_counts", "huge_counts"},
         "It fails only on many rows: a count overflows or stalls, or rows are dropped.",
@@ -77,7 +81,7 @@ def mistaken_for(named: Reading, found: Reading) -> str | None:
 
 
 def likely_cause(
-    form: Form, reading: Reading, seen: Sequence[Observation], failures: Sequence[Observation]
+    reading: Reading, seen: Sequence[Observation], failures: Sequence[Observation]
 ) -> str | None:
     checks = {failure.check for failure in failures}
     for where, cause in _BY_CHECK:
@@ -85,14 +89,36 @@ def likely_cause(
             return _ignores_weights(reading, failures) or cause
     if known := _known_mistake(reading, seen, failures):
         return known
+    if all(is_slight(reading, failure) for failure in failures):
+        return "It is never out by as much as 0.001: an ε is too large, or a step is rounded."
     if reading.measure.family == "fscore" and all(_has_zero_rates(f.case) for f in failures):
         return "Where precision and recall are both 0, F is 0. It takes that for 0/0."
+    ranks = reading.measure.family.startswith(("roc_auc", "average_precision"))
+    if ranks and all(_has_ties(failure.case) for failure in failures):
+        return _TIES
     if not any(is_plain(reading, failure.case) for failure in failures):
         return "It fails only where a class is absent or has 0/0, as no convention allows."
-    on_two = [one for one in seen if one.case.labels == (0, 1) and is_plain(reading, one.case)]
-    if len(on_two) > 5 and not form.labels and not {id(f) for f in failures} & set(map(id, on_two)):
-        return "It is right on the classes 0 and 1. If it is meant only for them, say --labels 0,1."
     return None
+
+
+def advice_on(answer: Answer) -> str:
+    """What to do about an answer that is no number."""
+    if answer.fault:
+        return _ADVICE["import" if answer.detail.endswith(WHILE_IMPORTED) else answer.fault]
+    if answer.value is None:
+        return "The value is defined here, so None will not do. Is a return missing?"
+    if isinstance(answer.value, float):
+        return "On other input it returns a value for each class. It must do so here too."
+    return (
+        "It returns several values where one is meant. Verify a function that picks that one out. "
+        "If they are one for each class, name a measure with no average, such as recall."
+    )
+
+
+def _has_ties(case: Case) -> bool:
+    """Whether rows of different classes share a score for some class."""
+    scored = {(row.true, *score) for row in case.rows for score in enumerate(row.pred)}
+    return len({one[1:] for one in scored}) < len(scored)
 
 
 def _has_zero_rates(case: Case) -> bool:
@@ -113,6 +139,8 @@ def _known_mistake(
     if len(telling) < 2:
         return None
     telling += _richest(reading, seen)
+    if len({single(one.answer.value) for one in telling}) == 1:
+        return None  # a constant fits a mistake by chance
     return next((text for text, way in _mistakes() if _gives(way, reading, telling)), None)
 
 
@@ -139,7 +167,7 @@ def _mistakes() -> Iterator[tuple[str, Mistake]]:
     yield "It returns a percentage, where a share is meant.", _changed(lambda v: 100 * v)
     yield "It returns 1 minus the measure.", _changed(lambda v: 1 - v)
     yield "It has the wrong sign.", _changed(lambda v: -v)
-    for places in range(1, 6):
+    for places in range(1, 5):
         yield f"It rounds to {places} decimals.", _changed(lambda v, n=places: round(v, n))
     for slip in SLIPS:
         yield f"It computes the measure {slip.meaning}.", _slipped(slip)

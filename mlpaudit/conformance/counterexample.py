@@ -6,7 +6,7 @@ import re
 import shlex
 from typing import Any
 
-from mlpaudit.conformance.calling import keywords
+from mlpaudit.conformance.calling import WHILE_IMPORTED, keywords
 from mlpaudit.conformance.cases import Case
 from mlpaudit.conformance.exact import Reading, Value, Values, evidence_of, expected, is_plain
 from mlpaudit.conformance.matching import TOLERANCE, Observation
@@ -97,6 +97,8 @@ def _test(
 ) -> str | None:
     """Python for a function, and a line of shell for a program. None if it would be too long."""
     case, settings, target = written_out(seen.case), session.settings, session.target
+    if seen.answer.fault == "noise" or seen.answer.detail.endswith(WHILE_IMPORTED):
+        return None  # the value is not what is at fault
     if isinstance(target, Program):
         if case.size > MOST_ROWS_WRITTEN and settings.takes != "matrix":
             return None

@@ -58,11 +58,11 @@ def _set_with(random: Random, classes: int, member: int) -> tuple[int, ...]:
 def _scores(random: Random, classes: int, top: int) -> tuple[float, ...]:
     """Short decimals on which no convention has a say. Different rows often tie.
 
-    None is 0, which log loss clips; no two in a row tie; the top one is on no bin's edge.
+    None is near 0, which log loss clips; no two in a row tie; the top one is on no bin's edge.
     """
     whole = 100 if classes <= 5 else 10 ** (2 * len(str(classes)) + 1)
     room = whole // classes - 4
-    parts = random.sample(range(1, room, max(1, room // (classes + 6))), classes - 1)
+    parts = random.sample(range(1 + room // 100, room, max(1, room // (classes + 6))), classes - 1)
     while gcd(sum(parts), 10) > 1:
         parts[parts.index(max(parts))] += 1
     parts.insert(top, whole - sum(parts))

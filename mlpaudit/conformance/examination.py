@@ -10,7 +10,7 @@ from mlpaudit.conformance.exact import Reading, Value
 from mlpaudit.conformance.forms import Form
 from mlpaudit.conformance.laws import by_the_spec, laws, relations
 from mlpaudit.conformance.matching import (
-    FLOAT32_TOLERANCE,
+    TOLERANCE,
     Observation,
     explains,
     of_class,
@@ -51,6 +51,7 @@ class Examination:
         except StoppedError as stop:
             self.stopped = stop.seen
             self.seen.append(stop.seen)
+            self.tried[stop.seen.check] = self.tried.get(stop.seen.check, 0) + 1
         return self
 
     def _try_group(self, group: Group) -> None:
@@ -93,7 +94,7 @@ class Examination:
             if found:
                 self.tried[name] = self.tried.get(name, 0) + 1
             for relation in found:
-                if not relation.holds(3 * FLOAT32_TOLERANCE):  # both sides may be rounded
+                if not relation.holds(3 * TOLERANCE):  # both sides may be rounded
                     self.broken.setdefault(name, (case, relation))
 
     def _ask(self, law: str, reading: Reading, case: Case) -> Value:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import chain
 
-import msgspec
 from msgspec.structs import replace
 
 from mlpaudit.conformance.cases import Case, Row
@@ -12,23 +11,12 @@ from mlpaudit.conformance.working import agrees, stated, worked_out
 from mlpaudit.measures.names import Reference
 from mlpaudit.measures.registry import Measure
 from mlpaudit.measures.scoring import exact_value, score_of
-from mlpaudit.measures.spec import Example
+from mlpaudit.measures.spec import Example, Inputs
 
 VECTOR_FORMAT = 1
 
 
-class Inputs(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """An input, written as in a worked example."""
-
-    matrix: list[list[int]] | None = None
-    true: list[int] | None = None
-    scores: list[list[float] | float] | None = None
-    true_sets: list[list[int]] | None = None
-    pred_sets: list[list[int]] | None = None
-    weights: list[int] | None = None
-
-
-def case_of(given: Example | Inputs) -> Case:
+def case_of(given: Inputs) -> Case:
     case = _unweighted(given)
     if given.weights is None:
         return case
@@ -84,7 +72,7 @@ def _vector(measure: Measure, example: Example) -> dict[str, object]:
     }
 
 
-def _unweighted(given: Example | Inputs) -> Case:
+def _unweighted(given: Inputs) -> Case:
     if given.matrix is not None:
         return Case.from_matrix(given.matrix)
     if given.true is not None and given.scores is not None:

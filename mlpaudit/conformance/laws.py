@@ -9,9 +9,10 @@ import msgspec
 
 from mlpaudit.conformance.cases import Case, Kind
 from mlpaudit.conformance.exact import Reading, Value, expected, is_plain
-from mlpaudit.conformance.examples import Inputs, case_of
+from mlpaudit.conformance.examples import case_of
 from mlpaudit.conformance.relations import RELATIONS, Relation, SilentError, Trial
 from mlpaudit.measures.registry import Measure, registry
+from mlpaudit.measures.spec import Inputs
 from mlpaudit.resources import SPEC
 
 ROUNDING = 1e-12

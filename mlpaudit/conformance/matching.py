@@ -1,19 +1,17 @@
 """Whether an answer is what a reading of the spec expects."""
 
 from collections.abc import Iterable, Sequence
+from statistics import fmean
 from typing import NamedTuple
-
-import numpy as np
 
 from mlpaudit.conformance.calling import Answer, Returned, is_missing
 from mlpaudit.conformance.cases import Case
 from mlpaudit.conformance.exact import Reading, Value, Values, expected, is_plain, is_undefined
 from mlpaudit.counts.labels import label_text
 
-TOLERANCE = 1e-6
-"""Lets through an ε of 1e-7 in a denominator, and a float32 that was printed or averaged."""
-FLOAT32_TOLERANCE = 1e-5
-"""For a result that is itself a float32, in which a sum of hundreds of terms drifts further."""
+TOLERANCE = 2e-5
+"""Lets through float32 and an ε of 1e-5 in F's denominators, but not 1/3 rounded to 0.3333."""
+_LOG_EPSILON = 1e-6
 _SLIGHT = 1e-3
 
 
@@ -36,7 +34,17 @@ def explains(reading: Reading, seen: Observation) -> bool:
         return _each_is_close(wanted, answer.value, case)
     if wanted is None and reading.options.undefined == "skip" and single(answer.value) == 0:
         return reading.measure.scope != "class"  # no class was left to average
-    return is_close(wanted, single(answer.value))
+    return is_close(wanted, single(answer.value), _slack(reading, case))
+
+
+def _slack(reading: Reading, case: Case) -> float:
+    """An ε inside a logarithm moves each row's loss by ε over the true class's probability."""
+    if reading.id != "log_loss":
+        return 0
+    shares = [row.times * (row.weight or 1) for row in case.rows]
+    return fmean(
+        [_LOG_EPSILON / max(row.pred[row.true], _LOG_EPSILON) for row in case.rows], shares
+    )
 
 
 def first_explaining(readings: Iterable[Reading], seen: Sequence[Observation]) -> Reading | None:
@@ -78,11 +86,10 @@ def of_class(value: Returned, case: Case, label: int) -> float | None:
     return value[label] if isinstance(value, list) and len(value) == case.classes else None
 
 
-def is_close(wanted: Value, found: Returned) -> bool:
+def is_close(wanted: Value, found: Returned, slack: float = 0) -> bool:
     if wanted is None or not isinstance(found, float):
         return wanted is None and is_missing(found)
-    error = abs(found - float(wanted)) / max(1, abs(float(wanted)))
-    return error <= TOLERANCE or (error <= FLOAT32_TOLERANCE and float(np.float32(found)) == found)
+    return abs(found - float(wanted)) <= slack + TOLERANCE * max(1, abs(float(wanted)))
 
 
 def _each_is_close(wanted: Values, found: Returned, case: Case) -> bool:

@@ -30,6 +30,13 @@ class Session:
     _answers: dict[Case, Answer] = field(default_factory=dict)
     _seconds: float = 0
 
+    @property
+    def has_stopped(self) -> bool:
+        """Whether it has hung, crashed or printed, on any case."""
+        return any(
+            answer.fault in ("noise", "crashed", "hung") for answer in self._answers.values()
+        )
+
     def observe(
         self, case: Case, check: str, *, large: bool = False, may_refuse: bool = False
     ) -> Observation:

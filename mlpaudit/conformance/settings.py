@@ -92,6 +92,8 @@ _WORDS = {"true": True, "false": False, "null": None, "nan": float("nan"), "np.n
 
 def _typed(labels: Iterable[object]) -> list[Any]:
     """Labels as integers if all of them read as such, and otherwise as text."""
-    texts = [str(label) for label in labels]
+    if isinstance(labels, str):
+        raise InputError(f"labels is the text {quoted(labels)}. Give a list, as in [0, 1].")
+    texts = [str(int(label) if isinstance(label, bool) else label) for label in labels]
     whole = all(t.removeprefix("-").isdecimal() and len(t) < 19 and str(int(t)) == t for t in texts)
     return [int(text) for text in texts] if whole else texts

@@ -15,11 +15,17 @@ from typing import Any
 
 import msgspec
 
-from mlpaudit.conformance.calling import Answer, answer_of, arguments, call
+from mlpaudit.conformance.calling import (
+    WHILE_IMPORTED,
+    Answer,
+    answer_of,
+    arguments,
+    call,
+    parameters_of,
+)
 from mlpaudit.conformance.cases import Case
 from mlpaudit.conformance.process import BrokenError, Child, hang, noise
 from mlpaudit.conformance.settings import Settings
-from mlpaudit.conformance.worker import parameters_of
 from mlpaudit.documents import Source
 from mlpaudit.errors import InputError
 from mlpaudit.words import quoted
@@ -152,7 +158,7 @@ class Worker(_Separate):
             self._start()
         except BrokenError as error:
             self.close()
-            self._unloadable = error.answer._replace(detail=f"{error}, while being imported")
+            self._unloadable = error.answer._replace(detail=f"{error}, {WHILE_IMPORTED}")
         except BaseException:
             self.close()
             raise

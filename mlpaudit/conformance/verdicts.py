@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from mlpaudit.conformance.cases import Case
-from mlpaudit.conformance.causes import likely_cause, mistaken_for
+from mlpaudit.conformance.causes import advice_on, likely_cause, mistaken_for
 from mlpaudit.conformance.checks import GROUPS, is_contested
 from mlpaudit.conformance.counterexample import expectation, write_up
 from mlpaudit.conformance.exact import Reading, applies, expected, is_plain, is_undefined
@@ -29,6 +29,7 @@ from mlpaudit.conformance.wording import (
     input_lines,
     label_of,
     match_of,
+    mishap,
     named,
     value_text,
 )
@@ -38,11 +39,6 @@ from mlpaudit.words import counted, joined
 _ENOUGH_TO_TELL = 5
 """Another measure is named only on this many ordinary answers."""
 _STARTS_FOR_SHRINKING = 3
-
-REMEDIES = {
-    "hung": "It is stuck, or needs a longer --timeout.",
-    "noise": "Standard output must stay clean. Send messages to standard error.",
-}
 
 
 @dataclass
@@ -184,7 +180,7 @@ class Judgement:
         name = named(self.exam.reading, form.labels)
         if example and not matches:
             if self.verdict == "error":
-                return f"It {behaviour(example.answer)}, on the input below."
+                return mishap(example.answer)
             cases, failed = ({one.case for one in part} for part in (self.exam.seen, self.failures))
             return f"It differs from {name} on {len(failed):,} of {counted(len(cases), 'case')}."
         first = matches[0] if matches else self.closest
@@ -192,8 +188,11 @@ class Judgement:
         if not example and (form.labels or form.kind != "labels"):
             text += f" of {form}"
         unfilled = first.under(Convention("strict", first.convention.classes))
-        has_gaps = any(is_undefined(expected(unfilled, one.case)) for one in self.exam.seen)
-        text += f". Throughout, {convention_text(first, has_gaps=has_gaps)}."
+        meant = [one.case for one in self.exam.seen if self._can_mean(first, one.case)]
+        has_gaps = any(is_undefined(expected(unfilled, case)) for case in meant)
+        text += "."
+        if has_gaps or len(meant) == len(self.exam.seen):  # else its 0/0 was never put to the test
+            text += f" Throughout, {convention_text(first, has_gaps=has_gaps)}."
         if others := [named(match, form.labels) for match in matches[1:]]:
             text += f" On such input that is also {joined(others)}."
         return text
@@ -201,7 +200,9 @@ class Judgement:
     def _cause(self, example: Observation) -> str | None:
         exam = self.exam
         if exam.stopped:
-            return REMEDIES.get(exam.stopped.answer.fault or "")
+            return advice_on(exam.stopped.answer)
+        if example.answer.fault == "type":
+            return advice_on(example.answer)
         if self.verdict == "other-measure":
             return next(filter(None, (mistaken_for(exam.reading, r) for r in self.rivals)), None)
         if self._unpinned:
@@ -213,8 +214,9 @@ class Judgement:
         if all(any(explains(reading, one) for reading in self.allowed) for one in self.failures):
             return self._mixture(example)
         return (
-            likely_cause(exam.form, self.closest, exam.seen, self.wrong_numbers or self.failures)
+            likely_cause(self.closest, exam.seen, self.wrong_numbers or self.failures)
             or self._resemblance()
+            or (advice_on(example.answer) if self.verdict == "error" else None)
         )
 
     def _mixture(self, example: Observation) -> str:

@@ -4,19 +4,22 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from mlpaudit.conformance.causes import advice_on
 from mlpaudit.conformance.counterexample import write_up
 from mlpaudit.conformance.exact import Reading
 from mlpaudit.conformance.examination import Examination
-from mlpaudit.conformance.matching import Observation
+from mlpaudit.conformance.matching import Observation, single
 from mlpaudit.conformance.probing import PROBE, form_for, identify
+from mlpaudit.conformance.remedies import with_remedy
 from mlpaudit.conformance.results import Check, Result, Verification
 from mlpaudit.conformance.session import Session, StoppedError
 from mlpaudit.conformance.settings import WEIGHTS, Settings
 from mlpaudit.conformance.targets import Target
-from mlpaudit.conformance.verdicts import REMEDIES, Judgement
-from mlpaudit.conformance.wording import behaviour
+from mlpaudit.conformance.verdicts import Judgement
+from mlpaudit.conformance.wording import mishap
 from mlpaudit.documents import Source
 from mlpaudit.measures.names import Reference
+from mlpaudit.measures.registry import registry
 
 _WEIGHT_NAMES = ("sample_weight", "sample_weights")
 
@@ -45,6 +48,15 @@ def _with_weights(target: Target, settings: Settings) -> Settings:
 
 def _result(target: Target, reference: Reference | None, settings: Settings) -> Result:
     session = Session(target, settings, reference.measure.id if reference else None)
+    result = _judged(session, reference)
+    if result.verdict == "conforms" or (result.stopped and session.has_stopped):
+        return result
+    if reference is None and result.measure:
+        reference = Reference(registry()[result.measure], result.label)
+    return with_remedy(result, session, reference)
+
+
+def _judged(session: Session, reference: Reference | None) -> Result:
     try:
         if reference is None:
             return _identified(session)
@@ -73,13 +85,14 @@ def _unexplained(session: Session, seen: Observation) -> Result:
     is_error = bool(seen.answer.fault) or seen.answer.value is None
     message = "It computes no measure of the spec. Name the one it is meant to be with --measure."
     if is_error:
-        message = f"It {behaviour(seen.answer)}, on the input below."
+        message = mishap(seen.answer)
+    needs_advice = is_error or isinstance(single(seen.answer.value), list | dict)
     check = Check(name=PROBE, status="error" if is_error else "failed", cases=1, message=message)
     return Result(
         measure=session.measure,
         verdict="error" if is_error else "wrong",
         message=message,
-        cause=REMEDIES.get(seen.answer.fault or ""),
+        cause=advice_on(seen.answer) if needs_advice else None,
         counterexample=write_up(session, None, seen),
         checks=(check,),
         stopped=True,

@@ -3,7 +3,7 @@
 import math
 from fractions import Fraction
 
-from mlpaudit.conformance.calling import Answer
+from mlpaudit.conformance.calling import WHILE_IMPORTED, Answer
 from mlpaudit.conformance.cases import Case
 from mlpaudit.conformance.exact import Reading, Value, Values
 from mlpaudit.conformance.results import Followed, Match
@@ -97,6 +97,12 @@ def behaviour(answer: Answer) -> str:
     if isinstance(answer.value, list):
         return f"returned {_shortened([text(value) for value in answer.value])}"
     return f"returned {text(answer.value)}"
+
+
+def mishap(answer: Answer) -> str:
+    """An answer that is no number, as a sentence."""
+    where = "" if answer.detail.endswith(WHILE_IMPORTED) else ", on the input below"
+    return f"It {behaviour(answer)}{where}."
 
 
 def written_out(case: Case) -> Case:

@@ -4,7 +4,6 @@ It is run as `python -m mlpaudit.conformance.worker TARGET`. Its first line says
 and each later line answers a line of input. Whatever the function prints lands between the lines.
 """
 
-import inspect
 import json
 import os
 import random
@@ -22,7 +21,7 @@ from typing import Any
 import numpy as np
 from msgspec import convert
 
-from mlpaudit.conformance.calling import call, described
+from mlpaudit.conformance.calling import call, described, parameters_of
 from mlpaudit.conformance.cases import Case
 from mlpaudit.conformance.settings import Settings
 from mlpaudit.words import did_you_mean, quoted
@@ -33,12 +32,6 @@ _TOO_MANY_TO_SQUARE = 10_000
 
 class NotFoundError(Exception):
     """The target names no function, which is the user's slip and not the function's."""
-
-
-def parameters_of(function: Callable[..., object]) -> list[str]:
-    with suppress(TypeError, ValueError):
-        return list(inspect.signature(function).parameters)
-    return []
 
 
 def load(target: str) -> tuple[Callable[..., object], ModuleType]:

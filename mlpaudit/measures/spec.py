@@ -13,10 +13,9 @@ from mlpaudit.measures.options import Options
 from mlpaudit.resources import SPEC
 
 
-class Example(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """A worked example. Its classes are 0, 1, …"""
+class Inputs(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """An input, as the spec writes it. Its classes are 0, 1, …"""
 
-    name: str
     matrix: list[list[int]] | None = None
     """Rows are the truth."""
     true: list[int] | None = None
@@ -26,6 +25,12 @@ class Example(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
     pred_sets: list[list[int]] | None = None
     """With `true_sets`, each multilabel row's labels."""
     weights: list[int] | None = None
+
+
+class Example(Inputs, frozen=True, kw_only=True):
+    """A worked example."""
+
+    name: str
     label: int | None = None
     """The class meant, for a per-class measure."""
     options: Options = Options()

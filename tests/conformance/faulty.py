@@ -224,7 +224,7 @@ def one_class_too_many(y_true, y_pred):
     return recalls.sum() / (len(recalls) + 1)
 
 
-@faulty("recall_macro", "wrong", "--accepts indices", takes="lists")
+@faulty("recall_macro", "wrong", "takes labels for positions", takes="lists")
 def labels_as_positions(y_true, y_pred):
     hits, true, predicted = counters(y_true, y_pred)
     return mean(hits[c] / max(true[c], 1) for c in range(len(true | predicted)))
@@ -262,12 +262,12 @@ def as_the_paper_prints_it(y_true, y_pred):
     return 2 * p * r / (p * r)
 
 
-@faulty("mcc", "wrong", "--labels 0,1")
+@faulty("mcc", "wrong", "labels=(0, 1)")
 def meant_for_two_classes(y_true, y_pred):
     return np.corrcoef(y_true == 1, y_pred == 1)[0, 1]
 
 
-@faulty("accuracy", "error", "--accepts integers")
+@faulty("accuracy", "error", "accepts='integers'")
 def integers_only(y_true, y_pred):
     return np.mean(y_true * 1.0 == y_pred * 1.0)
 

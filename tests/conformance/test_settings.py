@@ -42,3 +42,12 @@ def test_labels_are_integers_only_if_all_read_so(given, labels):
 def test_bad_settings_are_refused(given):
     with pytest.raises(InputError):
         settings_of(given)
+
+
+def test_labels_as_one_text_are_not_read_letter_by_letter():
+    with pytest.raises(InputError, match="Give a list"):
+        settings_of({"labels": "0,1"})
+
+
+def test_false_and_true_are_the_classes_0_and_1():
+    assert settings_of({"labels": [False, True]}).labels == (0, 1)
