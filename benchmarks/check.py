@@ -22,7 +22,6 @@ from benchmarks.harness import print_table
 from mlpaudit.claims.reported import Reported, stated
 from mlpaudit.feasibility.effort import Deadline
 from mlpaudit.feasibility.settling import settle
-from mlpaudit.feasibility.unpredicted import could_explain
 
 TIME_LIMIT = 10
 PEER_TIME_LIMIT = 2
@@ -126,10 +125,7 @@ def tampered_table(random: np.random.Generator, band: str) -> Table:
 
 def our_verdict(table: Table) -> tuple[str, float]:
     start = time.process_time()
-    claim, deadline = table.claim(), Deadline(TIME_LIMIT, time.process_time)
-    verdict = settle(claim, deadline).verdict
-    if verdict == "impossible" and could_explain(claim, deadline.share(2)):
-        verdict = "undecided"
+    verdict = settle(table.claim(), Deadline(TIME_LIMIT, time.process_time)).verdict
     seconds = time.process_time() - start
     return verdict if seconds <= TIME_LIMIT else "undecided", seconds
 

@@ -160,7 +160,8 @@ def _unscored(table: ScoreTable, needed: Mask, place: Place) -> Mask:
     empty: Mask = needed & np.isnan(table.values).any(axis=1)
     if empty.any() and table.labelling.missing != "drop":
         raise InputError(
-            f"{place(int(empty.argmax()))}: a score is empty in {counted(empty.sum(), 'row')}. "
+            f"{place(int(empty.argmax()))}: a score is empty or not a number in "
+            f"{counted(empty.sum(), 'row')}. "
             "Use --missing drop to leave such rows out, or audit without the scores."
         )
     return empty

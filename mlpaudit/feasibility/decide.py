@@ -171,8 +171,6 @@ def _from_search(claim: Reported, time_limit: float) -> Result:
     deadline = Deadline(time_limit)
     outcome = settle_runs(claim, deadline)
     if outcome.verdict == "impossible":
-        if unpredicted.could_explain(claim, deadline.share(2)):
-            return _undecided(claim, "convention", unpredicted.REASON)
         return _impossible(claim, outcome, deadline)
     witness = outcome.witness or _witness_of_any_size(claim, deadline)
     time_is_left = bool(deadline.remaining())
@@ -231,6 +229,8 @@ def _impossible(claim: Reported, outcome: Outcome, deadline: Deadline) -> Result
         for place, (clause, other) in enumerate(others)
         if settle_runs(other, deadline.share(len(others) - place), conflicts.ROUNDS).witness
     )
+    if unpredicted.could_explain(claim, deadline):
+        readings = (unpredicted.READING, *readings)
     reason = wording.why_impossible(claim, conflict)
     if claim.runs > 1 and claim.total:
         unsized = replace(claim, support=None, rows=None, classes=claim.size)

@@ -20,17 +20,14 @@ from mlpaudit.measures.registry import registry
 EVERY_CHOICE_UP_TO = 6
 """With more classes, each single one is tried, and each group of the smallest."""
 
-REASON = (
-    "A matrix gives the figures only if mean F leaves out the classes that are never predicted, "
-    "as yardstick and caret do."
-)
+READING = "mean F leaves out the classes that are never predicted, as in yardstick and caret"
 
 _MEAN_F = ("fscore_macro", "fscore_weighted")
 _ZERO = Figure("0", Fraction(0), Fraction(0))
 
 
 def could_explain(claim: Reported, deadline: Deadline) -> bool:
-    """Whether some matrix gives one run's figures under that convention."""
+    """Whether some matrix gives one run's figures under that reading."""
     if claim.runs > 1 or not any(s.reference.measure.id in _MEAN_F for s in claim.figures):
         return False
     for sized, unpredicted in _choices(claim):

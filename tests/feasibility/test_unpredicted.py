@@ -2,6 +2,7 @@ import pytest
 
 from mlpaudit.claims.reported import Reported, stated
 from mlpaudit.feasibility.decide import decide
+from mlpaudit.feasibility.unpredicted import READING
 
 
 def decided(f_score, name="fscore_macro", **sizes):
@@ -17,10 +18,11 @@ def decided(f_score, name="fscore_macro", **sizes):
     [("fscore_macro", (8 / 11 + 2 / 3) / 2), ("fscore_weighted", (4 * 8 / 11 + 2 * 2 / 3) / 6)],
 )
 @pytest.mark.parametrize("sizes", [{"support": (4, 2, 2)}, {"classes": 3, "rows": 8}])
-def test_a_mean_f_without_the_never_predicted_class_is_not_accused(name, value, sizes):
+def test_a_mean_f_without_the_never_predicted_class_is_named_as_a_reading(name, value, sizes):
     result = decided(f"{value:.3f}", name, **sizes)
-    assert (result.verdict, result.cause) == ("undecided", "convention")
+    assert (result.verdict, result.other_readings[0]) == ("impossible", READING)
 
 
-def test_a_mean_f_that_no_such_choice_gives_stays_impossible():
-    assert decided("0.750", support=(4, 2, 2)).verdict == "impossible"
+def test_a_mean_f_that_no_such_choice_gives_has_no_such_reading():
+    result = decided("0.750", support=(4, 2, 2))
+    assert (result.verdict, READING in result.other_readings) == ("impossible", False)
