@@ -49,14 +49,14 @@ bench: .venv/.test .venv/.bench
 
 # Mutation testing of counts/ and measures/. It is too slow for CI.
 mutation: .venv/.test
-	$(INSTALL) mutmut==3.10.0
+	$(INSTALL) mutmut
 	$(BIN)/python -m benchmarks.mutation
 
 # What other libraries' metrics compute. PyTorch is large, so it has an environment of its own.
 peers:
 	$(PYTHON) -m venv .venv-peers
 	.venv-peers/bin/python -m pip install --quiet --constraint constraints.txt --editable . \
-		scikit-learn imbalanced-learn pycm torch==2.13.0 torchmetrics==1.9.0
+		scikit-learn imbalanced-learn pycm torch torchmetrics
 	.venv-peers/bin/python -m benchmarks.peers
 
 .venv/.runtime: pyproject.toml constraints.txt
