@@ -35,3 +35,18 @@ def test_a_list_that_cannot_be_packed_is_still_encoded(odd):
 def test_texts_with_one_hash_are_never_merged(monkeypatch):
     monkeypatch.setattr(text_codes, "_SLOT_BITS", 2)
     assert text_codes.of_list(column_of(list("abcde"))) is None
+
+
+@pytest.mark.parametrize("place", range(32))
+def test_texts_that_differ_in_any_one_byte_stay_apart(place):
+    plain = "a" * 32
+    other = plain[:place] + "c" + plain[place + 1 :]
+    codes, _ = text_codes.of_list([other, plain, other, "", plain, ""])
+    assert [codes.tolist().index(code) for code in codes] == [0, 1, 0, 3, 1, 3]
+
+
+def test_a_long_list_is_encoded_without_the_dictionary(monkeypatch):
+    monkeypatch.delattr("mlpaudit.counts.columns.encode_values")
+    values = column_of(NAMES)
+    codes, distinct = encode(values, "y")
+    assert [distinct[code] for code in codes] == values
