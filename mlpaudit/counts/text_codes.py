@@ -15,8 +15,8 @@ CHUNK = 1 << 15
 """Rows handled at a time, so that their work stays in the cache."""
 
 _SLOT_BITS = 20
-_LONGEST_BYTES = 32
-_FIRST_BYTES = np.array([(1 << 8 * size) - 1 for size in range(9)], dtype="<u8")
+_WORD_BYTES = 8
+_FIRST_BYTES = np.array([(1 << 8 * size) - 1 for size in range(_WORD_BYTES + 1)], dtype="<u8")
 
 
 def of_array(values: Array) -> tuple[Array, Array] | None:
@@ -25,35 +25,29 @@ def of_array(values: Array) -> tuple[Array, Array] | None:
 
 
 def of_list(values: Sequence[Any]) -> tuple[Array, Array] | None:
-    """The same for a list of short strings."""
-    parts = []
+    """The same for a list of strings that each fit one word. Longer ones cost more to pack."""
+    words = np.empty((len(values), 1), dtype=np.uint64)
     for start in range(0, len(values), CHUNK):
         if (part := _packed(values[start : start + CHUNK])) is None:
             return None
-        parts.append(part)
-    table = np.zeros((len(values), max(part.shape[1] for part in parts)), dtype=np.uint64)
-    for place, part in enumerate(parts):
-        table[place * CHUNK :][: len(part), : part.shape[1]] = part
-    return _of_rows(table.view(np.uint32))
+        words[start : start + CHUNK, 0] = part
+    return _of_rows(words.view(np.uint32))
 
 
 def _packed(values: Sequence[Any]) -> Array | None:
-    """Each string's bytes, padded with zeros to whole words."""
+    """Each string's bytes, padded with zeros to one word."""
     try:
-        data = ("\0".join(values) + "\0" + " " * (_LONGEST_BYTES + 8)).encode()
+        data = ("\0".join(values) + "\0" + " " * _WORD_BYTES).encode()
     except (TypeError, UnicodeEncodeError):
         return None
     ends = np.flatnonzero(np.frombuffer(data, dtype=np.uint8) == 0)
     starts = np.concatenate([[0], ends[:-1] + 1])
     sizes = ends - starts
-    if len(ends) != len(values) or (longest := int(sizes.max())) > _LONGEST_BYTES:
+    if len(ends) != len(values) or sizes.max() > _WORD_BYTES:
         return None
-    word_at = np.ndarray(len(data) - 7, dtype="<u8", buffer=data, strides=(1,))
-    words = [
-        word_at[starts + offset] & _FIRST_BYTES.take(sizes - offset, mode="clip")
-        for offset in range(0, max(longest, 1), 8)
-    ]
-    return np.stack(words, axis=1)
+    word_at = np.ndarray(len(data) - _WORD_BYTES, dtype="<u8", buffer=data, strides=(1,))
+    words: Array = word_at[starts] & _FIRST_BYTES.take(sizes)
+    return words
 
 
 def _of_rows(letters: Array) -> tuple[Array, Array] | None:

@@ -5,9 +5,9 @@ from mlpaudit.counts import text_codes
 from mlpaudit.counts.columns import encode
 from mlpaudit.counts.text_codes import CHUNK
 
-# Every length up to the limit, so that names end on both sides of each word's edge.
-NAMES = ["", "猫", "é", "a b", "abc"]
-NAMES += [("abcdefgh" * 4)[:size] for size in range(4, 33)]
+# Every length that a list packs, and longer ones, which only an array does.
+NAMES = ["", "猫", "é", "a b", *("abcdefgh"[:size] for size in range(1, 9))]
+LONG_NAMES = [("abcdefgh" * 4)[:size] for size in range(9, 33)]
 
 
 def column_of(names):
@@ -15,16 +15,16 @@ def column_of(names):
     return names[:2] * CHUNK + names * 3
 
 
-@pytest.mark.parametrize("form", [list, np.array])
-def test_each_row_gets_the_code_of_its_own_text(form):
-    values = column_of(NAMES)
+@pytest.mark.parametrize(("form", "names"), [(list, NAMES), (np.array, NAMES + LONG_NAMES)])
+def test_each_row_gets_the_code_of_its_own_text(form, names):
+    values = column_of(names)
     coder = text_codes.of_list if form is list else text_codes.of_array
     codes, examples = coder(form(values))
     assert [values[row] for row in examples[codes]] == values
-    assert len(examples) == len(set(NAMES))
+    assert len(examples) == len(set(names))
 
 
-@pytest.mark.parametrize("odd", [None, 1, "a\0b", "a\0", "\ud800", "x" * 33])
+@pytest.mark.parametrize("odd", [None, 1, "a\0b", "a\0", "\ud800", "x" * 9, "猫猫猫", "x" * 33])
 def test_a_list_that_cannot_be_packed_is_still_encoded(odd):
     values = column_of(["a", "b", odd])
     assert text_codes.of_list(values) is None
@@ -37,9 +37,9 @@ def test_texts_with_one_hash_are_never_merged(monkeypatch):
     assert text_codes.of_list(column_of(list("abcde"))) is None
 
 
-@pytest.mark.parametrize("place", range(32))
+@pytest.mark.parametrize("place", range(8))
 def test_texts_that_differ_in_any_one_byte_stay_apart(place):
-    plain = "a" * 32
+    plain = "a" * 8
     other = plain[:place] + "c" + plain[place + 1 :]
     codes, _ = text_codes.of_list([other, plain, other, "", plain, ""])
     assert [codes.tolist().index(code) for code in codes] == [0, 1, 0, 3, 1, 3]
