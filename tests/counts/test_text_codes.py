@@ -8,6 +8,7 @@ from mlpaudit.counts.text_codes import CHUNK
 # Every length that a list packs, and longer ones, which only an array does.
 NAMES = ["", "猫", "é", "a b", *("abcdefgh"[:size] for size in range(1, 9))]
 LONG_NAMES = [("abcdefgh" * 4)[:size] for size in range(9, 33)]
+CODERS = {list: text_codes.of_list, np.array: text_codes.of_array}
 
 
 def column_of(names):
@@ -18,8 +19,7 @@ def column_of(names):
 @pytest.mark.parametrize(("form", "names"), [(list, NAMES), (np.array, NAMES + LONG_NAMES)])
 def test_each_row_gets_the_code_of_its_own_text(form, names):
     values = column_of(names)
-    coder = text_codes.of_list if form is list else text_codes.of_array
-    codes, examples = coder(form(values))
+    codes, examples = CODERS[form](form(values))
     assert [values[row] for row in examples[codes]] == values
     assert len(examples) == len(set(names))
 
@@ -37,11 +37,14 @@ def test_texts_with_one_hash_are_never_merged(monkeypatch):
     assert text_codes.of_list(column_of(list("abcde"))) is None
 
 
-@pytest.mark.parametrize("place", range(8))
-def test_texts_that_differ_in_any_one_byte_stay_apart(place):
-    plain = "a" * 8
+@pytest.mark.parametrize(
+    ("form", "size", "place"),
+    [(form, size, place) for form, size in [(list, 8), (np.array, 32)] for place in range(size)],
+)
+def test_texts_that_differ_in_any_one_byte_stay_apart(form, size, place):
+    plain = "a" * size
     other = plain[:place] + "c" + plain[place + 1 :]
-    codes, _ = text_codes.of_list([other, plain, other, "", plain, ""])
+    codes, _ = CODERS[form](form([other, plain, other, "", plain, ""]))
     assert [codes.tolist().index(code) for code in codes] == [0, 1, 0, 3, 1, 3]
 
 
