@@ -21,8 +21,8 @@ from mlpaudit.counts.scored import from_scores
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.registry import registry
 from mlpaudit.pipeline.settings import Settings
-from mlpaudit.readers.memory import reading_of
-from mlpaudit.readers.pairs import Paired
+from mlpaudit.readers.from_memory import reading_of
+from mlpaudit.readers.paired import Paired
 from mlpaudit.statistics.paired_scores import paired_score_intervals
 
 EVEN, SKEWED, MANY = [0.5, 0.5], [0.8, 0.17, 0.03], [1.0] * 60

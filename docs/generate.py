@@ -8,7 +8,7 @@ from mlpaudit.comparison.document import Comparison
 from mlpaudit.conformance.results import Verification
 from mlpaudit.feasibility.results import Check
 from mlpaudit.pipeline.audit import Audit
-from mlpaudit.readers.saved import SavedCounts
+from mlpaudit.readers.saved_counts import SavedCounts
 from mlpaudit.render.spec import manual_page
 from mlpaudit.render.views import json_text
 from mlpaudit.reproduction.document import Reproduction

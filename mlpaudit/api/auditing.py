@@ -15,8 +15,8 @@ from mlpaudit.errors import InputError
 from mlpaudit.measures.options import Undefined, validated
 from mlpaudit.pipeline.audit import run_audit
 from mlpaudit.pipeline.settings import Settings
-from mlpaudit.readers.layout import Layout
-from mlpaudit.readers.memory import read_columns, reading_of
+from mlpaudit.readers.from_memory import read_columns, reading_of
+from mlpaudit.readers.options import Layout
 from mlpaudit.words import joined
 
 
@@ -149,9 +149,9 @@ def _read_whole(data: object, layout: Layout) -> tuple[Reading, list[Path]]:
             )
         return reading_of(Evidence(data), "confusion matrix"), []
     if paths := _paths(data):
-        from mlpaudit.readers.predictions import input_files, read_predictions
+        from mlpaudit.readers.read import input_files, read_predictions
 
         return read_predictions(paths, layout), input_files(paths, layout)
-    from mlpaudit.readers.frames import read_frame
+    from mlpaudit.readers.from_frames import read_frame
 
     return read_frame(data, layout), []

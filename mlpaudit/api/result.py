@@ -45,7 +45,7 @@ class AuditResult:
 
     def save_counts(self, path: str | PathLike[str]) -> None:
         """Write the counts, which `audit` reads back, alone or merged with others."""
-        from mlpaudit.readers.saved import counts_json
+        from mlpaudit.readers.saved_counts import counts_json
 
         self._save(Path(path), counts_json(self._reading))
 

@@ -16,7 +16,7 @@ from mlpaudit.measures.options import validated
 from mlpaudit.mlp.settings import TrainingSettings
 from mlpaudit.pipeline.audit import run_audit
 from mlpaudit.pipeline.settings import Settings
-from mlpaudit.readers.layout import Layout
+from mlpaudit.readers.options import Layout
 from mlpaudit.render.audit import VIEW
 from mlpaudit.render.terminal import progress
 from mlpaudit.words import joined
@@ -162,9 +162,9 @@ def _audit_rows(
     matrix: str | None,
     save_counts: Path | None,
 ) -> None:
-    from mlpaudit.readers.matrix import read_matrix
-    from mlpaudit.readers.predictions import input_files, read_predictions
-    from mlpaudit.readers.saved import counts_json
+    from mlpaudit.readers.matrix.read import read_matrix
+    from mlpaudit.readers.read import input_files, read_predictions
+    from mlpaudit.readers.saved_counts import counts_json
 
     layout = flags.layout_of(context.params)
     inputs = input_files(files, layout) if matrix is None else [Path(matrix)]

@@ -60,9 +60,9 @@ def command(
 ) -> None:
     """Say which of several models is better on the same rows, and whether that is chance."""
     from mlpaudit.comparison.compare import check_names, compare
-    from mlpaudit.readers.inputs import expand
-    from mlpaudit.readers.pairs import read_paired
-    from mlpaudit.readers.predictions import input_files
+    from mlpaudit.readers.files.inputs import expand
+    from mlpaudit.readers.paired import read_paired
+    from mlpaudit.readers.read import input_files
 
     settings = validated(
         Settings,

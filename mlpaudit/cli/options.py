@@ -10,7 +10,7 @@ from typer import Option
 from mlpaudit.counts.labels import Missing as MissingRule
 from mlpaudit.counts.labels import label_text
 from mlpaudit.measures.options import Options, validated
-from mlpaudit.readers.layout import Layout
+from mlpaudit.readers.options import Layout
 
 
 def _option(metavar: str, text: str) -> Any:

@@ -93,7 +93,7 @@ def _examples(given: Mapping[str, Any]) -> "Examples":
         raise InputError("--train needs to know what to predict. Add --target COLUMN.")
 
     from mlpaudit.mlp.examples import examples_from
-    from mlpaudit.readers.table import read_table
+    from mlpaudit.readers.training_table import read_table
 
     table = read_table(str(given["train"]), [given["target"]], given["encoding"], given["sheet"])
     return examples_from(

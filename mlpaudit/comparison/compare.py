@@ -31,7 +31,7 @@ from mlpaudit.measures.names import Reference
 from mlpaudit.measures.registry import Measure, registry
 from mlpaudit.measures.scoring import all_scores, class_index, score_of
 from mlpaudit.pipeline.settings import Settings
-from mlpaudit.readers.pairs import Paired
+from mlpaudit.readers.paired import Paired
 from mlpaudit.statistics import paired_scores
 from mlpaudit.statistics.intervals import WEIGHTED
 from mlpaudit.statistics.paired import Joint, is_drawn, paired_intervals

@@ -3,8 +3,8 @@ import pytest
 from mlpaudit.comparison.compare import compare
 from mlpaudit.measures.options import Options
 from mlpaudit.pipeline.settings import Settings
-from mlpaudit.readers.layout import Layout
-from mlpaudit.readers.pairs import read_paired
+from mlpaudit.readers.options import Layout
+from mlpaudit.readers.paired import read_paired
 
 
 @pytest.fixture

@@ -8,9 +8,9 @@ import sys
 
 import atheris
 
-with atheris.instrument_imports(include=["mlpaudit.readers.header"]):
+with atheris.instrument_imports(include=["mlpaudit.readers.files.csv_header"]):
     from mlpaudit.errors import InputError
-    from mlpaudit.readers.header import find_header, records
+    from mlpaudit.readers.files.csv_header import find_header, records
 
 WORDS = ["true", "pred", "label", "id", "column1", "False", "sep=", "0,5", "a"]
 PIECES = [*WORDS, *',,,;\t|\n\n\n\r"" 01']

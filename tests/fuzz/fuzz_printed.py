@@ -10,10 +10,10 @@ from pathlib import Path
 
 import atheris
 
-with atheris.instrument_imports(include=["mlpaudit.readers.printed", "mlpaudit.claims"]):
+with atheris.instrument_imports(include=["mlpaudit.readers.claims.printed", "mlpaudit.claims"]):
     from mlpaudit.errors import InputError
     from mlpaudit.feasibility.decide import decide
-    from mlpaudit.readers.printed import printed_claims
+    from mlpaudit.readers.claims.printed import printed_claims
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 REPORTS = [

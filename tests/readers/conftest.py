@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from mlpaudit.errors import InputError
-from mlpaudit.readers.layout import Layout
-from mlpaudit.readers.predictions import read_predictions
+from mlpaudit.readers.options import Layout
+from mlpaudit.readers.read import read_predictions
 
 
 class Desk:

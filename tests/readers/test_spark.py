@@ -7,9 +7,9 @@ import pytest
 
 import mlpaudit
 from mlpaudit.errors import InputError
-from mlpaudit.readers.frames import read_frame
-from mlpaudit.readers.layout import Layout
-from mlpaudit.readers.memory import read_columns
+from mlpaudit.readers.from_frames import read_frame
+from mlpaudit.readers.from_memory import read_columns
+from mlpaudit.readers.options import Layout
 
 sql = pytest.importorskip("pyspark.sql", reason="pyspark is absent: run `make test-spark`")
 

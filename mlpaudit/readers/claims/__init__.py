@@ -1,0 +1,1 @@
+"""Reported figures for `check`: claims files, and reports as tools print them."""

@@ -1,0 +1,137 @@
+"""caret's confusionMatrix, whose rows are the predictions."""
+
+import re
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import takewhile
+from typing import NamedTuple
+
+from mlpaudit.claims.reported import Matrix, Reported, Stated
+from mlpaudit.readers.claims.printed.lines import Line, LineError, is_value
+
+_OVERALL = ("accuracy", "kappa")
+_PER_CLASS = {
+    "sensitivity": "recall",
+    "specificity": "specificity",
+    "pos pred value": "precision",
+    "neg pred value": "npv",
+    "precision": "precision",
+    "recall": "recall",
+    "f1": "fscore",
+}
+_UNREAD = ("95% ci", "no information rate", "p-value [acc > nir]", "mcnemar's test p-value")
+_UNREAD_PER_CLASS = ("prevalence", "detection rate", "detection prevalence", "balanced accuracy")
+_PREDICTIVE = ("pos pred value", "neg pred value")
+
+
+class _Statistic(NamedTuple):
+    line: Line
+    title: str
+    """In lower case."""
+    label: str
+    word: str
+
+
+def starts(line: Line) -> bool:
+    return line.text == "confusion matrix and statistics"
+
+
+def claim_of(lines: Sequence[Line], _before: Sequence[Line]) -> Reported:
+    labels, matrix = _matrix(lines)
+    support: tuple[int, ...] = tuple(map(sum, matrix))
+    statistics = list(_statistics(lines))
+    sizes = dict(zip(labels, support, strict=True))
+    foreign = any(_is_foreign_prevalence(statistic, sizes) for statistic in statistics)
+    figures: list[Stated] = []
+    unread = []
+    for line, title, label, word in statistics:
+        places = 0 if "." in word else 2  # R prints 1.0000 as 1
+        if foreign and title in _PREDICTIVE:
+            unread.append(f"{title} (for a prevalence that is not the matrix's)")
+        elif title in _OVERALL:
+            figures += line.figure(title, word, places)
+        elif title in _PER_CLASS:
+            figures += line.figure(f"{_PER_CLASS[title]}[{label}]", word, places)
+        elif title == "balanced accuracy" and len(labels) == 2:
+            figures += line.figure("recall_macro", word, places)
+        else:
+            unread.append(title)
+    return Reported(
+        name=f"caret report at line {lines[0].number}",
+        figures=tuple(figures),
+        support=support,
+        labels=labels,
+        matrix=matrix,
+        unread=tuple(dict.fromkeys(unread)),
+    )
+
+
+def _is_foreign_prevalence(statistic: _Statistic, sizes: dict[str, int]) -> bool:
+    """Whether it was passed to confusionMatrix, which then bases the predictive values on it."""
+    line, title, label, word = statistic
+    if title != "prevalence":
+        return False
+    share = Fraction(sizes.get(label, 0), sum(sizes.values()) or 1)
+    return not all(printed.figure.matches(share) for printed in line.figure("accuracy", word))
+
+
+def _matrix(lines: Sequence[Line]) -> tuple[tuple[str, ...], Matrix]:
+    """Labels, and the matrix with the truth in rows. R prints a wide table in several blocks."""
+    end = next((i for i, line in enumerate(lines) if line.text.startswith("accuracy :")), 0)
+    table = [line for line in lines[1:end] if line.text != "overall statistics"]
+    if table and table[-1].words[-len(table) : 1 - len(table)] == table[0].words[-1:]:
+        table.insert(0, lines[0])  # table(a$x, b$y) has no title above its columns
+    if len(table) < 4:
+        raise LineError(lines[0], "no matrix and Accuracy line follow. Paste the report whole.")
+    heads = [place for place, line in enumerate(table) if line.text == table[0].text]
+    labels: tuple[str, ...] = ()
+    columns: list[tuple[int, ...]] = []
+    for start, stop in zip(heads, [*heads[1:], len(table)], strict=True):
+        rows = table[start + 2 : stop]
+        width = len(rows) if len(heads) == 1 or not rows else len(table[start + 1].words) - 1
+        for row in rows:
+            if not 0 < width < len(row.words):
+                raise LineError(
+                    row, f"expected a class and {width} counts. Paste the matrix whole."
+                )
+        names = tuple(row.label(row.words[:-width]) for row in rows)
+        if names != (labels := labels or names):
+            raise LineError(table[start], "this block of the matrix has other rows than the first.")
+        columns += zip(*([row.whole(w) for w in row.words[-width:]] for row in rows), strict=True)
+    if len(columns) != len(labels) or (len(heads) == 1 and not _heads(table[1], labels)):
+        raise LineError(table[1], "the matrix's rows and columns differ. Paste the matrix whole.")
+    return labels, tuple(columns)
+
+
+def _heads(header: Line, labels: tuple[str, ...]) -> bool:
+    names = [word for label in labels for word in label.split()]
+    return [header.label((word,)) for word in header.words[-len(names) :]] == names
+
+
+def _statistics(lines: Sequence[Line]) -> Iterator[_Statistic]:
+    """Each value that is printed below the matrix."""
+    titles = (*_OVERALL, *_PER_CLASS, *_UNREAD, *_UNREAD_PER_CLASS)
+    start = next(i for i, line in enumerate(lines) if line.text.startswith("accuracy :"))
+    known = (*titles, "statistics by class", "class:", "'positive' class")
+    block = list(takewhile(lambda line: line.text.startswith(known), lines[start:]))
+    after = lines[start + len(block) :]
+    if len(after) > 1 and after[1].text.startswith(("class:", *_PER_CLASS, *_UNREAD_PER_CLASS)):
+        raise LineError(after[0], "this line breaks up the statistics. Take it out.")
+    columns = [line.label(line.words[3:]) for line in block if line.text.startswith("'positive'")]
+    for line in block:
+        if line.text.startswith("class:"):
+            names = re.split(r"(?i)class:", " ".join(line.words))[1:]
+            columns = [line.label((name,)) for name in names]
+        elif title := max((t for t in titles if line.text.startswith(t)), key=len, default=""):
+            words = [word for word in line.words[len(title.split()) :] if word != ":"]
+            if title in _UNREAD:
+                yield _Statistic(line, title, "", "")
+                continue
+            classes = [""] if title in _OVERALL else columns
+            if len(words) != len(classes) or not all(map(is_value, words)):
+                raise LineError(
+                    line,
+                    "expected one value for each class. Paste the report whole, down to its "
+                    "'Positive' Class line if it has one.",
+                )
+            yield from (_Statistic(line, title, *pair) for pair in zip(classes, words, strict=True))

@@ -1,0 +1,1 @@
+"""Files of rows: finding them, telling their format, and reading their columns."""

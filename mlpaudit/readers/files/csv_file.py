@@ -1,0 +1,252 @@
+"""CSV and its relatives. The engine reads a regular file as it is, and any other as a tidy copy."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import chain, islice
+from pathlib import Path
+
+from mlpaudit.counts.roles import IDS, name_key
+from mlpaudit.errors import InputError
+from mlpaudit.readers.files.context import Workspace
+from mlpaudit.readers.files.csv_header import (
+    SEPARATORS,
+    Cells,
+    Header,
+    Record,
+    extent,
+    records,
+    usual_extent,
+)
+from mlpaudit.readers.files.duckdb_engine import literal
+from mlpaudit.readers.files.inputs import LONGEST_LINE, Input
+from mlpaudit.readers.files.table import SAMPLE_ROWS, Sheet, refuse_too_wide
+from mlpaudit.words import counted, quoted
+
+TOTALS = re.compile(
+    r"\W*(?:(?:grand|sub|row|column)\W?)?(?:totals?|sum|summe|gesamt|totale|合计|合計)\W*", re.I
+)
+
+_HEAD_CHARACTERS = 1 << 18
+_TAIL_BYTES = 1 << 14
+_LAST_ROWS = 5
+
+
+def first_lines(file: Input) -> list[str]:
+    """Enough of a file to find its header in."""
+    lines, size = [], 0
+    for line in islice(file.lines(), SAMPLE_ROWS):
+        lines.append(line)
+        size += len(line)
+        if size > _HEAD_CHARACTERS and len(lines) >= 10:
+            break
+    return lines
+
+
+def spooled(name: str, rows: Iterable[Sequence[str]], space: Workspace) -> Input:
+    """Rows from a format that the engine cannot stream, as a CSV file in scratch space."""
+    path = space.scratch()
+    with path.open("w", encoding="utf-8", errors="backslashreplace", newline="") as stream:
+        csv.writer(stream).writerows(rows)
+    return Input(name, path)
+
+
+class Delimited(Sheet):
+    """`numbering` names a record by its position, where the user never saw these lines."""
+
+    def __init__(
+        self,
+        file: Input,
+        header: Header,
+        space: Workspace,
+        numbering: Callable[[int], str] | None = None,
+        *,
+        has_blank_rows: bool = True,
+    ) -> None:
+        self.name, self.decimal_comma = file.name, header.separator == ";"
+        self._file, self._header, self._space = file, header, space
+        self._numbering, self._has_blank_rows = numbering, has_blank_rows
+        lines = first_lines(file)
+        for record in islice(records(file.lines(), header.separator), header.start):
+            if record.open_quote:
+                raise _open_quote(f"{self.name}, line {record.line:,}")
+        head = [r.cells for r in islice(records(lines, header.separator), header.start, None)]
+        names = _with_row_names(header.names, head, lines[-1]) or [""] * usual_extent(head)
+        refuse_too_wide(self.name, len(names))
+        self.columns = [name or f"column{index}" for index, name in enumerate(names, 1)]
+        self.unnamed = [index for index, name in enumerate(names) if header.names and not name]
+        self._least = extent(names) or len(names)
+        self._head = head
+        self.sample = [cells for _, cells in islice(self.rows(), len(head))]
+        self._copy: Path | None = None
+        self._regular = _is_regular(file, header, lines) and len(names) == len(header.names)
+        self._unquoted = self._regular and not any('"' in line for line in lines)
+        self._by_lines = False
+        if header.titles:
+            space.notes.append(
+                f"Skipped {counted(header.titles, 'title row')} at the top of {self.name}."
+            )
+
+    def rows(self, lines: Iterable[str] | None = None) -> Iterator[tuple[int, Cells]]:
+        """Each row at the header's width, with its line or its position. Ragged rows are named."""
+        width, start = len(self.columns), self._header.start
+        everything = records(lines or self._file.lines(), self._header.separator)
+        for position, record in enumerate(islice(everything, start, None), start):
+            cells = record.cells
+            if not cells:
+                continue
+            at = position if self._numbering else record.line
+            if record.open_quote or len(cells) != width:
+                cells = self._fitted(record, at)
+            if "\n" in "".join(cells):
+                self._refuse_swallowed_rows(cells, at)
+            yield at, cells
+
+    def where(self, at: int) -> str:
+        return f"{self.name}, {self._numbering(at) if self._numbering else f'line {at:,}'}"
+
+    def place(self, row: int) -> str:
+        found = next(islice(self.rows(), row, None), None)
+        return self.where(found[0]) if found else self.name
+
+    def relation(self, used: Iterable[int]) -> str:
+        if not self._regular and not self._copy:
+            self._tidy()
+        dialect = f"skip = {self._header.start}, delim = {literal(self._header.separator)}"
+        if self._copy:
+            dialect = r"delim = ',', new_line = '\r\n'"
+        dialect += ", quote = '\"', escape = '\"'"
+        return _read_csv(self._copy or self._file.path, len(self.columns), dialect)
+
+    def counted(self, used: Sequence[int]) -> str:
+        """Where every column counts and nothing is quoted, equal lines are equal rows. Counting
+        the lines, and splitting only the distinct ones, takes half the time."""
+        width, separator = len(self.columns), literal(self._header.separator)
+        self._by_lines = self._unquoted and not self._copy and len(used) == width
+        self.counting_pace = 1 if self._by_lines else Sheet.counting_pace
+        if not self._by_lines:
+            return super().counted(used)
+        dialect = f"skip = {self._header.start}, delim = chr(0), quote = ''"
+        lines = _read_csv(self._file.path, 1, dialect)
+        plain = f"len(split(c0, {separator})) = {width} AND NOT contains(c0, '\"')"
+        parts = f"CASE WHEN {plain} THEN split(c0, {separator}) ELSE error('irregular') END"
+        cells = ", ".join(f"nullif(parts[{i + 1}], '') AS c{i}" for i in used)
+        return (
+            f"(SELECT {cells}, n FROM (SELECT {parts} AS parts, n FROM "
+            f"(SELECT c0, count(*) AS n FROM {lines} GROUP BY c0) WHERE c0 IS NOT NULL))"
+        )
+
+    def blank(self) -> str | None:
+        cells = ", ".join(f"c{index}" for index in range(len(self.columns)))
+        is_blank = rf"regexp_full_match(concat({cells}), '[\s\pZ]*')"
+        return is_blank if self._has_blank_rows else None
+
+    def last_rows(self) -> Sequence[Sequence[str]]:
+        if not self._has_blank_rows:
+            return ()
+        with (self._copy or self._file.path).open("rb") as stream:
+            start = stream.seek(max(stream.seek(0, io.SEEK_END) - _TAIL_BYTES, 0))
+            tail = io.StringIO(stream.read().decode(errors="replace"), newline="").readlines()
+        separator, skipped = (
+            (",", 0) if self._copy else (self._header.separator, self._header.start)
+        )
+        rows = [r.cells for r in records(tail[1 if start else skipped :], separator)]
+        return [row for row in rows if len(row) >= len(self.columns) and extent(row)][-_LAST_ROWS:]
+
+    def read_again(self) -> bool:
+        if self._copy:
+            return False
+        self._tidy()
+        return True
+
+    def recover(self, reason: str) -> None:
+        if self._by_lines:
+            self._unquoted = self._by_lines = False
+        elif not self.read_again():
+            super().recover(reason)
+
+    def _tidy(self) -> None:
+        rows = self.rows(self._space.lines_to_copy(self._file))
+        self._copy = spooled(self.name, (cells for _, cells in rows), self._space).path
+
+    def _fitted(self, record: Record, at: int) -> Cells:
+        """A row padded or cut to the header's width, where that loses and invents nothing."""
+        cells, width = record.cells, len(self.columns)
+        if record.open_quote:
+            raise _open_quote(self.where(at))
+        if extent(cells) <= width and (len(cells) >= self._least or not extent(cells)):
+            return (cells + [""] * width)[:width]
+        if any(map(TOTALS.fullmatch, cells)):
+            raise InputError(f"{self.where(at)}: this looks like a totals row. Delete it.")
+        separator = self._header.separator
+        remedy = "Complete or delete the row"
+        if len(cells) > width:
+            remedy = f"Put quotes around a cell that holds {separator!r}, or name every column"
+        raise InputError(
+            f"{self.where(at)}: the row {quoted(separator.join(cells))} has "
+            f"{counted(len(cells), 'cell')}, and the header has {width}. {remedy}."
+        )
+
+    def _refuse_swallowed_rows(self, cells: Cells, at: int) -> None:
+        """Two stray quotes make one valid cell of all the rows between them."""
+        width = len(cells)
+        for column, cell in enumerate(cells):
+            lines = [line.split(self._header.separator) for line in cell.splitlines()]
+            whole_rows = [width - column, *[width] * (len(lines) - 2), column + 1]
+            if self._numbering or [len(line) for line in lines] != whole_rows:
+                continue
+            inside = chain(enumerate(lines[0], column), *map(enumerate, lines[1:]))
+            if any(place != column and (place, x) in self._usual_cells for place, x in inside):
+                raise InputError(
+                    f'{self.where(at)}: a stray quote (") joins {len(lines)} rows into one. '
+                    'Remove it, or quote the whole cell and double the quotes inside ("").'
+                )
+
+    @cached_property
+    def _usual_cells(self) -> set[tuple[int, str]]:
+        return {(column, x) for row in self._head for column, x in enumerate(row) if x}
+
+
+def _open_quote(where: str) -> InputError:
+    return InputError(f'{where}: a quote (") is never closed. Close or remove it.')
+
+
+def _read_csv(path: Path, width: int, dialect: str) -> str:
+    """Everything is stated, and every column is text: the engine's guesses merge and lose rows."""
+    columns = ", ".join(f"c{index}: 'VARCHAR'" for index in range(width))
+    return (
+        f"read_csv({literal(path)}, columns = {{{columns}}}, {dialect}, auto_detect = false, "
+        "header = false, comment = '', compression = 'none', hive_partitioning = false, "
+        f"max_line_size = {LONGEST_LINE}, buffer_size = {8 * LONGEST_LINE})"
+    )
+
+
+def _with_row_names(names: Cells, rows: list[Cells], last_line: str) -> Cells:
+    """R numbers the rows, and gives that column no cell in the header. In a test set the numbers
+    have gaps, and are known by their quotes."""
+    rows = [row for row in rows if row]
+    firsts = [row[0] for row in rows if extent(row) == len(names) + 1 and row[0].isdigit()]
+    numbered = firsts == [str(number + 1) for number in range(len(rows))] or (
+        len(set(firsts)) == len(rows) and last_line.startswith('"')
+    )
+    unnamed = names and len(rows) > 2 and numbered and name_key(names[0]) not in IDS
+    return ["", *names] if unnamed else names
+
+
+def _is_regular(file: Input, header: Header, lines: list[str]) -> bool:
+    """Whether the engine reads the file as Python does. It loses rows in silence after a title
+    with another line end, and keeps the quotes of a cell that starts with several spaces."""
+    ends = {line[len(line.rstrip("\r\n")) :] for line in lines} - {""}
+    top = [record.cells for record in islice(records(lines, header.separator), header.start)]
+    return (
+        file.encoding is None
+        and header.separator in SEPARATORS
+        and len(header.names) > 1
+        and ends in ({"\n"}, {"\r\n"})
+        and not any({*cell} & {*'\r\n"'} for cells in top for cell in cells)
+        and not any('"' in line for line in lines[: header.start - 1])
+        and bool(lines[0].strip())
+        and not any('  "' in line for line in lines)
+    )

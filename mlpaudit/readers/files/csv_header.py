@@ -1,0 +1,206 @@
+"""Finding the separator and the header row of a text table, by the names that it should hold."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import NamedTuple
+
+from mlpaudit.counts.roles import EITHER, IDS, PRED, TRUE, name_key
+from mlpaudit.errors import InputError
+from mlpaudit.readers.files.inputs import LONGEST_LINE
+
+SEPARATORS = ",;\t|"
+MOST_TITLE_ROWS = 100
+
+_ROWS_COMPARED = 200
+_BY_POSITION = re.compile(r"column[1-9][0-9]*")
+_DECLARATION = re.compile(r'("?)sep=([^\w"])\1')
+_RULE = re.compile(r"\s*(?:[:-]{3,}|:-+:?|-+:)\s*")
+_END = "\0"
+
+Cells = list[str]
+
+
+class Record(NamedTuple):
+    line: int
+    cells: Cells
+    open_quote: bool = False
+
+
+class Header(NamedTuple):
+    separator: str
+    names: Cells
+    """Empty where the table has no header."""
+    start: int
+    """How many records stand before the first row of data."""
+    titles: int
+    """How many of those are neither blank nor the header."""
+    known: int
+    """How many of the names are wanted or usual ones."""
+
+
+def records(lines: Iterable[str], separator: str) -> Iterator[Record]:
+    """Each CSV record, with the line that it starts on. An empty line has no cells."""
+    csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
+    reader = csv.reader(chain(lines, [_END]), delimiter=separator, skipinitialspace=True)
+    line = 1
+    try:
+        for cells in reader:
+            if cells and cells[-1].endswith(_END):
+                if cells != [_END]:
+                    yield Record(line, [*cells[:-1], cells[-1][:-1]], open_quote=True)
+                return
+            yield Record(line, cells)
+            line = reader.line_num + 1
+    except csv.Error:  # a quoted cell ran past the limit on length
+        yield Record(line, [""], open_quote=True)
+
+
+def extent(cells: Sequence[str]) -> int:
+    """How many cells there are up to the last one that is filled."""
+    size = len(cells)
+    while size and not cells[size - 1].strip():
+        size -= 1
+    return size
+
+
+def filled(cells: Sequence[str]) -> int:
+    return sum(1 for cell in cells if cell.strip())
+
+
+def usual_extent(rows: Iterable[Sequence[str]]) -> int:
+    """The commonest extent of rows that are not blank; the wider one in a tie."""
+    sizes = Counter(filter(None, map(extent, rows)))
+    return max(sizes, key=lambda size: (sizes[size], size), default=0)
+
+
+def split_every_way(lines: Sequence[str], separators: str) -> dict[str, list[Cells]]:
+    """The first rows under each separator. Excel's `sep=;` line settles it, and reads as blank."""
+    if lines and (declared := _DECLARATION.fullmatch(lines[0].strip("\r\n "))):
+        lines, separators = ["\n", *lines[1:]], declared[2]
+    most = MOST_TITLE_ROWS + _ROWS_COMPARED
+    return {s: [record.cells for record in islice(records(lines, s), most)] for s in separators}
+
+
+def likeliest_separator(tables: dict[str, list[Cells]]) -> str:
+    """The one that splits most rows into the same number of cells. Commas lose ties, as they
+    also stand inside numbers and names."""
+
+    def evenness(separator: str) -> tuple[int, bool]:
+        widths = Counter(len(row) for row in tables[separator] if len(row) > 1)
+        even = max(widths.values(), default=0)
+        return even, (separator in ";\t") == (even > 0)
+
+    return max(tables, key=evenness)
+
+
+def find_header(
+    lines: Sequence[str], wanted: Sequence[str], name: str, separators: str = SEPARATORS
+) -> Header:
+    """The row that holds the wanted or the usual column names, or else the first full row."""
+    tables = split_every_way(lines, separators)
+    keys = {name_key(text) or text for text in wanted}
+    by_position = any(map(_BY_POSITION.fullmatch, keys))
+    ranked = [
+        (rank, separator, row)
+        for separator, rows in tables.items()
+        for row in range(min(len(rows), MOST_TITLE_ROWS + 1))
+        if (rank := _rank(rows, row, keys)) and not (by_position and _is_data(rows, row))
+    ]
+    if ranked:
+        _, separator, row = max(ranked, key=lambda entry: (entry[0], -entry[2]))
+        _refuse_rows_above(tables[separator], row, keys, name)
+    else:
+        separator = likeliest_separator(tables)
+        row = _first_full_row(tables[separator])
+    rows = tables[separator]
+    titles = sum(map(bool, map(extent, rows[:row])))
+    if not rows or (by_position and not ranked):
+        return Header(separator, [], row, titles, 0)
+    known = len(set(_known(rows[row], keys).values())) if ranked else 0
+    start = row + 1 + any(map(is_rule, rows[row + 1 : row + 2]))
+    return Header(separator, [cell.strip() for cell in rows[row]], start, titles, known)
+
+
+def is_rule(cells: Cells) -> bool:
+    """The dashes under a header, as Markdown and SQL clients draw them."""
+    return bool(extent(cells)) and all(_RULE.fullmatch(cell) for cell in cells if cell.strip())
+
+
+def _is_data(rows: list[Cells], row: int) -> bool:
+    """Whether a row holds one of its own columns' values, whatever else it says."""
+    below = [other for other in rows[row + 1 :] if other != rows[row]]
+    return any(cell and _is_value(cell, column, below) for column, cell in enumerate(rows[row]))
+
+
+def _known(cells: Cells, wanted: set[str]) -> dict[int, str]:
+    """The cells that read as a column's name, with what each names."""
+    known = {}
+    for column, cell in enumerate(cells):
+        key = (name_key(cell) or cell.strip()) if len(cell) < 200 else ""
+        if key in wanted:
+            known[column] = f"={key}"
+        elif key in IDS:
+            known[column] = "id"
+        elif key in TRUE or key in EITHER:
+            known[column] = "true"
+        elif key in PRED:
+            known[column] = "pred"
+    return known
+
+
+def _rank(rows: list[Cells], row: int, wanted: set[str]) -> tuple[int, bool, int] | None:
+    """How much a row looks like the header, or None where it cannot be."""
+    cells = rows[row]
+    known = _known(cells, wanted)
+    if not known:
+        return None
+    below = [other for other in rows[row + 1 :] if other != cells]
+    words = {cells[column].strip().casefold() for column in known}
+    if len(known) < 2 or words == {"true"}:
+        known = {i: name for i, name in known.items() if not _is_value(cells[i], i, below)}
+    names, width = set(known.values()), usual_extent(below)
+    if len(names) < 2 and not _only_titles(rows[:row], max(width, extent(cells))):
+        return None
+    # The width decides between separators, as one word is a whole row under any that is not used.
+    return (len(names), extent(cells) >= width, width) if names else None
+
+
+def _is_value(word: str, column: int, below: list[Cells]) -> bool:
+    """Whether a word such as `True` or `target` is one of its column's values, and not its name."""
+    others = {row[column] for row in below if column < len(row)}
+    if word.strip().casefold() == "true":
+        return any(other.strip().casefold() in ("true", "false") for other in others)
+    return word in others
+
+
+def _only_titles(above: list[Cells], width: int) -> bool:
+    """Whether no row above could be data or the real header, or a blank row sets them apart."""
+    if width > 1 and above and not extent(above[-1]):
+        return all(filled(row) < width - 1 or filled(row) < 2 for row in above) or len(above) < 10
+    return all(filled(row) < max(width - 1, min(width, 2), 1) for row in above)
+
+
+def _refuse_rows_above(rows: list[Cells], row: int, wanted: set[str], name: str) -> None:
+    """Sorting a file moves its header down, and the rows above it are then no titles."""
+    columns = [column for column, role in _known(rows[row], wanted).items() if role != "id"]
+    seen = {cells[i].strip() for cells in rows[row + 1 :] for i in columns if i < len(cells)} - {""}
+    above = [cells for cells in rows[:row] if len(cells) == len(rows[row]) and cells != rows[row]]
+    if columns and any(all(cells[i].strip() in seen for i in columns) for cells in above):
+        raise InputError(
+            f"{name}: there are rows of data above the header, which is row {row + 1}. "
+            "Move the header to the top."
+        )
+
+
+def _first_full_row(rows: list[Cells]) -> int:
+    """A header may leave one cell empty, above an index, and may be one cell short for it."""
+    width = usual_extent(rows)
+    cells = Counter(filled(row) for row in rows if extent(row) == width).most_common(1)
+    least = max(cells[0][0] - 1, 1) if cells else 1
+    for row, candidate in enumerate(rows[: MOST_TITLE_ROWS + 1]):
+        if filled(candidate) >= least and extent(candidate) >= max(width - 1, min(width, 2)):
+            return row
+    return 0

@@ -1,0 +1,105 @@
+"""Which format a file has, by its first bytes, so that pipes and odd names work too."""
+
+import re
+from collections.abc import Sequence
+from typing import Literal
+
+from mlpaudit.errors import InputError
+from mlpaudit.readers.files.context import Workspace
+from mlpaudit.readers.files.csv_file import Delimited, first_lines
+from mlpaudit.readers.files.csv_header import SEPARATORS, Header, find_header, records
+from mlpaudit.readers.files.headerless import open_array, open_lines
+from mlpaudit.readers.files.inputs import Input
+from mlpaudit.readers.files.json_file import JsonLines, is_json_lines, open_document
+from mlpaudit.readers.files.parquet_file import Parquet
+from mlpaudit.readers.files.table import Bare, Sheet, no_rows
+from mlpaudit.readers.files.xlsx_file import row_number, worksheet
+from mlpaudit.readers.options import Layout
+
+Format = Literal["parquet", "npy", "xlsx", "json", "text"]
+
+_SIGNATURES: dict[bytes, Format] = {
+    b"PAR1\x15": "parquet",
+    b"\x93NUMPY": "npy",
+    b"PK\x03\x04": "xlsx",
+}
+_UNREAD = {
+    b"\xd0\xcf\x11\xe0": "an old or encrypted Excel file. Save it as .xlsx or CSV",
+    b"ARROW1": "an Arrow file. Save it as Parquet",
+    b"%PDF-": "a PDF. Save the predictions as CSV",
+    b"\x89HDF": "an HDF5 file. Save the predictions as .npy or CSV",
+    b"version https://git-lfs": "a Git LFS pointer. Fetch the file with `git lfs pull`",
+    **dict.fromkeys((b"BZh91AY", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd"), "compressed. Unpack it"),
+    **dict.fromkeys(
+        (b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05"),
+        "a pickle, which is never loaded. Save the predictions as .npy, Parquet or CSV",
+    ),
+}
+_JSON_START = re.compile(r'[\s\ufeff]*(?:\{\s*["}]|\[\s*[\[{"\]0-9-])')
+
+
+def format_of(file: Input) -> Format:
+    with file.path.open("rb") as stream:
+        start = stream.read(32)
+    for signature, known in _SIGNATURES.items():
+        if start.startswith(signature):
+            return known
+    for signature, advice in _UNREAD.items():
+        if start.startswith(signature):
+            raise InputError(f"{file.name} is {advice}.")
+    with file.text() as stream:
+        text = stream.read(4096)
+    if not text.strip() and len(text) < 4096:
+        raise no_rows(file.name)
+    named = file.suffix in (".json", ".jsonl", ".ndjson") and ("{" in text or "[" in text)
+    return "json" if named or _JSON_START.match(text) else "text"
+
+
+def open_file(name: str, wanted: Sequence[str], layout: Layout, space: Workspace) -> Sheet | Bare:
+    """`wanted` are the column names that the user typed, which help to find the header."""
+    file = space.open(name)
+    match format_of(file):
+        case "parquet":
+            return Parquet(file, space)
+        case "npy":
+            return open_array(file)
+        case "xlsx":
+            return _open_workbook(file, wanted, layout, space)
+        case "json" if is_json_lines(file):
+            return JsonLines(file, space)
+        case "json" if not _is_a_list_a_line(file):
+            return open_document(file, space)
+        case "json":
+            return open_lines(file, wanted, space)
+    lines = first_lines(file)
+    header = find_header(lines, wanted, file.name)
+    if not _is_one_column(file, header, lines, layout.multilabel):
+        return Delimited(file, header, space)
+    if not header.known and (spaced := find_header(lines, wanted, file.name, " ")).known > 1:
+        return Delimited(file, spaced, space)
+    return open_lines(file, wanted, space)
+
+
+def _open_workbook(file: Input, wanted: Sequence[str], layout: Layout, space: Workspace) -> Sheet:
+    def header_of(copy: Input) -> Header:
+        return find_header(first_lines(copy), wanted, file.name, SEPARATORS[0])
+
+    copy = worksheet(file, layout.sheet, space, lambda copy: header_of(copy).known > 0)
+    return Delimited(copy, header_of(copy), space, row_number)
+
+
+def _is_a_list_a_line(file: Input) -> bool:
+    with file.text() as stream:
+        return bool(re.match(r"\s*\[[^\[\]\n]*\]\s*\n\s*\[", stream.read(1 << 20)))
+
+
+def _is_one_column(file: Input, header: Header, lines: list[str], between: str | None) -> bool:
+    """Labels that stand one a line may hold commas, but then not the same number in every line."""
+    widths = [len(r.cells) for r in records(lines, header.separator) if r.cells]
+    if header.known:
+        return len(header.names) == 1
+    if header.separator == between or 2 * widths.count(1) > len(widths):
+        return True
+    return (
+        file.suffix == ".txt" and len(set(widths[header.titles :])) > 1 and header.separator == ","
+    )

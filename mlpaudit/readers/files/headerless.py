@@ -1,0 +1,95 @@
+"""Files without column names: one label a line, and NumPy arrays."""
+
+import re
+from collections.abc import Sequence
+from tokenize import TokenError
+
+import numpy as np
+
+from mlpaudit.counts.classes import Array
+from mlpaudit.counts.roles import USUAL_NAMES, name_key
+from mlpaudit.errors import InputError
+from mlpaudit.readers.files.context import Workspace
+from mlpaudit.readers.files.inputs import Input
+from mlpaudit.readers.files.table import Bare, no_rows
+from mlpaudit.words import quoted
+
+_NUMBER = re.compile(r"[+-]?[0-9]+(?:[.,][0-9]*)?(?:[eE][+-]?[0-9]+)?")
+_QUOTED = re.compile(r'"((?:[^"]|"")*)"')
+_UNNAMED = "0"
+"""The heading that pandas writes above a column without a name."""
+
+
+def open_lines(file: Input, wanted: Sequence[str], space: Workspace) -> Bare:
+    """Each line is a label. The first is a heading if it has a column's name or alone is text."""
+    labels: dict[str, str] = {}
+    lines = [
+        labels[line] if line in labels else labels.setdefault(line, _label(line))
+        for line in file.lines()
+    ]
+    first = next((number for number, line in enumerate(lines) if line), None)
+    if first is None:
+        raise no_rows(file.name)
+    heading, start = None, 0
+    top, others = lines[first], set(labels.values()) - {lines[first], ""}
+    lone = lines.count(top) == 1
+    if (top in wanted and top.isdigit()) or (lone and _is_heading(top, others, wanted)):
+        heading, start = top, first + 1
+    elif (top == _UNNAMED and file.suffix == ".csv") or (lone and not _NUMBER.fullmatch(top)):
+        space.notes.append(
+            f"The first line of {file.name}, {quoted(top)}, was read as a label. "
+            "If it is a heading, name it with --true or --pred."
+        )
+    values = np.array(lines[start:], dtype=object)
+    return Bare(
+        file.name, values, lambda row: f"{file.name}, line {row + start + 1:,}", heading, True
+    )
+
+
+def open_array(file: Input) -> Bare:
+    values = load_array(file)
+    if values.ndim == 2 and values.shape[1] == 1:
+        values = values[:, 0]
+    return Bare(file.name, values, lambda row: f"{file.name}, index {row:,}")
+
+
+def load_array(file: Input) -> Array:
+    """An .npy array of one or two dimensions. Pickles can run code, so they are never loaded."""
+    try:
+        values: Array = np.load(file.path, mmap_mode="r", allow_pickle=False)
+    except (ValueError, EOFError, OverflowError, TypeError, SyntaxError, TokenError) as error:
+        if "Python objects" in str(error) or "pickle" in str(error):
+            raise InputError(
+                f"{file.name} holds pickled objects, which are never loaded. Save it with "
+                "np.save(path, array.astype(str)), or as numbers."
+            ) from error
+        raise InputError(f"{file.name} is a damaged .npy file ({error}). Save it again.") from error
+    kinds = "biufUS" if values.ndim == 1 or values.shape[1:] == (1,) else "biuf"
+    if values.ndim not in (1, 2) or values.dtype.kind not in kinds:
+        raise InputError(
+            f"{file.name} is an array of shape {values.shape} and type {values.dtype}. Save one "
+            "label a row, or one row of scores for each example."
+        )
+    if not values.size:
+        raise no_rows(file.name)
+    return np.array(values)
+
+
+def _label(line: str) -> str:
+    text = line.strip()
+    inside = _QUOTED.fullmatch(text)
+    return inside[1].replace('""', '"').strip() if inside else text
+
+
+def _is_heading(first: str, others: set[str], wanted: Sequence[str]) -> bool:
+    key = name_key(first)
+    if first in wanted or (key and key in map(name_key, wanted)):
+        return True
+    if key == "true" and "false" in map(name_key, others):
+        return False
+    if len(key) > 1 and key in USUAL_NAMES:
+        return True
+    numbers = [bool(_NUMBER.fullmatch(label)) for label in others]
+    if first == _UNNAMED:
+        return bool(others) and not any(numbers)
+    return bool(others) and not _NUMBER.fullmatch(first) and all(numbers)

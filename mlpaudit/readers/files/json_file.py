@@ -1,0 +1,257 @@
+"""JSON Lines, which the engine streams, and JSON documents in the shapes that people write."""
+
+import json
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import Any
+
+import numpy as np
+
+from mlpaudit.counts.roles import USUAL, USUAL_NAMES, name_key
+from mlpaudit.errors import InputError
+from mlpaudit.readers.files.context import Workspace
+from mlpaudit.readers.files.csv_file import Delimited, spooled
+from mlpaudit.readers.files.csv_header import Header
+from mlpaudit.readers.files.duckdb_engine import literal
+from mlpaudit.readers.files.inputs import Input
+from mlpaudit.readers.files.table import SAMPLE_ROWS, Bare, Sheet, no_rows, refuse_too_wide
+from mlpaudit.words import listed, quoted
+
+DEEPEST = 64
+LARGEST_DOCUMENT = 256 << 20
+
+Keys = tuple[str, ...]
+
+
+class JsonLines(Sheet):
+    """One object a line. The first lines' keys are the columns, and nested keys join with dots."""
+
+    def __init__(self, file: Input, space: Workspace) -> None:
+        self.name, self._file, self._space = file.name, file, space
+        head = [_flat(record) for record in islice(self._records(file.lines()), SAMPLE_ROWS)]
+        self._keys = list(dict.fromkeys(chain.from_iterable(head)))
+        refuse_too_wide(self.name, len(self._keys))
+        self.columns = _names(self._keys)
+        self.sample = [[_text(record.get(keys)) for keys in self._keys] for record in head]
+        self._path = file.path
+        with file.path.open("rb") as stream:
+            if file.encoding or stream.read(1) != b"{":
+                self._tidy()
+
+    def relation(self, used: Iterable[int]) -> str:
+        columns = sorted(set(used))
+        paths = ", ".join(literal(_pointer(self._keys[column])) for column in columns)
+        cells = ", ".join(f"v[{place}] AS c{column}" for place, column in enumerate(columns, 1))
+        source = (
+            f"read_ndjson_objects({literal(self._path)}, compression = 'uncompressed', "
+            "hive_partitioning = false)"
+        )
+        return f"(SELECT {cells} FROM (SELECT json_extract(json, [{paths}]) AS v FROM {source}))"
+
+    def text(self, column: int) -> str:
+        return f"CASE WHEN c{column}::VARCHAR <> 'NaN' THEN c{column} ->> '$' END"
+
+    def place(self, row: int) -> str:
+        return next(islice(self._placed(self._file.lines()), row, None), (self.name,))[0]
+
+    def places(self) -> list[str]:
+        return [where for where, _ in self._placed(self._file.lines())]
+
+    def recover(self, reason: str) -> None:
+        if self._path != self._file.path:
+            super().recover(reason)
+        self._tidy()
+
+    def _tidy(self) -> None:
+        self._path = self._space.scratch()
+        with self._path.open("w", encoding="utf-8", errors="replace") as copy:
+            rows = self._records(self._space.lines_to_copy(self._file))
+            copy.writelines(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
+
+    def _placed(self, lines: Iterable[str]) -> Iterator[tuple[str, str]]:
+        for number, line in enumerate(lines, 1):
+            if line.strip():
+                yield f"{self.name}, line {number:,}", line.strip()
+
+    def _records(self, lines: Iterable[str]) -> Iterator[dict[str, Any]]:
+        for where, line in self._placed(lines):
+            record = parsed(line, where)
+            if not isinstance(record, dict):
+                raise InputError(
+                    f'{where}: this is no JSON object. Write each row as {{"true": …, "pred": …}}.'
+                )
+            yield record
+
+
+def is_json_lines(file: Input) -> bool:
+    """Whether the first line is a whole object, and either more follow or the name says so."""
+    with file.text() as stream:
+        start = stream.read(1 << 22).lstrip("\ufeff \t\r\n").replace("\r", "\n")
+    first, _, rest = start.partition("\n")
+    whole = first.startswith("{") and first.rstrip().endswith("}")
+    named = file.suffix in (".jsonl", ".ndjson") and start[:1] != "[" and first.strip() != "{"
+    return named or (whole and rest.lstrip().startswith("{"))
+
+
+def load_document(file: Input) -> Any:
+    if file.path.stat().st_size > LARGEST_DOCUMENT:
+        raise InputError(
+            f"{file.name} is over {LARGEST_DOCUMENT >> 20} MB, the limit for one JSON document. "
+            "Write it as JSON Lines, which has no limit."
+        )
+    with file.text() as stream:
+        return parsed(stream.read().removeprefix("\ufeff"), file.name)
+
+
+def parsed(text: str, where: str) -> Any:
+    try:
+        value = json.loads(text, object_pairs_hook=_without_repeats)
+        if text.count("{") + text.count("[") > DEEPEST and _depth(value) > DEEPEST:
+            raise RecursionError
+    except RecursionError as error:
+        raise InputError(
+            f"{where}: JSON may be nested {DEEPEST} levels deep at most. Flatten the rows."
+        ) from error
+    except json.JSONDecodeError as error:
+        line = f"line {error.lineno:,}, " if "\n" in text else ""
+        raise InputError(
+            f"{where}: this is not valid JSON ({error.msg}: {line}column {error.colno:,}). "
+            "Correct it, or check that the file was written in full."
+        ) from error
+    except ValueError as error:
+        raise InputError(f"{where}: {str(error).partition(';')[0]}. Correct it.") from error
+    return value
+
+
+def open_document(file: Input, space: Workspace) -> Sheet | Bare:
+    """A list of rows or of labels, an object of columns, or one of pandas' forms."""
+    rows = _rows(load_document(file), file.name, space)
+    if not rows:
+        raise no_rows(file.name)
+    if not any(isinstance(row, dict) for row in rows):
+        values = np.array([_text(row) for row in rows], dtype=object)
+        return Bare(file.name, values, lambda row: f"{file.name}, item {row + 1:,}")
+    for number, row in enumerate(rows, 1):
+        if not isinstance(row, dict):
+            raise InputError(f"{file.name}, item {number:,}: this is no JSON object. Delete it.")
+    flat = [_flat(row) for row in rows]
+    keys = list(dict.fromkeys(chain.from_iterable(flat))) or [("",)]
+    refuse_too_wide(file.name, len(keys))
+    names = _names(keys)
+    cells = ([_text(row.get(key)) for key in keys] for row in flat)
+    copy = spooled(file.name, chain([names], cells), space)
+    header = Header(",", names, 1, 0, len(names))
+    return Delimited(copy, header, space, "item {:,}".format, has_blank_rows=False)
+
+
+def _rows(document: Any, name: str, space: Workspace) -> list[Any]:
+    if isinstance(document, list):
+        return document
+    if not isinstance(document, dict):
+        raise InputError(f"{name} holds one JSON value. Give a list of rows.")
+    if _is_split(document):
+        return [dict(zip(map(_text, document["columns"]), row)) for row in document["data"]]  # noqa: B905
+    tables = [
+        k for k, v in document.items() if isinstance(v, list) and v and isinstance(v[0], dict)
+    ]
+    if len(tables) > 1:
+        raise InputError(f"{name}: {listed(tables)} could each be the rows. Keep one of them.")
+    if tables:
+        space.notes.append(f"The rows of {name} are those under {quoted(tables[0])}.")
+        return list(document[tables[0]])
+    return _object_rows(document, name, space)
+
+
+def _object_rows(document: dict[str, Any], name: str, space: Workspace) -> list[Any]:
+    """An object's keys are its columns' names, or else its rows' ids."""
+    lists = {key: value for key, value in document.items() if isinstance(value, list)}
+    objects = {key: value for key, value in document.items() if isinstance(value, dict)}
+    named = _usual(document)
+    if lists and (not named or set(named) & set(lists)):
+        return _zipped(lists, named, name)
+    if len(objects) == len(document) and _are_columns(objects, named):
+        ids = dict.fromkeys(chain.from_iterable(objects.values()))
+        index = "index" if "id" in objects else "id"
+        return [
+            {index: row} | {key: cells.get(row) for key, cells in objects.items()} for row in ids
+        ]
+    if len(objects) == len(document):
+        return [{"id": key} | row for key, row in objects.items()]
+    if named:
+        return [document]
+    return [{"id": key, "label": label} for key, label in document.items()]
+
+
+def _are_columns(objects: dict[str, dict[str, Any]], named: list[str]) -> bool:
+    inner = next(iter(objects.values()), {})
+    return len(named) > len(_usual(inner)) or all(key.isdigit() for key in inner)
+
+
+def _usual(keys: Iterable[str]) -> list[str]:
+    return [key for key in keys if name_key(key) in USUAL_NAMES]
+
+
+def _zipped(lists: dict[str, list[Any]], named: list[str], name: str) -> list[Any]:
+    """Lists of another length than the labels', such as the classes' names, are no columns."""
+    labels = [key for key in named if key in lists and name_key(key) != "classes"] or list(lists)
+    size = max(len(lists[key]) for key in labels)
+    columns = {key: cells for key, cells in lists.items() if len(cells) == size}
+    for role, names in USUAL.items():
+        own = [key for key in labels if name_key(key) in names]
+        if own and not set(own) & set(columns):
+            raise InputError(
+                f"{name}: {quoted(own[0])} has {len(lists[own[0]]):,} values and "
+                f"{quoted(next(iter(columns)))} has {size:,}. Give a {role} value for every row."
+            )
+    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+
+
+def _is_split(document: dict[str, Any]) -> bool:
+    names, rows = document.get("columns"), document.get("data")
+    return (
+        isinstance(names, list)
+        and isinstance(rows, list)
+        and all(isinstance(row, list) and len(row) == len(names) for row in rows)
+    )
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found = dict(pairs)
+    if len(found) < len(pairs):
+        ((key, _),) = Counter(key for key, _ in pairs).most_common(1)
+        raise ValueError(f"an object has the key {quoted(key)} twice")
+    return found
+
+
+def _depth(value: Any) -> int:
+    depth, level = 0, [value]
+    while level := [x for x in level if isinstance(x, dict | list)]:
+        depth += 1
+        level = list(chain.from_iterable(x.values() if isinstance(x, dict) else x for x in level))
+    return depth
+
+
+def _flat(record: dict[str, Any], above: Keys = ()) -> dict[Keys, Any]:
+    cells: dict[Keys, Any] = {}
+    for key, value in record.items():
+        keys = (*above, key)
+        cells |= _flat(value, keys) if isinstance(value, dict) else {keys: value}
+    return cells
+
+
+def _names(keys: Sequence[Keys]) -> list[str]:
+    return [".".join(key).strip().encode(errors="replace").decode() for key in keys]
+
+
+def _pointer(keys: Keys) -> str:
+    pointer = "".join("/" + key.replace("~", "~0").replace("/", "~1") for key in keys)
+    return pointer.encode(errors="replace").decode()
+
+
+def _text(value: Any) -> str:
+    if value is None or (isinstance(value, float) and math.isnan(value)):
+        return ""
+    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    return text.encode(errors="replace").decode().replace("\0", "\ufffd")

@@ -1,0 +1,74 @@
+"""Parquet, whose columns have types of their own."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from mlpaudit.readers.files.context import Workspace
+from mlpaudit.readers.files.duckdb_engine import UnreadableError, identifier, literal
+from mlpaudit.readers.files.inputs import Input
+from mlpaudit.readers.files.table import Sheet, refuse_too_wide
+
+_FLOATS = ("float", "double")
+_LISTS = ("list", "array")
+
+
+class Parquet(Sheet):
+    """The fields of a struct are columns too, joined with dots."""
+
+    def __init__(self, file: Input, space: Workspace) -> None:
+        self.name = file.name
+        self._source = (
+            f"read_parquet({literal(file.path)}, hive_partitioning = false, can_have_nan = true)"
+        )
+        try:
+            fields = list(_flat(space.engine.fields(f"FROM {self._source}")))
+            refuse_too_wide(self.name, len(fields))
+            self.columns = [".".join(path).strip() for path, _ in fields]
+            self._paths = [".".join(map(identifier, path)) for path, _ in fields]
+            self._kinds = [kind for _, kind in fields]
+        except UnreadableError as error:
+            self.recover(str(error).replace(str(file.path), file.name))
+
+    def relation(self, used: Iterable[int]) -> str:
+        cells = ", ".join(f"t.{self._paths[column]} AS c{column}" for column in sorted(set(used)))
+        return f"(SELECT {cells} FROM {self._source} AS t)"
+
+    def place(self, row: int) -> str:
+        return f"{self.name}, row {row + 1:,}"
+
+    def text(self, column: int) -> str:
+        cell, kind = f"c{column}", self._kinds[column]
+        if kind in _FLOATS:
+            return f"CASE WHEN NOT isnan({cell}) THEN {cell}::VARCHAR END"
+        if kind == "blob":
+            return f"decode({cell})"
+        return f"to_json({cell})::VARCHAR" if kind in _LISTS else f"{cell}::VARCHAR"
+
+    def number(self, column: int) -> str:
+        if self._kinds[column] == "varchar":
+            return super().number(column)
+        return f"try_cast(c{column} AS DOUBLE)"
+
+    def number_row(self, columns: Sequence[int]) -> str:
+        return f"[{', '.join(map(self.number, columns))}]"
+
+    def numbers(self, column: int) -> str:
+        if self._kinds[column] in _LISTS:
+            return f"try_cast(c{column} AS DOUBLE[])"
+        return super().numbers(column)
+
+    def holds_lists(self, column: int) -> bool:
+        return self._kinds[column] in _LISTS
+
+    def holds_fractions(self, column: int) -> bool:
+        return self._kinds[column] in _FLOATS
+
+
+def _flat(
+    fields: Iterable[tuple[str, Any]], above: tuple[str, ...] = ()
+) -> Iterator[tuple[tuple[str, ...], str]]:
+    for name, kind in fields:
+        if kind.id == "struct":
+            yield from _flat(kind.children, (*above, name))
+        else:
+            yield (*above, name), kind.id

@@ -1,0 +1,90 @@
+"""Excel workbooks (.xlsx): one worksheet's values, as a CSV file in scratch space."""
+
+import datetime
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from typing import Any
+
+from mlpaudit.errors import InputError
+from mlpaudit.readers.files.context import Workspace
+from mlpaudit.readers.files.csv_file import spooled
+from mlpaudit.readers.files.csv_header import Cells, extent
+from mlpaudit.readers.files.inputs import Input
+from mlpaudit.readers.files.table import no_rows
+from mlpaudit.words import listed, quoted
+
+MOST_CELLS = 20_000_000
+
+
+def worksheet(
+    file: Input, chosen: str | None, space: Workspace, fits: Callable[[Input], bool]
+) -> Input:
+    """The worksheet named by --sheet, or the only one with values, or the only one that fits."""
+    sheets = _values(file, chosen)
+    copies = {title: spooled(file.name, rows, space) for title, rows in sheets.items() if rows}
+    if not copies:
+        raise no_rows(file.name)
+    titles = list(copies) if len(copies) == 1 else [t for t in copies if fits(copies[t])]
+    if len(titles) != 1:
+        raise InputError(f"{file.name} has the sheets {listed(list(copies))}. Choose with --sheet.")
+    if len(copies) > 1:
+        space.notes.append(f"Of the sheets in {file.name}, {quoted(titles[0])} was read.")
+    return copies[titles[0]]
+
+
+def row_number(position: int) -> str:
+    return f"row {position + 1:,}"
+
+
+def _values(file: Input, chosen: str | None) -> dict[str, list[Cells]]:
+    import openpyxl
+
+    try:
+        with warnings.catch_warnings(action="ignore"), file.path.open("rb") as stream:
+            book = openpyxl.load_workbook(stream, read_only=True, data_only=True, keep_links=False)
+            with closing(book):
+                return {
+                    sheet.title: _grid(sheet, file.name)
+                    for sheet in _candidates(book.worksheets, chosen, file.name)
+                }
+    except InputError:
+        raise
+    except Exception as error:  # openpyxl has no error type of its own for a damaged file
+        raise InputError(
+            f"{file.name} is a zip archive, but no readable .xlsx workbook ({error}). "
+            "Unpack it, or save it as .xlsx, .npy or CSV."
+        ) from error
+
+
+def _candidates(sheets: list[Any], chosen: str | None, name: str) -> list[Any]:
+    if chosen is None:
+        return [sheet for sheet in sheets if sheet.sheet_state == "visible"]
+    if found := [sheet for sheet in sheets if sheet.title.casefold() == chosen.casefold()]:
+        return found
+    titles = listed([sheet.title for sheet in sheets])
+    raise InputError(f"{name} has no sheet {quoted(chosen)}. Its sheets are {titles}.")
+
+
+def _grid(sheet: Any, name: str) -> list[Cells]:
+    """Rows of equal width. A blank row stays, with no cells, so that the row numbers hold."""
+    rows, width = [], 0
+    for cells in _rows(sheet):
+        rows.append(cells)
+        width = max(width, len(cells))
+        if cells and width * len(rows) > MOST_CELLS:
+            raise InputError(f"{name} has over {MOST_CELLS:,} cells, the limit. Save it as CSV.")
+    return [cells and cells + [""] * (width - len(cells)) for cells in rows] if width else []
+
+
+def _rows(sheet: Any) -> Iterator[Cells]:
+    sheet.reset_dimensions()  # some programs state them wrongly, which would lose rows
+    for values in sheet.iter_rows(values_only=True):
+        cells = [_text(value) for value in values]
+        yield cells[: extent(cells)]
+
+
+def _text(value: object) -> str:
+    if isinstance(value, datetime.datetime) and value.time() == datetime.time():
+        return value.date().isoformat()
+    return "" if value is None else str(value)

@@ -1,0 +1,106 @@
+"""A pandas, Polars, PyArrow, DuckDB or PySpark frame, read as a file of predictions is."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+import numpy as np
+from msgspec import structs
+
+from mlpaudit.counts.classes import Array
+from mlpaudit.counts.confusion import Confusion
+from mlpaudit.counts.evidence import Evidence, Reading, Slice
+from mlpaudit.counts.frames import WHERE, Frame, fetched
+from mlpaudit.counts.label_sets import LabelSets
+from mlpaudit.counts.roles import (
+    label_columns,
+    no_column,
+    usual_column,
+)
+from mlpaudit.errors import InputError
+from mlpaudit.readers.choose_scores import chosen_scores
+from mlpaudit.readers.from_memory import read_columns, reading_of
+from mlpaudit.readers.options import Layout
+from mlpaudit.readers.slices import slice_rows
+from mlpaudit.words import joined
+
+NAME = "data frame"
+
+_ONLY_FOR_FILES = ("truth_file", "id", "encoding", "sheet", "rows_are")
+
+
+def read_frame(native: object, layout: Layout) -> Reading:
+    """Count in the frame's engine. Only for scores and lists of labels are the rows fetched."""
+    if stray := [name for name in _ONLY_FOR_FILES if getattr(layout, name) is not None]:
+        raise InputError(f"{joined(stray)} can only be used with files. Leave that out.")
+    if layout.scores is None and (layout.logits or layout.threshold is not None):
+        raise InputError("logits and threshold are about scores. Name their columns with scores=.")
+    frame = Frame(native)
+    scored = {} if layout.scores is None else chosen_scores(layout.scores, frame.columns, WHERE)
+    roles = _roles(frame, layout, scored)
+    by = list(dict.fromkeys(map(frame.named, layout.by)))
+    if scored or frame.holds_lists(roles["true"]):
+        return _fetched(frame, roles, by, scored, layout)
+    return _counted(frame, roles, by, layout)
+
+
+def _roles(frame: Frame, layout: Layout, scored: Collection[int]) -> dict[str, str]:
+    """The column for each role. With scores, there need be no predictions."""
+    others = [name for place, name in enumerate(frame.columns) if place not in scored]
+    roles = {} if layout.weight is None else {"weight": frame.named(layout.weight)}
+    if not scored or layout.pred or usual_column("pred", others, WHERE) is not None:
+        true, pred = label_columns(others, WHERE, layout.true, layout.pred)
+        return {"true": true, "pred": pred} | roles
+    if layout.true is not None:
+        return {"true": frame.named(layout.true)} | roles
+    if (usual := usual_column("true", others, WHERE)) is None:
+        raise no_column("true", frame.columns, WHERE)
+    return {"true": others[usual]} | roles
+
+
+def _counted(frame: Frame, roles: dict[str, str], by: Sequence[str], layout: Layout) -> Reading:
+    keys, rows, weights = frame.groups([roles["true"], roles["pred"], *by], roles.get("weight"))
+    labelling = layout.labelling
+
+    def evidence(cells: Array) -> Evidence:
+        true, pred = ([column[cell] for cell in cells.tolist()] for column in keys[:2])
+        sums = None if weights is None else weights[cells]
+        if layout.multilabel is None:
+            return Evidence(Confusion.from_cells(true, pred, rows[cells], sums, labelling))
+        sets = LabelSets.from_rows(
+            true,
+            pred,
+            separator=layout.multilabel,
+            rows=rows[cells],
+            weights=sums,
+            labelling=labelling,
+            place=lambda _: WHERE,
+        )
+        return Evidence(sets)
+
+    whole = evidence(np.arange(len(rows)))
+    if whole.confusion is not None:
+        whole.confusion.refuse_continuous()
+    parts = slice_rows(dict(zip(by, keys[2:], strict=True)), len(rows))
+    slices = tuple(Slice(name, value, evidence(cells)) for name, value, cells in parts)
+    return reading_of(whole, NAME, slices=slices, columns=roles)
+
+
+def _fetched(
+    frame: Frame, roles: dict[str, str], by: Sequence[str], scored: dict[int, str], layout: Layout
+) -> Reading:
+    labels = {frame.columns[place]: label for place, label in scored.items()}
+    names = dict.fromkeys([*roles.values(), *by, *labels])
+    aliases = {f"column{place}": name for place, name in enumerate(names)}
+    rows = {aliases[alias]: values for alias, values in fetched(frame.select(aliases)).items()}
+    scores: object = {label: rows[name] for name, label in labels.items()} or None
+    if len(labels) == 1 and frame.holds_lists(only := next(iter(labels))):
+        scores = rows[only]
+    if frame.holds_lists(roles["true"]):
+        layout = structs.replace(layout, multilabel=layout.multilabel or "|")
+    true, pred, weights = (
+        rows[roles[role]] if role in roles else None for role in ("true", "pred", "weight")
+    )
+    slices = {name: rows[name] for name in by}
+    reading = read_columns(true, pred, layout, scores=scores, weights=weights, by=slices)
+    columns = roles | ({"scores": layout.scores} if layout.scores else {})
+    return replace(reading, source=structs.replace(reading.source, name=NAME, columns=columns))

@@ -1,0 +1,1 @@
+"""A confusion matrix in a file, for `audit --matrix`."""

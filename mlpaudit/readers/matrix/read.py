@@ -1,0 +1,213 @@
+"""A confusion matrix that was already counted, with its labels in the first row and column."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from mlpaudit.counts.classes import Array
+from mlpaudit.counts.confusion import Confusion
+from mlpaudit.counts.evidence import Evidence, Reading
+from mlpaudit.counts.labels import Labelling, label_text
+from mlpaudit.documents import Source
+from mlpaudit.errors import InputError
+from mlpaudit.readers.files.context import workspace
+from mlpaudit.readers.files.csv_file import TOTALS
+from mlpaudit.readers.matrix.cells import Grid, read_grid
+from mlpaudit.readers.options import Layout
+from mlpaudit.words import listed, quoted
+
+_AXIS = re.compile(
+    r"(?<![a-z])(?:(true|truth|actual|reference|observed|obs|gold|target|expected)"
+    r"|pred(?:s|icted|ictions?)?)(?![a-z])",
+    re.IGNORECASE,
+)
+_PREFIX = re.compile(rf"^(?:{_AXIS.pattern})[\s_:=.-]+(?=\S)", re.IGNORECASE)
+_MEASURE = re.compile(r"(?i)%|precision|recall|f.?(?:1|score)|accura|error|sensitiv|specific")
+_ALSO_CLASSES = ("all", "support")
+_MARGINS = (*_ALSO_CLASSES, "σ", "∑")
+_OTHER = {"true": "predicted", "predicted": "true"}
+_ROW_OPTIONS = ("true", "pred", "truth_file", "id", "weight", "by", "scores", "multilabel")
+
+
+@dataclass(frozen=True)
+class Matrix:
+    rows: list[str]
+    columns: list[str]
+    counts: Array
+
+    @property
+    def turned(self) -> "Matrix":
+        return Matrix(self.columns, self.rows, self.counts.T)
+
+
+def read_matrix(path: str, layout: Layout) -> Reading:
+    if given := [name for name in _ROW_OPTIONS if getattr(layout, name)]:
+        raise InputError(
+            f"--{given[0].replace('_', '-')} needs rows of predictions, and a matrix has none. "
+            "Leave it out."
+        )
+    labelling = layout.labelling
+    with workspace(layout.encoding) as space:
+        grid = read_grid(path, layout, space)
+        try:
+            matrix, notes = _oriented(grid, layout)
+            confusion = _confusion(matrix, labelling, notes)
+        except InputError as error:
+            raise InputError(f"{grid.name}: {error}") from error
+        source = Source(
+            name=grid.name,
+            sha256=space.sha256([path]),
+            rows_read=confusion.rows + sum(confusion.left_out.values()),
+            left_out=confusion.left_out,
+            notes=(*space.take_notes()[0], *notes),
+        )
+    return Reading(Evidence(confusion), source)
+
+
+def _oriented(grid: Grid, layout: Layout) -> tuple[Matrix, list[str]]:
+    """The matrix with the truth in its rows, without totals, and notes on both."""
+    height, width = grid.counts.shape
+    notes: list[str] = []
+    if (grid.rows is None or grid.columns is None) and height != width:
+        raise InputError(
+            f"the matrix has {height} rows and {width} columns of counts. Make it square, or put "
+            "the labels in the first row and column."
+        )
+    names = grid.rows or grid.columns or list(layout.labels) or list(map(str, range(height)))
+    if len(names) != height:
+        raise InputError(f"--labels names {len(names)} of {height} classes. Name each, in order.")
+    (rows, row_axis), (columns, column_axis) = map(_unprefixed, (names, grid.columns or names))
+    hinted = _OTHER.get(column_axis or "") if grid.columns and grid.rows else None
+    hint = row_axis if grid.rows and row_axis != column_axis else None
+    rows_are = layout.rows_are or hint or hinted or _hint(grid)
+    matrix = _without_totals(Matrix(rows, columns, grid.counts), "row", layout, notes)
+    matrix = _without_totals(matrix.turned, "column", layout, notes).turned
+    if not layout.rows_are:
+        notes.append(
+            f"The rows are read as the {rows_are or 'true'} classes"
+            + (", as the headings say." if rows_are else ". If not, use --rows-are predicted.")
+        )
+    return matrix.turned if rows_are == "predicted" else matrix, notes
+
+
+def _axes(text: str) -> list[str]:
+    return ["true" if found[1] else "predicted" for found in _AXIS.finditer(text)]
+
+
+def _unprefixed(names: list[str]) -> tuple[list[str], str | None]:
+    """Labels such as `pred_cat` lose the prefix, which says what their axis is."""
+    classes = [name for name in names if not _is_margin(name)]
+    if not all(map(_PREFIX.match, classes)) or len({_axes(name)[0] for name in classes}) != 1:
+        return names, None
+    return [_PREFIX.sub("", name) for name in names], _axes(classes[0])[0]
+
+
+def _hint(grid: Grid) -> str | None:
+    """What the headings say the rows are. One that may speak of either axis is a question."""
+    if len(side := set(_axes(grid.side_title))) == 1:
+        return side.pop()
+    if len(top := set(_axes(grid.top_title))) == 1:
+        return _OTHER[top.pop()]
+    corner = _axes(grid.corner)
+    arrow = re.search("[↓→]", grid.corner)
+    if corner and arrow:
+        return corner[0] if arrow[0] == "↓" else _OTHER[corner[0]]
+    if corner[:1] == ["predicted"] and not ("\\" in grid.corner and "true" in corner):
+        raise InputError(
+            f"the corner cell says {quoted(grid.corner)}, which may mean the rows or the columns. "
+            "Say which with --rows-are true or --rows-are predicted."
+        )
+    return corner[0] if corner else None
+
+
+def _is_margin(name: str) -> bool:
+    return bool(TOTALS.fullmatch(name)) or name.casefold() in _MARGINS
+
+
+def _without_totals(matrix: Matrix, axis: str, layout: Layout, notes: list[str]) -> Matrix:
+    """A row that is named as a total and is the others' sum goes. It may also be a class."""
+    for place, name in enumerate(matrix.rows):
+        if len(matrix.rows) == 1 or name in layout.labels or not (_is_margin(name) or not name):
+            continue
+        own, others = matrix.counts[place], np.delete(matrix.counts, place, axis=0)
+        is_word = name.casefold() in _ALSO_CLASSES
+        summed = [i for i, x in enumerate(matrix.columns) if is_word or (x and not _is_margin(x))]
+        if all(abs(others[:, i].sum() - own[i]) < 1e-6 for i in summed):
+            notes.append(f"The {axis} {quoted(name)} holds totals, and is left out.")
+            return Matrix(matrix.rows[:place] + matrix.rows[place + 1 :], matrix.columns, others)
+        on_both_axes = bool(name) and name in matrix.columns
+        too_small = (others > own)[:, summed].any()
+        if name.casefold() != "all" and not (on_both_axes and (is_word or too_small)):
+            raise InputError(
+                f"the {axis} {quoted(name)} looks like totals, but is not the sum of the others. "
+                "Delete it or, if it is a class, name it and declare the classes with --labels."
+            )
+    return matrix
+
+
+def _confusion(matrix: Matrix, labelling: Labelling, notes: list[str]) -> Confusion:
+    true, pred = ([label_text(name) for name in names] for names in (matrix.rows, matrix.columns))
+    _check_labels(true, pred, labelling, notes)
+    _check_counts(matrix.counts, labelling)
+    row, column = np.nonzero(matrix.counts)
+    amounts, weights = matrix.counts[row, column], None
+    if any(amount % 1 for amount in amounts):
+        notes.append("The matrix holds fractions, which are read as sums of weights.")
+        amounts, weights = np.array(list(map(round, amounts))), amounts.astype(float)
+    everyone = replace(labelling, labels=[*labelling.labels, *true, *pred])
+    confusion = Confusion.from_cells(
+        [true[i] for i in row], [pred[i] for i in column], amounts, weights, everyone
+    )
+    if not len(confusion.amounts):
+        raise InputError("the matrix counts no rows. Check its cells, and --ignore.")
+    rows = confusion.rows if weights is None else max(round(confusion.amounts.sum()), 1)
+    return replace(confusion, declared=labelling.declared, rows=rows)
+
+
+def _check_labels(
+    true: list[str | None], pred: list[str | None], labelling: Labelling, notes: list[str]
+) -> None:
+    for names in (true, pred):
+        if twice := [name or "" for name, times in Counter(names).items() if times > 1]:
+            raise InputError(f"the matrix repeats {listed(twice)}. Name each class once.")
+    rows, columns = (set(filter(None, map(labelling.text, names))) for names in (true, pred))
+    only_true, only_pred = (
+        sorted(own - other - labelling.declared - labelling.ignored)
+        for own, other in ((rows, columns), (columns, rows))
+    )
+    if only_true and only_pred:
+        raise InputError(
+            f"{listed(only_true)} can only be true and {listed(only_pred)} only predicted. Spell "
+            "the rows' and the columns' labels alike, or declare the classes with --labels."
+        )
+    for lone, role in ((only_true, "predicted"), (only_pred, "true")):
+        if measures := [name for name in lone if _MEASURE.search(name)]:
+            raise InputError(
+                f"{listed(measures)} looks like a measure beside the matrix, and not a class. "
+                "Delete it, or declare the classes with --labels."
+            )
+        if lone:
+            notes.append(f"The matrix has no counts with {listed(lone)} as the {role} class.")
+
+
+def _check_counts(counts: Array, labelling: Labelling) -> None:
+    table = counts.astype(float)
+    sums = table.sum(axis=1), table.sum(axis=0), table.sum(keepdims=True)
+    shares = any(
+        np.allclose(totals[totals > 0], whole, rtol=0.03) for totals in sums for whole in (1, 100)
+    )
+    if (table % 1).any() and shares:
+        raise InputError(
+            "the matrix holds shares, not counts, and the sizes of the classes are lost. "
+            "Give the matrix before it was normalised."
+        )
+    inner = table[:-1, :-1]
+    if len(inner) > 1 and inner.any() and not labelling.labels:
+        rows_add_up = np.array_equal(inner.sum(axis=1), table[:-1, -1])
+        if rows_add_up and np.array_equal(inner.sum(axis=0), table[-1, :-1]):
+            raise InputError(
+                "the last row and column are the sums of the others, so they look like totals. "
+                "Delete them or, if they are a class, declare the classes with --labels."
+            )

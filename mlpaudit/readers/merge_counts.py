@@ -1,0 +1,146 @@
+"""Readings added together, which is how saved counts join each other and files of rows."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from msgspec import structs
+
+from mlpaudit.counts.confusion import Confusion
+from mlpaudit.counts.evidence import Evidence, Reading, RepeatedIds, Slice
+from mlpaudit.counts.label_sets import LabelSets
+from mlpaudit.counts.labels import sort_labels
+from mlpaudit.counts.roles import matching
+from mlpaudit.errors import InputError
+from mlpaudit.readers.options import Layout
+from mlpaudit.words import quoted
+
+
+def as_asked(saved: Reading, layout: Layout) -> Reading:
+    """Saved counts under the label options. Options that they cannot honour are refused."""
+    name, tally = saved.source.name, saved.evidence.tally
+    columns = list(dict.fromkeys(part.column for part in saved.slices))
+    lacking = [f"--by {quoted(by)}" for by in layout.by if not matching(by, columns)]
+    lacking += ["--weight"] * bool(layout.weight and not tally.weighted)
+    lacking += ["--multilabel"] * bool(layout.multilabel and isinstance(tally, Confusion))
+    lacking += ["--scores"] * bool(layout.scores) + ["--truth-file"] * bool(layout.truth_file)
+    if lacking:
+        raise InputError(
+            f"{name} holds counts, which cannot give {lacking[0]}. "
+            "Leave that out, or audit the rows."
+        )
+    evidence = _relabelled(saved.evidence, layout, name)
+    slices = (replace(x, evidence=_relabelled(x.evidence, layout, name)) for x in saved.slices)
+    newly = Counter(evidence.tally.left_out) - Counter(tally.left_out)
+    source = structs.replace(saved.source, left_out=dict(Counter(saved.source.left_out) + newly))
+    kept = tuple(part for part in slices if part.evidence.tally.rows)
+    return Reading(evidence, source, kept, saved.repeated_ids)
+
+
+def merged(readings: Sequence[Reading], name: str, sha256: str) -> Reading:
+    """Slices stay for the columns that every reading has."""
+    first = readings[0]
+    if len(readings) == 1:
+        return first
+    for other in readings:
+        if _form(other) != _form(first):
+            raise InputError(
+                f"{first.source.name} has {_form(first)} counts and {other.source.name} has "
+                f"{_form(other)} ones. Merge counts of one kind."
+            )
+    sources = [reading.source for reading in readings]
+    source = structs.replace(
+        first.source,
+        name=name,
+        sha256=sha256,
+        rows_read=sum(source.rows_read or 0 for source in sources),
+        left_out=dict(sum((Counter(source.left_out) for source in sources), Counter())),
+        notes=tuple(dict.fromkeys(note for source in sources for note in source.notes)),
+    )
+    whole = _added([reading.evidence for reading in readings])
+    return Reading(whole, source, _merged_slices(readings), _merged_repeats(readings))
+
+
+def _relabelled(evidence: Evidence, layout: Layout, name: str) -> Evidence:
+    tally, labelling = evidence.tally, layout.labelling
+    changes = any(labelling.text(x) != x or x in labelling.ignored for x in tally.labels)
+    if not changes and labelling.declared <= tally.declared:
+        return evidence
+    if not isinstance(tally, Confusion) or (tally.weighted and labelling.ignored):
+        raise InputError(
+            f"{name} holds weighted or multilabel counts, whose labels cannot change. "
+            "Give --labels, --ignore and --ignore-case when the counts are saved."
+        )
+    labelling = replace(labelling, labels=[*tally.declared, *layout.labels], missing="wrong")
+    cells = list(tally.cells())
+    again = Confusion.from_cells(
+        [true for true, _, _ in cells],
+        [pred for _, pred, _ in cells],
+        [0] * len(cells) if tally.weighted else tally.amounts,
+        tally.amounts if tally.weighted else None,
+        labelling,
+    )
+    rows = tally.rows - sum(again.left_out.values())
+    left_out = dict(Counter(tally.left_out) + Counter(again.left_out))
+    return Evidence(replace(again, rows=rows, left_out=left_out))
+
+
+def _form(reading: Reading) -> str:
+    tally = reading.evidence.tally
+    labels = "single-label" if isinstance(tally, Confusion) else "multilabel"
+    return f"weighted {labels}" if tally.weighted else labels
+
+
+def _added(parts: Sequence[Evidence]) -> Evidence:
+    if confusions := [part.tally for part in parts if isinstance(part.tally, Confusion)]:
+        return Evidence(sum(confusions[1:], confusions[0]))
+    return Evidence(_added_sets([x.tally for x in parts if isinstance(x.tally, LabelSets)]))
+
+
+def _added_sets(parts: Sequence[LabelSets]) -> LabelSets:
+    """A label that one part never met is a true negative in all of that part's rows."""
+    labels = sort_labels({label for part in parts for label in part.labels})
+    index = {label: place for place, label in enumerate(labels)}
+    four = np.zeros((4, len(labels)), dtype=parts[0].tp.dtype)
+    for part in parts:
+        own = np.zeros_like(four)
+        own[3] = part.total
+        own[:, [index[label] for label in part.labels]] = part.tp, part.fp, part.fn, part.tn
+        four += own
+    tp, fp, fn, tn = four
+    return LabelSets(
+        labels,
+        tp,
+        fp,
+        fn,
+        tn,
+        all_right=sum(part.all_right for part in parts),
+        total=sum(part.total for part in parts),
+        rows=sum(part.rows for part in parts),
+        weighted=parts[0].weighted,
+        left_out=dict(sum((Counter(part.left_out) for part in parts), Counter())),
+        declared=frozenset().union(*(part.declared for part in parts)),
+    )
+
+
+def _merged_slices(readings: Sequence[Reading]) -> tuple[Slice, ...]:
+    shared = set.intersection(*({part.column for part in x.slices} for x in readings))
+    groups: dict[str, dict[str, list[Evidence]]] = defaultdict(lambda: defaultdict(list))
+    for part in (part for reading in readings for part in reading.slices):
+        if part.column in shared:
+            groups[part.column][part.value].append(part.evidence)
+    return tuple(
+        Slice(column, value, _added(values[value]))
+        for column, values in groups.items()
+        for value in sort_labels(values)
+    )
+
+
+def _merged_repeats(readings: Sequence[Reading]) -> RepeatedIds | None:
+    repeats = [reading.repeated_ids for reading in readings if reading.repeated_ids]
+    if not repeats:
+        return None
+    return RepeatedIds(
+        sum(x.ids for x in repeats), sum(x.extra_rows for x in repeats), repeats[0].examples
+    )

@@ -1,0 +1,138 @@
+"""A user's own table, whole and as text, for training on."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from mlpaudit.counts.roles import column_named, name_key
+from mlpaudit.documents import Source
+from mlpaudit.errors import InputError
+from mlpaudit.readers.files.context import Workspace, workspace
+from mlpaudit.readers.files.csv_file import TOTALS, Delimited
+from mlpaudit.readers.files.csv_header import Cells, extent
+from mlpaudit.readers.files.detect import open_file
+from mlpaudit.readers.files.duckdb_engine import UnreadableError
+from mlpaudit.readers.files.json_file import JsonLines
+from mlpaudit.readers.files.table import Sheet, no_rows
+from mlpaudit.readers.options import Layout
+from mlpaudit.words import counted, quoted
+
+MOST_CELLS = 20_000_000
+
+_NUMBER = re.compile(r"[+-]?[0-9]*\.?[0-9]+(?:[eE][+-]?[0-9]+)?")
+_THOUSANDS_POINT = re.compile(r"(?<=[0-9])(?<!^0)\.(?=[0-9]{3}(?:[.,]|$))")
+_WRITTEN_INDEX = ("unnamed0", "indexlevel0")
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: dict[str, list[str]]
+    """In the file's order. Cells are trimmed, and an empty one is ''."""
+    source: Source
+    place: Callable[[int], str]
+    """Row i as the user sees it, as in `data.csv, line 12`."""
+
+    def named(self, name: str) -> str:
+        """The column's own spelling of a name that the user typed."""
+        names = list(self.columns)
+        return names[column_named(name, names, self.source.name)]
+
+
+def read_table(
+    path: str, wanted: Sequence[str], encoding: str | None = None, sheet: str | None = None
+) -> Table:
+    """`wanted` are names that the header should hold. An unnamed index column is left out."""
+    with workspace(encoding) as space:
+        opened = open_file(path, wanted, Layout(encoding=encoding, sheet=sheet), space)
+        if not isinstance(opened, Sheet):
+            raise InputError(
+                f"{opened.name} has one value a row. Give a table with named columns, separated "
+                "by commas, semicolons or tabs."
+            )
+        rows, place = _rows(opened, space)
+        if not rows:
+            raise no_rows(opened.name)
+        _refuse_totals(rows, place)
+        columns = _columns(opened, rows, space)
+        notes, _ = space.take_notes()
+        sha256 = space.sha256([path])
+    return Table(
+        columns, Source(name=opened.name, sha256=sha256, rows_read=len(rows), notes=notes), place
+    )
+
+
+def _rows(sheet: Sheet, space: Workspace) -> tuple[list[Cells], Callable[[int], str]]:
+    """The rows, and a way to name them that does not need the file any more."""
+    most = MOST_CELLS // max(len(sheet.columns), 1)
+    if not isinstance(sheet, Delimited):
+        rows = [[(cell or "").strip() for cell in row] for row in _queried(sheet, most + 1, space)]
+        _refuse_too_long(sheet, len(rows), most)
+        if isinstance(sheet, JsonLines):
+            return rows, sheet.places().__getitem__
+        return rows, sheet.place
+    rows, places, header = [], [], [x.casefold() for x in sheet.columns]
+    for column in sheet.unnamed:
+        header[column] = ""
+    for at, raw in sheet.rows():
+        cells = [cell.strip() for cell in raw]
+        if (
+            cells[-1].casefold() == header[-1]
+            and [x.casefold() for x in cells] == header
+            and any(cells)
+        ):
+            space.notes.append(f"Skipped the repeats of the header in {sheet.name}.")
+        elif extent(cells):
+            rows.append(cells)
+            places.append(at)
+            _refuse_too_long(sheet, len(rows), most)
+    return rows, lambda row: sheet.where(places[row])
+
+
+def _queried(sheet: Sheet, most: int, space: Workspace) -> list[tuple[Any, ...]]:
+    columns = range(len(sheet.columns))
+    cells = ", ".join(map(sheet.text, columns))
+    while True:
+        try:
+            return space.engine.run(f"SELECT {cells} FROM {sheet.relation(columns)} LIMIT {most}")
+        except UnreadableError as error:
+            sheet.recover(str(error))
+
+
+def _refuse_too_long(sheet: Sheet, rows: int, most: int) -> None:
+    if rows > most:
+        raise InputError(
+            f"{sheet.name} has over {MOST_CELLS:,} cells, the limit for training. Take a sample "
+            f"of at most {counted(most, 'row')}."
+        )
+
+
+def _refuse_totals(rows: list[Cells], place: Callable[[int], str]) -> None:
+    for column, cell in enumerate(rows[-1]):
+        if TOTALS.fullmatch(cell) and not any(row[column] == cell for row in rows[:-1]):
+            raise InputError(f"{place(len(rows) - 1)}: this looks like a totals row. Delete it.")
+
+
+def _columns(sheet: Sheet, rows: list[Cells], space: Workspace) -> dict[str, list[str]]:
+    unnamed = sheet.unnamed if isinstance(sheet, Delimited) else []
+    columns: dict[str, list[str]] = {}
+    for column, name in enumerate(sheet.columns):
+        cells = [row[column] for row in rows]
+        if column in unnamed and not any(cells):
+            continue
+        if (column in unnamed and not columns) or name_key(name) in _WRITTEN_INDEX:
+            space.notes.append(f"Column {column + 1} has no name, and is left out as an index.")
+        elif name in columns:
+            raise InputError(f"{sheet.name}: two columns are named {quoted(name)}. Rename one.")
+        else:
+            columns[name] = _with_points(cells) if sheet.decimal_comma else cells
+    return columns
+
+
+def _with_points(cells: list[str]) -> list[str]:
+    """Where semicolons separate the cells, a column of numbers has decimal commas."""
+    if not any("," in cell for cell in cells):
+        return cells
+    pointed = [_THOUSANDS_POINT.sub("", cell).replace(",", ".") for cell in cells]
+    numbers = sum(_NUMBER.fullmatch(cell) is not None for cell in pointed)
+    return pointed if 2 * numbers > sum(map(bool, cells)) else cells

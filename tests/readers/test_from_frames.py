@@ -1,0 +1,111 @@
+import duckdb
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pytest
+
+import mlpaudit
+from mlpaudit.errors import InputError
+from mlpaudit.readers.from_frames import read_frame
+from mlpaudit.readers.options import Layout
+from mlpaudit.readers.read import read_predictions
+
+ENGINES = [pd.DataFrame, pl.LazyFrame, pa.table, lambda x: duckdb.connect().from_arrow(pa.table(x))]
+DATA = {
+    "label": [*"aabb"],
+    "prediction": [*"abbb"],
+    "site": ["x", "x", "y", None],
+    "year": [10, 9, 10, 9],
+    "w": [1, 2, 3, 4],
+}
+SCORES = {"label": [*"aabb"], "p_b": [0.1, 0.6, 0.7, 0.9], "p_a": [0.9, 0.4, 0.3, 0.1]}
+COUNTS = [("a", "a", 1), ("a", "b", 1), ("b", "b", 2)]
+
+
+@pytest.fixture(params=ENGINES, ids=["pandas", "polars", "pyarrow", "duckdb"])
+def read(request):
+    return lambda data, **layout: read_frame(request.param(data), Layout(**layout))
+
+
+def test_slices_and_weights(read):
+    reading = read(DATA, by=("Site", "year"), weight="w")
+    assert list(reading.evidence.tally.cells()) == [("a", "a", 1), ("a", "b", 2), ("b", "b", 7)]
+    assert reading.source.columns == {"true": "label", "pred": "prediction", "weight": "w"}
+    assert [(x.column, x.value, x.evidence.tally.amounts.sum()) for x in reading.slices] == [
+        ("site", "(empty)", 4),
+        ("site", "x", 3),
+        ("site", "y", 3),
+        ("year", "9", 6),
+        ("year", "10", 4),
+    ]
+
+
+def test_the_hash_is_that_of_the_counts(read):
+    backwards = {name: column[::-1] for name, column in DATA.items()}
+    expected = read_frame(pl.DataFrame(backwards), Layout()).source.sha256
+    assert read(DATA).source.sha256 == expected
+    assert read(DATA | {"prediction": [*"aabb"]}).source.sha256 != expected
+
+
+@pytest.mark.parametrize("scores", ["p_*", "p_b,p_a", "p_b"])
+def test_scores_are_matched_by_name(read, scores):
+    evidence = read(SCORES, scores=scores).evidence
+    assert list(evidence.tally.cells()) == COUNTS
+    assert evidence.probabilities.of_truth.tolist() == pytest.approx([0.9, 0.4, 0.7, 0.9])
+
+
+def test_a_list_column_of_scores_with_slices(read):
+    lists = [list(row) for row in zip(SCORES["p_a"], SCORES["p_b"], strict=True)]
+    reading = read(
+        DATA | {"probability": lists}, scores="probability", labels=("a", "b"), by=("site",)
+    )
+    assert reading.evidence.probabilities.scores.tolist() == lists
+    assert [part.evidence.tally.rows for part in reading.slices] == [1, 2, 1]
+
+
+@pytest.mark.parametrize(
+    ("data", "separator"),
+    [
+        ({"true": ["a|b", "a", "a"], "pred": ["a", "a", "a"]}, "|"),
+        ({"true": [["a", "b"], ["a"], ["a"]], "pred": [["a"], ["a"], ["a"]]}, None),
+    ],
+)
+def test_multilabel(read, data, separator):
+    tally = read(data, multilabel=separator).evidence.tally
+    assert (tally.tp.tolist(), tally.fn.tolist(), tally.all_right) == ([3, 0], [0, 1], 2)
+
+
+@pytest.mark.parametrize(
+    ("layout", "message"),
+    [
+        ({"by": ("sight",)}, "no column 'sight'"),
+        ({"scores": "q_*"}, "no column matches"),
+        ({"logits": True}, "about scores"),
+        ({"id": "w"}, "only be used with files"),
+    ],
+)
+def test_what_is_refused(read, layout, message):
+    with pytest.raises(InputError, match=message):
+        read(DATA, **layout)
+
+
+def test_too_many_slices(read):
+    with pytest.raises(InputError, match="limit is 1,000 slices"):
+        read({"true": [0] * 1001, "pred": [0] * 1001, "n": list(range(1001))}, by=("n",))
+
+
+def test_a_frame_is_read_as_its_file_is(read, tmp_path):
+    pd.DataFrame(DATA).to_csv(tmp_path / "rows.csv", index=False)
+    layout = {"by": ("site",), "weight": "w", "ignore": ("a",)}
+    ours, files = (
+        read(DATA, **layout),
+        read_predictions([str(tmp_path / "rows.csv")], Layout(**layout)),
+    )
+    assert (ours.evidence, ours.slices) == (files.evidence, files.slices)
+    assert [part.value for part in ours.slices] == ["(empty)", "y"]
+
+
+def test_a_frame_with_no_rows_is_refused():
+    for empty in (pd.DataFrame(DATA)[:0], pl.LazyFrame(DATA).head(0), pa.table(DATA).slice(0, 0)):
+        with pytest.raises(InputError, match="no rows"):
+            mlpaudit.audit(empty, by="site", weights="w")
