@@ -17,7 +17,7 @@ from mlpaudit.comparison.document import Comparison
 from mlpaudit.counts.cells import summed
 from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.evidence import Evidence
-from mlpaudit.counts.scored import from_scores
+from mlpaudit.counts.scores.from_columns import from_scores
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.registry import registry
 from mlpaudit.pipeline.settings import Settings

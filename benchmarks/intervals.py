@@ -10,7 +10,7 @@ from itertools import product
 import numpy as np
 
 from benchmarks.harness import best_seconds, print_table
-from mlpaudit.counts.classes import Array
+from mlpaudit.counts.class_counts import Array
 from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.evidence import Evidence
 from mlpaudit.measures.options import Options

@@ -13,8 +13,8 @@ from functools import partial
 import numpy as np
 
 from benchmarks.harness import print_table
-from mlpaudit.counts.classes import Array
-from mlpaudit.counts.scored import from_scores
+from mlpaudit.counts.class_counts import Array
+from mlpaudit.counts.scores.from_columns import from_scores
 from mlpaudit.findings.scores import score_findings
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.scoring import all_scores

@@ -7,7 +7,7 @@ from typing import Literal
 
 from mlpaudit.api.measuring import options_from
 from mlpaudit.api.result import AuditResult
-from mlpaudit.counts.classes import Classes
+from mlpaudit.counts.class_counts import Classes
 from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.evidence import Evidence, Reading
 from mlpaudit.counts.labels import Missing, label_text, several
@@ -120,7 +120,7 @@ def _comma_list(names: object) -> object:
 
 def _is_whole_input(data: object, scores: object) -> bool:
     """Whether the first argument holds everything, and is not the truth beside scores."""
-    from mlpaudit.counts.frames import is_frame
+    from mlpaudit.counts.frame_groupby import is_frame
 
     names_columns = scores is None or (
         isinstance(scores, str | list | tuple) and all(isinstance(name, str) for name in scores)

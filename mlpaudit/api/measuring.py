@@ -1,6 +1,6 @@
 """`score` and `scores`."""
 
-from mlpaudit.counts.classes import Classes
+from mlpaudit.counts.class_counts import Classes
 from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.evidence import Evidence
 from mlpaudit.counts.labels import label_text

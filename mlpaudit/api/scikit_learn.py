@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from mlpaudit.api.measuring import options_from
-from mlpaudit.counts.classes import Classes
+from mlpaudit.counts.class_counts import Classes
 from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.evidence import Evidence
 from mlpaudit.counts.labels import Labelling
-from mlpaudit.counts.scored import from_scores
+from mlpaudit.counts.scores.from_columns import from_scores
 from mlpaudit.errors import InputError
 from mlpaudit.measures.names import resolve
 from mlpaudit.measures.options import Options, Undefined

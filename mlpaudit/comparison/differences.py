@@ -9,7 +9,7 @@ import numpy as np
 from mlpaudit.claims.gates import FLOAT_ERROR
 from mlpaudit.comparison.document import ClassChange, Difference, Reversal, Side
 from mlpaudit.counts.cells import sum_by
-from mlpaudit.counts.classes import ClassCounts, Classes
+from mlpaudit.counts.class_counts import ClassCounts, Classes
 from mlpaudit.counts.evidence import Evidence
 from mlpaudit.measures.averaging import evaluate
 from mlpaudit.measures.names import Reference

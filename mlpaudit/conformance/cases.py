@@ -7,7 +7,7 @@ import msgspec
 import numpy as np
 from msgspec.structs import replace
 
-from mlpaudit.counts.classes import Array
+from mlpaudit.counts.class_counts import Array
 
 Kind = Literal["labels", "scores", "positive_scores", "label_sets"]
 """`positive_scores` has two classes, and only the second one's score is handed over."""

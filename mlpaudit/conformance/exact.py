@@ -10,9 +10,9 @@ from msgspec.structs import replace
 from mlpaudit.conformance.cases import Case
 from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.evidence import Evidence
-from mlpaudit.counts.label_sets import LabelSets
 from mlpaudit.counts.labels import Labelling
-from mlpaudit.counts.probabilities import Probabilities
+from mlpaudit.counts.multilabel import LabelSets
+from mlpaudit.counts.scores.probabilities import Probabilities
 from mlpaudit.measures.options import Convention, Options
 from mlpaudit.measures.registry import Measure, registry
 from mlpaudit.measures.scoring import evaluate_on

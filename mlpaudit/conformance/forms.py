@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from mlpaudit.conformance.cases import Case, Kind, Label
 from mlpaudit.conformance.exact import Reading
 from mlpaudit.conformance.settings import CLASSES, LABELS, WEIGHTS, Settings
-from mlpaudit.counts.classes import Classes
+from mlpaudit.counts.class_counts import Classes
 from mlpaudit.counts.evidence import Reads
 from mlpaudit.measures.options import CLASS_RULES, UNDEFINED_RULES, Convention, Options
 from mlpaudit.measures.registry import Measure, registry

@@ -5,7 +5,7 @@ from typing import Any, Literal
 import msgspec
 
 from mlpaudit.conformance.settings import Settings
-from mlpaudit.counts.classes import Classes
+from mlpaudit.counts.class_counts import Classes
 from mlpaudit.documents import Document, Record, Source
 from mlpaudit.measures.options import Undefined
 

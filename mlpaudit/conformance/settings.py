@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta
 
-from mlpaudit.counts.classes import Classes
+from mlpaudit.counts.class_counts import Classes
 from mlpaudit.errors import InputError
 from mlpaudit.measures.options import Options, Undefined, validated
 from mlpaudit.words import quoted

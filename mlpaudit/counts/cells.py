@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mlpaudit.counts.classes import Array
-from mlpaudit.counts.columns import Coded
+from mlpaudit.counts.arrays import Coded
+from mlpaudit.counts.class_counts import Array
 from mlpaudit.counts.labels import Labelling, is_fractional, sort_labels
 from mlpaudit.errors import InputError
 from mlpaudit.words import counted, listed

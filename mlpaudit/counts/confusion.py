@@ -10,13 +10,13 @@ from typing import Self
 import numpy as np
 
 from mlpaudit.counts import cells as cell_rules
+from mlpaudit.counts.arrays import Coded, checked_weights, count_pairs, encode, encode_values
 from mlpaudit.counts.cells import NO_CLASS, MissingLabelError, sum_by, summed
-from mlpaudit.counts.classes import Array, ClassCounts
-from mlpaudit.counts.columns import Coded, checked_weights, count_pairs, encode, encode_values
-from mlpaudit.counts.frames import WHERE, Frame
+from mlpaudit.counts.class_counts import Array, ClassCounts
+from mlpaudit.counts.column_names import label_columns
+from mlpaudit.counts.frame_groupby import WHERE, Frame
 from mlpaudit.counts.labels import Labelling, Missing, sort_labels
-from mlpaudit.counts.matrices import checked_matrix, matrix_labels, widened
-from mlpaudit.counts.roles import label_columns
+from mlpaudit.counts.matrix_checks import checked_matrix, matrix_labels, widened
 from mlpaudit.errors import InputError
 
 

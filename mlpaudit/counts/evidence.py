@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from mlpaudit.counts.classes import ClassCounts
+from mlpaudit.counts.class_counts import ClassCounts
 from mlpaudit.counts.confusion import Confusion
-from mlpaudit.counts.label_sets import LabelSets
-from mlpaudit.counts.probabilities import Probabilities
+from mlpaudit.counts.multilabel import LabelSets
+from mlpaudit.counts.scores.probabilities import Probabilities
 from mlpaudit.documents import Source
 
 Reads = Literal["counts", "probabilities", "label_sets"]

@@ -15,7 +15,7 @@ import numpy as np
 
 from mlpaudit.claims.figures import Figure
 from mlpaudit.claims.reported import Reported, Stated
-from mlpaudit.counts.classes import ClassCounts, Classes
+from mlpaudit.counts.class_counts import ClassCounts, Classes
 from mlpaudit.measures.options import Convention, Options, Undefined
 from mlpaudit.measures.registry import AVERAGES, Measure, registry
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mlpaudit.counts.classes import Array
+from mlpaudit.counts.class_counts import Array
 from mlpaudit.feasibility.cases import Case, Margins, Term, linear_form
 from mlpaudit.feasibility.effort import Deadline, GaveUpError
 from mlpaudit.feasibility.scoring import as_margins, sifted

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mlpaudit.counts.classes import Array, ClassCounts
+from mlpaudit.counts.class_counts import Array, ClassCounts
 from mlpaudit.feasibility import identities
 from mlpaudit.feasibility.cases import Case, Term
 from mlpaudit.feasibility.effort import Deadline

@@ -9,7 +9,7 @@ from itertools import islice
 import numpy as np
 
 from mlpaudit.claims.reported import Reported
-from mlpaudit.counts.classes import Array, ClassCounts
+from mlpaudit.counts.class_counts import Array, ClassCounts
 from mlpaudit.feasibility import enumeration, identities
 from mlpaudit.feasibility.arguments import about
 from mlpaudit.feasibility.cases import Case, cases_of, has_every_class

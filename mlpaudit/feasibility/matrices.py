@@ -5,7 +5,7 @@ from itertools import combinations
 import numpy as np
 
 from mlpaudit.claims.reported import Matrix
-from mlpaudit.counts.classes import Array, Mask
+from mlpaudit.counts.class_counts import Array, Mask
 from mlpaudit.feasibility.cases import Margins
 
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from mlpaudit.counts.classes import Array
+from mlpaudit.counts.class_counts import Array
 from mlpaudit.feasibility.cases import Case, Margins
 from mlpaudit.feasibility.effort import Deadline, GaveUpError
 from mlpaudit.feasibility.fitting import Shape, Targets, fitted, read_off

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from mlpaudit.claims.explain import ClaimResult
-from mlpaudit.counts.classes import ClassCounts, Mask
+from mlpaudit.counts.class_counts import ClassCounts, Mask
 from mlpaudit.counts.evidence import Reading
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.scoring import Score

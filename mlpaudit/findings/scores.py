@@ -5,10 +5,10 @@ from math import log, sqrt
 
 import numpy as np
 
-from mlpaudit.counts.classes import Array, Mask
+from mlpaudit.counts.class_counts import Array, Mask
 from mlpaudit.counts.evidence import Evidence
-from mlpaudit.counts.probabilities import LEAST_PROBABILITY, Probabilities
-from mlpaudit.counts.ranking import Ranking
+from mlpaudit.counts.scores.probabilities import LEAST_PROBABILITY, Probabilities
+from mlpaudit.counts.scores.ranking import Ranking
 from mlpaudit.findings.finding import Finding
 from mlpaudit.measures import from_scores
 from mlpaudit.measures.options import Options

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from mlpaudit.counts.classes import Array, ClassCounts, Mask
+from mlpaudit.counts.class_counts import Array, ClassCounts, Mask
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.ratio import Ratio
 from mlpaudit.measures.registry import Measure, registry

@@ -1,6 +1,6 @@
 """The formulas of the count measures. Each runs unchanged on floats and on exact numbers."""
 
-from mlpaudit.counts.classes import Array, ClassCounts
+from mlpaudit.counts.class_counts import Array, ClassCounts
 from mlpaudit.measures.ratio import Ratio
 from mlpaudit.measures.registry import overall, per_class
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mlpaudit.counts.probabilities import Probabilities
-from mlpaudit.counts.ranking import Ranking
+from mlpaudit.counts.scores.probabilities import Probabilities
+from mlpaudit.counts.scores.ranking import Ranking
 from mlpaudit.measures.ratio import Ratio
 from mlpaudit.measures.registry import overall, per_class
 

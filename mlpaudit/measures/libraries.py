@@ -7,7 +7,7 @@ from typing import Literal
 
 import msgspec
 
-from mlpaudit.counts.classes import Classes
+from mlpaudit.counts.class_counts import Classes
 from mlpaudit.counts.evidence import Evidence
 from mlpaudit.measures.names import Reference
 from mlpaudit.measures.options import Convention, Options, Undefined

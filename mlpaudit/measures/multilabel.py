@@ -1,6 +1,6 @@
 """The formulas of the measures that only multilabel rows have."""
 
-from mlpaudit.counts.label_sets import LabelSets
+from mlpaudit.counts.multilabel import LabelSets
 from mlpaudit.measures.ratio import Ratio
 from mlpaudit.measures.registry import overall
 

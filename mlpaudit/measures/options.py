@@ -5,7 +5,7 @@ from typing import Annotated, Literal, TypeVar
 import msgspec
 from msgspec import Meta
 
-from mlpaudit.counts.classes import Classes
+from mlpaudit.counts.class_counts import Classes
 from mlpaudit.errors import InputError
 
 Undefined = Literal["strict", "zero", "one", "skip"]

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mlpaudit.counts.classes import Array, Mask
+from mlpaudit.counts.class_counts import Array, Mask
 
 ROOT_TOLERANCE = Fraction(1, 10**40)
 """In exact arithmetic a rational root is exact, and any other is within this of the truth."""

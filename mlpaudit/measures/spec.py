@@ -7,8 +7,8 @@ import msgspec
 
 from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.evidence import Evidence
-from mlpaudit.counts.label_sets import LabelSets
-from mlpaudit.counts.scored import from_scores
+from mlpaudit.counts.multilabel import LabelSets
+from mlpaudit.counts.scores.from_columns import from_scores
 from mlpaudit.measures.options import Options
 from mlpaudit.resources import SPEC
 

@@ -8,8 +8,8 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from mlpaudit.counts.column_names import column_named
 from mlpaudit.counts.labels import label_text, similar_labels, sort_labels
-from mlpaudit.counts.roles import column_named
 from mlpaudit.documents import Source
 from mlpaudit.errors import InputError
 from mlpaudit.mlp.features import FEWEST_ROWS_TO_JUDGE, Feature, read_feature

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from mlpaudit.counts.classes import Array
+from mlpaudit.counts.class_counts import Array
 from mlpaudit.counts.evidence import Evidence
 from mlpaudit.documents import Record
 from mlpaudit.measures.averaging import Evaluation

@@ -5,8 +5,8 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from os.path import commonprefix
 
-from mlpaudit.counts import roles
-from mlpaudit.counts.roles import Role, column_named, matching, name_key, usual_column
+from mlpaudit.counts import column_names
+from mlpaudit.counts.column_names import Role, column_named, matching, name_key, usual_column
 from mlpaudit.errors import InputError
 from mlpaudit.readers.choose_scores import chosen_scores
 from mlpaudit.readers.files.table import Sheet
@@ -65,7 +65,7 @@ def choose_truth(sheet: Sheet, layout: Layout) -> Choice:
         found = usual_column("true", sheet.columns, sheet.name, choice.taken)
         _settle(
             "true",
-            _only_column(sheet, choice, roles.PRED) if found is None else found,
+            _only_column(sheet, choice, column_names.PRED) if found is None else found,
             sheet,
             choice,
         )
@@ -151,7 +151,7 @@ def _settle(role: Role, found: int | None, sheet: Sheet, choice: Choice) -> None
         remedy = ". If the file has no header, use --true column1 --pred column2"
     if len(sheet.sample) > 1 and {row[0] for row in sheet.sample} <= set(sheet.columns[1:]):
         remedy = ". If this is a confusion matrix, give it as --matrix"
-    raise roles.no_column(role, sheet.columns, sheet.name, remedy)
+    raise column_names.no_column(role, sheet.columns, sheet.name, remedy)
 
 
 def _recurs(name: str, cells: Collection[str]) -> bool:
@@ -164,13 +164,13 @@ def _unnamed_prediction(sheet: Sheet, choice: Choice, *, only: bool) -> int | No
     found = [
         column
         for column, name in enumerate(sheet.columns)
-        if name_key(name) in roles.EITHER and column not in choice.taken
+        if name_key(name) in column_names.EITHER and column not in choice.taken
     ]
-    if len(found) == 1 and not any(name_key(name) in roles.TRUE for name in sheet.columns):
+    if len(found) == 1 and not any(name_key(name) in column_names.TRUE for name in sheet.columns):
         others = _left_over(sheet, choice)
         if others == found or all(sheet.holds_fractions(i) for i in others if i not in found):
             return found[0]
-    return _only_column(sheet, choice, roles.TRUE) if only else None
+    return _only_column(sheet, choice, column_names.TRUE) if only else None
 
 
 def _only_column(sheet: Sheet, choice: Choice, but_not: Collection[str]) -> int | None:
@@ -195,7 +195,7 @@ def _is_index(sheet: Sheet, column: int) -> bool:
 
 
 def _is_id(name: str) -> bool:
-    return name_key(name) in roles.IDS or bool(_ID_ENDING.search(name))
+    return name_key(name) in column_names.IDS or bool(_ID_ENDING.search(name))
 
 
 def _choose_scores(sheet: Sheet, scores: str, choice: Choice) -> None:

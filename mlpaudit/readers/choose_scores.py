@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 
-from mlpaudit.counts.roles import PRED, TRUE, column_named, name_key
+from mlpaudit.counts.column_names import PRED, TRUE, column_named, name_key
 from mlpaudit.errors import InputError
 from mlpaudit.words import listed, quoted
 

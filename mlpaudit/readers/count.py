@@ -8,14 +8,14 @@ from typing import cast
 import msgspec
 import numpy as np
 
+from mlpaudit.counts.arrays import Coded, count_pairs
 from mlpaudit.counts.cells import MissingLabelError, resolve
-from mlpaudit.counts.classes import Array
-from mlpaudit.counts.columns import Coded, count_pairs
+from mlpaudit.counts.class_counts import Array
 from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.evidence import Evidence, Reading, Slice
-from mlpaudit.counts.label_sets import LabelSets
 from mlpaudit.counts.labels import Labelling
-from mlpaudit.counts.scored import from_scores
+from mlpaudit.counts.multilabel import LabelSets
+from mlpaudit.counts.scores.from_columns import from_scores
 from mlpaudit.errors import InputError
 from mlpaudit.readers.files.context import Workspace
 from mlpaudit.readers.from_files import Gathered

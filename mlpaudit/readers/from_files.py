@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mlpaudit.counts.classes import Mask
+from mlpaudit.counts.class_counts import Mask
+from mlpaudit.counts.column_names import Role, name_key
 from mlpaudit.counts.evidence import RepeatedIds
-from mlpaudit.counts.roles import Role, name_key
 from mlpaudit.documents import Source
 from mlpaudit.errors import InputError
 from mlpaudit.readers import choose_columns as choosing

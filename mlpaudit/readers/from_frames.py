@@ -6,16 +6,16 @@ from dataclasses import replace
 import numpy as np
 from msgspec import structs
 
-from mlpaudit.counts.classes import Array
-from mlpaudit.counts.confusion import Confusion
-from mlpaudit.counts.evidence import Evidence, Reading, Slice
-from mlpaudit.counts.frames import WHERE, Frame, fetched
-from mlpaudit.counts.label_sets import LabelSets
-from mlpaudit.counts.roles import (
+from mlpaudit.counts.class_counts import Array
+from mlpaudit.counts.column_names import (
     label_columns,
     no_column,
     usual_column,
 )
+from mlpaudit.counts.confusion import Confusion
+from mlpaudit.counts.evidence import Evidence, Reading, Slice
+from mlpaudit.counts.frame_groupby import WHERE, Frame, fetched
+from mlpaudit.counts.multilabel import LabelSets
 from mlpaudit.errors import InputError
 from mlpaudit.readers.choose_scores import chosen_scores
 from mlpaudit.readers.from_memory import read_columns, reading_of

@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from mlpaudit.counts.classes import Array
-from mlpaudit.counts.columns import as_array
+from mlpaudit.counts.arrays import as_array
+from mlpaudit.counts.class_counts import Array
 from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.evidence import Evidence, Reading, Slice
-from mlpaudit.counts.label_sets import LabelSets
-from mlpaudit.counts.scored import from_scores
+from mlpaudit.counts.multilabel import LabelSets
+from mlpaudit.counts.scores.from_columns import from_scores
 from mlpaudit.documents import Source
 from mlpaudit.errors import InputError
 from mlpaudit.readers.options import Layout

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from mlpaudit.counts.classes import Array
-from mlpaudit.counts.columns import Coded
+from mlpaudit.counts.arrays import Coded
+from mlpaudit.counts.class_counts import Array
 from mlpaudit.counts.evidence import RepeatedIds
 from mlpaudit.counts.labels import Missing
 from mlpaudit.errors import InputError

@@ -4,8 +4,8 @@ import re
 from dataclasses import replace
 from itertools import filterfalse, islice
 
+from mlpaudit.counts.arrays import Coded
 from mlpaudit.counts.cells import refuse_continuous
-from mlpaudit.counts.columns import Coded
 from mlpaudit.counts.labels import Labelling, similar_labels, sort_labels
 from mlpaudit.errors import InputError
 from mlpaudit.readers.label_lists import joined_labels, split_labels

@@ -7,8 +7,8 @@ from itertools import chain
 
 import numpy as np
 
+from mlpaudit.counts.arrays import Coded
 from mlpaudit.counts.cells import refuse_continuous
-from mlpaudit.counts.columns import Coded
 from mlpaudit.counts.labels import Labelling, label_text
 from mlpaudit.errors import InputError
 from mlpaudit.readers.files.json_file import parsed

@@ -7,11 +7,11 @@ from dataclasses import replace
 import numpy as np
 from msgspec import structs
 
+from mlpaudit.counts.column_names import matching
 from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.evidence import Evidence, Reading, RepeatedIds, Slice
-from mlpaudit.counts.label_sets import LabelSets
 from mlpaudit.counts.labels import sort_labels
-from mlpaudit.counts.roles import matching
+from mlpaudit.counts.multilabel import LabelSets
 from mlpaudit.errors import InputError
 from mlpaudit.readers.options import Layout
 from mlpaudit.words import quoted

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 import msgspec
 import numpy as np
 
+from mlpaudit.counts.arrays import Coded
 from mlpaudit.counts.cells import NO_CLASS
-from mlpaudit.counts.classes import Array, Mask
-from mlpaudit.counts.columns import Coded
+from mlpaudit.counts.class_counts import Array, Mask
 from mlpaudit.counts.evidence import Reading
 from mlpaudit.counts.labels import sort_labels
 from mlpaudit.errors import InputError

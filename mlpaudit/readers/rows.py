@@ -6,8 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from mlpaudit.counts.classes import Array, Mask
-from mlpaudit.counts.columns import Coded, encode_values
+from mlpaudit.counts.arrays import Coded, encode_values
+from mlpaudit.counts.class_counts import Array, Mask
 
 TRUE, PRED, ID, WEIGHT, SCORES = "true", "pred", "id", "weight", "scores"
 BY = "by "

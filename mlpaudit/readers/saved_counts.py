@@ -8,14 +8,14 @@ import msgspec
 import numpy as np
 from msgspec import Meta, structs
 
+from mlpaudit.counts.arrays import LARGEST_COUNT
 from mlpaudit.counts.cells import NO_CLASS, summed
-from mlpaudit.counts.classes import Array
-from mlpaudit.counts.columns import LARGEST_COUNT
+from mlpaudit.counts.class_counts import Array
 from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.evidence import Evidence, Reading, RepeatedIds, Slice
-from mlpaudit.counts.label_sets import LabelSets
 from mlpaudit.counts.labels import MOST_CLASSES, label_text, sort_labels
-from mlpaudit.counts.matrices import widened
+from mlpaudit.counts.matrix_checks import widened
+from mlpaudit.counts.multilabel import LabelSets
 from mlpaudit.documents import Document, Record, Source
 from mlpaudit.errors import InputError
 from mlpaudit.readers.files.hashes import sha256_of

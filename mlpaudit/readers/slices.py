@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from mlpaudit.counts.classes import Array
-from mlpaudit.counts.columns import encode
+from mlpaudit.counts.arrays import encode
+from mlpaudit.counts.class_counts import Array
 from mlpaudit.counts.labels import label_text, sort_labels
 from mlpaudit.errors import InputError
 from mlpaudit.readers.options import MOST_SLICES

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from mlpaudit.counts.roles import column_named, name_key
+from mlpaudit.counts.column_names import column_named, name_key
 from mlpaudit.documents import Source
 from mlpaudit.errors import InputError
 from mlpaudit.readers.files.context import Workspace, workspace

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from mlpaudit.counts.classes import Array, ClassCounts
+from mlpaudit.counts.class_counts import Array, ClassCounts
 from mlpaudit.counts.confusion import Confusion
 from mlpaudit.documents import Record
 from mlpaudit.measures.averaging import evaluate

@@ -4,10 +4,10 @@ from heapq import heappop, heappush
 
 import numpy as np
 
-from mlpaudit.counts.classes import Array
+from mlpaudit.counts.class_counts import Array
 from mlpaudit.counts.evidence import Evidence
-from mlpaudit.counts.probabilities import Probabilities
-from mlpaudit.counts.ranking import Ranking
+from mlpaudit.counts.scores.probabilities import Probabilities
+from mlpaudit.counts.scores.ranking import Ranking
 from mlpaudit.documents import Record
 from mlpaudit.measures.from_scores import can_rank, ece, has_confidence
 from mlpaudit.measures.options import Options

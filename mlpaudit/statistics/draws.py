@@ -12,7 +12,7 @@ from dataclasses import replace
 import numpy as np
 from msgspec import structs
 
-from mlpaudit.counts.classes import Array, ClassCounts, Mask
+from mlpaudit.counts.class_counts import Array, ClassCounts, Mask
 from mlpaudit.counts.confusion import Confusion
 from mlpaudit.measures.averaging import Evaluation, evaluate
 from mlpaudit.measures.options import Options

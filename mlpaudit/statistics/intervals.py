@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mlpaudit.counts.classes import ClassCounts
+from mlpaudit.counts.class_counts import ClassCounts
 from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.evidence import Evidence
-from mlpaudit.counts.label_sets import LabelSets
+from mlpaudit.counts.multilabel import LabelSets
 from mlpaudit.measures.averaging import evaluate
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.registry import Measure, registry

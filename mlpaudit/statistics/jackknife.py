@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mlpaudit.counts.cells import summed
-from mlpaudit.counts.classes import Array, ClassCounts
+from mlpaudit.counts.class_counts import Array, ClassCounts
 from mlpaudit.counts.confusion import Confusion
 from mlpaudit.measures.averaging import evaluate
 from mlpaudit.measures.options import Options

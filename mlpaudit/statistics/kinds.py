@@ -5,7 +5,7 @@ from math import prod
 
 import numpy as np
 
-from mlpaudit.counts.classes import Array, ClassCounts, Mask
+from mlpaudit.counts.class_counts import Array, ClassCounts, Mask
 from mlpaudit.measures.options import Options
 
 

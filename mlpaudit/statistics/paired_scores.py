@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from mlpaudit.counts.cells import summed
-from mlpaudit.counts.classes import Array
+from mlpaudit.counts.class_counts import Array
 from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.evidence import Evidence
-from mlpaudit.counts.probabilities import Probabilities
+from mlpaudit.counts.scores.probabilities import Probabilities
 from mlpaudit.measures.names import Reference
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.registry import Measure

@@ -7,7 +7,7 @@ from statistics import NormalDist
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlpaudit.counts.classes import Array, ClassCounts
+from mlpaudit.counts.class_counts import Array, ClassCounts
 from mlpaudit.measures.averaging import evaluate
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.registry import Measure

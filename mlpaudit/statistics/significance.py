@@ -5,7 +5,7 @@ from math import erfc, sqrt
 
 import numpy as np
 
-from mlpaudit.counts.classes import Array
+from mlpaudit.counts.class_counts import Array
 
 WIDEST_SUMMED = 20_000
 """Past this standard deviation (over a billion rows), the normal curve stands in for the sum."""

@@ -9,11 +9,11 @@ from msgspec.structs import asdict, replace
 from mlpaudit.claims.candidates import Subject
 from mlpaudit.claims.explain import judge
 from mlpaudit.claims.gates import apply_gate
-from mlpaudit.counts.classes import Array
+from mlpaudit.counts.class_counts import Array
 from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.evidence import Evidence, Reading
 from mlpaudit.counts.labels import Labelling
-from mlpaudit.counts.probabilities import Probabilities
+from mlpaudit.counts.scores.probabilities import Probabilities
 from mlpaudit.errors import InputError
 from mlpaudit.findings.facts import Facts
 from mlpaudit.findings.finding import worst_first

@@ -6,13 +6,13 @@ import pytest
 from scipy import sparse
 
 from mlpaudit import InputError
-from mlpaudit.counts import score_columns
-from mlpaudit.counts.indicators import indicators
-from mlpaudit.counts.label_sets import LabelSets
 from mlpaudit.counts.labels import Labelling, similar_labels
-from mlpaudit.counts.probabilities import Probabilities
-from mlpaudit.counts.scales import FLOAT_SLACK, log_odds_of, scale_of, sums_to_one
-from mlpaudit.counts.scored import from_scores
+from mlpaudit.counts.multilabel import LabelSets
+from mlpaudit.counts.multilabel_indicators import indicators
+from mlpaudit.counts.scores import columns
+from mlpaudit.counts.scores.from_columns import from_scores
+from mlpaudit.counts.scores.probabilities import Probabilities
+from mlpaudit.counts.scores.scales import FLOAT_SLACK, log_odds_of, scale_of, sums_to_one
 
 BOTH = np.ones(2, dtype=bool)
 
@@ -147,7 +147,7 @@ def test_a_class_without_a_column_is_refused_among_logits_that_look_like_probabi
 
 
 def test_columns_added_for_other_classes_count_towards_the_limit(monkeypatch):
-    monkeypatch.setattr(score_columns, "MOST_SCORES", 8)
+    monkeypatch.setattr(columns, "MOST_SCORES", 8)
     with pytest.raises(InputError, match="make 9 scores"):
         from_scores([*"abc"], None, {"a": [0.5] * 3, "b": [0.5] * 3})
 

@@ -5,7 +5,7 @@ import pytest
 from benchmarks.scores import calibrated
 from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.evidence import Evidence
-from mlpaudit.counts.scored import from_scores
+from mlpaudit.counts.scores.from_columns import from_scores
 from mlpaudit.findings.scores import chance_ece, score_findings
 from mlpaudit.measures.options import Options
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from mlpaudit import Confusion, Score, score
-from mlpaudit.counts.classes import ClassCounts
+from mlpaudit.counts.class_counts import ClassCounts
 from mlpaudit.measures.averaging import evaluate
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.registry import registry

@@ -11,7 +11,7 @@ from scipy.stats import mannwhitneyu
 from sklearn import metrics
 
 from mlpaudit.counts.labels import Labelling
-from mlpaudit.counts.scored import from_scores
+from mlpaudit.counts.scores.from_columns import from_scores
 from mlpaudit.measures.names import resolve
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.scoring import applicable, score_of

@@ -5,7 +5,7 @@ import pytest
 from sklearn import metrics
 
 from mlpaudit.counts.evidence import Evidence
-from mlpaudit.counts.label_sets import LabelSets
+from mlpaudit.counts.multilabel import LabelSets
 from mlpaudit.measures.names import resolve
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.scoring import all_scores, exact_value

@@ -4,7 +4,7 @@ import pytest
 
 from mlpaudit import Confusion, InputError, Score
 from mlpaudit.counts.evidence import Evidence
-from mlpaudit.counts.scored import from_scores
+from mlpaudit.counts.scores.from_columns import from_scores
 from mlpaudit.measures.names import resolve
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.scoring import (

@@ -4,7 +4,7 @@ import pytest
 
 from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.evidence import Evidence
-from mlpaudit.counts.scored import from_scores
+from mlpaudit.counts.scores.from_columns import from_scores
 from mlpaudit.measures.options import Options
 from mlpaudit.statistics.curves import MOST_BINS, MOST_CLASSES, MOST_POINTS, curves, thinned
 

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from benchmarks.intervals import MODELS, coverage, ours, plain_scores, population, sampled
 from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.evidence import Evidence
-from mlpaudit.counts.label_sets import LabelSets
-from mlpaudit.counts.scored import from_scores
+from mlpaudit.counts.multilabel import LabelSets
+from mlpaudit.counts.scores.from_columns import from_scores
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.scoring import all_scores
 from mlpaudit.statistics.intervals import intervals

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from mlpaudit.counts.scored import from_scores
+from mlpaudit.counts.scores.from_columns import from_scores
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.registry import registry
 from mlpaudit.statistics.paired_scores import paired_score_intervals

@@ -5,7 +5,7 @@ import pytest
 
 from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.evidence import Evidence
-from mlpaudit.counts.label_sets import LabelSets
+from mlpaudit.counts.multilabel import LabelSets
 from mlpaudit.statistics.slices import slice_p_values
 
 

@@ -6,11 +6,11 @@ from functools import cache
 
 import numpy as np
 
+from mlpaudit.counts.arrays import LARGEST_COUNT, Coded, encode
 from mlpaudit.counts.cells import refuse_continuous
-from mlpaudit.counts.classes import Array, Mask
-from mlpaudit.counts.columns import LARGEST_COUNT, Coded, encode
+from mlpaudit.counts.class_counts import Array, Mask
+from mlpaudit.counts.column_names import Role, name_key
 from mlpaudit.counts.labels import is_fractional, label_text
-from mlpaudit.counts.roles import Role, name_key
 from mlpaudit.errors import InputError
 from mlpaudit.readers.choose_columns import Choice
 from mlpaudit.readers.files.context import Workspace

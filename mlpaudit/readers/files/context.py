@@ -17,7 +17,7 @@ from typing import IO
 
 import numpy as np
 
-from mlpaudit.counts.classes import Array
+from mlpaudit.counts.class_counts import Array
 from mlpaudit.errors import InputError
 from mlpaudit.readers.files.duckdb_engine import Engine, Progress
 from mlpaudit.readers.files.hashes import hashing, joint_sha256

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import chain, islice
 from pathlib import Path
 
-from mlpaudit.counts.roles import IDS, name_key
+from mlpaudit.counts.column_names import IDS, name_key
 from mlpaudit.errors import InputError
 from mlpaudit.readers.files.context import Workspace
 from mlpaudit.readers.files.csv_header import (

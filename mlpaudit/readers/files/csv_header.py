@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
-from mlpaudit.counts.roles import EITHER, IDS, PRED, TRUE, name_key
+from mlpaudit.counts.column_names import EITHER, IDS, PRED, TRUE, name_key
 from mlpaudit.errors import InputError
 from mlpaudit.readers.files.inputs import LONGEST_LINE
 

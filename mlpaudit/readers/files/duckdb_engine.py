@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from mlpaudit.counts.classes import Array
+from mlpaudit.counts.class_counts import Array
 from mlpaudit.errors import InputError
 
 Progress = Callable[[float], None]

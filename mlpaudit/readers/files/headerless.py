@@ -6,8 +6,8 @@ from tokenize import TokenError
 
 import numpy as np
 
-from mlpaudit.counts.classes import Array
-from mlpaudit.counts.roles import USUAL_NAMES, name_key
+from mlpaudit.counts.class_counts import Array
+from mlpaudit.counts.column_names import USUAL_NAMES, name_key
 from mlpaudit.errors import InputError
 from mlpaudit.readers.files.context import Workspace
 from mlpaudit.readers.files.inputs import Input

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from mlpaudit.counts.roles import USUAL, USUAL_NAMES, name_key
+from mlpaudit.counts.column_names import USUAL, USUAL_NAMES, name_key
 from mlpaudit.errors import InputError
 from mlpaudit.readers.files.context import Workspace
 from mlpaudit.readers.files.csv_file import Delimited, spooled

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mlpaudit.counts.classes import Array
-from mlpaudit.counts.columns import LARGEST_COUNT, Coded
+from mlpaudit.counts.arrays import LARGEST_COUNT, Coded
+from mlpaudit.counts.class_counts import Array
 from mlpaudit.counts.labels import MOST_CLASSES
-from mlpaudit.counts.score_columns import refuse_too_many
+from mlpaudit.counts.scores.columns import refuse_too_many
 from mlpaudit.errors import InputError
 from mlpaudit.readers.choose_columns import Choice
 from mlpaudit.readers.files.context import Workspace

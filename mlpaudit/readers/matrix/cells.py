@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mlpaudit.counts.classes import Array
-from mlpaudit.counts.columns import LARGEST_COUNT
+from mlpaudit.counts.arrays import LARGEST_COUNT
+from mlpaudit.counts.class_counts import Array
+from mlpaudit.counts.column_names import EITHER, PRED, TRUE, name_key
 from mlpaudit.counts.labels import is_fractional
-from mlpaudit.counts.roles import EITHER, PRED, TRUE, name_key
 from mlpaudit.errors import InputError
 from mlpaudit.readers.files.context import Workspace
 from mlpaudit.readers.files.csv_file import first_lines

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mlpaudit.counts import text_codes
-from mlpaudit.counts.classes import Array
-from mlpaudit.counts.text_codes import CHUNK
+from mlpaudit.counts import text_arrays
+from mlpaudit.counts.class_counts import Array
+from mlpaudit.counts.text_arrays import CHUNK
 from mlpaudit.errors import InputError
 
 LARGEST_COUNT = 1e50
@@ -40,7 +40,7 @@ def encode(column: object, name: str) -> Coded:
     if values.dtype.kind in "fMm":
         distinct, codes = np.unique(values, return_inverse=True)
         return Coded(codes, list(distinct))
-    if values.dtype.kind == "U" and len(values) > CHUNK and (found := text_codes.of_array(values)):
+    if values.dtype.kind == "U" and len(values) > CHUNK and (found := text_arrays.of_array(values)):
         return Coded(found[0], values[found[1]].tolist())
     return _encode_list(values.tolist(), name)
 
@@ -153,7 +153,7 @@ def _encode_categorical(categorical: Any) -> Coded:
 
 
 def _encode_list(values: list[object], name: str) -> Coded:
-    if len(values) > CHUNK and (found := text_codes.of_list(values)):
+    if len(values) > CHUNK and (found := text_arrays.of_list(values)):
         return Coded(found[0], [values[row] for row in found[1]])
     return encode_values(values, name)
 

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from mlpaudit import InputError
-from mlpaudit.counts import columns
-from mlpaudit.counts.columns import Coded, checked_weights, count_pairs, encode, encode_values
+from mlpaudit.counts import arrays
+from mlpaudit.counts.arrays import Coded, checked_weights, count_pairs, encode, encode_values
 
 
 @pytest.mark.parametrize("wrap", [pd.Series, lambda column: column])
@@ -29,8 +29,8 @@ def test_floats_and_times_stay_of_their_type(dtype):
 
 @pytest.mark.parametrize(("rows", "hashed"), [(4, False), (5, True), (13, True)])
 def test_text_beyond_one_chunk_is_hashed(monkeypatch, rows, hashed):
-    monkeypatch.setattr(columns, "CHUNK", 4)
-    monkeypatch.setattr(columns.text_codes, "CHUNK", 4)
+    monkeypatch.setattr(arrays, "CHUNK", 4)
+    monkeypatch.setattr(arrays.text_codes, "CHUNK", 4)
     column = np.array([f"class {row // 2}" for row in range(rows)])
     coded = encode(column, "y")
     assert [coded.values[code] for code in coded.codes] == column.tolist()
@@ -72,7 +72,7 @@ def test_a_refusal_names_the_weights_or_else_the_column():
 
 
 def test_the_largest_weight_is_allowed():
-    assert checked_weights([columns.LARGEST_COUNT], 1) == [columns.LARGEST_COUNT]
+    assert checked_weights([arrays.LARGEST_COUNT], 1) == [arrays.LARGEST_COUNT]
 
 
 @pytest.mark.parametrize(

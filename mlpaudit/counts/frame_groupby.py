@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mlpaudit.counts.classes import Array
-from mlpaudit.counts.columns import LARGEST_COUNT
-from mlpaudit.counts.roles import column_named
+from mlpaudit.counts.arrays import LARGEST_COUNT
+from mlpaudit.counts.class_counts import Array
+from mlpaudit.counts.column_names import column_named
 from mlpaudit.errors import InputError
 from mlpaudit.words import counted, quoted
 

@@ -3,9 +3,9 @@ from math import log
 import numpy as np
 import pytest
 
-from mlpaudit.counts import probabilities
 from mlpaudit.counts.labels import Labelling
-from mlpaudit.counts.scored import from_scores
+from mlpaudit.counts.scores import probabilities
+from mlpaudit.counts.scores.from_columns import from_scores
 
 TRUE = [0, 1, 2, 2]
 SCORES = [[0.5, 0.5, 0], [0.25, 0.5, 0.25], [0.75, 0.25, 0], [0.25, 0.25, 0.5]]

@@ -4,10 +4,10 @@ from math import inf, nan
 import numpy as np
 import pytest
 
-from mlpaudit.counts.columns import Coded
+from mlpaudit.counts.arrays import Coded
 from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.labels import Labelling
-from mlpaudit.counts.scored import from_scores
+from mlpaudit.counts.scores.from_columns import from_scores
 from mlpaudit.errors import InputError
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.scoring import all_scores

@@ -6,8 +6,8 @@ from numbers import Real
 
 import numpy as np
 
-from mlpaudit.counts.classes import Array
-from mlpaudit.counts.columns import LARGEST_COUNT, as_array
+from mlpaudit.counts.arrays import LARGEST_COUNT, as_array
+from mlpaudit.counts.class_counts import Array
 from mlpaudit.counts.labels import label_text
 from mlpaudit.errors import InputError
 from mlpaudit.words import listed

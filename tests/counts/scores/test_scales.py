@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.special import expit, softmax
 
-from mlpaudit.counts.scales import largest_excess, log_odds_of, probability_of, scale_of
+from mlpaudit.counts.scores.scales import largest_excess, log_odds_of, probability_of, scale_of
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -6,9 +6,9 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from mlpaudit.counts.classes import Array, Mask
-from mlpaudit.counts.ranking import Ranking, rank, rank_under
-from mlpaudit.counts.scales import Scale, scale_of
+from mlpaudit.counts.class_counts import Array, Mask
+from mlpaudit.counts.scores.ranking import Ranking, rank, rank_under
+from mlpaudit.counts.scores.scales import Scale, scale_of
 
 Given = Literal["classes", "positive", "top"]
 

@@ -3,7 +3,7 @@ from math import inf, nan
 import pytest
 
 from mlpaudit.counts.labels import Labelling
-from mlpaudit.counts.scored import from_scores
+from mlpaudit.counts.scores.from_columns import from_scores
 from mlpaudit.errors import InputError
 
 pytestmark = pytest.mark.filterwarnings("error")

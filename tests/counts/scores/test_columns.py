@@ -5,7 +5,7 @@ import pyarrow as pa
 import pytest
 
 from mlpaudit.counts.labels import Labelling
-from mlpaudit.counts.score_columns import (
+from mlpaudit.counts.scores.columns import (
     MOST_SCORES,
     column_classes,
     refuse_too_many,

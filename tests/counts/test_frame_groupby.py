@@ -5,7 +5,7 @@ import polars as pl
 import pyarrow as pa
 import pytest
 
-from mlpaudit.counts import frames
+from mlpaudit.counts import frame_groupby
 from mlpaudit.counts.confusion import Confusion
 from mlpaudit.errors import InputError
 
@@ -30,7 +30,7 @@ def cells(frame, *names, **options):
 
 
 def test_usual_names_are_found(make):
-    assert frames.is_frame(make(DATA))
+    assert frame_groupby.is_frame(make(DATA))
     assert cells(make(DATA)) == [("a", "a", 1), ("a", "b", 1), ("b", "a", 1), ("b", "b", 2)]
 
 
@@ -86,7 +86,7 @@ def test_what_is_refused(make, data, message):
 
 
 def test_too_many_cells_are_refused(make, monkeypatch):
-    monkeypatch.setattr(frames, "MOST_CELLS", 3)
+    monkeypatch.setattr(frame_groupby, "MOST_CELLS", 3)
     with pytest.raises(InputError, match="over 3 different combinations"):
         cells(make(DATA))
 
@@ -110,13 +110,13 @@ def test_repeated_column_names_are_refused():
 
 def test_columns_and_arrays_are_not_frames():
     for other in ([1], {"true": [1]}, np.eye(2), pd.Series([1]), pl.Series([1]), pa.array([1])):
-        assert not frames.is_frame(other)
+        assert not frame_groupby.is_frame(other)
     with pytest.raises(InputError, match="a dict is not a data frame"):
         cells(DATA)
 
 
 def test_the_limit_on_cells_may_be_reached(monkeypatch):
-    monkeypatch.setattr(frames, "MOST_CELLS", 4)
+    monkeypatch.setattr(frame_groupby, "MOST_CELLS", 4)
     assert len(cells(pl.DataFrame(DATA))) == 4
 
 
@@ -126,29 +126,29 @@ def test_whole_weights_are_summed_as_floats_and_do_not_wrap():
 
 
 def test_floats_are_fetched_as_arrays_and_all_else_as_lists():
-    table = frames.Frame(pl.DataFrame({"n": [1, None], "x": [0.5, 1.5]}))
-    found = frames.fetched(table.select({"n": "n", "x": "x"}))
+    table = frame_groupby.Frame(pl.DataFrame({"n": [1, None], "x": [0.5, 1.5]}))
+    found = frame_groupby.fetched(table.select({"n": "n", "x": "x"}))
     assert (found["n"], type(found["x"])) == ([1, None], np.ndarray)
 
 
 def test_a_frame_with_no_rows_has_no_groups():
-    found = frames.Frame(pl.DataFrame(DATA).clear()).groups(["y_pred"], "w")
+    found = frame_groupby.Frame(pl.DataFrame(DATA).clear()).groups(["y_pred"], "w")
     assert (found.rows.dtype, found.weights.dtype, len(found.rows)) == (np.int64, float, 0)
 
 
 @pytest.mark.filterwarnings("error")
 def test_a_lazy_frame_is_asked_for_its_columns_without_a_warning():
-    assert frames.Frame(pl.LazyFrame(DATA)).columns == list(DATA)
+    assert frame_groupby.Frame(pl.LazyFrame(DATA)).columns == list(DATA)
 
 
 def test_only_the_first_value_tells_whether_a_column_holds_lists():
-    assert not frames.Frame(pd.DataFrame({"a": [1, [2]]})).holds_lists("a")
+    assert not frame_groupby.Frame(pd.DataFrame({"a": [1, [2]]})).holds_lists("a")
 
 
 def test_arrow_chunks_with_their_own_dictionaries():
     chunks = [pa.array(labels).dictionary_encode() for labels in (["a", "b"], ["b", None, "c"])]
     table = pa.table({"true": [*"abbbc"], "pred": pa.chunked_array(chunks)})
-    (_, pred), rows, _ = frames.Frame(table).groups(["true", "pred"])
+    (_, pred), rows, _ = frame_groupby.Frame(table).groups(["true", "pred"])
     assert dict(zip(pred, rows.tolist(), strict=True)) == {"a": 1, "b": 2, None: 1, "c": 1}
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from mlpaudit.counts.classes import Array
+from mlpaudit.counts.class_counts import Array
 
 CHUNK = 1 << 15
 """Rows handled at a time, so that their work stays in the cache."""

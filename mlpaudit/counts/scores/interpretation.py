@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mlpaudit.counts.classes import Array
-from mlpaudit.counts.columns import Coded
+from mlpaudit.counts.arrays import Coded
+from mlpaudit.counts.class_counts import Array
 from mlpaudit.counts.labels import Labelling, sort_labels
-from mlpaudit.counts.probabilities import Given
-from mlpaudit.counts.scales import log_odds_of, scale_of
-from mlpaudit.counts.score_columns import column_classes, named_classes, usual_positive
+from mlpaudit.counts.scores.columns import column_classes, named_classes, usual_positive
+from mlpaudit.counts.scores.probabilities import Given
+from mlpaudit.counts.scores.scales import log_odds_of, scale_of
 from mlpaudit.errors import InputError
 from mlpaudit.words import counted, listed, quoted
 

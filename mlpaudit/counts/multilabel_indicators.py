@@ -4,10 +4,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mlpaudit.counts.classes import Array
-from mlpaudit.counts.columns import as_array
+from mlpaudit.counts.arrays import as_array
+from mlpaudit.counts.class_counts import Array
 from mlpaudit.counts.labels import Labelling, sort_labels
-from mlpaudit.counts.score_columns import column_names, only_numbered
+from mlpaudit.counts.scores.columns import column_names, only_numbered
 from mlpaudit.errors import InputError
 from mlpaudit.words import counted, listed
 

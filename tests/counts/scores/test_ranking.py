@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from mlpaudit.counts.ranking import rank, rank_under
+from mlpaudit.counts.scores.ranking import rank, rank_under
 
 SCORES = np.array([0.5, 0.9, 0.1, 0.5, 0.7, 0.5, 0.2, 0.95])
 POSITIVE = np.array([1, 1, 0, 0, 0, 1, 1, 0], dtype=bool)

@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 from scipy import sparse
 
-from mlpaudit.counts.label_sets import LabelSets
 from mlpaudit.counts.labels import Labelling
+from mlpaudit.counts.multilabel import LabelSets
 from mlpaudit.errors import InputError
 
 TRUE = [[1, 0, 0, 0], [0, 1, 1, 0], [1, 1, 0, 0]]

@@ -6,8 +6,8 @@ import polars as pl
 import pyarrow as pa
 import pytest
 
-from mlpaudit.counts.label_sets import LabelSets
 from mlpaudit.counts.labels import Labelling
+from mlpaudit.counts.multilabel import LabelSets
 from mlpaudit.errors import InputError
 
 TRUE = [["a"], ["b", "c"], ["a", "b"], []]

@@ -6,22 +6,22 @@ from functools import cached_property
 
 import numpy as np
 
+from mlpaudit.counts.arrays import Coded, checked_weights, count_pairs, encode
 from mlpaudit.counts.cells import NO_CLASS, MissingLabelError, resolve, summed
-from mlpaudit.counts.classes import Array, Mask
-from mlpaudit.counts.columns import Coded, checked_weights, count_pairs, encode
+from mlpaudit.counts.class_counts import Array, Mask
 from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.evidence import Evidence
 from mlpaudit.counts.labels import Labelling, sort_labels
-from mlpaudit.counts.probabilities import Given, Probabilities
-from mlpaudit.counts.scales import (
+from mlpaudit.counts.scores.columns import no_column_error, refuse_too_many, score_table
+from mlpaudit.counts.scores.interpretation import Layout, ScoreTable
+from mlpaudit.counts.scores.probabilities import Given, Probabilities
+from mlpaudit.counts.scores.scales import (
     FLOAT_SLACK,
     largest_excess,
     log_odds_of,
     probability_of,
     scale_of,
 )
-from mlpaudit.counts.score_columns import no_column_error, refuse_too_many, score_table
-from mlpaudit.counts.score_layouts import Layout, ScoreTable
 from mlpaudit.errors import InputError
 from mlpaudit.words import counted, listed, quoted
 

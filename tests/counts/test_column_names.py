@@ -1,7 +1,7 @@
 import pytest
 
-from mlpaudit.counts import roles
-from mlpaudit.counts.roles import column_named, label_columns
+from mlpaudit.counts import column_names
+from mlpaudit.counts.column_names import column_named, label_columns
 from mlpaudit.errors import InputError
 
 MANY = [f"c{number}" for number in range(14)]
@@ -29,7 +29,7 @@ def test_an_exact_spelling_outranks_a_loose_one():
 def test_spellings_put_a_noun_on_either_side_of_a_stem():
     nouns = ["y", "label", "class", "value", "category", "target"]
     singular = {"a", "b", "c", "d"} | {s for n in nouns for x in "ab" for s in (x + n, n + x)}
-    assert roles._spellings("a b", "c d") == singular | {f"{name}s" for name in singular}
+    assert column_names._spellings("a b", "c d") == singular | {f"{name}s" for name in singular}
 
 
 @pytest.mark.parametrize(
@@ -37,14 +37,14 @@ def test_spellings_put_a_noun_on_either_side_of_a_stem():
     [("Y_True", "ytrue"), ("\uff30red", "pred"), ("p_red", "p_red"), ("P red", "p_red")],
 )
 def test_a_key_has_no_case_or_punctuation_but_keeps_a_score_apart(name, key):
-    assert roles.name_key(name) == key
+    assert column_names.name_key(name) == key
 
 
 @pytest.mark.parametrize(
     ("name", "found"), [(" A_b", [0]), ("a_B", [0, 1]), ("ab", [2]), ("a b", [0, 1, 2]), ("?", [])]
 )
 def test_the_closest_kind_of_match_is_taken(name, found):
-    assert roles.matching(name, ["A_b", "a_b ", "ab", "!"]) == found
+    assert column_names.matching(name, ["A_b", "a_b ", "ab", "!"]) == found
 
 
 @pytest.mark.parametrize(
@@ -64,5 +64,5 @@ def test_the_closest_kind_of_match_is_taken(name, found):
 )
 def test_a_column_is_never_guessed(columns, true, message):
     with pytest.raises(InputError) as refusal:
-        roles.label_columns(columns, "f", true)
+        column_names.label_columns(columns, "f", true)
     assert str(refusal.value).startswith(message)

@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from mlpaudit.counts.classes import ClassCounts
+from mlpaudit.counts.class_counts import ClassCounts
 
 # Three matrices of two classes, with 3, 7 and 4 rows. One row of the second has no prediction.
 BATCH = ClassCounts.from_margins(

@@ -8,11 +8,11 @@ from typing import Any, Self
 
 import numpy as np
 
+from mlpaudit.counts.arrays import checked_weights, encode_values
 from mlpaudit.counts.cells import MissingLabelError, sum_by
-from mlpaudit.counts.classes import Array, ClassCounts, Mask
-from mlpaudit.counts.columns import checked_weights, encode_values
-from mlpaudit.counts.indicators import indicator_keys, indicators
+from mlpaudit.counts.class_counts import Array, ClassCounts, Mask
 from mlpaudit.counts.labels import Labelling
+from mlpaudit.counts.multilabel_indicators import indicator_keys, indicators
 from mlpaudit.errors import InputError
 from mlpaudit.words import counted, quoted
 

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from mlpaudit.counts.classes import Array
-from mlpaudit.counts.columns import as_array
+from mlpaudit.counts.arrays import as_array
+from mlpaudit.counts.class_counts import Array
 from mlpaudit.counts.labels import Labelling, sort_labels
 from mlpaudit.errors import InputError
 from mlpaudit.words import counted, listed, quoted

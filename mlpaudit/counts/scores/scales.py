@@ -4,7 +4,7 @@ from typing import Literal
 
 import numpy as np
 
-from mlpaudit.counts.classes import Array
+from mlpaudit.counts.class_counts import Array
 
 Scale = Literal["probabilities", "outputs", "margins"]
 """Probabilities sum to 1 in each row. Outputs only lie between 0 and 1. Margins only rank."""

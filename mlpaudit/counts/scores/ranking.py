@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mlpaudit.counts.classes import Array, Mask
+from mlpaudit.counts.class_counts import Array, Mask
 
 
 class Ranking(NamedTuple):

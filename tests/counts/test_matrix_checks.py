@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from mlpaudit import InputError
-from mlpaudit.counts.columns import LARGEST_COUNT
-from mlpaudit.counts.matrices import checked_matrix, widened
+from mlpaudit.counts.arrays import LARGEST_COUNT
+from mlpaudit.counts.matrix_checks import checked_matrix, widened
 
 
 def test_a_masked_cell_is_not_read_as_the_number_beneath():

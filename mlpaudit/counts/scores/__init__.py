@@ -1,0 +1,1 @@
+"""A classifier's scores (probabilities, logits or confidences), kept row by row."""
