@@ -16,7 +16,7 @@ from mlpaudit.conformance.results import Result
 from mlpaudit.conformance.settings import settings_of
 from mlpaudit.conformance.targets import Function
 from mlpaudit.conformance.verify import verify
-from mlpaudit.measures.libraries import libraries
+from mlpaudit.measures.conventions import libraries
 from mlpaudit.measures.names import resolve
 
 

@@ -16,8 +16,8 @@ from benchmarks.harness import print_table
 from mlpaudit.counts.class_counts import Array
 from mlpaudit.counts.scores.from_columns import from_scores
 from mlpaudit.findings.scores import score_findings
+from mlpaudit.measures.evaluate import all_scores
 from mlpaudit.measures.options import Options
-from mlpaudit.measures.scoring import all_scores
 from mlpaudit.statistics.curves import curves
 from mlpaudit.statistics.score_intervals import score_intervals
 

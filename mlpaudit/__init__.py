@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from mlpaudit.api.result import AuditResult
     from mlpaudit.api.scikit_learn import scorer
     from mlpaudit.counts.confusion import Confusion
-    from mlpaudit.measures.scoring import Score
+    from mlpaudit.measures.evaluate import Score
 
 __all__ = [
     "AuditResult",

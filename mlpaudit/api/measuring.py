@@ -5,9 +5,9 @@ from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.evidence import Evidence
 from mlpaudit.counts.labels import label_text
 from mlpaudit.errors import InputError
+from mlpaudit.measures.evaluate import Score, all_scores, score_of
 from mlpaudit.measures.names import resolve
 from mlpaudit.measures.options import Options, Undefined, validated
-from mlpaudit.measures.scoring import Score, all_scores, score_of
 
 
 def score(

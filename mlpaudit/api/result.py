@@ -13,7 +13,7 @@ from mlpaudit.documents import Outcome
 from mlpaudit.files import check_outputs, write_whole
 from mlpaudit.findings.finding import Finding
 from mlpaudit.findings.slices import SliceResult
-from mlpaudit.measures.scoring import Score
+from mlpaudit.measures.evaluate import Score
 from mlpaudit.pipeline.audit import Audit
 from mlpaudit.pipeline.classes import ClassResult
 from mlpaudit.render.audit import VIEW

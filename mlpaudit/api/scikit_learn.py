@@ -12,9 +12,9 @@ from mlpaudit.counts.evidence import Evidence
 from mlpaudit.counts.labels import Labelling
 from mlpaudit.counts.scores.from_columns import from_scores
 from mlpaudit.errors import InputError
+from mlpaudit.measures.evaluate import require_class, score_of
 from mlpaudit.measures.names import resolve
 from mlpaudit.measures.options import Options, Undefined
-from mlpaudit.measures.scoring import require_class, score_of
 
 
 def scorer(

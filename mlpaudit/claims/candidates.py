@@ -9,10 +9,10 @@ import numpy as np
 
 from mlpaudit.claims.mixups import ONE_AGAINST_ONE, OTHER_MACRO_F, SLIPS, lookalikes
 from mlpaudit.counts.evidence import Evidence
+from mlpaudit.measures.evaluate import applicable, evaluate_on, mean_score
 from mlpaudit.measures.names import Reference
 from mlpaudit.measures.options import CLASS_RULES, UNDEFINED_RULES, Convention, Options
 from mlpaudit.measures.registry import AVERAGES, registry
-from mlpaudit.measures.scoring import applicable, evaluate_on, mean_score
 
 
 @dataclass(frozen=True)

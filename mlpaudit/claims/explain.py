@@ -12,10 +12,10 @@ from mlpaudit.claims.gates import FLOAT_ERROR, describe_undefined, spoken_name
 from mlpaudit.claims.mixups import F_NEEDS_BOTH
 from mlpaudit.documents import Record
 from mlpaudit.errors import InputError
-from mlpaudit.measures.libraries import libraries
+from mlpaudit.measures.conventions import libraries
+from mlpaudit.measures.evaluate import Score, mean_score
 from mlpaudit.measures.names import Reference, resolve
 from mlpaudit.measures.options import Convention
-from mlpaudit.measures.scoring import Score, mean_score
 from mlpaudit.words import joined, quoted
 
 MOST_MATCHES = 200

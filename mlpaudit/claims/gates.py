@@ -9,9 +9,9 @@ from mlpaudit.claims.figures import Figure, parse_figure
 from mlpaudit.counts.evidence import Evidence
 from mlpaudit.documents import Outcome, Record
 from mlpaudit.errors import InputError
+from mlpaudit.measures.evaluate import Score, mean_score
 from mlpaudit.measures.names import Reference, resolve
 from mlpaudit.measures.options import Options
-from mlpaudit.measures.scoring import Score, mean_score
 from mlpaudit.words import decimal, listed, quoted
 
 FLOAT_ERROR = 1e-13

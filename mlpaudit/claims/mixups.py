@@ -9,11 +9,11 @@ import numpy as np
 
 from mlpaudit.counts.cells import NO_CLASS
 from mlpaudit.counts.evidence import Evidence
-from mlpaudit.measures.libraries import with_precision_and_recall
+from mlpaudit.measures.conventions import with_precision_and_recall
+from mlpaudit.measures.evaluate import score_of
 from mlpaudit.measures.names import Reference
 from mlpaudit.measures.options import Convention, Options
 from mlpaudit.measures.registry import Measure, registry
-from mlpaudit.measures.scoring import score_of
 
 OTHER_MACRO_F = "other-macro-f"
 F_NEEDS_BOTH = "f-needs-precision-and-recall"

@@ -27,9 +27,9 @@ from mlpaudit.comparison.verdict import overall_verdict, pair_verdict
 from mlpaudit.counts.evidence import Evidence
 from mlpaudit.documents import overall
 from mlpaudit.errors import InputError
+from mlpaudit.measures.evaluate import all_scores, class_index, score_of
 from mlpaudit.measures.names import Reference
 from mlpaudit.measures.registry import Measure, registry
-from mlpaudit.measures.scoring import all_scores, class_index, score_of
 from mlpaudit.pipeline.settings import Settings
 from mlpaudit.readers.paired import Paired
 from mlpaudit.statistics import paired_scores

@@ -12,10 +12,10 @@ from mlpaudit.counts.cells import sum_by
 from mlpaudit.counts.class_counts import ClassCounts, Classes
 from mlpaudit.counts.evidence import Evidence
 from mlpaudit.measures.averaging import evaluate
+from mlpaudit.measures.evaluate import Score, score_of
 from mlpaudit.measures.names import Reference
 from mlpaudit.measures.options import Convention, Options, Undefined
 from mlpaudit.measures.registry import Measure, registry
-from mlpaudit.measures.scoring import Score, score_of
 from mlpaudit.statistics.paired import Joint
 from mlpaudit.statistics.significance import holm, mcnemar
 

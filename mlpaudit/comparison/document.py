@@ -4,8 +4,8 @@ from typing import Any, Literal
 
 from mlpaudit.claims.gates import GateResult
 from mlpaudit.documents import Document, Record, Source
+from mlpaudit.measures.evaluate import Score
 from mlpaudit.measures.options import Convention
-from mlpaudit.measures.scoring import Score
 
 Side = Literal["a", "b"]
 

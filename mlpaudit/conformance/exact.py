@@ -13,9 +13,9 @@ from mlpaudit.counts.evidence import Evidence
 from mlpaudit.counts.labels import Labelling
 from mlpaudit.counts.multilabel import LabelSets
 from mlpaudit.counts.scores.probabilities import Probabilities
+from mlpaudit.measures.evaluate import evaluate_on
 from mlpaudit.measures.options import Convention, Options
 from mlpaudit.measures.registry import Measure, registry
-from mlpaudit.measures.scoring import evaluate_on
 
 Number = Fraction | float
 """Counts give fractions. Scores are floats to begin with, and so are their measures."""

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from mlpaudit.conformance.cases import Case, Row
 from mlpaudit.conformance.working import agrees, stated, worked_out
+from mlpaudit.measures.evaluate import exact_value, score_of
 from mlpaudit.measures.names import Reference
 from mlpaudit.measures.registry import Measure
-from mlpaudit.measures.scoring import exact_value, score_of
 from mlpaudit.measures.spec import Example, Inputs
 
 VECTOR_FORMAT = 1

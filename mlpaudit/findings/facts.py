@@ -9,8 +9,8 @@ import numpy as np
 from mlpaudit.claims.explain import ClaimResult
 from mlpaudit.counts.class_counts import ClassCounts, Mask
 from mlpaudit.counts.evidence import Reading
+from mlpaudit.measures.evaluate import Score
 from mlpaudit.measures.options import Options
-from mlpaudit.measures.scoring import Score
 from mlpaudit.statistics.baselines import Baselines
 
 

@@ -10,7 +10,7 @@ from mlpaudit.counts.evidence import Evidence
 from mlpaudit.counts.scores.probabilities import LEAST_PROBABILITY, Probabilities
 from mlpaudit.counts.scores.ranking import Ranking
 from mlpaudit.findings.finding import Finding
-from mlpaudit.measures import from_scores
+from mlpaudit.measures.formulas import from_scores
 from mlpaudit.measures.options import Options
 from mlpaudit.words import counted, decimal, listed, percent, quoted
 

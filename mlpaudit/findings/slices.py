@@ -9,9 +9,9 @@ from mlpaudit.counts.evidence import Slice
 from mlpaudit.documents import Record
 from mlpaudit.findings.finding import Finding
 from mlpaudit.findings.headline import SIGNIFICANCE
+from mlpaudit.measures.evaluate import Score, all_scores, score_of
 from mlpaudit.measures.names import resolve
 from mlpaudit.measures.options import Options
-from mlpaudit.measures.scoring import Score, all_scores, score_of
 from mlpaudit.statistics.proportions import proportion_interval
 from mlpaudit.statistics.slices import slice_p_values
 from mlpaudit.words import chance, counted, percent, quoted

@@ -12,9 +12,9 @@ from mlpaudit.measures.ratio import Ratio
 from mlpaudit.measures.spec import Entry, entries
 
 FORMULA_MODULES = [
-    "mlpaudit.measures.counting",
-    "mlpaudit.measures.from_scores",
-    "mlpaudit.measures.multilabel",
+    "mlpaudit.measures.formulas.counting",
+    "mlpaudit.measures.formulas.from_scores",
+    "mlpaudit.measures.formulas.multilabel",
 ]
 
 Scope = Literal["class", "micro", "macro", "weighted", "overall"]

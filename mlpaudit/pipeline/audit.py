@@ -17,9 +17,9 @@ from mlpaudit.findings.finding import Finding, Severity, worst_first
 from mlpaudit.findings.rules import RULES
 from mlpaudit.findings.scores import score_findings
 from mlpaudit.findings.slices import SliceResult, measure_slices, weak_slices
+from mlpaudit.measures.evaluate import Score, all_scores, class_index, score_of
 from mlpaudit.measures.names import resolve
 from mlpaudit.measures.options import Convention, Options
-from mlpaudit.measures.scoring import Score, all_scores, class_index, score_of
 from mlpaudit.pipeline.classes import ClassResult, measure_classes
 from mlpaudit.pipeline.confusions import Confusions, summarise
 from mlpaudit.pipeline.settings import Settings

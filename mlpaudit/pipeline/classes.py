@@ -8,9 +8,9 @@ from mlpaudit.counts.class_counts import Array
 from mlpaudit.counts.evidence import Evidence
 from mlpaudit.documents import Record
 from mlpaudit.measures.averaging import Evaluation
+from mlpaudit.measures.evaluate import Score, applicable, evaluate_on
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.registry import Measure
-from mlpaudit.measures.scoring import Score, applicable, evaluate_on
 from mlpaudit.statistics.proportions import Ends
 
 

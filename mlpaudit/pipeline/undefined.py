@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 
 from mlpaudit.counts.evidence import Evidence
-from mlpaudit.measures.libraries import libraries
+from mlpaudit.measures.conventions import libraries
+from mlpaudit.measures.evaluate import Score
 from mlpaudit.measures.names import Reference
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.registry import registry
-from mlpaudit.measures.scoring import Score
 
 
 def printed_elsewhere(

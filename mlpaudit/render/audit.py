@@ -7,7 +7,7 @@ from mlpaudit.claims.explain import ClaimResult
 from mlpaudit.claims.gates import GateResult
 from mlpaudit.documents import Source
 from mlpaudit.findings.finding import Finding, Severity
-from mlpaudit.measures.scoring import Score
+from mlpaudit.measures.evaluate import Score
 from mlpaudit.pipeline.audit import Audit
 from mlpaudit.render.junit import Case
 from mlpaudit.render.layout import headline_marks, page_context, slice_tables

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from mlpaudit.claims.gates import describe_undefined
 from mlpaudit.comparison.document import ClassChange, Comparison, Difference, Pair
+from mlpaudit.measures.evaluate import Score
 from mlpaudit.measures.registry import registry
-from mlpaudit.measures.scoring import Score
 from mlpaudit.render.audit import print_results, print_source
 from mlpaudit.render.junit import Case
 from mlpaudit.render.pages import html_page, markdown_page

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from mlpaudit.claims.explain import ClaimResult
 from mlpaudit.findings.slices import SliceResult
+from mlpaudit.measures.evaluate import Score
 from mlpaudit.measures.names import resolve
 from mlpaudit.measures.registry import Measure, registry
-from mlpaudit.measures.scoring import Score
 from mlpaudit.pipeline.audit import Audit
 from mlpaudit.pipeline.classes import ClassResult
 from mlpaudit.words import quoted

@@ -4,7 +4,7 @@ from itertools import groupby
 
 import msgspec
 
-from mlpaudit.measures.libraries import libraries
+from mlpaudit.measures.conventions import libraries
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.registry import Measure, registry
 from mlpaudit.measures.spec import Example

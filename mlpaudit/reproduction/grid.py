@@ -7,9 +7,9 @@ import msgspec
 import numpy as np
 
 from mlpaudit.counts.evidence import Evidence
+from mlpaudit.measures.evaluate import Score, score_of
 from mlpaudit.measures.names import resolve
 from mlpaudit.measures.options import Options
-from mlpaudit.measures.scoring import Score, score_of
 from mlpaudit.mlp.datasets import Dataset, UnavailableError, datasets, find_dataset, load_dataset
 from mlpaudit.mlp.examples import Examples
 from mlpaudit.mlp.runs import Progress, Task, finish, tasks_for

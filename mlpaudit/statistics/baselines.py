@@ -9,9 +9,9 @@ from mlpaudit.counts.class_counts import Array, ClassCounts
 from mlpaudit.counts.confusion import Confusion
 from mlpaudit.documents import Record
 from mlpaudit.measures.averaging import evaluate
+from mlpaudit.measures.evaluate import Score, as_score, one_class
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.registry import Measure, registry
-from mlpaudit.measures.scoring import Score, as_score, one_class
 from mlpaudit.statistics.draws import as_declared
 from mlpaudit.statistics.significance import binomial_tail
 

@@ -9,10 +9,10 @@ from mlpaudit.counts.evidence import Evidence
 from mlpaudit.counts.scores.probabilities import Probabilities
 from mlpaudit.counts.scores.ranking import Ranking
 from mlpaudit.documents import Record
-from mlpaudit.measures.from_scores import can_rank, ece, has_confidence
+from mlpaudit.measures.evaluate import evaluate_on
+from mlpaudit.measures.formulas.from_scores import can_rank, ece, has_confidence
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.registry import registry
-from mlpaudit.measures.scoring import evaluate_on
 
 MOST_CLASSES = 12
 MOST_POINTS = 40

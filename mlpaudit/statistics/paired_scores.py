@@ -9,10 +9,10 @@ from mlpaudit.counts.class_counts import Array
 from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.evidence import Evidence
 from mlpaudit.counts.scores.probabilities import Probabilities
+from mlpaudit.measures.evaluate import score_of
 from mlpaudit.measures.names import Reference
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.registry import Measure
-from mlpaudit.measures.scoring import score_of
 
 GROUPS = 30
 FEWEST_IN_A_CLASS = 10

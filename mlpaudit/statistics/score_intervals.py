@@ -15,7 +15,12 @@ from mlpaudit.counts.class_counts import Array, Mask
 from mlpaudit.counts.evidence import Evidence
 from mlpaudit.counts.scores.probabilities import Probabilities
 from mlpaudit.counts.scores.ranking import Ranking
-from mlpaudit.measures.from_scores import can_rank, has_distribution, has_outputs, has_runners_up
+from mlpaudit.measures.formulas.from_scores import (
+    can_rank,
+    has_distribution,
+    has_outputs,
+    has_runners_up,
+)
 from mlpaudit.measures.options import Options
 from mlpaudit.statistics.proportions import Ends, proportion_interval
 

@@ -17,9 +17,9 @@ from mlpaudit.counts.scores.probabilities import Probabilities
 from mlpaudit.errors import InputError
 from mlpaudit.findings.facts import Facts
 from mlpaudit.findings.finding import worst_first
+from mlpaudit.measures.evaluate import Score, class_index, mean_of, score_of
 from mlpaudit.measures.names import resolve
 from mlpaudit.measures.options import Options
-from mlpaudit.measures.scoring import Score, class_index, mean_of, score_of
 from mlpaudit.mlp.examples import Examples
 from mlpaudit.mlp.runs import Run
 from mlpaudit.mlp.settings import TrainingSettings

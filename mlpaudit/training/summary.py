@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from statistics import fmean, stdev
 
 from mlpaudit.documents import Record
-from mlpaudit.measures.scoring import Score, mean_of
+from mlpaudit.measures.evaluate import Score, mean_of
 
 PAPER_ROWS = (
     "mse_train",

@@ -1,8 +1,8 @@
 import pytest
 
 from mlpaudit.comparison.differences import difference, subtract
+from mlpaudit.measures.evaluate import Score
 from mlpaudit.measures.registry import registry
-from mlpaudit.measures.scoring import Score
 
 
 def test_rounding_does_not_put_one_ahead():

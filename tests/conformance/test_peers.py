@@ -3,7 +3,7 @@
 import pytest
 
 from benchmarks.peers import LIBRARIES, disagreement
-from mlpaudit.measures.libraries import libraries
+from mlpaudit.measures.conventions import libraries
 
 FINDINGS = [
     ("scikit-learn", "precision_score(average='macro')", "conforms"),

@@ -11,8 +11,8 @@ from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.evidence import Evidence
 from mlpaudit.counts.multilabel import LabelSets
 from mlpaudit.counts.scores.from_columns import from_scores
+from mlpaudit.measures.evaluate import all_scores
 from mlpaudit.measures.options import Options
-from mlpaudit.measures.scoring import all_scores
 from mlpaudit.statistics.intervals import intervals
 from mlpaudit.statistics.proportions import proportion_interval
 

@@ -6,8 +6,8 @@ from benchmarks.scores import calibrated
 from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.evidence import Evidence
 from mlpaudit.counts.scores.from_columns import from_scores
+from mlpaudit.measures.evaluate import all_scores
 from mlpaudit.measures.options import Options
-from mlpaudit.measures.scoring import all_scores
 from mlpaudit.statistics.score_intervals import FEWEST_FOR_MEAN_PRECISION, score_intervals
 
 pytestmark = pytest.mark.filterwarnings("error")

@@ -1,6 +1,6 @@
 import pytest
 
-from mlpaudit.measures.scoring import Score
+from mlpaudit.measures.evaluate import Score
 from mlpaudit.training.summary import Summary, summarise, summarise_each
 
 

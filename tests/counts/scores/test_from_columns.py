@@ -9,8 +9,8 @@ from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.labels import Labelling
 from mlpaudit.counts.scores.from_columns import from_scores
 from mlpaudit.errors import InputError
+from mlpaudit.measures.evaluate import all_scores
 from mlpaudit.measures.options import Options
-from mlpaudit.measures.scoring import all_scores
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -9,9 +9,9 @@ import msgspec
 
 from mlpaudit.counts.class_counts import Classes
 from mlpaudit.counts.evidence import Evidence
+from mlpaudit.measures.evaluate import score_of
 from mlpaudit.measures.names import Reference
 from mlpaudit.measures.options import Convention, Options, Undefined
-from mlpaudit.measures.scoring import score_of
 from mlpaudit.resources import SPEC
 
 

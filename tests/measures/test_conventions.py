@@ -2,7 +2,7 @@ import pytest
 
 from mlpaudit import Confusion
 from mlpaudit.counts.evidence import Evidence
-from mlpaudit.measures.libraries import libraries, with_precision_and_recall
+from mlpaudit.measures.conventions import libraries, with_precision_and_recall
 from mlpaudit.measures.names import resolve
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.registry import registry

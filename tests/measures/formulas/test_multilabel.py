@@ -6,9 +6,9 @@ from sklearn import metrics
 
 from mlpaudit.counts.evidence import Evidence
 from mlpaudit.counts.multilabel import LabelSets
+from mlpaudit.measures.evaluate import all_scores, exact_value
 from mlpaudit.measures.names import resolve
 from mlpaudit.measures.options import Options
-from mlpaudit.measures.scoring import all_scores, exact_value
 
 
 def test_flattening_the_rows_gives_another_measure():

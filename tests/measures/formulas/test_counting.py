@@ -12,9 +12,9 @@ from sklearn import metrics
 
 from mlpaudit import Confusion, score, scores
 from mlpaudit.counts.evidence import Evidence
+from mlpaudit.measures.evaluate import exact_value
 from mlpaudit.measures.names import resolve
 from mlpaudit.measures.options import Options
-from mlpaudit.measures.scoring import exact_value
 
 FAMILIES = ["precision", "recall", "specificity", "fscore", "npv", "fpr", "fnr", "jaccard", "gmean"]
 

@@ -5,9 +5,7 @@ import pytest
 from mlpaudit import Confusion, InputError, Score
 from mlpaudit.counts.evidence import Evidence
 from mlpaudit.counts.scores.from_columns import from_scores
-from mlpaudit.measures.names import resolve
-from mlpaudit.measures.options import Options
-from mlpaudit.measures.scoring import (
+from mlpaudit.measures.evaluate import (
     all_scores,
     evaluate_on,
     evaluation_of,
@@ -15,6 +13,8 @@ from mlpaudit.measures.scoring import (
     mean_score,
     score_of,
 )
+from mlpaudit.measures.names import resolve
+from mlpaudit.measures.options import Options
 
 HALF = Evidence(Confusion.from_matrix([[1, 1], [1, 1]]))
 # Precisions are 3/4 and 0/0.

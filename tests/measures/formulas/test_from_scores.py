@@ -12,9 +12,9 @@ from sklearn import metrics
 
 from mlpaudit.counts.labels import Labelling
 from mlpaudit.counts.scores.from_columns import from_scores
+from mlpaudit.measures.evaluate import applicable, score_of
 from mlpaudit.measures.names import resolve
 from mlpaudit.measures.options import Options
-from mlpaudit.measures.scoring import applicable, score_of
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -1,0 +1,1 @@
+"""One function for each measure, registered under its id in spec/measures/."""
