@@ -20,8 +20,8 @@ from sklearn import metrics
 
 from benchmarks.harness import print_table
 from mlpaudit.claims.reported import Reported, stated
-from mlpaudit.feasibility.effort import Deadline
-from mlpaudit.feasibility.settling import settle
+from mlpaudit.feasibility.deadline import Deadline
+from mlpaudit.feasibility.strategy import settle
 
 TIME_LIMIT = 10
 PEER_TIME_LIMIT = 2

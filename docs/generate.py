@@ -6,7 +6,7 @@ import msgspec
 
 from mlpaudit.comparison.document import Comparison
 from mlpaudit.conformance.results import Verification
-from mlpaudit.feasibility.results import Check
+from mlpaudit.feasibility.document import Check
 from mlpaudit.pipeline.audit import Audit
 from mlpaudit.readers.saved_counts import SavedCounts
 from mlpaudit.render.spec import manual_page

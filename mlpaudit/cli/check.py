@@ -9,7 +9,7 @@ import typer
 from mlpaudit.cli.options import Encoding, Positive
 from mlpaudit.cli.outputs import Html, Json, Junit, Markdown, Outputs, command_line
 from mlpaudit.errors import InputError
-from mlpaudit.feasibility.decide import DEFAULT_TIME_LIMIT, check
+from mlpaudit.feasibility.check import DEFAULT_TIME_LIMIT, check
 from mlpaudit.readers.claims.claims_file import read_claims, typed_claim
 from mlpaudit.render.check import VIEW
 from mlpaudit.render.terminal import progress

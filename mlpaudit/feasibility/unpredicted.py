@@ -11,9 +11,9 @@ from itertools import combinations
 
 from mlpaudit.claims.figures import Figure
 from mlpaudit.claims.reported import Reported, Stated
-from mlpaudit.feasibility.conflicts import ROUNDS
-from mlpaudit.feasibility.effort import Deadline
-from mlpaudit.feasibility.settling import settle
+from mlpaudit.feasibility.deadline import Deadline
+from mlpaudit.feasibility.explain.conflicts import ROUNDS
+from mlpaudit.feasibility.strategy import settle
 from mlpaudit.measures.names import Reference
 from mlpaudit.measures.registry import registry
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from rich.padding import Padding
 from rich.table import Table
 
-from mlpaudit.feasibility.results import OUTCOMES, Check, Result
+from mlpaudit.feasibility.document import OUTCOMES, Check, Result
 from mlpaudit.render.junit import Case
 from mlpaudit.render.pages import html_page, markdown_page
 from mlpaudit.render.terminal import Terminal, styled, table

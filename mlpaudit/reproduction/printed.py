@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from mlpaudit.claims.figures import parse_figure
 from mlpaudit.claims.reported import Reported, stated
-from mlpaudit.feasibility.decide import decide
-from mlpaudit.feasibility.means import fits_rows
+from mlpaudit.feasibility.check import decide
+from mlpaudit.feasibility.means_over_runs import fits_rows
 from mlpaudit.mlp.datasets import Dataset, datasets
 from mlpaudit.mlp.settings import TrainingSettings
 from mlpaudit.mlp.splits import held_out

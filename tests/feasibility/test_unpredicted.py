@@ -1,7 +1,7 @@
 import pytest
 
 from mlpaudit.claims.reported import Reported, stated
-from mlpaudit.feasibility.decide import decide
+from mlpaudit.feasibility.check import decide
 from mlpaudit.feasibility.unpredicted import READING
 
 

@@ -13,7 +13,7 @@ with atheris.instrument_imports(include=["mlpaudit.claims", "mlpaudit.readers.cl
     from mlpaudit.claims.figures import parse_figure
     from mlpaudit.claims.gates import parse_gate
     from mlpaudit.errors import InputError
-    from mlpaudit.feasibility.decide import decide
+    from mlpaudit.feasibility.check import decide
     from mlpaudit.measures.registry import registry
     from mlpaudit.readers.claims.claims_file import toml_claims
 

@@ -12,7 +12,7 @@ import atheris
 
 with atheris.instrument_imports(include=["mlpaudit.readers.claims.printed", "mlpaudit.claims"]):
     from mlpaudit.errors import InputError
-    from mlpaudit.feasibility.decide import decide
+    from mlpaudit.feasibility.check import decide
     from mlpaudit.readers.claims.printed import printed_claims
 
 EXAMPLES = Path(__file__).parents[2] / "examples"

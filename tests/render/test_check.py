@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 import pytest
 
 from mlpaudit.documents import Source
-from mlpaudit.feasibility.decide import check
+from mlpaudit.feasibility.check import check
 from mlpaudit.render.check import VIEW
 from mlpaudit.render.terminal import Terminal
 from tests.feasibility.oracle import claim

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from mlpaudit.errors import InputError
-from mlpaudit.feasibility.decide import decide
+from mlpaudit.feasibility.check import decide
 from mlpaudit.readers.claims.printed import printed_claims
 
 BINARY = (Path(__file__).parents[4] / "examples/caret_report.txt").read_text()

@@ -3,7 +3,7 @@ import pytest
 from sklearn.metrics import classification_report
 
 from mlpaudit.errors import InputError
-from mlpaudit.feasibility.decide import decide
+from mlpaudit.feasibility.check import decide
 from mlpaudit.readers.claims.printed import printed_claims
 
 TRUE = ["cat"] * 6 + ["sea lion"] * 3 + ["accuracy"] * 2

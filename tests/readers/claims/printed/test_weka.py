@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from mlpaudit.errors import InputError
-from mlpaudit.feasibility.decide import decide
+from mlpaudit.feasibility.check import decide
 from mlpaudit.readers.claims.printed import printed_claims
 
 REPORT = (Path(__file__).parents[4] / "examples/weka_report.txt").read_text()

@@ -11,10 +11,10 @@ from itertools import chain
 from math import ceil, floor
 from typing import Any
 
-from mlpaudit.feasibility import identities
-from mlpaudit.feasibility.cases import Case, Margins, Term, linear_form
-from mlpaudit.feasibility.effort import Deadline, GaveUpError
-from mlpaudit.feasibility.integers import Whole, total
+from mlpaudit.feasibility.deadline import Deadline, GaveUpError
+from mlpaudit.feasibility.methods import identities
+from mlpaudit.feasibility.methods.cp_sat_integers import Whole, total
+from mlpaudit.feasibility.scenarios import Case, Margins, Term, linear_form
 from mlpaudit.measures.registry import Measure, registry
 
 MOST_CLASSES = 200

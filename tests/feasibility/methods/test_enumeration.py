@@ -1,9 +1,9 @@
 import pytest
 
-from mlpaudit.feasibility.cases import cases_of
-from mlpaudit.feasibility.effort import Deadline, GaveUpError
-from mlpaudit.feasibility.enumeration import Allowance, candidates
-from mlpaudit.feasibility.scoring import margins_of
+from mlpaudit.feasibility.deadline import Deadline, GaveUpError
+from mlpaudit.feasibility.methods.enumeration import Allowance, candidates
+from mlpaudit.feasibility.scenarios import cases_of
+from mlpaudit.feasibility.witness import margins_of
 from tests.feasibility import oracle
 
 

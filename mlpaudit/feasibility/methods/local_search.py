@@ -10,11 +10,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from mlpaudit.counts.class_counts import Array
-from mlpaudit.feasibility.cases import Case, Margins
-from mlpaudit.feasibility.effort import Deadline, GaveUpError
-from mlpaudit.feasibility.fitting import Shape, Targets, fitted, read_off
-from mlpaudit.feasibility.matrices import are_real
-from mlpaudit.feasibility.scoring import as_margins, sifted
+from mlpaudit.feasibility.deadline import Deadline, GaveUpError
+from mlpaudit.feasibility.margins_to_matrix import are_real
+from mlpaudit.feasibility.methods.local_search_start import Shape, Targets, fitted, read_off
+from mlpaudit.feasibility.scenarios import Case, Margins
+from mlpaudit.feasibility.witness import as_margins, sifted
 
 MOST_CLASSES = 1_100
 _CHANGES = 128

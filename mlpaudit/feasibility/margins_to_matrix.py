@@ -6,7 +6,7 @@ import numpy as np
 
 from mlpaudit.claims.reported import Matrix
 from mlpaudit.counts.class_counts import Array, Mask
-from mlpaudit.feasibility.cases import Margins
+from mlpaudit.feasibility.scenarios import Margins
 
 
 def are_real(batch: Array) -> Mask:

@@ -3,9 +3,9 @@ from random import Random
 
 import pytest
 
-from mlpaudit.feasibility import enumeration, solver
-from mlpaudit.feasibility.effort import Deadline
-from mlpaudit.feasibility.settling import settle
+from mlpaudit.feasibility.deadline import Deadline
+from mlpaudit.feasibility.methods import cp_sat, enumeration
+from mlpaudit.feasibility.strategy import settle
 from tests.feasibility import oracle
 
 SAMPLES = int(os.environ.get("CHECK_SAMPLES", "1"))
@@ -35,8 +35,8 @@ def test_verdicts_equal_brute_force():
 def test_the_solver_alone_equals_brute_force(monkeypatch):
     pytest.importorskip("ortools")
     monkeypatch.setattr(enumeration, "MOST_CLASSES", 0)
-    monkeypatch.setattr("mlpaudit.feasibility.search.MOST_CLASSES", 0)
-    monkeypatch.setattr("mlpaudit.feasibility.settling.argument_against", lambda case: None)
+    monkeypatch.setattr("mlpaudit.feasibility.methods.local_search.MOST_CLASSES", 0)
+    monkeypatch.setattr("mlpaudit.feasibility.strategy.argument_against", lambda case: None)
     random = Random(2)
     verdicts = {assert_equals_brute_force(random) for _ in range(60 * SAMPLES)}
     assert verdicts == {"possible", "impossible"}
@@ -65,7 +65,7 @@ def test_running_out_of_time_is_no_verdict():
 
 
 def test_without_the_solver_small_claims_are_still_decided(monkeypatch):
-    monkeypatch.setattr(solver, "installed", lambda: False)
+    monkeypatch.setattr(cp_sat, "installed", lambda: False)
     scores = {"recall[0]": "0.50", "recall[1]": "0.50", "precision[0]": "0.90"}
     outcome = settle(oracle.claim(scores, support=[5000, 5000]), Deadline(60))
     assert (outcome.verdict, outcome.methods) == ("impossible", {"enumeration"})

@@ -5,7 +5,7 @@ from fractions import Fraction
 from math import ceil, floor
 from typing import NamedTuple
 
-from mlpaudit.feasibility.cases import Case, Term
+from mlpaudit.feasibility.scenarios import Case, Term
 
 ZERO, ONE = Fraction(0), Fraction(1)
 

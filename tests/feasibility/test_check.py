@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from mlpaudit.feasibility import solver
-from mlpaudit.feasibility.decide import decide
+from mlpaudit.feasibility.check import decide
+from mlpaudit.feasibility.methods import cp_sat
 from mlpaudit.measures.options import Convention
 from tests.feasibility.oracle import claim
 
@@ -74,7 +74,7 @@ def test_impossible_states_its_assumption():
 def test_a_time_out_says_what_to_do(monkeypatch):
     hard = claim({"accuracy": "0.836", "mcc": "0.8035"}, support=[917, 602, 386, 78])
     assert (decide(hard, 0).verdict, decide(hard, 0).cause) == ("undecided", "time-limit")
-    monkeypatch.setattr(solver, "installed", lambda: False)
+    monkeypatch.setattr(cp_sat, "installed", lambda: False)
     assert "mlpaudit[solver]" in decide(hard, 0).reason
 
 

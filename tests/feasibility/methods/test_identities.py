@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import pytest
 
-from mlpaudit.feasibility.identities import IDENTITIES, Span, macro_recall_span
+from mlpaudit.feasibility.methods.identities import IDENTITIES, Span, macro_recall_span
 from tests.feasibility import oracle
 
 MATRIX = [[5, 1, 0, 2], [2, 3, 1, 0], [0, 2, 4, 0], [0, 0, 0, 0]]  # 8 of 20 rows are wrong

@@ -4,8 +4,8 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from mlpaudit.claims.reported import Matrix, Reported, Stated
-from mlpaudit.feasibility.cases import Term, meanings
-from mlpaudit.feasibility.scoring import exact_values, margins_of, prints_as
+from mlpaudit.feasibility.scenarios import Term, meanings
+from mlpaudit.feasibility.witness import exact_values, margins_of, prints_as
 from mlpaudit.measures.options import CLASS_RULES, UNDEFINED_RULES, Convention
 
 

@@ -6,11 +6,11 @@ from statistics import fmean
 import pytest
 
 from mlpaudit.claims.figures import parse_figure
-from mlpaudit.feasibility.decide import decide
-from mlpaudit.feasibility.effort import Deadline
-from mlpaudit.feasibility.means import fits_rows, settle_runs
+from mlpaudit.feasibility.check import decide
+from mlpaudit.feasibility.deadline import Deadline
+from mlpaudit.feasibility.means_over_runs import fits_rows, settle_runs
 from tests.feasibility import oracle
-from tests.feasibility.test_settling import SAMPLES
+from tests.feasibility.test_strategy import SAMPLES
 
 EQ_14_TO_22 = ["average_accuracy", "specificity_micro", "precision_micro", "recall_micro"]
 EQ_14_TO_22 += ["precision_macro", "recall_macro", "fscore_of_macro", "fscore_macro", "kappa"]

@@ -11,13 +11,13 @@ from itertools import islice
 import numpy as np
 
 from mlpaudit.claims.reported import Reported
-from mlpaudit.feasibility import enumeration, identities, search, solver
-from mlpaudit.feasibility.arguments import Argument, argument_against
-from mlpaudit.feasibility.cases import Case, Margins, cases_of
-from mlpaudit.feasibility.effort import Deadline, GaveUpError, OutOfTimeError
-from mlpaudit.feasibility.matrices import are_real, matrix_of
-from mlpaudit.feasibility.results import Verdict
-from mlpaudit.feasibility.scoring import (
+from mlpaudit.feasibility.deadline import Deadline, GaveUpError, OutOfTimeError
+from mlpaudit.feasibility.document import Verdict
+from mlpaudit.feasibility.margins_to_matrix import are_real, matrix_of
+from mlpaudit.feasibility.methods import cp_sat, enumeration, identities, local_search
+from mlpaudit.feasibility.methods.bounds import Argument, argument_against
+from mlpaudit.feasibility.scenarios import Case, Margins, cases_of
+from mlpaudit.feasibility.witness import (
     Witness,
     exact_values,
     nearly_prints_as,
@@ -81,10 +81,10 @@ def _work_on(case: Case, level: int, outcome: Outcome, deadline: Deadline) -> bo
     nodes = 40_000 * 8 ** min(level, 2) * 3 ** max(level - 2, 0)
     methods = {
         "enumeration": enumeration.candidates(case, enumeration.Allowance(nodes, deadline)),
-        "search": search.candidates(case, level, deadline),
+        "search": local_search.candidates(case, level, deadline),
     }
     if level:
-        methods["CP-SAT"] = solver.candidates(case, 0.03 * 3**level, deadline)
+        methods["CP-SAT"] = cp_sat.candidates(case, 0.03 * 3**level, deadline)
     for name, candidates in methods.items():
         with suppress(GaveUpError):
             for margins in candidates:

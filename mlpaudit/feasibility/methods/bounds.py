@@ -11,9 +11,9 @@ from operator import mul
 from typing import NamedTuple
 
 from mlpaudit.claims.reported import Stated
-from mlpaudit.feasibility import identities
-from mlpaudit.feasibility.cases import Case, Term, has_every_class
-from mlpaudit.feasibility.identities import IDENTITIES, Span, span_of
+from mlpaudit.feasibility.methods import identities
+from mlpaudit.feasibility.methods.identities import IDENTITIES, Span, span_of
+from mlpaudit.feasibility.scenarios import Case, Term, has_every_class
 from mlpaudit.measures.options import Options
 from mlpaudit.words import counted, joined
 

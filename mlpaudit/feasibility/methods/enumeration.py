@@ -10,9 +10,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from mlpaudit.counts.class_counts import Array
-from mlpaudit.feasibility.cases import Case, Margins, Term, linear_form
-from mlpaudit.feasibility.effort import Deadline, GaveUpError
-from mlpaudit.feasibility.scoring import as_margins, sifted
+from mlpaudit.feasibility.deadline import Deadline, GaveUpError
+from mlpaudit.feasibility.scenarios import Case, Margins, Term, linear_form
+from mlpaudit.feasibility.witness import as_margins, sifted
 
 MOST_CLASSES = 30
 _CHUNK = 16_384

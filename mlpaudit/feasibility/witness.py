@@ -9,7 +9,7 @@ import numpy as np
 
 from mlpaudit.claims.reported import Matrix
 from mlpaudit.counts.class_counts import Array, ClassCounts, Mask
-from mlpaudit.feasibility.cases import Case, Margins, Term
+from mlpaudit.feasibility.scenarios import Case, Margins, Term
 from mlpaudit.measures.averaging import Evaluation, evaluate
 from mlpaudit.measures.options import CLASS_RULES, UNDEFINED_RULES, Convention, Options
 from mlpaudit.measures.ratio import ROOT_TOLERANCE

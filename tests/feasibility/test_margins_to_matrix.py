@@ -4,8 +4,8 @@ from itertools import product
 import numpy as np
 import pytest
 
-from mlpaudit.feasibility.matrices import are_real, is_alone, matrix_of
-from mlpaudit.feasibility.scoring import margins_of
+from mlpaudit.feasibility.margins_to_matrix import are_real, is_alone, matrix_of
+from mlpaudit.feasibility.witness import margins_of
 from tests.feasibility import oracle
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from mlpaudit.feasibility.decide import decide
+from mlpaudit.feasibility.check import decide
 from tests.feasibility.oracle import claim
 
 # [[86, 3, 1], [4, 3, 0], [1, 1, 1]]: 90 of 100 right, P = 0.62454, R = 0.57249, macro F = 0.59

@@ -10,12 +10,12 @@ import numpy as np
 
 from mlpaudit.claims.reported import Reported
 from mlpaudit.counts.class_counts import Array, ClassCounts
-from mlpaudit.feasibility import enumeration, identities
-from mlpaudit.feasibility.arguments import about
-from mlpaudit.feasibility.cases import Case, cases_of, has_every_class
-from mlpaudit.feasibility.effort import Deadline, GaveUpError, OutOfTimeError
-from mlpaudit.feasibility.identities import Span
-from mlpaudit.feasibility.settling import Outcome, unrefuted
+from mlpaudit.feasibility.deadline import Deadline, GaveUpError, OutOfTimeError
+from mlpaudit.feasibility.methods import enumeration, identities
+from mlpaudit.feasibility.methods.bounds import about
+from mlpaudit.feasibility.methods.identities import Span
+from mlpaudit.feasibility.scenarios import Case, cases_of, has_every_class
+from mlpaudit.feasibility.strategy import Outcome, unrefuted
 from mlpaudit.measures.averaging import evaluate
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.registry import registry

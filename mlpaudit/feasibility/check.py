@@ -9,17 +9,18 @@ from msgspec.structs import replace as amended
 from mlpaudit.claims.reported import Matrix, Reported, Stated
 from mlpaudit.documents import Source, overall
 from mlpaudit.errors import InputError
-from mlpaudit.feasibility import conflicts, implications, unpredicted, wording
-from mlpaudit.feasibility.arguments import number, out_of_range
-from mlpaudit.feasibility.cases import Term, meanings, scales
-from mlpaudit.feasibility.effort import Deadline
-from mlpaudit.feasibility.implications import Survey
-from mlpaudit.feasibility.matrices import is_alone
-from mlpaudit.feasibility.means import is_linear, settle_runs, summed
-from mlpaudit.feasibility.printed import rescored
-from mlpaudit.feasibility.results import OUTCOMES, Cause, Check, Checked, Result, Settings, Verdict
-from mlpaudit.feasibility.scoring import Witness
-from mlpaudit.feasibility.settling import Outcome
+from mlpaudit.feasibility import unpredicted
+from mlpaudit.feasibility.deadline import Deadline
+from mlpaudit.feasibility.document import OUTCOMES, Cause, Check, Checked, Result, Settings, Verdict
+from mlpaudit.feasibility.explain import conflicts, implications, wording
+from mlpaudit.feasibility.explain.implications import Survey
+from mlpaudit.feasibility.given_matrix import rescored
+from mlpaudit.feasibility.margins_to_matrix import is_alone
+from mlpaudit.feasibility.means_over_runs import is_linear, settle_runs, summed
+from mlpaudit.feasibility.methods.bounds import number, out_of_range
+from mlpaudit.feasibility.scenarios import Term, meanings, scales
+from mlpaudit.feasibility.strategy import Outcome
+from mlpaudit.feasibility.witness import Witness
 
 DEFAULT_TIME_LIMIT = 10.0
 LONGEST_TIME_LIMIT = 86_400

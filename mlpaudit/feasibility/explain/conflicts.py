@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from mlpaudit.claims.figures import Figure
 from mlpaudit.claims.reported import MOST_CLASSES, Reported, Stated
-from mlpaudit.feasibility.effort import Deadline
-from mlpaudit.feasibility.means import settle_runs
-from mlpaudit.feasibility.settling import Outcome
+from mlpaudit.feasibility.deadline import Deadline
+from mlpaudit.feasibility.means_over_runs import settle_runs
+from mlpaudit.feasibility.strategy import Outcome
 from mlpaudit.measures.registry import registry
 
 ROUNDS = 3

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from math import isqrt
 from typing import Any
 
-from mlpaudit.feasibility.effort import GaveUpError
+from mlpaudit.feasibility.deadline import GaveUpError
 
 _LARGEST = 2**60
 

@@ -1,4 +1,4 @@
-from mlpaudit.feasibility.cases import cases_of, linear_form, meanings
+from mlpaudit.feasibility.scenarios import cases_of, linear_form, meanings
 from mlpaudit.measures.registry import registry
 from tests.feasibility.oracle import claim
 

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from mlpaudit.claims.figures import Figure
 from mlpaudit.claims.reported import MOST_ROWS, Reported, Stated
-from mlpaudit.feasibility.cases import has_every_class
-from mlpaudit.feasibility.effort import Deadline
-from mlpaudit.feasibility.identities import IDENTITIES, Span
-from mlpaudit.feasibility.settling import MOST_ROUNDS, Outcome, settle
+from mlpaudit.feasibility.deadline import Deadline
+from mlpaudit.feasibility.methods.identities import IDENTITIES, Span
+from mlpaudit.feasibility.scenarios import has_every_class
+from mlpaudit.feasibility.strategy import MOST_ROUNDS, Outcome, settle
 
 _OVER_TRUE_ROWS = {"recall", "fnr", "specificity", "fpr", "class_accuracy"}
 

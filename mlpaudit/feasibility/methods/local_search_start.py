@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from mlpaudit.counts.class_counts import Array, ClassCounts
-from mlpaudit.feasibility import identities
-from mlpaudit.feasibility.cases import Case, Term
-from mlpaudit.feasibility.effort import Deadline
-from mlpaudit.feasibility.scoring import values_of
+from mlpaudit.feasibility.deadline import Deadline
+from mlpaudit.feasibility.methods import identities
+from mlpaudit.feasibility.scenarios import Case, Term
+from mlpaudit.feasibility.witness import values_of
 
 _NUDGE = 1e-6
 _DAMPINGS = 10.0 ** np.arange(-3, 7, 0.75)

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from mlpaudit.claims.reported import Reported, Stated
-from mlpaudit.feasibility import solver
-from mlpaudit.feasibility.arguments import argument_against, class_count_argument
-from mlpaudit.feasibility.cases import Case, Term, cases_of
-from mlpaudit.feasibility.conflicts import Conflict
-from mlpaudit.feasibility.results import Cause
-from mlpaudit.feasibility.scoring import Witness
-from mlpaudit.feasibility.settling import Outcome
+from mlpaudit.feasibility.document import Cause
+from mlpaudit.feasibility.explain.conflicts import Conflict
+from mlpaudit.feasibility.methods import cp_sat
+from mlpaudit.feasibility.methods.bounds import argument_against, class_count_argument
+from mlpaudit.feasibility.scenarios import Case, Term, cases_of
+from mlpaudit.feasibility.strategy import Outcome
+from mlpaudit.feasibility.witness import Witness
 from mlpaudit.words import amount, counted, joined
 
 NOT_PROOF = "Possible is not the same as true."
@@ -153,6 +153,6 @@ def why_means_are_open(cases: Sequence[Case], outcome: Outcome) -> tuple[Cause, 
 
 def why_time_ran_out(seconds: float) -> tuple[Cause, str]:
     advice = "Raise --time-limit."
-    if not solver.installed():
+    if not cp_sat.installed():
         advice += " For a stronger search, install the solver: pip install 'mlpaudit[solver]'."
     return "time-limit", f"{_NEITHER} within the time limit of {seconds:g} s. {advice}"

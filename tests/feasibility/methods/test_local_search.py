@@ -2,11 +2,11 @@ from contextlib import suppress
 
 import pytest
 
-from mlpaudit.feasibility import search
-from mlpaudit.feasibility.cases import cases_of
-from mlpaudit.feasibility.effort import Deadline, GaveUpError, OutOfTimeError
-from mlpaudit.feasibility.matrices import matrix_of
-from mlpaudit.feasibility.settling import Outcome, unrefuted
+from mlpaudit.feasibility.deadline import Deadline, GaveUpError, OutOfTimeError
+from mlpaudit.feasibility.margins_to_matrix import matrix_of
+from mlpaudit.feasibility.methods import local_search
+from mlpaudit.feasibility.scenarios import cases_of
+from mlpaudit.feasibility.strategy import Outcome, unrefuted
 from tests.feasibility import oracle
 
 NAMES = ["accuracy", "precision_macro", "recall_macro", "fscore_macro", "mcc"]
@@ -23,7 +23,7 @@ def first_case(scores, **shape):
 def found(case):
     for level in range(4):
         with suppress(GaveUpError):
-            return matrix_of(next(search.candidates(case, level, Deadline(60))))
+            return matrix_of(next(local_search.candidates(case, level, Deadline(60))))
     return None
 
 
@@ -40,6 +40,6 @@ def test_a_witness_is_found_to_four_decimals(size, known):
 def test_finding_nothing_is_never_the_end_of_the_candidates():
     case = first_case({"accuracy": "0.90", "mcc": "0.10"}, support=[500, 500, 500])
     with pytest.raises(GaveUpError):
-        next(search.candidates(case, 0, Deadline(60)))
+        next(local_search.candidates(case, 0, Deadline(60)))
     with pytest.raises(OutOfTimeError):
-        next(search.candidates(case, 0, Deadline(0)))
+        next(local_search.candidates(case, 0, Deadline(0)))

@@ -1,6 +1,6 @@
 import pytest
 
-from mlpaudit.feasibility.decide import decide
+from mlpaudit.feasibility.check import decide
 from tests.feasibility.oracle import claim
 
 

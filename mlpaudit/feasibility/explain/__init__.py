@@ -1,0 +1,1 @@
+"""Why a claim got its verdict, and what else its figures imply."""
