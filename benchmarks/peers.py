@@ -12,9 +12,9 @@ from importlib.util import find_spec
 from typing import Any, NamedTuple
 
 from benchmarks.harness import print_table
-from mlpaudit.conformance.results import Result
+from mlpaudit.conformance.document import Result
 from mlpaudit.conformance.settings import settings_of
-from mlpaudit.conformance.targets import Function
+from mlpaudit.conformance.targets.adapters import Function
 from mlpaudit.conformance.verify import verify
 from mlpaudit.measures.conventions import libraries
 from mlpaudit.measures.names import resolve

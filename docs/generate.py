@@ -5,7 +5,7 @@ from pathlib import Path
 import msgspec
 
 from mlpaudit.comparison.document import Comparison
-from mlpaudit.conformance.results import Verification
+from mlpaudit.conformance.document import Verification
 from mlpaudit.feasibility.document import Check
 from mlpaudit.pipeline.audit import Audit
 from mlpaudit.readers.saved_counts import SavedCounts

@@ -4,11 +4,11 @@ from collections.abc import Callable, Mapping
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from mlpaudit.conformance.checks import GROUPS
-from mlpaudit.conformance.laws import laws, named
-from mlpaudit.conformance.results import Result
+from mlpaudit.conformance.cases.groups import GROUPS
+from mlpaudit.conformance.document import Result
+from mlpaudit.conformance.oracle.laws import laws, named
 from mlpaudit.conformance.settings import Settings, settings_of
-from mlpaudit.conformance.targets import Function
+from mlpaudit.conformance.targets.adapters import Function
 from mlpaudit.conformance.verify import verify
 from mlpaudit.errors import InputError
 from mlpaudit.measures.names import Reference, resolve

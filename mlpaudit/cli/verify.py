@@ -97,7 +97,7 @@ def command(
     """Hold metric code to the spec's examples and laws."""
     from mlpaudit.conformance.installed import verify_installed
     from mlpaudit.conformance.settings import Settings, keywords_of, settings_of
-    from mlpaudit.conformance.targets import Program, Worker
+    from mlpaudit.conformance.targets.adapters import Program, Worker
     from mlpaudit.conformance.verify import verify
     from mlpaudit.render.verify import VIEW
 
@@ -130,7 +130,7 @@ def command(
 
 
 def _export(folder: Path, measures: list[Measure]) -> None:
-    from mlpaudit.conformance.examples import vectors
+    from mlpaudit.conformance.oracle.examples import vectors
     from mlpaudit.files import write_together
     from mlpaudit.render.views import json_text
 

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from functools import cache
 from random import Random
 
-from mlpaudit.conformance.cases import Case, Kind
-from mlpaudit.conformance.drawing import draw_classes, draw_full
-from mlpaudit.conformance.exact import Reading, applies
-from mlpaudit.conformance.examples import disagreements
-from mlpaudit.conformance.laws import ROUNDING, breaks, laws, named, relations
-from mlpaudit.conformance.results import Check, Followed, Result, Verification
+from mlpaudit.conformance.cases.case import Case, Kind
+from mlpaudit.conformance.cases.random_cases import draw_classes, draw_full
+from mlpaudit.conformance.document import Check, Followed, Result, Verification
+from mlpaudit.conformance.explain.wording import input_lines
+from mlpaudit.conformance.oracle.examples import disagreements
+from mlpaudit.conformance.oracle.expected import Reading, applies
+from mlpaudit.conformance.oracle.laws import ROUNDING, breaks, laws, named, relations
 from mlpaudit.conformance.settings import Settings
 from mlpaudit.conformance.verify import verification
-from mlpaudit.conformance.wording import input_lines
 from mlpaudit.documents import Source
 from mlpaudit.measures.registry import Measure, registry
 from mlpaudit.resources import SPEC

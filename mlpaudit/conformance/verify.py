@@ -4,19 +4,19 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from mlpaudit.conformance.causes import advice_on
-from mlpaudit.conformance.counterexample import write_up
-from mlpaudit.conformance.exact import Reading
-from mlpaudit.conformance.examination import Examination
-from mlpaudit.conformance.matching import Observation, single
-from mlpaudit.conformance.probing import PROBE, form_for, identify
-from mlpaudit.conformance.remedies import with_remedy
-from mlpaudit.conformance.results import Check, Result, Verification
-from mlpaudit.conformance.session import Session, StoppedError
+from mlpaudit.conformance.document import Check, Result, Verification
+from mlpaudit.conformance.explain.causes import advice_on
+from mlpaudit.conformance.explain.counterexample import write_up
+from mlpaudit.conformance.explain.remedies import with_remedy
+from mlpaudit.conformance.explain.wording import mishap
+from mlpaudit.conformance.judge.examination import Examination
+from mlpaudit.conformance.judge.matching import Observation, single
+from mlpaudit.conformance.judge.probing import PROBE, form_for, identify
+from mlpaudit.conformance.judge.session import Session, StoppedError
+from mlpaudit.conformance.judge.verdicts import Judgement
+from mlpaudit.conformance.oracle.expected import Reading
 from mlpaudit.conformance.settings import WEIGHTS, Settings
-from mlpaudit.conformance.targets import Target
-from mlpaudit.conformance.verdicts import Judgement
-from mlpaudit.conformance.wording import mishap
+from mlpaudit.conformance.targets.adapters import Target
 from mlpaudit.documents import Source
 from mlpaudit.measures.names import Reference
 from mlpaudit.measures.registry import registry

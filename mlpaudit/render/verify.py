@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 
-from mlpaudit.conformance.results import Check, Counterexample, Result, Verification
+from mlpaudit.conformance.document import Check, Counterexample, Result, Verification
 from mlpaudit.render.escaping import visible
 from mlpaudit.render.junit import Case
 from mlpaudit.render.pages import html_page, markdown_page

@@ -4,7 +4,7 @@ from functools import cache
 import pytest
 
 from mlpaudit.conformance.settings import settings_of
-from mlpaudit.conformance.targets import Function
+from mlpaudit.conformance.targets.adapters import Function
 from mlpaudit.conformance.verify import verify
 from mlpaudit.measures.names import resolve
 from mlpaudit.render.verify import explanation

@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from mlpaudit.conformance import exact
 from mlpaudit.conformance.installed import verify_installed
+from mlpaudit.conformance.oracle import expected
 from mlpaudit.measures.ratio import Ratio
 from mlpaudit.measures.registry import registry
 
@@ -12,7 +12,7 @@ from mlpaudit.measures.registry import registry
 def broken_recall(monkeypatch):
     measure = replace(registry()["recall_macro"], formula=lambda c: Ratio(c.tp, c.tp + c.fp))
     monkeypatch.setitem(registry(), "recall_macro", measure)
-    monkeypatch.setattr(exact, "_evaluated", exact._evaluated.__wrapped__)
+    monkeypatch.setattr(expected, "_evaluated", expected._evaluated.__wrapped__)
     return measure
 
 

@@ -4,7 +4,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from mlpaudit.conformance.settings import Settings
-from mlpaudit.conformance.targets import Function
+from mlpaudit.conformance.targets.adapters import Function
 from mlpaudit.conformance.verify import verify
 from mlpaudit.measures.names import resolve
 from mlpaudit.render.terminal import Terminal

@@ -1,0 +1,1 @@
+"""The inputs that are sent to the code under test."""

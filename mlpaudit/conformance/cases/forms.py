@@ -1,0 +1,112 @@
+"""The form of a function: which inputs it is meant for, and what it could mean by its answers."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import product
+
+from msgspec.structs import replace
+
+from mlpaudit.conformance.cases.case import Case, Kind, Label
+from mlpaudit.conformance.oracle.expected import Reading
+from mlpaudit.conformance.settings import CLASSES, LABELS, WEIGHTS, Settings
+from mlpaudit.counts.class_counts import Classes
+from mlpaudit.counts.evidence import Reads
+from mlpaudit.measures.options import CLASS_RULES, UNDEFINED_RULES, Convention, Options
+from mlpaudit.measures.registry import Measure, registry
+
+_USUAL_VALUES = {"beta": (1.0, 2.0, 0.5), "top_k": (1, 2, 3), "bins": (10, 15, 20, 5)}
+_MOST_CLASSES_TRIED = 10
+
+
+@dataclass(frozen=True)
+class Form:
+    settings: Settings
+    kind: Kind
+    labels: tuple[Label, ...] = ()
+    """The only classes that the function knows, or none if it takes any number of them."""
+    per_class: bool = False
+    """It returns a value for each class."""
+
+    @property
+    def reads(self) -> Reads:
+        kinds: dict[Kind, Reads] = {"labels": "counts", "label_sets": "label_sets"}
+        return kinds.get(self.kind, "probabilities")
+
+    @property
+    def is_told_classes(self) -> bool:
+        """It can know of a class that occurs in no row."""
+        told = self.settings.stands_for(LABELS) or self.settings.stands_for(CLASSES)
+        return told or bool(self.labels) or self.kind != "labels" or self.settings.takes == "matrix"
+
+    @property
+    def takes_any_integers(self) -> bool:
+        """Its classes need not be numbered from 0."""
+        if self.labels or self.kind != "labels" or self.settings.takes == "matrix":
+            return False
+        numbered = self.settings.stands_for(CLASSES) and not self.settings.stands_for(LABELS)
+        return self.settings.accepts != "indices" and not numbered
+
+    def fit(self, case: Case) -> Case | None:
+        """The case with just the classes that the function can know of, or None if it has more."""
+        if not case.rows or case.kind != self.kind:
+            return None
+        if case.weighted and not self.settings.stands_for(WEIGHTS):
+            return None
+        if self.labels:
+            spare = len(self.labels) - case.classes
+            fits = spare == 0 or (spare > 0 and self.kind == "labels")
+            return replace(case, labels=self.labels) if fits else None
+        if self.is_told_classes:
+            return case if case.classes >= (3 if self.kind == "scores" else 2) else None
+        used = case.used()
+        if not self.takes_any_integers:
+            return case.keeping(range(used[-1] + 1))
+        return case.keeping(used).numbered() if case.is_numbered else case.keeping(used)
+
+    def conventions(self, reading: Reading, *, pinned: bool = True) -> list[Reading]:
+        """The reading under each convention that could matter to it, the most usual first."""
+        measure = reading.measure
+        averages = measure.scope in ("macro", "weighted") or bool(measure.of)
+        fills = [rule for rule in UNDEFINED_RULES if averages or rule != "skip"]
+        lists = averages or self.per_class or measure.scope == "micro"
+        rules: list[Classes] = list(CLASS_RULES if lists else CLASS_RULES[:1])
+        if self.takes_any_integers and not self.is_told_classes:
+            rules = [rule for rule in rules if rule != "declared"]
+        if pinned:
+            fills = [self.settings.undefined] if self.settings.undefined else fills
+            chosen = reading.options.classes or self.settings.classes
+            rules = [chosen] if chosen else rules
+        found = [reading.under(Convention(fill, rule)) for rule, fill in product(rules, fills)]
+        if measure.family == "fscore" and measure.scope != "micro" and not self.settings.undefined:
+            unfilled = (r for r in found if r.options.undefined in ("strict", "skip"))
+            found += [r._replace(f_needs_both=True) for r in unfilled]
+        return found
+
+    def meanings(self) -> Iterator[Reading]:
+        """Every measure that a function of this form could compute, the most usual first."""
+        measures = [measure for measure in registry().values() if self.suits(measure)]
+        classes = range(min(len(self.labels) or 2, _MOST_CLASSES_TRIED))
+        labels = [None] if self.per_class else [1, *(label for label in classes if label != 1)]
+        for label, measure in product(labels, measures):
+            if measure.scope == "class" or (label == 1 and not self.per_class):
+                own = label if measure.scope == "class" else None
+                yield from (Reading(measure.id, o, own) for o in self._options(measure))
+
+    def suits(self, measure: Measure) -> bool:
+        if self.kind == "label_sets":
+            return measure.reads != "probabilities" and not measure.single_label
+        return measure.reads == self.reads
+
+    def _options(self, measure: Measure) -> list[Options]:
+        given = self.settings.options
+        usual = (replace(given, **{p: v}) for p in measure.parameters for v in _USUAL_VALUES[p])
+        return list(dict.fromkeys([given, *usual]))
+
+    def __str__(self) -> str:
+        inputs = {
+            "labels": "confusion matrices" if self.settings.takes == "matrix" else "labels",
+            "scores": "a column of scores for each class",
+            "positive_scores": "one column of scores",
+            "label_sets": "multilabel indicators",
+        }[self.kind]
+        return f"{inputs}, in {len(self.labels)} classes" if self.labels else inputs

@@ -1,0 +1,69 @@
+"""Random cases. `verify` passes a seeded generator, and the tests let Hypothesis steer one."""
+
+from math import gcd
+from random import Random
+
+from msgspec.structs import replace
+
+from mlpaudit.conformance.cases.case import Case, Kind, Row
+
+_WEIGHTS = (0.25, 0.5, 1.0, 2.0, 3.0, 8.0)
+
+
+def draw_classes(random: Random, kind: Kind) -> int:
+    """Two classes' scores come as one column, so a column for each class means three or more."""
+    return 2 if kind == "positive_scores" else random.randint(2 + (kind == "scores"), 5)
+
+
+def draw_full(random: Random, kind: Kind, classes: int) -> Case:
+    """A case in which each class is true somewhere and predicted somewhere."""
+    answers = list(range(classes))
+    if random.random() < 0.6:
+        random.shuffle(answers)
+    pairs = [*enumerate(answers), *_pairs(random, classes, random.randint(1, 2 * classes + 2))]
+    random.shuffle(pairs)
+    return Case.of(kind, classes, (_row(random, kind, classes, *pair) for pair in pairs))
+
+
+def draw_sparse(random: Random, kind: Kind, classes: int) -> Case:
+    """A case so short that classes are often absent from one column, or from both."""
+    pairs = _pairs(random, classes, random.randint(1, classes + 2))
+    return Case.of(kind, classes, (_row(random, kind, classes, *pair) for pair in pairs))
+
+
+def with_weights(random: Random, case: Case) -> Case:
+    """Weights that floats hold exactly, so that no expected value is blurred."""
+    return case.with_rows(replace(row, weight=random.choice(_WEIGHTS)) for row in case.rows)
+
+
+def _pairs(random: Random, classes: int, rows: int) -> list[tuple[int, int]]:
+    """Skewed towards the first classes, and right more often than by chance."""
+    truth = [min(random.randrange(classes), random.randrange(classes + 1)) for _ in range(rows)]
+    return [(true, true if random.random() < 0.3 else random.randrange(classes)) for true in truth]
+
+
+def _row(random: Random, kind: Kind, classes: int, true: int, pred: int) -> Row:
+    times = random.choice((1, 1, 1, 2, 3, 7))
+    if kind == "labels":
+        return Row(true, pred, times)
+    if kind == "label_sets":
+        return Row(_set_with(random, classes, true), _set_with(random, classes, pred), times)
+    return Row(true, _scores(random, classes, pred), times)
+
+
+def _set_with(random: Random, classes: int, member: int) -> tuple[int, ...]:
+    return tuple(int(label == member or random.random() < 0.25) for label in range(classes))
+
+
+def _scores(random: Random, classes: int, top: int) -> tuple[float, ...]:
+    """Short decimals on which no convention has a say. Different rows often tie.
+
+    None is near 0, which log loss clips; no two in a row tie; the top one is on no bin's edge.
+    """
+    whole = 100 if classes <= 5 else 10 ** (2 * len(str(classes)) + 1)
+    room = whole // classes - 4
+    parts = random.sample(range(1 + room // 100, room, max(1, room // (classes + 6))), classes - 1)
+    while gcd(sum(parts), 10) > 1:
+        parts[parts.index(max(parts))] += 1
+    parts.insert(top, whole - sum(parts))
+    return tuple(part / whole for part in parts)

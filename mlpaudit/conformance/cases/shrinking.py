@@ -1,0 +1,94 @@
+"""From a case on which code fails to the smallest one on which it still does."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from itertools import product
+
+from msgspec.structs import replace
+
+from mlpaudit.conformance.cases.case import Case, Row
+from mlpaudit.conformance.cases.forms import Form
+
+_MOST_CALLS = 250
+_MOST_WORK = 2_000_000
+"""In rows handed over. Limits in work, not in seconds, make every run end alike."""
+
+
+def effort(case: Case) -> tuple[float, ...]:
+    """How hard a case is to read: less is simpler."""
+    weights = sum(
+        abs((row.weight or 1) - 1) + (row.weight not in (None, 1, 2)) for row in case.rows
+    )
+    oddities = case.weighted + (case.dtypes is not None) + (not case.is_numbered)
+    return case.size, case.classes, oddities, weights, len(case.rows)
+
+
+def shrunk(case: Case, form: Form, fails: Callable[[Case], bool]) -> Case:
+    """Take the first simpler case that fails too, until there is none."""
+    tried: set[Case] = set()
+    work = 0
+    while True:
+        for candidate in filter(None, map(form.fit, _simpler(case))):
+            if candidate in tried or effort(candidate) >= effort(case):
+                continue
+            work += candidate.classes**2 if form.settings.takes == "matrix" else candidate.size
+            work += 50 * len(candidate.rows)
+            if work > _MOST_WORK or len(tried) >= _MOST_CALLS:
+                return case
+            tried.add(candidate)
+            if fails(candidate):
+                case = candidate
+                break
+        else:
+            return case
+
+
+def _simpler(case: Case) -> Iterator[Case]:
+    rows = case.rows
+    yield case.heads()
+    equal = Counter[Row]()
+    for row in rows:
+        equal[replace(row, times=1)] += row.times
+    yield case.with_rows(replace(row, times=times) for row, times in equal.items())
+    yield replace(case.numbered(), dtypes=None)
+    yield case.with_rows(replace(row, weight=None) for row in rows)
+    yield from _with_fewer_classes(case)
+    yield case.with_rows(replace(row, times=(row.times + 1) // 2) for row in rows)
+    width = len(rows) // 2
+    while width:
+        for start in range(0, len(rows), width):
+            yield case.with_rows(rows[:start] + rows[start + width :])
+        width //= 2
+    for place, row in enumerate(rows):
+        smaller = [replace(row, times=n) for n in (1, row.times // 2, row.times - 1) if n > 0]
+        lighter = [replace(row, weight=weight) for weight in (1.0, 2.0) if case.weighted]
+        for changed in (*smaller[: 2 if row.times > 100 else 3], *lighter):
+            yield case.with_rows((*rows[:place], changed, *rows[place + 1 :]))
+    yield from _with_merged_classes(case)
+
+
+def _with_fewer_classes(case: Case) -> Iterator[Case]:
+    if case.kind == "labels":
+        kept = case.keeping(case.used())
+        yield kept.numbered() if case.is_numbered else kept
+    if case.kind == "label_sets":
+        for gone in range(case.classes):
+            rows = (
+                replace(r, true=_without(r.true, gone), pred=_without(r.pred, gone))
+                for r in case.rows
+            )
+            yield Case.of("label_sets", case.classes - 1, rows)
+
+
+def _without(members: tuple[int, ...], gone: int) -> tuple[int, ...]:
+    return members[:gone] + members[gone + 1 :]
+
+
+def _with_merged_classes(case: Case) -> Iterator[Case]:
+    used = case.used() if case.kind == "labels" and case.classes <= 6 else []
+    for gone, kept in product(reversed(used), used):
+        to = {gone: kept}
+        rows = (
+            replace(r, true=to.get(r.true, r.true), pred=to.get(r.pred, r.pred)) for r in case.rows
+        )
+        yield from _with_fewer_classes(case.with_rows(rows))

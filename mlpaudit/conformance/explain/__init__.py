@@ -1,0 +1,1 @@
+"""Why the code failed: its likely cause, a counterexample, and options that would help."""

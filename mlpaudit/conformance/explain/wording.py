@@ -1,0 +1,140 @@
+"""Readings, inputs and answers in words."""
+
+import math
+from fractions import Fraction
+
+from mlpaudit.conformance.cases.case import Case
+from mlpaudit.conformance.document import Followed, Match
+from mlpaudit.conformance.oracle.expected import Reading, Value, Values
+from mlpaudit.conformance.settings import Settings
+from mlpaudit.conformance.targets.calling import WHILE_IMPORTED, Answer
+from mlpaudit.measures.options import Options
+
+MOST_ROWS_WRITTEN = 24
+"""Beyond this, equal rows are written once, with their number."""
+_MOST_SHOWN = 40
+
+_FILLS = {
+    "strict": "0/0 stays undefined",
+    "zero": "0/0 counts as 0",
+    "one": "0/0 counts as 1",
+    "skip": "a class with 0/0 is left out",
+}
+_CLASSES = {
+    "seen": "the classes seen in either column",
+    "truth": "the classes in the truth",
+    "declared": "all declared classes",
+}
+
+
+def followed(reading: Reading) -> Followed:
+    rule = reading.convention
+    return Followed(
+        undefined=rule.undefined, classes=rule.classes, f_needs_both=reading.f_needs_both
+    )
+
+
+def match_of(reading: Reading, labels: tuple[object, ...]) -> Match:
+    return Match(
+        measure=reading.id,
+        label=label_of(reading, labels),
+        parameters={name: getattr(reading.options, name) for name in reading.measure.parameters},
+        convention=followed(reading),
+    )
+
+
+def label_of(reading: Reading, labels: tuple[object, ...]) -> str | None:
+    return (
+        None if reading.label is None else str(labels[reading.label] if labels else reading.label)
+    )
+
+
+def named(reading: Reading, labels: tuple[object, ...]) -> str:
+    """`recall[1]`, or `fscore_macro with beta 2`."""
+    label, usual = label_of(reading, labels), Options()
+    name = reading.id if label is None else f"{reading.measure.name}[{label}]"
+    for parameter in reading.measure.parameters:
+        if (value := getattr(reading.options, parameter)) != getattr(usual, parameter):
+            name += f" with {parameter.replace('_', '-')} {value:g}"
+    return name
+
+
+def convention_text(reading: Reading, *, has_gaps: bool = True) -> str:
+    measure, rule = reading.measure, reading.convention
+    text, flags = _FILLS[rule.undefined], f"--undefined {rule.undefined}"
+    averages = measure.of or (measure.scope != "overall" and reading.label is None)
+    if not has_gaps:
+        over = f"it runs over {_CLASSES[rule.classes]} (--classes {rule.classes}), and "
+        return f"{over if averages else ''}0/0 never arises"
+    if averages:
+        text, flags = f"{text}, over {_CLASSES[rule.classes]}", f"{flags} --classes {rule.classes}"
+    if reading.f_needs_both:
+        text += ", and F is undefined wherever precision or recall is"
+    return f"{text} ({flags})"
+
+
+def value_text(value: Value | Values) -> str:
+    """A short fraction where there is one, and otherwise a decimal."""
+    if isinstance(value, dict):
+        return _shortened([value_text(each) for each in value.values()])
+    if value is None:
+        return "undefined"
+    short = isinstance(value, Fraction) and value.denominator < 100_000
+    return str(value) if short else f"{float(value):.8g}"
+
+
+def behaviour(answer: Answer) -> str:
+    """What the function did, as words that can follow "it"."""
+
+    def text(value: float | None) -> str:
+        return "None" if value is None else "NaN" if math.isnan(value) else f"{value:.8g}"
+
+    if answer.fault:
+        return answer.detail
+    if isinstance(answer.value, dict):
+        pairs = [f"{label}: {text(value)}" for label, value in answer.value.items()]
+        return f"returned {{{_shortened(pairs)[1:-1]}}}"
+    if isinstance(answer.value, list):
+        return f"returned {_shortened([text(value) for value in answer.value])}"
+    return f"returned {text(answer.value)}"
+
+
+def mishap(answer: Answer) -> str:
+    """An answer that is no number, as a sentence."""
+    where = "" if answer.detail.endswith(WHILE_IMPORTED) else ", on the input below"
+    return f"It {behaviour(answer)}{where}."
+
+
+def written_out(case: Case) -> Case:
+    return case.one_by_one() if case.size <= MOST_ROWS_WRITTEN else case
+
+
+def input_lines(case: Case, settings: Settings, *, arrays: bool = False) -> list[str]:
+    """Python that makes the case's input: whole for a test, and otherwise only for the eye."""
+    case = written_out(case)
+    repeats = [row.times for row in case.rows]
+    heads = case.heads()
+    columns = dict(
+        zip(["y_true", "y_score" if case.has_scores else "y_pred"], heads.columns(), strict=True)
+    )
+    if case.weighted:
+        columns["weights"] = heads.column("weight")
+    if settings.takes == "matrix":
+        columns, repeats = {"matrix": case.matrix()}, [1]
+    lines, lists = [], settings.takes == "lists"
+    for place, (name, column) in enumerate(columns.items()):
+        text = repr(column.tolist()) if arrays else _shortened(list(map(repr, column.tolist())))
+        typed = case.dtypes and place < 2 and not lists and column.dtype != "int64"
+        if typed or (arrays and not lists and max(repeats) == 1):
+            text = f"np.array({text}" + (f', dtype="{column.dtype}")' if typed else ")")
+        if max(repeats) > 1:
+            counts = repr(repeats) if arrays else _shortened(list(map(str, repeats)))
+            text = f"np.repeat({text}, {counts}{', axis=0' * (column.ndim > 1)})"
+            text += ".tolist()" * (arrays and lists)
+        lines.append(f"{name} = {text}")
+    return lines
+
+
+def _shortened(parts: list[str]) -> str:
+    more = [f"… {len(parts) - _MOST_SHOWN:,} more"] if len(parts) > _MOST_SHOWN else []
+    return f"[{', '.join(parts[:_MOST_SHOWN] + more)}]"

@@ -1,0 +1,1 @@
+"""Questioning the code under test, and deciding a verdict from its answers."""

@@ -1,0 +1,114 @@
+"""Put every group of cases and every law to a function, and keep what it answers."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from random import Random
+
+from mlpaudit.conformance.cases.case import Case
+from mlpaudit.conformance.cases.forms import Form
+from mlpaudit.conformance.cases.groups import GROUPS, Draws, Group, cases_of
+from mlpaudit.conformance.judge.matching import (
+    TOLERANCE,
+    Observation,
+    explains,
+    of_class,
+    plain,
+    single,
+)
+from mlpaudit.conformance.judge.session import Session, StoppedError
+from mlpaudit.conformance.oracle.expected import Reading, Value
+from mlpaudit.conformance.oracle.laws import by_the_spec, laws, relations
+from mlpaudit.conformance.oracle.relations import Relation
+from mlpaudit.conformance.settings import WEIGHTS
+from mlpaudit.words import counted
+
+_CASES_FOR_LAWS = 4
+
+
+@dataclass
+class Examination:
+    session: Session
+    form: Form
+    reading: Reading
+    seen: list[Observation] = field(default_factory=list)
+    tried: dict[str, int] = field(default_factory=dict)
+    """For each check that applies, how many cases it has had."""
+    skipped: dict[str, str] = field(default_factory=dict)
+    broken: dict[str, tuple[Case, Relation]] = field(default_factory=dict)
+    stopped: Observation | None = None
+
+    def run(self) -> "Examination":
+        try:
+            for group in GROUPS.values():
+                if not group.large:
+                    self._try_group(group)
+            cases = self._cases_for_laws()
+            for name in laws():
+                self._try_law(name, cases)
+            for group in GROUPS.values():
+                if group.large:
+                    self._try_group(group)
+        except StoppedError as stop:
+            self.stopped = stop.seen
+            self.seen.append(stop.seen)
+            self.tried[stop.seen.check] = self.tried.get(stop.seen.check, 0) + 1
+        return self
+
+    def _try_group(self, group: Group) -> None:
+        target = self.session.target
+        if group.name == "very_many_classes" and not target.has_memory_limit:
+            return
+        for case in cases_of(group, self.form, self.reading):
+            if case.dtypes and not target.has_number_types:
+                continue
+            self.tried.setdefault(group.name, 0)
+            if group.large and self._fails_ordinary_cases:
+                self.skipped[group.name] = "It fails on small cases already."
+                return
+            seen = self.session.observe(
+                case, group.name, large=group.large, may_refuse=group.may_refuse
+            )
+            lacks_memory = "MemoryError" in seen.answer.detail and case.size > case.classes
+            if seen.answer.fault == "hung" or (group.large and lacks_memory):
+                size = f"{counted(case.size, 'row')} in {counted(case.classes, 'class')}"
+                self.skipped[group.name] = f"On {size} it {seen.answer.detail}."
+                return
+            self.tried[group.name] += 1
+            self.seen.append(seen)
+
+    @cached_property
+    def _fails_ordinary_cases(self) -> bool:
+        ordinary = plain(self.reading, (one for one in self.seen if one.check == "generated"))
+        return not all(explains(self.reading, one) for one in ordinary)
+
+    def _cases_for_laws(self) -> list[Case]:
+        draws = Draws(self.form, self.reading, Random(f"{self.form.settings.seed} laws"))
+        return list(filter(None, map(self.form.fit, draws.full(_CASES_FOR_LAWS))))
+
+    def _try_law(self, name: str, cases: list[Case]) -> None:
+        law = laws()[name]
+        if law.internal or not law.holds_for(self.reading.measure, self.form.kind):
+            return
+        for case in cases:
+            found = list(relations(name, self.reading, case, lambda r, c: self._ask(name, r, c)))
+            if found:
+                self.tried[name] = self.tried.get(name, 0) + 1
+            for relation in found:
+                if not relation.holds(3 * TOLERANCE):  # both sides may be rounded
+                    self.broken.setdefault(name, (case, relation))
+
+    def _ask(self, law: str, reading: Reading, case: Case) -> Value:
+        """The function's value for its own measure, and the spec's for any other."""
+        value = by_the_spec(reading, case)
+        if value is None or reading._replace(label=self.reading.label) != self.reading:
+            return value
+        if case.weighted and not self.form.settings.stands_for(WEIGHTS):
+            return None
+        if not self.form.per_class and reading.label != self.reading.label:
+            return None
+        seen = self.session.observe(case, law)
+        self.seen.append(seen)
+        found = single(seen.answer.value)
+        if self.form.per_class and reading.label is not None:
+            found = of_class(seen.answer.value, case, reading.label)
+        return found if isinstance(found, float) else None

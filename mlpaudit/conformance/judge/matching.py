@@ -1,0 +1,114 @@
+"""Whether an answer is what a reading of the spec expects."""
+
+from collections.abc import Iterable, Sequence
+from statistics import fmean
+from typing import NamedTuple
+
+from mlpaudit.conformance.cases.case import Case
+from mlpaudit.conformance.oracle.expected import (
+    Reading,
+    Value,
+    Values,
+    expected,
+    is_plain,
+    is_undefined,
+)
+from mlpaudit.conformance.targets.calling import Answer, Returned, is_missing
+from mlpaudit.counts.labels import label_text
+
+TOLERANCE = 2e-5
+"""Lets through float32 and an ε of 1e-5 in F's denominators, but not 1/3 rounded to 0.3333."""
+_LOG_EPSILON = 1e-6
+_SLIGHT = 1e-3
+
+
+class Observation(NamedTuple):
+    case: Case
+    answer: Answer
+    check: str
+    may_refuse: bool = False
+    """Raising is as good as answering: only a wrong number counts against the function."""
+
+
+def explains(reading: Reading, seen: Observation) -> bool:
+    case, answer = seen.case, seen.answer
+    if answer.fault and (answer.fault != "raised" or seen.may_refuse):
+        return answer.fault == "raised"
+    wanted = expected(reading, case)
+    if answer.fault or (isinstance(wanted, dict) and is_missing(answer.value)):
+        return is_undefined(wanted)
+    if isinstance(wanted, dict):
+        return _each_is_close(wanted, answer.value, case)
+    if wanted is None and reading.options.undefined == "skip" and single(answer.value) == 0:
+        return reading.measure.scope != "class"  # no class was left to average
+    return is_close(wanted, single(answer.value), _slack(reading, case))
+
+
+def _slack(reading: Reading, case: Case) -> float:
+    """An ε inside a logarithm moves each row's loss by ε over the true class's probability."""
+    if reading.id != "log_loss":
+        return 0
+    shares = [row.times * (row.weight or 1) for row in case.rows]
+    return fmean(
+        [_LOG_EPSILON / max(row.pred[row.true], _LOG_EPSILON) for row in case.rows], shares
+    )
+
+
+def first_explaining(readings: Iterable[Reading], seen: Sequence[Observation]) -> Reading | None:
+    return next((r for r in readings if all(explains(r, one) for one in seen)), None)
+
+
+def is_error(reading: Reading, seen: Observation) -> bool:
+    """Whether an unexplained answer is no number at all, as opposed to a wrong one."""
+    value = seen.answer.value
+    if seen.answer.fault or value is None:
+        return True
+    if reading.measure.scope == "class" and reading.label is None:
+        return isinstance(value, float)
+    return isinstance(single(value), list | dict)
+
+
+def is_slight(reading: Reading, seen: Observation) -> bool:
+    """Whether a wrong number is so near that a reader would take it for rounding."""
+    wanted, found = expected(reading, seen.case), single(seen.answer.value)
+    if wanted is None or isinstance(wanted, dict) or not isinstance(found, float):
+        return False
+    return abs(found - float(wanted)) < _SLIGHT
+
+
+def plain(reading: Reading, seen: Iterable[Observation]) -> list[Observation]:
+    """The answered observations on which no convention has a say."""
+    return [one for one in seen if not one.answer.fault and is_plain(reading, one.case)]
+
+
+def single(value: Returned) -> Returned:
+    """An array of one element stands for that element."""
+    return value[0] if isinstance(value, list) and len(value) == 1 else value
+
+
+def of_class(value: Returned, case: Case, label: int) -> float | None:
+    """One class's value, out of an answer with a value for each of the case's classes."""
+    if isinstance(value, dict):
+        return _by_text(value).get(label_text(case.labels[label]))
+    return value[label] if isinstance(value, list) and len(value) == case.classes else None
+
+
+def is_close(wanted: Value, found: Returned, slack: float = 0) -> bool:
+    if wanted is None or not isinstance(found, float):
+        return wanted is None and is_missing(found)
+    return abs(found - float(wanted)) <= slack + TOLERANCE * max(1, abs(float(wanted)))
+
+
+def _each_is_close(wanted: Values, found: Returned, case: Case) -> bool:
+    if isinstance(found, list):
+        return len(found) == len(wanted) and all(map(is_close, wanted.values(), found))
+    if not isinstance(found, dict):
+        return False
+    named = {label_text(case.labels[label]): value for label, value in wanted.items()}
+    given = _by_text(found)  # an undefined class may be left out
+    return set(given) <= set(named) and all(is_close(v, given.get(k)) for k, v in named.items())
+
+
+def _by_text(values: dict[str, float | None]) -> dict[str | None, float | None]:
+    truths = {"False": "0", "True": "1"}
+    return {label_text(truths.get(label, label)): value for label, value in values.items()}

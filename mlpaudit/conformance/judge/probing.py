@@ -1,0 +1,142 @@
+"""A few first calls, which tell a function's form and, if nobody has said, its measure."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from random import Random
+
+from mlpaudit.conformance.cases.case import Case, Kind, Label
+from mlpaudit.conformance.cases.forms import Form
+from mlpaudit.conformance.cases.random_cases import draw_full
+from mlpaudit.conformance.judge.matching import Observation, explains, single
+from mlpaudit.conformance.judge.session import Session, StoppedError
+from mlpaudit.conformance.oracle.expected import Reading, applies
+from mlpaudit.conformance.settings import Settings
+from mlpaudit.errors import InputError
+from mlpaudit.measures.names import Reference
+from mlpaudit.words import listed, quoted
+
+PROBE = "generated"
+_CALLS_TO_IDENTIFY = 10
+_SCORE_NAMES = ("score", "prob")
+
+
+def form_for(session: Session, reference: Reference) -> tuple[Form, Reading]:
+    """Of the forms that a measure can take, the one that the function has."""
+    measure, settings = reference.measure, session.settings
+    reading = Reading(measure.id, reference.options(settings.options))
+    suited = [
+        form for form in _forms(settings, measure.reads == "label_sets") if form.suits(measure)
+    ]
+    if not suited:
+        raise InputError(
+            f"{measure.id} is not a measure of {next(_forms(settings, False))}. "
+            "Name another measure, or leave out --multilabel and --takes matrix."
+        )
+    options = []
+    for form in suited[: 2 if measure.reads == "probabilities" else 1]:
+        option = _shaped(session, form, reading, reference.label)
+        if option and applies(measure, _samples(option[0], 1)[0]):
+            options.append(option)
+    if not options:
+        raise InputError(f"{measure.id} needs more than two classes. Give more with --labels.")
+
+    def merit(option: tuple[Form, Reading]) -> tuple[bool, bool]:
+        seen = _probe(session, _samples(option[0], 1)[0])
+        return explains(option[1], seen), seen.answer.fault is None
+
+    return max(options, key=merit) if len(options) > 1 else options[0]
+
+
+def identify(session: Session) -> tuple[Form, Reading | None, list[Observation]]:
+    """The first form and measure that explain some ordinary cases, or else the best attempt."""
+    forms = list(_forms(session.settings, True, two_classes_too=True))
+    if any(part in "".join(session.target.parameters[1:2]) for part in _SCORE_NAMES):
+        forms.sort(key=lambda form: "scores" not in form.kind)
+    attempts = []
+    for form in forms:
+        cases = _samples(form, _CALLS_TO_IDENTIFY)
+        seen = [_probe(session, cases[0])]
+        seen += [] if seen[0].answer.fault else [_probe(session, case) for case in cases[1:]]
+        form = replace(form, per_class=_is_per_class(seen[0]))
+        for reading in form.meanings():
+            fits = applies(reading.measure, seen[0].case)
+            if fits and all(explains(reading, one) and not one.answer.fault for one in seen):
+                is_binary = reading.label is not None and not form.labels
+                return replace(form, labels=(0, 1)) if is_binary else form, reading, seen
+        attempts.append((form, None, seen))
+    return min(attempts, key=lambda attempt: any(one.answer.fault for one in attempt[2]))
+
+
+def _forms(settings: Settings, sets_too: bool, *, two_classes_too: bool = False) -> Iterator[Form]:
+    labels = settings.labels
+    kinds: list[tuple[Kind, tuple[Label, ...]]] = [("labels", labels)]
+    if settings.takes != "matrix":
+        kinds += [("scores", labels)] if len(labels) != 2 else []
+        kinds += [("positive_scores", labels or (0, 1))] if len(labels) <= 2 else []
+    kinds += [("labels", (0, 1))] if two_classes_too and not labels else []
+    kinds += [("label_sets", labels)] if sets_too and settings.takes != "matrix" else []
+    if settings.multilabel:
+        kinds = [("label_sets", labels)]
+    for kind, known in kinds:
+        yield Form(settings, kind, known)
+
+
+def _shaped(
+    session: Session, form: Form, reading: Reading, label: str | None
+) -> tuple[Form, Reading] | None:
+    """A per-class measure comes as one class's value, or as every class's."""
+    if reading.measure.scope != "class":
+        return form, reading
+    settings = form.settings
+    given = (label, settings.positive, settings.kwargs.get("pos_label"))
+    wanted = next((str(name) for name in given if name is not None), None)
+    labels = settings.labels or _labels_around(wanted or "1")
+    names = [str(name) for name in labels]
+    if wanted is not None and wanted not in names:
+        raise InputError(
+            f"there is no class {quoted(wanted)}. Use one of {listed(names, word='or')}."
+        )
+    positive = 1 if wanted is None else names.index(wanted)
+    if form.kind == "positive_scores":  # the one column is the second class's
+        labels, positive = (labels[0 if positive else 1], labels[positive]), 1
+    one_class = replace(form, labels=labels)
+    asked = form if form.kind == "scores" else one_class
+    if _is_per_class(_probe(session, _samples(asked, 1)[0])):
+        return replace(form, per_class=True), reading
+    if form.kind == "scores" and len(labels) == 2:
+        return None
+    if wanted is None and len(labels) > 2:
+        raise InputError(
+            f"{reading.measure.name} has a value for each class, and the function gave one. "
+            "Say which class with --positive LABEL."
+        )
+    return one_class, reading._replace(label=positive)
+
+
+def _labels_around(label: str) -> tuple[Label, ...]:
+    """The fewest classes that include the positive one."""
+    if label.isdecimal() and len(label) == 1:
+        return tuple(range(max(2, int(label) + 1)))
+    if label.removeprefix("-").isdecimal() and len(label) < 19 and str(int(label)) == label:
+        return 0, int(label)
+    return f"not {label}", label
+
+
+def _probe(session: Session, case: Case) -> Observation:
+    """A program may well crash on a form of input that it is not meant for."""
+    try:
+        return session.observe(case, PROBE)
+    except StoppedError as stop:
+        if stop.seen.answer.fault != "crashed":
+            raise
+        return stop.seen
+
+
+def _is_per_class(seen: Observation) -> bool:
+    return isinstance(single(seen.answer.value), list | dict)
+
+
+def _samples(form: Form, count: int) -> list[Case]:
+    random = Random(f"{form.settings.seed} probe")
+    sizes = [len(form.labels) or 3 + place % 2 for place in range(count)]
+    return [case for n in sizes if (case := form.fit(draw_full(random, form.kind, n)))]

@@ -1,0 +1,65 @@
+"""The questions put to one target, and its answers so far."""
+
+import time
+from dataclasses import dataclass, field
+
+from mlpaudit.conformance.cases.case import Case
+from mlpaudit.conformance.judge.matching import Observation
+from mlpaudit.conformance.settings import Settings
+from mlpaudit.conformance.targets.adapters import Target
+from mlpaudit.conformance.targets.calling import Answer
+
+_WHOLE_RUN = 30
+_THOROUGH_CALL = 6
+"""Time limits, as multiples of that of one call."""
+
+
+class StoppedError(Exception):
+    """The target hung, crashed or printed. Nothing that it says afterwards could be trusted."""
+
+    def __init__(self, seen: Observation) -> None:
+        super().__init__(seen.answer.detail)
+        self.seen = seen
+
+
+@dataclass
+class Session:
+    target: Target
+    settings: Settings
+    measure: str | None
+    _answers: dict[Case, Answer] = field(default_factory=dict)
+    _seconds: float = 0
+
+    @property
+    def has_stopped(self) -> bool:
+        """Whether it has hung, crashed or printed, on any case."""
+        return any(
+            answer.fault in ("noise", "crashed", "hung") for answer in self._answers.values()
+        )
+
+    def observe(
+        self, case: Case, check: str, *, large: bool = False, may_refuse: bool = False
+    ) -> Observation:
+        """The target's answer, which is asked for once. Only on a large case may it have hung."""
+        if case not in self._answers:
+            self._answers[case] = self.ask(case, large=large)
+        # Code cannot tell which class a column of scores belongs to if the truth lacks one.
+        lacks_class = case.has_scores and len({row.true for row in case.rows}) < case.classes
+        seen = Observation(case, self._answers[case], check, may_refuse or lacks_class)
+        if seen.answer.fault in ("noise", "crashed") or (seen.answer.fault == "hung" and not large):
+            raise StoppedError(seen)
+        return seen
+
+    def ask(self, case: Case, *, large: bool = False) -> Answer:
+        """The target's answer now, whatever it said before."""
+        limit = self.settings.timeout
+        if large:
+            limit *= _THOROUGH_CALL if self.settings.thorough else 1
+            return self.target.ask(case, self.settings, self.measure, limit)
+        if self._seconds > _WHOLE_RUN * limit:
+            detail = f"used up the {_WHOLE_RUN * limit:g} s that all small cases may take together"
+            return Answer(fault="hung", detail=detail)
+        start = time.monotonic()
+        answer = self.target.ask(case, self.settings, self.measure, limit)
+        self._seconds += time.monotonic() - start
+        return answer

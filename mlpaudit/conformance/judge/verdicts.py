@@ -1,0 +1,278 @@
+"""From a function's answers to a verdict."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from mlpaudit.conformance.cases.case import Case
+from mlpaudit.conformance.cases.groups import GROUPS, is_contested
+from mlpaudit.conformance.cases.shrinking import effort, shrunk
+from mlpaudit.conformance.document import Check, Result, Verdict
+from mlpaudit.conformance.explain.causes import advice_on, likely_cause, mistaken_for
+from mlpaudit.conformance.explain.counterexample import expectation, write_up
+from mlpaudit.conformance.explain.wording import (
+    behaviour,
+    convention_text,
+    followed,
+    input_lines,
+    label_of,
+    match_of,
+    mishap,
+    named,
+    value_text,
+)
+from mlpaudit.conformance.judge.examination import Examination
+from mlpaudit.conformance.judge.matching import (
+    Observation,
+    explains,
+    first_explaining,
+    is_error,
+    is_slight,
+    plain,
+)
+from mlpaudit.conformance.judge.session import StoppedError
+from mlpaudit.conformance.oracle.expected import Reading, applies, expected, is_plain, is_undefined
+from mlpaudit.conformance.oracle.laws import laws
+from mlpaudit.measures.options import Convention
+from mlpaudit.words import counted, joined
+
+_ENOUGH_TO_TELL = 5
+"""Another measure is named only on this many ordinary answers."""
+_STARTS_FOR_SHRINKING = 3
+
+
+@dataclass
+class Judgement:
+    exam: Examination
+
+    @cached_property
+    def allowed(self) -> list[Reading]:
+        return self.exam.form.conventions(self.exam.reading)
+
+    @cached_property
+    def closest(self) -> Reading:
+        """The convention that leaves the fewest answers unexplained."""
+        seen = self.exam.seen
+        if throughout := first_explaining(self.allowed, seen):
+            return throughout
+        telling = [one for one in seen if not is_plain(self.exam.reading, one.case)]
+        return min(self.allowed, key=lambda r: sum(not explains(r, one) for one in telling))
+
+    @cached_property
+    def failures(self) -> list[Observation]:
+        return [one for one in self.exam.seen if not explains(self.closest, one)]
+
+    @cached_property
+    def wrong_numbers(self) -> list[Observation]:
+        return [one for one in self.failures if not is_error(self.closest, one)]
+
+    @cached_property
+    def rivals(self) -> list[Reading]:
+        """The other measures that explain every number that it returned."""
+        if self.failures and (not self.wrong_numbers or self._unpinned):
+            return []
+        return self._explaining([one for one in self.exam.seen if not one.answer.fault])
+
+    @property
+    def verdict(self) -> Verdict:
+        if not self.failures:
+            return "conforms"
+        if self.exam.stopped or not self.wrong_numbers:
+            return "error"
+        return "other-measure" if self.rivals else "wrong"
+
+    def result(self, *, identifying: bool = False) -> Result:
+        exam, verdict, labels = self.exam, self.verdict, self.exam.form.labels
+        matches = self.rivals if verdict == "other-measure" else []
+        if verdict == "conforms" and identifying:
+            matches = [self.closest, *self.rivals]
+        example = self._smallest() if self.failures else None
+        equivalent = [
+            followed(reading)
+            for reading in self.allowed
+            if verdict == "conforms"
+            and reading != self.closest
+            and first_explaining([reading], exam.seen)
+        ]
+        convention = matches[0] if matches else self.closest
+        return Result(
+            measure=exam.reading.id,
+            label=label_of(exam.reading, labels),
+            verdict=verdict,
+            message=self._message(matches, example),
+            cause=self._cause(example) if example else None,
+            convention=followed(convention) if matches or self._is_mostly_right else None,
+            equivalent_conventions=tuple(equivalent),
+            matches=tuple(match_of(match, labels) for match in matches),
+            counterexample=write_up(exam.session, self.closest, example) if example else None,
+            checks=tuple(self._check(name) for name in self._check_names()),
+            stopped=exam.stopped is not None,
+        )
+
+    @property
+    def _is_mostly_right(self) -> bool:
+        return not self.exam.stopped and 2 * len(self.failures) < len(self.exam.seen)
+
+    @cached_property
+    def _unpinned(self) -> Reading | None:
+        """A convention that it follows throughout, though the user asked for another."""
+        free = self.exam.form.conventions(self.exam.reading, pinned=False)
+        return first_explaining(free, self.exam.seen)
+
+    def _explaining(self, seen: Sequence[Observation]) -> list[Reading]:
+        form = self.exam.form
+        found: dict[tuple[str, int | None], Reading] = {}
+        for meaning in form.meanings():
+            own = meaning._replace(options=meaning.options.under(self.closest.convention))
+            if own == self.closest._replace(f_needs_both=False):
+                continue
+            if not seen or not applies(meaning.measure, seen[0].case):
+                continue
+            relevant = [one for one in seen if self._can_mean(meaning, one.case)]
+            if all(explains(self.closest, one) for one in relevant) and self.failures:
+                continue
+            match = first_explaining(form.conventions(meaning, pinned=False), relevant)
+            if match and len(plain(match, relevant)) >= _ENOUGH_TO_TELL:
+                found.setdefault((match.id, match.label), match)
+        is_whole = [match for match in found.values() if match.label is None or form.labels]
+        return is_whole or list(found.values()) * bool(self.failures)
+
+    def _can_mean(self, meaning: Reading, case: Case) -> bool:
+        """Code that measures one class is taken to be meant for two, unless it was given more."""
+        return meaning.label is None or bool(self.exam.form.labels) or case.labels == (0, 1)
+
+    def _smallest(self) -> Observation:
+        """The simplest failure, preferring one that no convention could excuse."""
+        if self.exam.stopped:
+            return self.exam.stopped
+
+        def gravity(one: Observation) -> tuple[bool, ...]:
+            excusable = any(explains(reading, one) for reading in self.allowed)
+            unconvincing = (
+                excusable,
+                is_slight(self.closest, one),
+                not is_plain(self.closest, one.case),
+            )
+            return is_error(self.closest, one), *unconvincing
+
+        gravest = min(map(gravity, self.failures))
+        starts = sorted((f for f in self.failures if gravity(f) == gravest), key=_effort)
+        found = [starts[0]]
+
+        def fails(case: Case, start: Observation) -> bool:
+            if is_contested(self.closest, case):
+                return False
+            one = self.exam.session.observe(case, start.check, may_refuse=start.may_refuse)
+            if explains(self.closest, one) or gravity(one) > gravest:
+                return False
+            found.append(one)
+            return True
+
+        for start in starts[: _STARTS_FOR_SHRINKING if starts[0].case.size < 100 else 1]:
+            try:
+                shrunk(start.case, self.exam.form, lambda case, s=start: fails(case, s))  # type: ignore[misc]
+            except StoppedError:
+                break
+        return min(found, key=_effort)
+
+    def _message(self, matches: Sequence[Reading], example: Observation | None) -> str:
+        form = self.exam.form
+        name = named(self.exam.reading, form.labels)
+        if example and not matches:
+            if self.verdict == "error":
+                return mishap(example.answer)
+            cases, failed = ({one.case for one in part} for part in (self.exam.seen, self.failures))
+            return f"It differs from {name} on {len(failed):,} of {counted(len(cases), 'case')}."
+        first = matches[0] if matches else self.closest
+        text = f"It computes {named(first, form.labels)}" + (f", not {name}" if example else "")
+        if not example and (form.labels or form.kind != "labels"):
+            text += f" of {form}"
+        unfilled = first.under(Convention("strict", first.convention.classes))
+        meant = [one.case for one in self.exam.seen if self._can_mean(first, one.case)]
+        has_gaps = any(is_undefined(expected(unfilled, case)) for case in meant)
+        text += "."
+        if has_gaps or len(meant) == len(self.exam.seen):  # else its 0/0 was never put to the test
+            text += f" Throughout, {convention_text(first, has_gaps=has_gaps)}."
+        if others := [named(match, form.labels) for match in matches[1:]]:
+            text += f" On such input that is also {joined(others)}."
+        return text
+
+    def _cause(self, example: Observation) -> str | None:
+        exam = self.exam
+        if exam.stopped:
+            return advice_on(exam.stopped.answer)
+        if example.answer.fault == "type":
+            return advice_on(example.answer)
+        if self.verdict == "other-measure":
+            return next(filter(None, (mistaken_for(exam.reading, r) for r in self.rivals)), None)
+        if self._unpinned:
+            return f"It follows another convention: {convention_text(self._unpinned)}."
+        if example.case.size < 1000 and behaviour(exam.session.ask(example.case)) != behaviour(
+            example.answer
+        ):
+            return "It gives another answer when asked again: it keeps state, or is random."
+        if all(any(explains(reading, one) for reading in self.allowed) for one in self.failures):
+            return self._mixture(example)
+        return (
+            likely_cause(self.closest, exam.seen, self.wrong_numbers or self.failures)
+            or self._resemblance()
+            or (advice_on(example.answer) if self.verdict == "error" else None)
+        )
+
+    def _mixture(self, example: Observation) -> str:
+        """The counterexample fits one convention, so show an answer that rules that one out."""
+        excuse = first_explaining(self.allowed, [example]) or self.closest
+        other = min((one for one in self.exam.seen if not explains(excuse, one)), key=_effort)
+        return (
+            f"It mixes conventions. The answer below would be right if {convention_text(excuse)}, "
+            f"but on {self._inline(other.case)} it {behaviour(other.answer)}."
+        )
+
+    def _resemblance(self) -> str | None:
+        """Another measure that it computes, but with faults of its own."""
+        ordinary = [one for one in plain(self.closest, self.exam.seen) if one.check == "generated"]
+        if all(explains(self.closest, one) for one in ordinary):
+            return None
+        for other in self._explaining(ordinary):
+            text = f"On ordinary cases it computes {named(other, self.exam.form.labels)}."
+            return f"{text} {mistaken_for(self.exam.reading, other) or ''}".strip()
+        return None
+
+    def _check_names(self) -> list[str]:
+        return list(dict.fromkeys([*self.exam.tried, *(one.check for one in self.failures)]))
+
+    def _check(self, name: str) -> Check:
+        exam, cases = self.exam, self.exam.tried.get(name, 0)
+        failures = [one for one in self.failures if self._charged_to(one) == name]
+        if name in exam.broken:
+            case, relation = exam.broken[name]
+            sides = f"{value_text(relation.left)} {relation.sign} {value_text(relation.right)}"
+            message = (
+                f"{laws()[name].statement} Starting from {self._inline(case)}, {sides} is false."
+            )
+            return Check(name=name, status="failed", cases=cases, message=message)
+        if failures:
+            one = min(failures, key=lambda one: (is_error(self.closest, one), _effort(one)))
+            message = (
+                f"On {self._inline(one.case)} it {behaviour(one.answer)}, "
+                f"and the spec gives {expectation(self.closest, one.case)}."
+            )
+            status = "error" if is_error(self.closest, one) else "failed"
+            return Check(name=name, status=status, cases=cases, message=message)  # type: ignore[arg-type]
+        if name in exam.skipped or not cases:
+            return Check(
+                name=name, status="skipped", cases=cases, message=exam.skipped.get(name, "")
+            )
+        return Check(name=name, status="passed", cases=cases)
+
+    def _charged_to(self, failure: Observation) -> str:
+        """A wrong number that was asked for by a law, and does not break it, is just a case."""
+        is_own = failure.check in GROUPS or failure.check in self.exam.broken
+        return failure.check if is_own or is_error(self.closest, failure) else "generated"
+
+    def _inline(self, case: Case) -> str:
+        return ", ".join(input_lines(case, self.exam.form.settings))
+
+
+def _effort(one: Observation) -> tuple[float, ...]:
+    return effort(one.case)

@@ -1,0 +1,86 @@
+"""The spec's worked examples: as cases, held to their own arithmetic, and as plain vectors."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import chain
+
+from msgspec.structs import replace
+
+from mlpaudit.conformance.cases.case import Case, Row
+from mlpaudit.conformance.oracle.working import agrees, stated, worked_out
+from mlpaudit.measures.evaluate import exact_value, score_of
+from mlpaudit.measures.names import Reference
+from mlpaudit.measures.registry import Measure
+from mlpaudit.measures.spec import Example, Inputs
+
+VECTOR_FORMAT = 1
+
+
+def case_of(given: Inputs) -> Case:
+    case = _unweighted(given)
+    if given.weights is None:
+        return case
+    pairs = zip(case.rows, given.weights, strict=True)
+    return case.with_rows(replace(row, weight=float(weight)) for row, weight in pairs)
+
+
+def disagreements(measure: Measure, example: Example) -> Iterator[str]:
+    """Each way of working an example out that does not give its stated value."""
+    reference = Reference(measure, None if example.label is None else str(example.label))
+    evidence = example.evidence()
+    exact = exact_value(reference, evidence, example.options)
+    only_floats = exact is not None and measure.reads == "probabilities"
+    results: dict[str, Fraction | float | None] = {
+        "its working": worked_out(example.working),
+        "the formula in floats": score_of(reference, evidence, example.options).value,
+        "the formula in fractions": float(exact or 0) if only_floats else exact,
+    }
+    for way, result in results.items():
+        if not agrees(example.value, result):
+            yield f"The example '{example.name}' states {example.value}, and {way} gives {result}."
+
+
+def vectors(measure: Measure) -> dict[str, object]:
+    """A measure's examples as plain data, for a test suite in any language."""
+    return {
+        "schema": VECTOR_FORMAT,
+        "measure": measure.id,
+        "formula": measure.spec.formula,
+        "examples": [_vector(measure, example) for example in measure.spec.examples],
+    }
+
+
+def _vector(measure: Measure, example: Example) -> dict[str, object]:
+    case, value, options = case_of(example), stated(example.value), example.options
+    true, pred = case.columns()
+    optional = {
+        "matrix": example.matrix,
+        "sample_weight": example.weights,
+        "label": example.label,
+    }
+    return {
+        "name": example.name,
+        "labels": case.labels,
+        "y_true": true.tolist(),
+        "y_score" if case.has_scores else "y_pred": pred.tolist(),
+        **{name: part for name, part in optional.items() if part is not None},
+        "options": {"undefined": options.undefined, "classes": options.classes or "seen"}
+        | {name: getattr(options, name) for name in measure.parameters},
+        "working": example.working,
+        "exact": example.value,
+        "expected": None if value is None else float(value),
+    }
+
+
+def _unweighted(given: Inputs) -> Case:
+    if given.matrix is not None:
+        return Case.from_matrix(given.matrix)
+    if given.true is not None and given.scores is not None:
+        scores = [tuple(s) if isinstance(s, list) else (round(1 - s, 15), s) for s in given.scores]
+        rows = map(Row, given.true, scores)
+        is_table = isinstance(given.scores[0], list)
+        return Case.of("scores" if is_table else "positive_scores", len(scores[0]), rows)
+    sides = given.true_sets or [], given.pred_sets or []
+    labels = range(1 + max(chain(*sides[0], *sides[1]), default=-1))
+    true, pred = ([tuple(int(x in row) for x in labels) for row in side] for side in sides)
+    return Case.of("label_sets", len(labels), map(Row, true, pred))

@@ -1,0 +1,161 @@
+"""What the spec says that a case is worth."""
+
+from fractions import Fraction
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from msgspec.structs import replace
+
+from mlpaudit.conformance.cases.case import Case
+from mlpaudit.counts.confusion import Confusion
+from mlpaudit.counts.evidence import Evidence
+from mlpaudit.counts.labels import Labelling
+from mlpaudit.counts.multilabel import LabelSets
+from mlpaudit.counts.scores.probabilities import Probabilities
+from mlpaudit.measures.evaluate import evaluate_on
+from mlpaudit.measures.options import Convention, Options
+from mlpaudit.measures.registry import Measure, registry
+
+Number = Fraction | float
+"""Counts give fractions. Scores are floats to begin with, and so are their measures."""
+Value = Number | None
+Values = dict[int, Value]
+"""A value for each class that the convention lists."""
+
+_FEW_ROWS = 1000
+_STRICTEST = Convention("strict", "declared")
+
+
+class Reading(NamedTuple):
+    """One meaning that a function may have: a measure with its options and convention."""
+
+    id: str
+    options: Options = Options()
+    label: int | None = None
+    """The class of a per-class measure, as an index. None stands for all of them."""
+    f_needs_both: bool = False
+    """A class's F is undefined wherever its precision or recall is, as in R's libraries."""
+
+    @property
+    def measure(self) -> Measure:
+        return registry()[self.id]
+
+    @property
+    def convention(self) -> Convention:
+        return Convention(self.options.undefined, self.options.classes or "seen")
+
+    def under(self, convention: Convention) -> "Reading":
+        return self._replace(options=self.options.under(convention))
+
+
+def expected(reading: Reading, case: Case) -> Value | Values:
+    """The reading's value. None is undefined."""
+    if is_plain(reading, case):  # one evaluation then serves every convention
+        return _evaluated(reading.under(_STRICTEST), case)
+    return _evaluated(reading, case)
+
+
+def is_plain(reading: Reading, case: Case) -> bool:
+    """Whether every class has true rows and nothing is 0/0, so that no convention matters."""
+    if not has_every_class(case):
+        return False
+    return not is_undefined(_evaluated(reading.under(_STRICTEST), case))
+
+
+def is_undefined(value: Value | Values) -> bool:
+    """Whether a value, or any class's, is undefined."""
+    return None in (value.values() if isinstance(value, dict) else [value])
+
+
+@lru_cache(maxsize=4096)
+def has_every_class(case: Case) -> bool:
+    return bool(evidence_of(case).tally.class_counts().support.all())
+
+
+def applies(measure: Measure, case: Case) -> bool:
+    return measure.applies_to(evidence_of(case))
+
+
+@lru_cache(maxsize=4096)
+def evidence_of(case: Case) -> Evidence:
+    """The case as our own code counts it, over classes called 0, 1, …"""
+    if case.kind == "label_sets":
+        weights = case.column("weight") if case.weighted else None
+        return Evidence(LabelSets.from_indicators(*case.columns(), weights=weights))
+    if case.has_scores:
+        return _with_scores(case)
+    if case.cut:
+        first, rest = case.rows[: case.cut], case.rows[case.cut :]
+        merged = _confusion(case.with_rows(first), ()) + _confusion(case.with_rows(rest))
+        return Evidence(merged)
+    return Evidence(_confusion(case))
+
+
+@lru_cache(maxsize=1 << 16)
+def _evaluated(reading: Reading, case: Case) -> Value | Values:
+    if reading.f_needs_both:
+        return _needing_both(reading, case)
+    evidence = evidence_of(case)
+    whole = evaluate_on(reading.measure, evidence, reading.options, exact=True)
+    found = np.where(whole.defined, whole.value.astype(object), np.array(None)).tolist()
+    if reading.measure.scope != "class":
+        return _number(found)
+    if reading.label is not None:
+        return _number(found[reading.label])
+    listed = evidence.tally.class_counts().averaged(reading.options.classes)
+    return {index: _number(found[index]) for index in np.flatnonzero(listed).tolist()}
+
+
+def _needing_both(reading: Reading, case: Case) -> Value | Values:
+    counts = evidence_of(case).tally.class_counts(exact=True)
+    each = _evaluated(Reading("fscore", reading.under(_STRICTEST).options), case)
+    assert isinstance(each, dict)
+    each = {i: f if counts.support[i] and counts.predicted[i] else None for i, f in each.items()}
+    if reading.label is not None:
+        return each[reading.label]
+    listed = np.flatnonzero(counts.averaged(reading.options.classes)).tolist()
+    if reading.measure.scope == "class":
+        return {i: each[i] for i in listed}
+    weights = {i: counts.support[i] if reading.measure.scope == "weighted" else 1 for i in listed}
+    known = [(weights[i], Fraction(f)) for i in listed if (f := each[i]) is not None]
+    total = sum(weight for weight, _ in known)
+    if not total or (reading.options.undefined == "strict" and total < sum(weights.values())):
+        return None
+    return Fraction(sum(weight * f for weight, f in known), total)
+
+
+def _number(value: Value | int) -> Value:
+    return Fraction(value) if isinstance(value, int) else value
+
+
+def _confusion(case: Case, declared: tuple[int, ...] | None = None) -> Confusion:
+    labels = tuple(range(case.classes)) if declared is None else declared
+    if case.size <= _FEW_ROWS:
+        weights = case.column("weight") if case.weighted else None
+        return Confusion.from_labels(
+            case.column("true"), case.column("pred"), weights=weights, labels=labels
+        )
+    return Confusion.from_cells(
+        [row.true for row in case.rows],
+        [row.pred for row in case.rows],
+        [row.times for row in case.rows],
+        [row.times * (row.weight or 0) for row in case.rows] if case.weighted else None,
+        Labelling(labels=labels),
+    )
+
+
+def _with_scores(case: Case) -> Evidence:
+    chosen = case.with_rows(replace(row, pred=row.pred.index(max(row.pred))) for row in case.rows)
+    confusion, scores = _confusion(chosen), case.column("pred")
+    one_column = case.kind == "positive_scores"
+    probabilities = Probabilities(
+        labels=confusion.labels,
+        true=case.column("true"),
+        pred=chosen.column("pred"),
+        scores=scores[:, 1].copy() if one_column else scores,
+        given="positive" if one_column else "classes",
+        positive=1 if one_column else None,
+        weights=case.column("weight") if case.weighted else None,
+    )
+    return Evidence(confusion, probabilities)

@@ -1,0 +1,80 @@
+"""spec/laws.toml, typed, and the trial of a law on one case."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from fnmatch import fnmatchcase
+from functools import cache
+
+import msgspec
+
+from mlpaudit.conformance.cases.case import Case, Kind
+from mlpaudit.conformance.oracle.examples import case_of
+from mlpaudit.conformance.oracle.expected import Reading, Value, expected, is_plain
+from mlpaudit.conformance.oracle.relations import RELATIONS, Relation, SilentError, Trial
+from mlpaudit.measures.registry import Measure, registry
+from mlpaudit.measures.spec import Inputs
+from mlpaudit.resources import SPEC
+
+ROUNDING = 1e-12
+"""What our own roots and logarithms may be off by."""
+
+
+class Exemption(Inputs, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """A stored counterexample: on these inputs, each of these measures breaks the law."""
+
+    measures: tuple[str, ...]
+    why: str
+
+
+class Law(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """One entry of spec/laws.toml, whose head explains the fields."""
+
+    statement: str
+    inputs: tuple[Kind, ...]
+    binds: tuple[str, ...]
+    identity: bool = False
+    single_label: bool = False
+    internal: bool = False
+    counterexamples: tuple[Exemption, ...] = ()
+
+    def holds_for(self, measure: Measure, kind: Kind) -> bool:
+        return kind in self.inputs and measure.id in named(self.binds)
+
+
+@cache
+def laws() -> dict[str, Law]:
+    return msgspec.toml.decode((SPEC / "laws.toml").read_bytes(), type=dict[str, Law])
+
+
+@cache
+def named(patterns: Sequence[str]) -> list[str]:
+    """The measures that a list of ids names. `*` stands for any text."""
+    return [name for name in registry() if any(fnmatchcase(name, p) for p in patterns)]
+
+
+def by_the_spec(reading: Reading, case: Case) -> Value:
+    """The spec's value, where no convention has a say in it."""
+    value = expected(reading, case) if is_plain(reading, case) else None
+    assert not isinstance(value, dict), "a law is tried on one class at a time"
+    return value
+
+
+def relations(
+    name: str, reading: Reading, case: Case, ask: Callable[[Reading, Case], Value] = by_the_spec
+) -> Iterator[Relation]:
+    """What a law asks on one case: nothing where a value is undefined."""
+    for label in _labels(reading, case):
+        with suppress(SilentError):
+            yield from RELATIONS[name](Trial(reading._replace(label=label), case, ask))
+
+
+def breaks(name: str, measure: Measure, exemption: Exemption) -> bool:
+    """Whether a stored counterexample really is one."""
+    found = relations(name, Reading(measure.id), case_of(exemption))
+    return not all(relation.holds(ROUNDING) for relation in found)
+
+
+def _labels(reading: Reading, case: Case) -> Sequence[int | None]:
+    if reading.measure.scope != "class" or reading.label is not None:
+        return [reading.label]
+    return range(case.classes)

@@ -1,0 +1,214 @@
+"""Each law of spec/laws.toml, written once: what it asks of a measure on one case."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Literal, NamedTuple
+
+from msgspec.structs import replace
+
+from mlpaudit.conformance.cases.case import Case, Row
+from mlpaudit.conformance.oracle.expected import Number, Reading, Value, evidence_of
+
+_MOST_REPAIRS = 3
+
+
+class Relation(NamedTuple):
+    left: Number
+    sign: Literal["=", "≤"]
+    right: Number
+
+    def holds(self, tolerance: float) -> bool:
+        excess = float(self.left - self.right)
+        size = abs(excess) if self.sign == "=" else excess
+        return size <= tolerance * max(1, min(abs(float(self.left)), abs(float(self.right))))
+
+
+class SilentError(Exception):
+    """A value that the law needs is undefined, so the law says nothing about this case."""
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A measure on a case. `ask` gives values: the spec's own, or those of the code under test."""
+
+    reading: Reading
+    case: Case
+    ask: Callable[[Reading, Case], Value]
+
+    def value(self, case: Case | None = None, reading: Reading | None = None) -> Number:
+        value = self.ask(reading or self.reading, case or self.case)
+        if value is None:
+            raise SilentError
+        return value
+
+    def other(self, measure: str, case: Case | None = None) -> Number:
+        """Another measure, with the same options and class."""
+        return self.value(case, self.reading._replace(id=measure))
+
+    @property
+    def ends(self) -> tuple[float, float]:
+        """The worst and the best that the measure can be."""
+        spec = self.reading.measure.spec
+        return spec.range if spec.better == "higher" else spec.range[::-1]
+
+    def unchanged_on(self, case: Case) -> Relation:
+        return Relation(self.value(case), "=", self.value())
+
+
+Relations = Iterator[Relation]
+RELATIONS: dict[str, Callable[[Trial], Relations]] = {}
+
+
+def law(function: Callable[[Trial], Relations]) -> Callable[[Trial], Relations]:
+    RELATIONS[function.__name__] = function
+    return function
+
+
+@law
+def in_range(t: Trial) -> Relations:
+    low, high = t.reading.measure.spec.range
+    yield Relation(low, "≤", t.value())
+    yield Relation(t.value(), "≤", high)
+
+
+@law
+def perfect(t: Trial) -> Relations:
+    flawless = t.case.with_rows(_answering(t.case, row, row.true) for row in t.case.rows)
+    yield Relation(t.value(flawless), "=", t.ends[1])
+
+
+@law
+def worst(t: Trial) -> Relations:
+    def mistaken(row: Row) -> Row:
+        if t.case.kind == "label_sets":
+            return replace(row, pred=tuple(1 - member for member in row.true))
+        return _answering(t.case, row, (row.true + 1) % t.case.classes)
+
+    yield Relation(t.value(t.case.with_rows(map(mistaken, t.case.rows))), "=", t.ends[0])
+
+
+@law
+def relabelling(t: Trial) -> Relations:
+    label = None if t.reading.label is None else t.case.classes - 1 - t.reading.label
+    yield Relation(
+        t.value(t.case.reversed_classes(), t.reading._replace(label=label)), "=", t.value()
+    )
+
+
+@law
+def row_order(t: Trial) -> Relations:
+    rows = t.case.one_by_one().rows
+    yield t.unchanged_on(t.case.with_rows(rows[1::2] + rows[::2][::-1]))
+
+
+@law
+def scaling(t: Trial) -> Relations:
+    yield t.unchanged_on(t.case.with_rows(replace(row, times=3 * row.times) for row in t.case.rows))
+
+
+@law
+def weights_are_repeats(t: Trial) -> Relations:
+    rows = (Row(row.true, row.pred, 1, row.times * (row.weight or 1.0)) for row in t.case.rows)
+    yield t.unchanged_on(t.case.with_rows(rows))
+
+
+@law
+def merging(t: Trial) -> Relations:
+    yield t.unchanged_on(replace(t.case, cut=len(t.case.rows) // 2))
+
+
+@law
+def transposition(t: Trial) -> Relations:
+    pairs = {"precision": "recall", "recall": "precision", "specificity": "npv"}
+    family = t.reading.measure.family
+    partner = t.reading.id.replace(family, (pairs | {"npv": "specificity"}).get(family, family))
+    inverse = replace(t.reading.options, beta=1 / t.reading.options.beta)
+    mirrored = Reading(partner, inverse, t.reading.label)
+    yield Relation(t.value(t.case.transposed()), "=", t.value(reading=mirrored))
+
+
+@law
+def fixing_an_error(t: Trial) -> Relations:
+    rows, worst_value, best_value = t.case.rows, *t.ends
+    errors = [place for place, row in enumerate(rows) if row.true != row.pred]
+    for place in errors[:_MOST_REPAIRS]:
+        row = rows[place]
+        rest = [replace(row, times=row.times - 1)] if row.times > 1 else []
+        fixed = [*rows[:place], replace(row, pred=row.true, times=1), *rest, *rows[place + 1 :]]
+        before, after = t.value(), t.value(t.case.with_rows(fixed))
+        rising = worst_value < best_value
+        yield Relation(before, "≤", after) if rising else Relation(after, "≤", before)
+
+
+@law
+def only_order_counts(t: Trial) -> Relations:
+    def flattened(row: Row) -> Row:
+        halfway = ((score + 1 / t.case.classes) / 2 for score in row.pred)
+        return replace(row, pred=tuple(round(score, 12) for score in halfway))
+
+    yield t.unchanged_on(t.case.with_rows(map(flattened, t.case.rows)))
+
+
+@law
+def micro_agreement(t: Trial) -> Relations:
+    for other in ("precision_micro", "recall_micro", "fscore_micro"):
+        yield Relation(t.value(), "=", t.other(other))
+    yield Relation(t.value(), "=", _accuracy(t))
+
+
+@law
+def weighted_recall_is_accuracy(t: Trial) -> Relations:
+    yield Relation(t.value(), "=", _accuracy(t))
+
+
+@law
+def average_accuracy_identity(t: Trial) -> Relations:
+    yield Relation(t.value(), "=", 1 - 2 * (1 - _accuracy(t)) / t.case.classes)
+
+
+@law
+def micro_specificity_identity(t: Trial) -> Relations:
+    yield Relation(t.value(), "=", 1 - (1 - _accuracy(t)) / (t.case.classes - 1))
+
+
+@law
+def skew_gap(t: Trial) -> Relations:
+    support = evidence_of(t.case).tally.class_counts(exact=True).support
+    gap = sum(
+        (Fraction(rows) / support.sum() - Fraction(1, t.case.classes))
+        * t.value(reading=Reading("recall", t.reading.options, label))
+        for label, rows in enumerate(support)
+    )
+    yield Relation(t.value(), "=", t.other("recall_micro") - gap)
+
+
+@law
+def two_macro_fscores(t: Trial) -> Relations:
+    yield Relation(t.other("fscore_macro"), "≤", t.other("fscore_of_macro"))
+
+
+@law
+def complements(t: Trial) -> Relations:
+    pairs = {"fnr": "recall", "fpr": "specificity", "error_rate": "accuracy"}
+    pairs |= {second: first for first, second in pairs.items()}
+    family = t.reading.measure.family
+    yield Relation(t.value(), "=", 1 - t.other(t.reading.id.replace(family, pairs[family])))
+
+
+@law
+def brier_is_mse(t: Trial) -> Relations:
+    yield Relation(t.other("brier") * (2 if t.case.classes == 2 else 1), "=", t.other("mse"))
+
+
+def _accuracy(t: Trial) -> Fraction:
+    """The share of rows that are wholly right, counted here so that it exists for label sets."""
+    amounts = [(row.times * Fraction(row.weight or 1), row.true == row.pred) for row in t.case.rows]
+    return Fraction(sum(n for n, right in amounts if right), sum(n for n, _ in amounts))
+
+
+def _answering(case: Case, row: Row, answer: int) -> Row:
+    """The row with this prediction, which for scores means being certain of it."""
+    if case.has_scores:
+        return replace(row, pred=tuple(float(label == answer) for label in range(case.classes)))
+    return replace(row, pred=answer)

@@ -1,0 +1,226 @@
+"""The three ways to reach code: in this process, in a Python worker, and as any program."""
+
+import hashlib
+import io
+import shlex
+import signal
+import sys
+import threading
+import warnings
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from mlpaudit.conformance.cases.case import Case
+from mlpaudit.conformance.settings import Settings
+from mlpaudit.conformance.targets.calling import (
+    WHILE_IMPORTED,
+    Answer,
+    answer_of,
+    arguments,
+    call,
+    parameters_of,
+)
+from mlpaudit.conformance.targets.process import BrokenError, Child, hang, noise
+from mlpaudit.documents import Source
+from mlpaudit.errors import InputError
+from mlpaudit.words import quoted
+
+PROTOCOL = 1
+STARTING_TIME = 3
+"""Starting and importing may take this many times the limit of one call."""
+
+
+class Target(ABC):
+    """Code under test. Use it in a `with` block, which stops what it started."""
+
+    name: str
+    parameters: tuple[str, ...] = ()
+    """The function's own, where they are known."""
+    files: tuple[Path, ...] = ()
+    has_number_types = True
+    """It can tell 1 from 1.0, which JSON does not promise."""
+    has_memory_limit = False
+
+    @abstractmethod
+    def ask(self, case: Case, settings: Settings, measure: str | None, seconds: float) -> Answer:
+        """One call, which takes no longer than `seconds`."""
+
+    def close(self) -> None:  # noqa: B027 (only a child process needs it)
+        """Stop whatever was started."""
+
+    def __enter__(self) -> None:
+        return None
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def source(self) -> Source:
+        content = b"".join(file.read_bytes() for file in self.files) or ascii(self.name).encode()
+        return Source(name=self.name, sha256=hashlib.sha256(content).hexdigest())
+
+
+class Function(Target):
+    """A callable in this process, where a debugger can follow it."""
+
+    def __init__(self, function: Callable[..., object]) -> None:
+        if not callable(function):
+            raise InputError(f"a {type(function).__name__} cannot be verified. Give a function.")
+        self.function = function
+        module, name = (getattr(function, part, "<unnamed>") for part in _NAME_PARTS)
+        self.name = f"{module}:{name}"
+        self.parameters = tuple(parameters_of(function))
+
+    def ask(self, case: Case, settings: Settings, measure: str | None, seconds: float) -> Answer:
+        printed = io.StringIO()
+        try:
+            with (
+                _alarm(seconds),
+                redirect_stdout(printed),
+                warnings.catch_warnings(action="ignore"),
+            ):
+                answer = call(self.function, case, settings)
+        except _TimeIsUp:
+            return hang(seconds).answer
+        return noise(printed.getvalue()).answer if printed.getvalue() else answer
+
+
+_NAME_PARTS = ("__module__", "__qualname__")
+
+
+class _TimeIsUp(BaseException):
+    """Not an Exception, so that the code under test does not swallow it."""
+
+
+@contextmanager
+def _alarm(seconds: float) -> Iterator[None]:
+    """Interrupt this thread after a time, where the system allows it."""
+    if not hasattr(signal, "setitimer") or threading.current_thread() != threading.main_thread():
+        yield
+        return
+
+    def ring(*_: object) -> None:
+        raise _TimeIsUp
+
+    handler = signal.signal(signal.SIGALRM, ring)
+    timer = signal.setitimer(signal.ITIMER_REAL, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, *timer)
+        signal.signal(signal.SIGALRM, handler)
+
+
+class _Separate(Target):
+    """A target in a child process, which is started afresh after it breaks."""
+
+    _child: Child | None = None
+
+    @abstractmethod
+    def _ask(self, case: Case, settings: Settings, measure: str | None, seconds: float) -> Answer:
+        """As `ask`, but it may raise BrokenError."""
+
+    def ask(self, case: Case, settings: Settings, measure: str | None, seconds: float) -> Answer:
+        try:
+            return self._ask(case, settings, measure, seconds)
+        except BrokenError as error:
+            self.close()
+            return error.answer
+
+    def close(self) -> None:
+        if self._child:
+            self._child.stop()
+        self._child = None
+
+
+class Worker(_Separate):
+    """`package.module:function` or `path/to/file.py:function`, in a Python process of its own."""
+
+    has_memory_limit = sys.platform == "linux"
+
+    def __init__(self, name: str, timeout: float) -> None:
+        place, _, function = name.rpartition(":")
+        is_module = all(part.isidentifier() for part in place.split("."))
+        if not function or not (is_module or place.endswith(".py")):
+            raise InputError(
+                f"{quoted(name)} names no function. Write package.module:function or "
+                "path/to/file.py:function, or give another language's program with --command."
+            )
+        self.name, self._patience = name, STARTING_TIME * timeout
+        self.files = (Path(place),) if place.endswith(".py") else ()
+        self._unloadable: Answer | None = None
+        try:
+            self._start()
+        except BrokenError as error:
+            self.close()
+            self._unloadable = error.answer._replace(detail=f"{error}, {WHILE_IMPORTED}")
+        except BaseException:
+            self.close()
+            raise
+
+    def _start(self) -> Child:
+        self._child = Child(
+            [sys.executable, "-Bm", "mlpaudit.conformance.targets.worker", self.name]
+        )
+        loaded = self._child.exchange(None, self._patience, ("file", "missing", "failed"))
+        if "missing" in loaded:
+            raise InputError(loaded["missing"])
+        if "failed" in loaded:
+            raise BrokenError("crashed", f"raised {loaded['failed']}")
+        self.parameters = tuple(loaded["parameters"])
+        self.files = tuple(Path(f) for f in [loaded["file"]] if f and Path(f).is_file())
+        return self._child
+
+    def _ask(self, case: Case, settings: Settings, measure: str | None, seconds: float) -> Answer:
+        if self._unloadable:
+            return self._unloadable
+        child = self._child or self._start()
+        request = msgspec.to_builtins((case, settings))
+        return Answer(*child.exchange(request, seconds, ("answer",))["answer"])
+
+
+class Program(_Separate):
+    """Any program that speaks the JSON-lines protocol of docs/verify.md."""
+
+    has_number_types = False
+
+    def __init__(self, command: str) -> None:
+        try:
+            self._words = shlex.split(command)
+        except ValueError as error:
+            raise InputError(f"--command {quoted(command)}: {error}. Close the quote.") from error
+        if not self._words:
+            raise InputError("--command is empty. Give a program, as in 'node metrics.js'.")
+        self.name = command
+        self.files = tuple(Path(w) for w in self._words if len(w) < 250 and Path(w).is_file())
+
+    def _ask(self, case: Case, settings: Settings, measure: str | None, seconds: float) -> Answer:
+        if self._child is None:
+            seconds = max(seconds, STARTING_TIME * settings.timeout)
+            try:
+                self._child = Child(self._words)
+            except OSError as error:
+                raise InputError(
+                    f"cannot run {quoted(self._words[0])}: {error.strerror}. Check --command."
+                ) from error
+        reply = self._child.exchange(request(case, settings, measure), seconds, ("value", "error"))
+        if reply.get("error") is not None:
+            return Answer(fault="raised", detail=f"reported {quoted(str(reply['error']))}")
+        return answer_of(reply.get("value"))
+
+
+def request(case: Case, settings: Settings, measure: str | None) -> dict[str, Any]:
+    """One line of the protocol."""
+    positional, named = (
+        {
+            name: value.tolist() if hasattr(value, "tolist") else value
+            for name, value in part.items()
+        }
+        for part in arguments(case, settings)
+    )
+    return {"protocol": PROTOCOL, "measure": measure, **positional, "kwargs": named}

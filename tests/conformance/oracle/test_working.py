@@ -1,0 +1,43 @@
+import math
+from fractions import Fraction
+
+import pytest
+
+from mlpaudit.conformance.oracle.working import agrees, worked_out
+
+
+@pytest.mark.parametrize(
+    ("working", "value"),
+    [
+        ("(5/7 + 3/4 + 4/5) / 3", Fraction(317, 420)),
+        ("2*3^2 - -1", 19),
+        ("0.1 + 0.2", Fraction(3, 10)),
+        ("sqrt(1/9)", Fraction(1, 3)),
+        ("abs(1 - 3) + min(1, 2) + max(1, 2)", 5),
+        ("1/2 + 0/0", None),
+    ],
+)
+def test_arithmetic_is_exact(working, value):
+    assert worked_out(working) == value
+
+
+def test_roots_and_logarithms_are_far_finer_than_the_printed_places():
+    assert abs(worked_out("sqrt(2)^2") - 2) < Fraction(1, 10**50)
+    assert float(worked_out("-ln(0.5)")) == math.log(2)
+
+
+@pytest.mark.parametrize("working", ["x", "exp(1)", "'1'", "(1).real", "1 // 2"])
+def test_only_arithmetic_is_evaluated(working):
+    with pytest.raises(ValueError, match="not arithmetic"):
+        worked_out(working)
+
+
+def test_a_fraction_must_be_met_exactly_and_a_decimal_to_its_places():
+    near = Fraction(1, 3) + Fraction(1, 10**20)
+    assert not agrees("1/3", near)
+    assert agrees("0.333333333333", near)
+    assert not agrees("0.333333333343", near)
+    assert agrees("1/3", 1 / 3)
+    assert agrees("undefined", None)
+    assert not agrees("undefined", 0.0)
+    assert not agrees("0", None)
