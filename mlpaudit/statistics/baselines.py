@@ -12,7 +12,7 @@ from mlpaudit.measures.averaging import evaluate
 from mlpaudit.measures.evaluate import Score, as_score, one_class
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.registry import Measure, registry
-from mlpaudit.statistics.draws import as_declared
+from mlpaudit.statistics.dirichlet import as_declared
 from mlpaudit.statistics.significance import binomial_tail
 
 GUESSED = ("accuracy", "average_accuracy", "precision_macro", "recall_macro", "fscore_macro")

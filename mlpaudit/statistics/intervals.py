@@ -12,9 +12,9 @@ from mlpaudit.counts.multilabel import LabelSets
 from mlpaudit.measures.averaging import evaluate
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.registry import Measure, registry
-from mlpaudit.statistics.draws import can_draw, drawn_intervals, draws_for
+from mlpaudit.statistics.dirichlet import can_draw, drawn_intervals, draws_for
+from mlpaudit.statistics.equal_classes import Kinds, kinds_of
 from mlpaudit.statistics.jackknife import jackknife_intervals
-from mlpaudit.statistics.kinds import Kinds, kinds_of
 from mlpaudit.statistics.proportions import Ends, class_interval, proportion_interval
 from mlpaudit.statistics.score_intervals import score_intervals
 

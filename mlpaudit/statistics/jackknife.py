@@ -17,8 +17,8 @@ from mlpaudit.counts.confusion import Confusion
 from mlpaudit.measures.averaging import evaluate
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.registry import Measure, registry
-from mlpaudit.statistics.draws import extremes, weighs_classes_alike
-from mlpaudit.statistics.kinds import Kinds
+from mlpaudit.statistics.dirichlet import extremes, weighs_classes_alike
+from mlpaudit.statistics.equal_classes import Kinds
 from mlpaudit.statistics.proportions import normal_quantile
 
 _STEP = 1e-6

@@ -17,8 +17,8 @@ from mlpaudit.counts.confusion import Confusion
 from mlpaudit.measures.averaging import evaluate
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.registry import Measure
-from mlpaudit.statistics import draws, jackknife
-from mlpaudit.statistics.kinds import kinds_of
+from mlpaudit.statistics import dirichlet, jackknife
+from mlpaudit.statistics.equal_classes import kinds_of
 from mlpaudit.statistics.proportions import paired_share_interval
 
 Found = dict[str, tuple[float, float]]
@@ -76,7 +76,7 @@ class Joint:
 
 
 def is_drawn(joint: Joint, confidence: float) -> bool:
-    return draws.can_draw(len(joint.amounts), len(joint.labels), confidence)
+    return dirichlet.can_draw(len(joint.amounts), len(joint.labels), confidence)
 
 
 def paired_intervals(
@@ -105,34 +105,36 @@ def paired_intervals(
 
 def _in_sample(measure: Measure, joint: Joint, options: Options) -> tuple[Array, Array]:
     """The least and the most that the difference is on the rows themselves."""
-    a, b = (draws.extremes(evaluate(measure, counts, options), options) for counts in joint.counts)
+    a, b = (
+        dirichlet.extremes(evaluate(measure, counts, options), options) for counts in joint.counts
+    )
     return b[0] - a[1], b[1] - a[0]
 
 
 def _drawn(
     measures: Sequence[Measure], joint: Joint, options: Options, confidence: float, seed: int
 ) -> Iterator[tuple[str, tuple[float, float]]]:
-    generator, size = np.random.default_rng(seed), draws.draws_for(confidence)
-    weights = draws.cell_draws(joint.amounts, size, generator)
-    drawn = [draws.counts_of(joint.true, x, weights, len(joint.labels)) for x in joint.answers]
+    generator, size = np.random.default_rng(seed), dirichlet.draws_for(confidence)
+    weights = dirichlet.cell_draws(joint.amounts, size, generator)
+    drawn = [dirichlet.counts_of(joint.true, x, weights, len(joint.labels)) for x in joint.answers]
     leant: dict[bytes, list[ClassCounts]] = {}
     for measure in measures:
-        pseudo = np.maximum(*(draws.pseudo_rows(measure, c, options) for c in joint.counts))
+        pseudo = np.maximum(*(dirichlet.pseudo_rows(measure, c, options) for c in joint.counts))
         if (key := pseudo.tobytes()) not in leant:
-            added = draws.added_rows(pseudo, size, seed)
-            leant[key] = [draws.leaning(counts, *added) for counts in drawn]
+            added = dirichlet.added_rows(pseudo, size, seed)
+            leant[key] = [dirichlet.leaning(counts, *added) for counts in drawn]
         a, b = (
-            draws.values_of(measure, many, observed, options)
+            dirichlet.values_of(measure, many, observed, options)
             for many, observed in zip(leant[key], joint.counts, strict=True)
         )
         least, most = _in_sample(measure, joint, options)
         if measure.scope == "class":
             a, b = ((low[..., 1], high[..., 1]) for low, high in (a, b))
             least, most = least[1], most[1]
-        lower, higher = draws.directions(measure)
-        ends = draws.central(b[0][lower] - a[1][higher], b[1][higher] - a[0][lower], confidence)
-        bias = (b[0][draws.PLAIN] - a[1][draws.PLAIN]).mean() - least
-        yield measure.id, draws.widened(ends, (least, most), bias)
+        lower, higher = dirichlet.directions(measure)
+        ends = dirichlet.central(b[0][lower] - a[1][higher], b[1][higher] - a[0][lower], confidence)
+        bias = (b[0][dirichlet.PLAIN] - a[1][dirichlet.PLAIN]).mean() - least
+        yield measure.id, dirichlet.widened(ends, (least, most), bias)
 
 
 def _analytic(

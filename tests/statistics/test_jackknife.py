@@ -10,9 +10,9 @@ from mlpaudit.counts.labels import Labelling
 from mlpaudit.measures.averaging import evaluate
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.registry import registry
+from mlpaudit.statistics.equal_classes import kinds_of
 from mlpaudit.statistics.intervals import intervals
 from mlpaudit.statistics.jackknife import influence
-from mlpaudit.statistics.kinds import kinds_of
 
 WHOLE = [m for m in registry().values() if m.scope != "class" and m.reads == "counts"]
 OPTIONS = Options(beta=2.0)

@@ -3,7 +3,7 @@ import pytest
 
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.registry import registry
-from mlpaudit.statistics import draws
+from mlpaudit.statistics import dirichlet
 from mlpaudit.statistics.paired import Joint, paired_intervals
 
 NAMES = ("accuracy", "recall_macro", "fscore_macro", "mcc", "fnr_macro", "recall")
@@ -22,7 +22,7 @@ def ends(cells):
 @pytest.fixture(params=["drawn", "analytic"])
 def _either_way(request, monkeypatch):
     if request.param == "analytic":
-        monkeypatch.setattr(draws, "MOST_CLASSES", 0)
+        monkeypatch.setattr(dirichlet, "MOST_CLASSES", 0)
 
 
 def test_cells_merge_and_give_each_models_matrix():

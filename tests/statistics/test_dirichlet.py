@@ -5,7 +5,7 @@ from scipy import stats
 from mlpaudit.counts.confusion import Confusion
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.registry import registry
-from mlpaudit.statistics.draws import added_rows, can_draw, counts_of, drawn_intervals, widened
+from mlpaudit.statistics.dirichlet import added_rows, can_draw, counts_of, drawn_intervals, widened
 
 
 def test_for_one_proportion_the_draws_give_clopper_and_pearsons_interval():

@@ -3,7 +3,7 @@ import pytest
 
 from mlpaudit.counts.confusion import Confusion
 from mlpaudit.measures.options import Options
-from mlpaudit.statistics.kinds import kinds_of
+from mlpaudit.statistics.equal_classes import kinds_of
 
 
 @pytest.mark.parametrize(("scale", "sizes"), [(1, [1, 2]), (10**12, [1, 1, 1])])
