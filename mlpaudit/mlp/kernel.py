@@ -12,7 +12,7 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from mlpaudit.mlp.lanes import (
+from mlpaudit.mlp.simd import (
     WIDTH,
     clip,
     load,

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from mlpaudit.mlp import kernel
 from mlpaudit.mlp.kernel import Floats, Indices, Lessons
-from mlpaudit.mlp.lanes import WIDTH
 from mlpaudit.mlp.settings import TrainingSettings
+from mlpaudit.mlp.simd import WIDTH
 
 INITIAL_RANGE = 0.05
 _CACHE_LINE = 64

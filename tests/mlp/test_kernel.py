@@ -9,9 +9,9 @@ import pytest
 
 from benchmarks import equations
 from mlpaudit.mlp import kernel
-from mlpaudit.mlp.lanes import WIDTH, load, store
 from mlpaudit.mlp.network import Network, initial_weights, lessons_from
 from mlpaudit.mlp.settings import TrainingSettings
+from mlpaudit.mlp.simd import WIDTH, load, store
 
 
 def problem(features, hidden, classes, rows=30):

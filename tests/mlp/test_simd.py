@@ -1,7 +1,7 @@
 import numba
 import numpy as np
 
-from mlpaudit.mlp.lanes import (
+from mlpaudit.mlp.simd import (
     WIDTH,
     clip,
     load,
