@@ -9,8 +9,8 @@ from mlpaudit.documents import Source
 from mlpaudit.findings.finding import Finding, Severity
 from mlpaudit.measures.evaluate import Score
 from mlpaudit.pipeline.audit import Audit
+from mlpaudit.render.audit_page import headline_marks, page_context, slice_tables
 from mlpaudit.render.junit import Case
-from mlpaudit.render.layout import headline_marks, page_context, slice_tables
 from mlpaudit.render.pages import html_page, markdown_page
 from mlpaudit.render.terminal import Terminal, styled, table
 from mlpaudit.render.views import View

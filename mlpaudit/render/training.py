@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mlpaudit.render import audit as plain
-from mlpaudit.render.layout import Mark, claim_marks, headline_marks, page_context
+from mlpaudit.render.audit_page import Mark, claim_marks, headline_marks, page_context
 from mlpaudit.render.pages import html_page, markdown_page
 from mlpaudit.render.runs import TITLES, mean_and_sd, undefined_runs
 from mlpaudit.render.terminal import Terminal, styled, table
