@@ -35,7 +35,7 @@ __all__ = [
 _HOMES = {
     "AuditResult": "api.result",
     "Confusion": "counts.confusion",
-    "Score": "measures.scoring",
+    "Score": "measures.evaluate",
     "audit": "api.auditing",
     "score": "api.measuring",
     "scorer": "api.scikit_learn",

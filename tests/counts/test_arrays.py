@@ -30,7 +30,7 @@ def test_floats_and_times_stay_of_their_type(dtype):
 @pytest.mark.parametrize(("rows", "hashed"), [(4, False), (5, True), (13, True)])
 def test_text_beyond_one_chunk_is_hashed(monkeypatch, rows, hashed):
     monkeypatch.setattr(arrays, "CHUNK", 4)
-    monkeypatch.setattr(arrays.text_codes, "CHUNK", 4)
+    monkeypatch.setattr(arrays.text_arrays, "CHUNK", 4)
     column = np.array([f"class {row // 2}" for row in range(rows)])
     coded = encode(column, "y")
     assert [coded.values[code] for code in coded.codes] == column.tolist()

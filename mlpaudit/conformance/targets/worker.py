@@ -1,6 +1,6 @@
 """The process in which a Python function is called, so that it can hang or crash on its own.
 
-It is run as `python -m mlpaudit.conformance.targets.worker TARGET`. Its first line says what was loaded,
+Run as `python -m mlpaudit.conformance.targets.worker TARGET`. Its first line says what was loaded,
 and each later line answers a line of input. Whatever the function prints lands between the lines.
 """
 
