@@ -20,7 +20,7 @@ from mlpaudit.counts.evidence import Evidence
 from mlpaudit.counts.scores.from_columns import from_scores
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.registry import registry
-from mlpaudit.pipeline.settings import Settings
+from mlpaudit.pipeline.settings import AuditSettings
 from mlpaudit.readers.from_memory import reading_of
 from mlpaudit.readers.paired import Paired
 from mlpaudit.statistics.paired_scores import paired_score_intervals
@@ -67,7 +67,7 @@ def comparisons(case: Case, samples: int) -> Iterator[tuple[Paired, Comparison]]
     generator = np.random.default_rng([case[3], len(case[1])])
     for seed in range(samples):
         paired = sample(case, generator)
-        settings = Settings(options=Options(classes="declared"), seed=seed)
+        settings = AuditSettings(options=Options(classes="declared"), seed=seed)
         yield paired, compare(paired, "abc"[: len(case[2])], settings)
 
 

@@ -12,7 +12,7 @@ from importlib.util import find_spec
 from typing import Any, NamedTuple
 
 from benchmarks.harness import print_table
-from mlpaudit.conformance.document import Result
+from mlpaudit.conformance.document import MeasureVerdict
 from mlpaudit.conformance.settings import settings_of
 from mlpaudit.conformance.targets.adapters import Function
 from mlpaudit.conformance.verify import verify
@@ -27,7 +27,7 @@ class Peer(NamedTuple):
     """What its name promises."""
     options: dict[str, Any] = {}  # noqa: RUF012
 
-    def verified(self) -> Result:
+    def verified(self) -> MeasureVerdict:
         settings = settings_of(self.options)
         return verify(Function(self.function), [resolve(self.measure)], settings).results[0]
 
@@ -124,7 +124,7 @@ LIBRARIES = {
 }
 
 
-def disagreement(library: str, peer: Peer, result: Result) -> str | None:
+def disagreement(library: str, peer: Peer, result: MeasureVerdict) -> str | None:
     """How a finding differs from what spec/conventions.toml says of the library."""
     declared = libraries().get(library)
     if declared is None:
@@ -140,7 +140,7 @@ def disagreement(library: str, peer: Peer, result: Result) -> str | None:
     return f"{peer.call} follows {result.convention}, not {declared.convention}"
 
 
-def _convention(result: Result) -> str:
+def _convention(result: MeasureVerdict) -> str:
     """A dash stands for the rule for 0/0 where no answer depends on it."""
     if (rule := result.convention) is None:
         return ""
@@ -151,7 +151,7 @@ def _convention(result: Result) -> str:
     return f"{'–' if untold else rule.undefined}, {rule.classes}"
 
 
-def _row(library: str, peer: Peer, result: Result) -> tuple[str, ...]:
+def _row(library: str, peer: Peer, result: MeasureVerdict) -> tuple[str, ...]:
     remark = result.cause or ""
     if result.matches:
         remark = f"It computes `{result.matches[0].measure}`."

@@ -17,19 +17,37 @@ from mlpaudit.training.document import TrainingAudit
 DOCS = Path(__file__).parent
 DOCUMENTS = (Audit, TrainingAudit, Check, Verification, Comparison, Reproduction, SavedCounts)
 
+RELEASED_NAMES = {
+    "Challenge": "mlpaudit.conformance.results.Check",
+    "Check": "mlpaudit.feasibility.results.Check",
+    "CheckSettings": "mlpaudit.feasibility.results.Settings",
+    "ClaimMatch": "mlpaudit.claims.explain.Match",
+    "ClaimVerdict": "mlpaudit.feasibility.results.Result",
+    "Curve": "Line",
+    "MeasureMatch": "mlpaudit.conformance.results.Match",
+    "MeasureVerdict": "mlpaudit.conformance.results.Result",
+    "VerifySettings": "mlpaudit.conformance.settings.Settings",
+}
+"""The classes whose name in the schema is not their own. Other schemas may refer to these names."""
+
 
 def schema() -> dict:
     """One JSON Schema for every document that mlpaudit writes."""
     kinds, parts = msgspec.json.schema_components(DOCUMENTS)
     for part in parts.values():
         part.pop("additionalProperties", None)  # a later release may add fields
-    return {
+    whole = {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "mlpaudit document",
         "required": ["schema", "kind", "version"],
         "anyOf": kinds,
-        "$defs": parts,
+        "$defs": {RELEASED_NAMES.get(name, name): part for name, part in parts.items()},
     }
+    text = msgspec.json.encode(whole).decode()
+    for name, released in RELEASED_NAMES.items():
+        text = text.replace(f'"#/$defs/{name}"', f'"#/$defs/{released}"')
+        text = text.replace(f'"title":"{name}"', f'"title":"{released.rpartition(".")[2]}"')
+    return msgspec.json.decode(text)
 
 
 def pages() -> dict[Path, str]:

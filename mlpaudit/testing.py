@@ -5,9 +5,9 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from mlpaudit.conformance.cases.groups import GROUPS
-from mlpaudit.conformance.document import Result
+from mlpaudit.conformance.document import MeasureVerdict
 from mlpaudit.conformance.oracle.laws import laws, named
-from mlpaudit.conformance.settings import Settings, settings_of
+from mlpaudit.conformance.settings import VerifySettings, settings_of
 from mlpaudit.conformance.targets.adapters import Function
 from mlpaudit.conformance.verify import verify
 from mlpaudit.errors import InputError
@@ -21,7 +21,9 @@ if TYPE_CHECKING:
 __all__ = ["assert_conforms", "parametrize_checks"]
 
 
-def assert_conforms(function: Callable[..., object], measure: str, **options: Any) -> Result:
+def assert_conforms(
+    function: Callable[..., object], measure: str, **options: Any
+) -> MeasureVerdict:
     """Raise AssertionError, with a counterexample, unless the function computes the measure.
 
     The options are those of `mlpaudit verify`: `takes="lists"`, `kwargs={"average": "macro"}`,
@@ -67,11 +69,13 @@ def parametrize_checks(
     return pytest.mark.parametrize("check", [test(name) for name in names])
 
 
-def _verified(function: Callable[..., object], reference: Reference, settings: Settings) -> Result:
+def _verified(
+    function: Callable[..., object], reference: Reference, settings: VerifySettings
+) -> MeasureVerdict:
     return verify(Function(function), [reference], settings).results[0]
 
 
-def _check_names(reference: Reference, settings: Settings) -> list[str]:
+def _check_names(reference: Reference, settings: VerifySettings) -> list[str]:
     measure = reference.measure
     binding = (
         n for n, law in laws().items() if measure.id in named(law.binds) and not law.internal
@@ -81,7 +85,9 @@ def _check_names(reference: Reference, settings: Settings) -> list[str]:
     return [*groups, *binding]
 
 
-def _runner(name: str, verified: Callable[[], Result], *, is_known: bool) -> Callable[[], None]:
+def _runner(
+    name: str, verified: Callable[[], MeasureVerdict], *, is_known: bool
+) -> Callable[[], None]:
     def check() -> None:
         import pytest
 

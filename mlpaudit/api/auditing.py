@@ -14,9 +14,9 @@ from mlpaudit.counts.labels import Missing, label_text, several
 from mlpaudit.errors import InputError
 from mlpaudit.measures.options import Undefined, validated
 from mlpaudit.pipeline.audit import run_audit
-from mlpaudit.pipeline.settings import Settings
+from mlpaudit.pipeline.settings import AuditSettings
 from mlpaudit.readers.from_memory import read_columns, reading_of
-from mlpaudit.readers.options import Layout
+from mlpaudit.readers.options import ReadOptions
 from mlpaudit.words import joined
 
 
@@ -58,7 +58,7 @@ def audit(
     )
     asked = {"claim": _claims(claims), "require": several(require), "fail_on": fail_on}
     settings = validated(
-        Settings, asked | {"options": options, "confidence": confidence, "seed": seed}
+        AuditSettings, asked | {"options": options, "confidence": confidence, "seed": seed}
     )
     rules: dict[str, object] = {
         "true": true,
@@ -75,16 +75,16 @@ def audit(
     if y_pred is None and _is_whole_input(y_true, scores):
         _refuse_columns(weights=weights, by=by, scores=scores)
         names = {"weight": weights, "by": several(by), "scores": _comma_list(scores)}
-        layout = validated(Layout, rules | names, "with a frame or file, ")
-        reading, inputs = _read_whole(y_true, layout)
+        read_options = validated(ReadOptions, rules | names, "with a frame or file, ")
+        reading, inputs = _read_whole(y_true, read_options)
     else:
-        layout, inputs = validated(Layout, rules), []
+        read_options, inputs = validated(ReadOptions, rules), []
         if true is not None or pred is not None:
             raise InputError(
                 "true and pred name the columns of a frame or file. Give that alone, or drop them."
             )
-        reading = read_columns(y_true, y_pred, layout, scores=scores, weights=weights, by=by)
-    return AuditResult(run_audit(reading, settings, recorded=[layout]), reading, inputs)
+        reading = read_columns(y_true, y_pred, read_options, scores=scores, weights=weights, by=by)
+    return AuditResult(run_audit(reading, settings, recorded=[read_options]), reading, inputs)
 
 
 def _claims(claims: Mapping[str, str] | None) -> list[str]:
@@ -137,11 +137,13 @@ def _paths(data: object) -> list[str]:
     return []
 
 
-def _read_whole(data: object, layout: Layout) -> tuple[Reading, list[Path]]:
+def _read_whole(data: object, read_options: ReadOptions) -> tuple[Reading, list[Path]]:
     if isinstance(data, Confusion):
-        plain = Layout(positive=layout.positive)
+        plain = ReadOptions(positive=read_options.positive)
         if stray := [
-            f for f in Layout.__struct_fields__ if getattr(layout, f) != getattr(plain, f)
+            f
+            for f in ReadOptions.__struct_fields__
+            if getattr(read_options, f) != getattr(plain, f)
         ]:
             raise InputError(
                 f"a Confusion is already counted, so {joined(stray)} cannot apply. "
@@ -151,7 +153,7 @@ def _read_whole(data: object, layout: Layout) -> tuple[Reading, list[Path]]:
     if paths := _paths(data):
         from mlpaudit.readers.read import input_files, read_predictions
 
-        return read_predictions(paths, layout), input_files(paths, layout)
+        return read_predictions(paths, read_options), input_files(paths, read_options)
     from mlpaudit.readers.from_frames import read_frame
 
-    return read_frame(data, layout), []
+    return read_frame(data, read_options), []

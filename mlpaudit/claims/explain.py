@@ -36,7 +36,7 @@ _AVERAGED_OVER = {
 }
 
 
-class Match(Record, frozen=True, kw_only=True):
+class ClaimMatch(Record, frozen=True, kw_only=True):
     """One account of the figure."""
 
     measure: str
@@ -58,7 +58,7 @@ class ClaimResult(Record, frozen=True, kw_only=True):
     passed: bool
     value: float | None
     """The named measure under the audit's own convention."""
-    matches: tuple[Match, ...]
+    matches: tuple[ClaimMatch, ...]
     coincidence_likely: bool = False
     summary: str
     """The verdict in a clause."""
@@ -140,7 +140,7 @@ def _hits(figure: Figure, candidates: Sequence[Candidate]) -> list[Candidate]:
     return sorted([*rounded, *truncated], key=lambda candidate: not candidate.accepted)
 
 
-def _match(candidate: Candidate, claim: Claim, own: Convention) -> Match:
+def _match(candidate: Candidate, claim: Claim, own: Convention) -> ClaimMatch:
     figure = claim.figure
     name = claim.name if candidate.reference == claim.reference else str(candidate.reference)
     truncated = not _rounds_to(figure, candidate.value)
@@ -152,7 +152,7 @@ def _match(candidate: Candidate, claim: Claim, own: Convention) -> Match:
         details.append(f"over {_AVERAGED_OVER[convention.classes]}")
     if truncated:
         details.append(f"truncated from {figure.like(candidate.value)}")
-    return Match(
+    return ClaimMatch(
         measure=str(candidate.reference),
         convention=convention,
         value=candidate.value,
@@ -193,7 +193,7 @@ def _each_tried(claim: Claim, candidates: Sequence[Candidate], subject: Subject)
     return f"{tried}: {joined(values)}." if values else f"{tried}."
 
 
-def _also(matches: Sequence[Match], total: int) -> str:
+def _also(matches: Sequence[ClaimMatch], total: int) -> str:
     """The next few matches, with each measure under one convention only."""
     likeliest: dict[tuple[str, str], str] = {}
     for match in matches[1:]:
@@ -218,7 +218,7 @@ def _doubt(figure: Figure, candidates: Sequence[Candidate]) -> str:
 def _result(
     claim: Claim,
     own: Score | None,
-    matches: Sequence[Match],
+    matches: Sequence[ClaimMatch],
     summary: str,
     message: str,
     *,

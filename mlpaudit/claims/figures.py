@@ -9,7 +9,7 @@ from fractions import Fraction
 import numpy as np
 
 from mlpaudit.errors import InputError
-from mlpaudit.measures.spec import Entry
+from mlpaudit.measures.spec import SpecEntry
 from mlpaudit.words import decimal, percent, quoted
 
 LONGEST_FIGURE = 64
@@ -50,7 +50,7 @@ class Figure:
         places = min(len(str(step.denominator)), 17)
         return percent(value, places) if self.percent else decimal(value, max(places, 3))
 
-    def for_measure(self, spec: Entry) -> "Figure":
+    def for_measure(self, spec: SpecEntry) -> "Figure":
         """A measure that stops at 1 and is printed as `94.0` is a percentage without its sign.
 
         So is an error of `1.5`, while a score of 1.5 is more likely just out of range.

@@ -10,7 +10,7 @@ from mlpaudit.errors import InputError
 from mlpaudit.measures.names import Reference, resolve
 from mlpaudit.words import listed, quoted
 
-MOST_CLASSES = 2_000
+MOST_CLASSES_CLAIMED = 2_000
 MOST_ROWS = 10**10
 MOST_RUNS = 10_000
 MOST_FIGURES = 20_000
@@ -101,9 +101,10 @@ class Reported:
         return replace(self, figures=tuple(figures), beside=self.beside or self.figures)
 
     def _check_sizes(self) -> None:
-        if not 2 <= self.size <= MOST_CLASSES:
+        if not 2 <= self.size <= MOST_CLASSES_CLAIMED:
             raise InputError(
-                f"give the test set's shape, with 2 to {MOST_CLASSES:,} classes: support (the "
+                f"give the test set's shape, with 2 to {MOST_CLASSES_CLAIMED:,} "
+                "classes: support (the "
                 "true rows of each class), or else classes and, if it is known, rows."
             )
         if self.classes not in (None, self.size):

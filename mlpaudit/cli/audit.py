@@ -15,8 +15,8 @@ from mlpaudit.errors import InputError
 from mlpaudit.measures.options import validated
 from mlpaudit.mlp.settings import TrainingSettings
 from mlpaudit.pipeline.audit import run_audit
-from mlpaudit.pipeline.settings import Settings
-from mlpaudit.readers.options import Layout
+from mlpaudit.pipeline.settings import AuditSettings
+from mlpaudit.readers.options import ReadOptions
 from mlpaudit.render.audit import VIEW
 from mlpaudit.render.terminal import progress
 from mlpaudit.words import joined
@@ -28,7 +28,7 @@ _SOURCES = {
     "train": "--train",
 }
 _TRAINING = {*TrainingSettings.__struct_fields__, "jobs", "save_predictions"} - {"seed"}
-_ROWS = {*Layout.__struct_fields__, "save_counts"} - {"positive", "rows_are"}
+_ROWS = {*ReadOptions.__struct_fields__, "save_counts"} - {"positive", "rows_are"}
 _ON_ANY_TABLE = {"encoding", "sheet"}
 _OWN_OPTIONS = {
     "files": _ROWS,
@@ -144,8 +144,9 @@ def command(
     """
     source = _chosen_source(context)
     settings = validated(
-        Settings,
-        flags.fields_of(Settings, context.params) | {"options": flags.options_of(context.params)},
+        AuditSettings,
+        flags.fields_of(AuditSettings, context.params)
+        | {"options": flags.options_of(context.params)},
     )
     outputs = out.outputs_of(context)
     if source in ("dataset", "train"):
@@ -156,7 +157,7 @@ def command(
 
 def _audit_rows(
     context: typer.Context,
-    settings: Settings,
+    settings: AuditSettings,
     outputs: out.Outputs,
     files: list[str],
     matrix: str | None,
@@ -166,16 +167,16 @@ def _audit_rows(
     from mlpaudit.readers.read import input_files, read_predictions
     from mlpaudit.readers.saved_counts import counts_json
 
-    layout = flags.layout_of(context.params)
-    inputs = input_files(files, layout) if matrix is None else [Path(matrix)]
+    read_options = flags.read_options_of(context.params)
+    inputs = input_files(files, read_options) if matrix is None else [Path(matrix)]
     outputs.check(inputs, [save_counts] if save_counts else [])
     with progress("Reading") as report:
         reading = (
-            read_predictions(files, layout, report)
+            read_predictions(files, read_options, report)
             if matrix is None
-            else read_matrix(matrix, layout)
+            else read_matrix(matrix, read_options)
         )
-    audit = run_audit(reading, settings, recorded=[layout], command=out.command_line(context))
+    audit = run_audit(reading, settings, recorded=[read_options], command=out.command_line(context))
     outputs.deliver(audit, VIEW, {save_counts: counts_json(reading)} if save_counts else {})
 
 

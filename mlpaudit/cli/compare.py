@@ -8,7 +8,7 @@ from mlpaudit.cli import options as flags
 from mlpaudit.cli import outputs as out
 from mlpaudit.cli.config import NoConfig
 from mlpaudit.measures.options import validated
-from mlpaudit.pipeline.settings import Settings
+from mlpaudit.pipeline.settings import AuditSettings
 from mlpaudit.render.compare import VIEW
 from mlpaudit.render.terminal import progress
 
@@ -65,15 +65,16 @@ def command(
     from mlpaudit.readers.read import input_files
 
     settings = validated(
-        Settings,
-        flags.fields_of(Settings, context.params) | {"options": flags.options_of(context.params)},
+        AuditSettings,
+        flags.fields_of(AuditSettings, context.params)
+        | {"options": flags.options_of(context.params)},
     )
-    layout, outputs = flags.layout_of(context.params), out.outputs_of(context)
+    read_options, outputs = flags.read_options_of(context.params), out.outputs_of(context)
     names = expand(files or [])
     check_names(names)
-    outputs.check(input_files(names, layout))
+    outputs.check(input_files(names, read_options))
     with progress("Reading") as report:
-        paired = read_paired(names, layout, report)
+        paired = read_paired(names, read_options, report)
     typed = out.command_line(context)
-    comparison = compare(paired, names, settings, recorded=[layout], command=typed)
+    comparison = compare(paired, names, settings, recorded=[read_options], command=typed)
     outputs.deliver(comparison, VIEW)

@@ -10,7 +10,7 @@ from typer import Option
 from mlpaudit.counts.labels import Missing as MissingRule
 from mlpaudit.counts.labels import label_text
 from mlpaudit.measures.options import Options, validated
-from mlpaudit.readers.options import Layout
+from mlpaudit.readers.options import ReadOptions
 
 
 def _option(metavar: str, text: str) -> Any:
@@ -73,12 +73,12 @@ def fields_of(kind: type[msgspec.Struct], given: Mapping[str, Any]) -> dict[str,
     return {name: given[name] for name in kind.__struct_fields__ if given.get(name) is not None}
 
 
-def layout_of(given: Mapping[str, Any]) -> Layout:
-    fields = fields_of(Layout, given)
+def read_options_of(given: Mapping[str, Any]) -> ReadOptions:
+    fields = fields_of(ReadOptions, given)
     # A label with a comma is quoted as in CSV: --labels '"a, b",c'
     lines = [line for text in fields.get("labels", ()) for line in text.splitlines(keepends=True)]
     lists = csv.reader(lines, skipinitialspace=True)
-    return validated(Layout, fields | {"labels": [label for row in lists for label in row]})
+    return validated(ReadOptions, fields | {"labels": [label for row in lists for label in row]})
 
 
 def options_of(given: Mapping[str, Any]) -> Options:

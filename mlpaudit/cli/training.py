@@ -14,7 +14,7 @@ from mlpaudit.render.terminal import Terminal, progress
 
 if TYPE_CHECKING:
     from mlpaudit.mlp.examples import Examples
-    from mlpaudit.pipeline.settings import Settings
+    from mlpaudit.pipeline.settings import AuditSettings
 
 
 def _setting(name: str, metavar: str, text: str) -> Any:
@@ -52,7 +52,7 @@ SavePredictions = Annotated[
 ]
 
 
-def audit_training(context: typer.Context, settings: "Settings", outputs: Outputs) -> None:
+def audit_training(context: typer.Context, settings: "AuditSettings", outputs: Outputs) -> None:
     """`mlpaudit audit` with --dataset or --train."""
     given = context.params
     training = TrainingSettings(**fields_of(TrainingSettings, given))

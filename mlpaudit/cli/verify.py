@@ -96,7 +96,7 @@ def command(
 ) -> None:
     """Hold metric code to the spec's examples and laws."""
     from mlpaudit.conformance.installed import verify_installed
-    from mlpaudit.conformance.settings import Settings, keywords_of, settings_of
+    from mlpaudit.conformance.settings import VerifySettings, keywords_of, settings_of
     from mlpaudit.conformance.targets.adapters import Program, Worker
     from mlpaudit.conformance.verify import verify
     from mlpaudit.render.verify import VIEW
@@ -111,7 +111,7 @@ def command(
             raise InputError("--export writes only the examples. Leave out the other outputs.")
         _export(export, measures or list(registry().values()))
         return
-    given = options.fields_of(Settings, context.params)
+    given = options.fields_of(VerifySettings, context.params)
     names = next(csv.reader([labels or ""], skipinitialspace=True), [])
     settings = settings_of(given | {"labels": names, "kwargs": keywords_of(kwargs or [])})
     outputs.check()
@@ -119,7 +119,7 @@ def command(
         code: Program | Worker = Worker(target, settings.timeout)
     elif program is not None:
         code = Program(program)
-    elif settings != Settings(thorough=thorough, seed=settings.seed):
+    elif settings != VerifySettings(thorough=thorough, seed=settings.seed):
         raise InputError("these options describe a function. Name one, as module:function.")
     else:
         outputs.deliver(verify_installed(measures, settings), VIEW)

@@ -30,7 +30,7 @@ from mlpaudit.errors import InputError
 from mlpaudit.measures.evaluate import all_scores, class_index, score_of
 from mlpaudit.measures.names import Reference
 from mlpaudit.measures.registry import Measure, registry
-from mlpaudit.pipeline.settings import Settings
+from mlpaudit.pipeline.settings import AuditSettings
 from mlpaudit.readers.paired import Paired
 from mlpaudit.statistics import paired_scores
 from mlpaudit.statistics.intervals import WEIGHTED
@@ -60,7 +60,7 @@ def check_names(names: Sequence[str]) -> None:
 def compare(
     paired: Paired,
     names: Sequence[str],
-    settings: Settings,
+    settings: AuditSettings,
     *,
     recorded: Sequence[Struct] = (),
     command: str | None = None,
@@ -94,7 +94,7 @@ def compare(
     )
 
 
-def _check(paired: Paired, settings: Settings) -> None:
+def _check(paired: Paired, settings: AuditSettings) -> None:
     if not paired.amounts.any():
         raise InputError("no rows are left to compare. Check --ignore, --missing and --weight.")
     if settings.options.positive is not None:
@@ -114,7 +114,7 @@ class _Match:
     paired: Paired
     names: Sequence[str]
     places: tuple[int, int]
-    settings: Settings
+    settings: AuditSettings
 
     @cached_property
     def joint(self) -> Joint:
@@ -216,7 +216,7 @@ def _tests(matches: Sequence[_Match]) -> list[McNemar]:
     ]
 
 
-def _method(matches: Sequence[_Match], settings: Settings) -> str:
+def _method(matches: Sequence[_Match], settings: AuditSettings) -> str:
     if matches[0].joint.confusions[0].weighted:
         return f"{WEIGHTED} So is McNemar's test."
     ways = {is_drawn(match.joint, settings.confidence) for match in matches}

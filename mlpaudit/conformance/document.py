@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 import msgspec
 
-from mlpaudit.conformance.settings import Settings
+from mlpaudit.conformance.settings import VerifySettings
 from mlpaudit.counts.class_counts import Classes
 from mlpaudit.documents import Document, Record, Source
 from mlpaudit.measures.options import Undefined
@@ -22,7 +22,7 @@ class Followed(Record, frozen=True, kw_only=True):
     """A class's F is undefined wherever its precision or recall is."""
 
 
-class Match(Record, frozen=True, kw_only=True):
+class MeasureMatch(Record, frozen=True, kw_only=True):
     """A measure that gives every answer that the function gave."""
 
     measure: str
@@ -31,7 +31,7 @@ class Match(Record, frozen=True, kw_only=True):
     convention: Followed
 
 
-class Check(Record, frozen=True, kw_only=True):
+class Challenge(Record, frozen=True, kw_only=True):
     """A group of cases, or a law."""
 
     name: str
@@ -62,7 +62,7 @@ class Counterexample(Record, frozen=True, kw_only=True):
     test: str | None
 
 
-class Result(msgspec.Struct, frozen=True, kw_only=True):
+class MeasureVerdict(msgspec.Struct, frozen=True, kw_only=True):
     """The verdict on one function as one measure."""
 
     measure: str | None
@@ -75,15 +75,15 @@ class Result(msgspec.Struct, frozen=True, kw_only=True):
     """The one that it follows throughout or, if it fails, the one that it comes closest to."""
     equivalent_conventions: tuple[Followed, ...] = ()
     """Others that give the same answers on every case."""
-    matches: tuple[Match, ...] = ()
+    matches: tuple[MeasureMatch, ...] = ()
     counterexample: Counterexample | None = None
-    checks: tuple[Check, ...] = ()
+    checks: tuple[Challenge, ...] = ()
     stopped: bool = False
     """It hung, crashed or printed, and the checks after that were not run."""
 
 
 class Verification(Document, frozen=True, kw_only=True):
     kind: Literal["verify"] = "verify"
-    settings: Settings
+    settings: VerifySettings
     input: Source
-    results: tuple[Result, ...]
+    results: tuple[MeasureVerdict, ...]

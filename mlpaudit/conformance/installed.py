@@ -7,12 +7,12 @@ from random import Random
 
 from mlpaudit.conformance.cases.case import Case, Kind
 from mlpaudit.conformance.cases.random_cases import draw_classes, draw_full
-from mlpaudit.conformance.document import Check, Followed, Result, Verification
+from mlpaudit.conformance.document import Challenge, Followed, MeasureVerdict, Verification
 from mlpaudit.conformance.explain.wording import input_lines
 from mlpaudit.conformance.oracle.examples import disagreements
-from mlpaudit.conformance.oracle.expected import Reading, applies
+from mlpaudit.conformance.oracle.expected import Variant, applies
 from mlpaudit.conformance.oracle.laws import ROUNDING, breaks, laws, named, relations
-from mlpaudit.conformance.settings import Settings
+from mlpaudit.conformance.settings import VerifySettings
 from mlpaudit.conformance.verify import verification
 from mlpaudit.documents import Source
 from mlpaudit.measures.registry import Measure, registry
@@ -22,24 +22,24 @@ _CASES, _THOROUGH_CASES = 3, 40
 
 
 def verify_installed(
-    measures: list[Measure] | None = None, settings: Settings | None = None
+    measures: list[Measure] | None = None, settings: VerifySettings | None = None
 ) -> Verification:
     """A result for each of these measures, or for all of them."""
-    settings = settings or Settings()
+    settings = settings or VerifySettings()
     spec = b"".join(path.read_bytes() for path in sorted(SPEC.rglob("*.toml")))
     source = Source(name="mlpaudit", sha256=hashlib.sha256(spec).hexdigest())
     chosen = measures or registry().values()
     return verification(source, settings, [_result(measure, settings) for measure in chosen])
 
 
-def _result(measure: Measure, settings: Settings) -> Result:
+def _result(measure: Measure, settings: VerifySettings) -> MeasureVerdict:
     examples = measure.spec.examples
     faults = [fault for example in examples for fault in disagreements(measure, example)]
     checks = [_check("worked_examples", len(examples), faults)]
     cases = _THOROUGH_CASES if settings.thorough else _CASES
     checks += _laws(measure, settings.seed, cases)
     failed = [check.message for check in checks if check.status == "failed"]
-    return Result(
+    return MeasureVerdict(
         measure=measure.id,
         verdict="wrong" if failed else "conforms",
         message=" ".join(failed) or "It agrees with its worked examples and keeps its laws.",
@@ -48,14 +48,14 @@ def _result(measure: Measure, settings: Settings) -> Result:
     )
 
 
-def _laws(measure: Measure, seed: int, count: int) -> Iterator[Check]:
+def _laws(measure: Measure, seed: int, count: int) -> Iterator[Challenge]:
     for name, law in laws().items():
         kinds = [kind for kind in law.inputs if law.holds_for(measure, kind)]
         cases = [c for kind in kinds for c in _cases(kind, seed, count) if applies(measure, c)]
         faults = [
-            f"{law.statement} It does not hold on {', '.join(input_lines(case, Settings()))}."
+            f"{law.statement} It does not hold on {', '.join(input_lines(case, VerifySettings()))}."
             for case in cases
-            if not all(r.holds(ROUNDING) for r in relations(name, Reading(measure.id), case))
+            if not all(r.holds(ROUNDING) for r in relations(name, Variant(measure.id), case))
         ]
         stored = [one for one in law.counterexamples if measure.id in named(one.measures)]
         faults += [
@@ -73,6 +73,8 @@ def _cases(kind: Kind, seed: int, count: int) -> list[Case]:
     return [draw_full(random, kind, draw_classes(random, kind)) for _ in range(count)]
 
 
-def _check(name: str, cases: int, faults: list[str]) -> Check:
+def _check(name: str, cases: int, faults: list[str]) -> Challenge:
     message = faults[0] if faults else ""
-    return Check(name=name, status="failed" if faults else "passed", cases=cases, message=message)
+    return Challenge(
+        name=name, status="failed" if faults else "passed", cases=cases, message=message
+    )

@@ -20,7 +20,7 @@ MOST_LABELS = 1000
 _USUAL_KEYWORDS = {"beta": ("beta",), "top_k": ("top_k", "k"), "bins": ("bins", "n_bins")}
 
 
-class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class VerifySettings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """The options of `mlpaudit verify`, which docs/verify.md explains."""
 
     takes: Literal["arrays", "lists", "matrix"] = "arrays"
@@ -57,11 +57,11 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
         return validated(Options, dict(given))
 
 
-def settings_of(given: dict[str, Any]) -> Settings:
+def settings_of(given: dict[str, Any]) -> VerifySettings:
     """Checked settings from a user's values. Those that are None keep their default."""
     labels = _typed([] if given.get("labels") is None else given["labels"])
     try:
-        settings = validated(Settings, given | {"labels": labels})
+        settings = validated(VerifySettings, given | {"labels": labels})
         _ = settings.options
     except InputError as error:
         raise InputError(str(error).replace("audit --help", "verify --help")) from error

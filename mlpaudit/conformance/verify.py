@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from mlpaudit.conformance.document import Check, Result, Verification
+from mlpaudit.conformance.document import Challenge, MeasureVerdict, Verification
 from mlpaudit.conformance.explain.causes import advice_on
 from mlpaudit.conformance.explain.counterexample import write_up
 from mlpaudit.conformance.explain.remedies import with_remedy
@@ -14,8 +14,8 @@ from mlpaudit.conformance.judge.matching import Observation, single
 from mlpaudit.conformance.judge.probing import PROBE, form_for, identify
 from mlpaudit.conformance.judge.session import Session, StoppedError
 from mlpaudit.conformance.judge.verdicts import Judgement
-from mlpaudit.conformance.oracle.expected import Reading
-from mlpaudit.conformance.settings import WEIGHTS, Settings
+from mlpaudit.conformance.oracle.expected import Variant
+from mlpaudit.conformance.settings import WEIGHTS, VerifySettings
 from mlpaudit.conformance.targets.adapters import Target
 from mlpaudit.documents import Source
 from mlpaudit.measures.names import Reference
@@ -24,7 +24,9 @@ from mlpaudit.measures.registry import registry
 _WEIGHT_NAMES = ("sample_weight", "sample_weights")
 
 
-def verify(target: Target, references: Sequence[Reference], settings: Settings) -> Verification:
+def verify(
+    target: Target, references: Sequence[Reference], settings: VerifySettings
+) -> Verification:
     """A result for each measure or, where none is named, for the one that fits."""
     source, settings = target.source, _with_weights(target, settings)
     asked: Sequence[Reference | None] = references or [None]
@@ -32,13 +34,15 @@ def verify(target: Target, references: Sequence[Reference], settings: Settings) 
     return verification(source, settings, results)
 
 
-def verification(source: Source, settings: Settings, results: Sequence[Result]) -> Verification:
+def verification(
+    source: Source, settings: VerifySettings, results: Sequence[MeasureVerdict]
+) -> Verification:
     passed = all(result.verdict == "conforms" for result in results)
     outcome = "passed" if passed else "failed"
     return Verification(outcome=outcome, settings=settings, input=source, results=tuple(results))  # type: ignore[arg-type]
 
 
-def _with_weights(target: Target, settings: Settings) -> Settings:
+def _with_weights(target: Target, settings: VerifySettings) -> VerifySettings:
     """A function that has a parameter for sample weights is given some, unless the user sets it."""
     if settings.takes == "matrix" or settings.stands_for(WEIGHTS):
         return settings
@@ -46,7 +50,9 @@ def _with_weights(target: Target, settings: Settings) -> Settings:
     return replace(settings, kwargs=offered | settings.kwargs)
 
 
-def _result(target: Target, reference: Reference | None, settings: Settings) -> Result:
+def _result(
+    target: Target, reference: Reference | None, settings: VerifySettings
+) -> MeasureVerdict:
     session = Session(target, settings, reference.measure.id if reference else None)
     result = _judged(session, reference)
     if result.verdict == "conforms" or (result.stopped and session.has_stopped):
@@ -56,7 +62,7 @@ def _result(target: Target, reference: Reference | None, settings: Settings) -> 
     return with_remedy(result, session, reference)
 
 
-def _judged(session: Session, reference: Reference | None) -> Result:
+def _judged(session: Session, reference: Reference | None) -> MeasureVerdict:
     try:
         if reference is None:
             return _identified(session)
@@ -66,7 +72,7 @@ def _judged(session: Session, reference: Reference | None) -> Result:
     return Judgement(Examination(session, form, reading).run()).result()
 
 
-def _identified(session: Session) -> Result:
+def _identified(session: Session) -> MeasureVerdict:
     form, reading, seen = identify(session)
     if reading is None:
         return _unexplained(session, next((one for one in seen if one.answer.fault), seen[0]))
@@ -75,20 +81,22 @@ def _identified(session: Session) -> Result:
         rival = judgement.rivals[0]
         options = replace(rival.options, undefined="strict", classes=None)
         judgement = Judgement(
-            Examination(session, form, Reading(rival.id, options, rival.label)).run()
+            Examination(session, form, Variant(rival.id, options, rival.label)).run()
         )
     return judgement.result(identifying=True)
 
 
-def _unexplained(session: Session, seen: Observation) -> Result:
+def _unexplained(session: Session, seen: Observation) -> MeasureVerdict:
     """The first calls went wrong, before it was known what to expect of them."""
     is_error = bool(seen.answer.fault) or seen.answer.value is None
     message = "It computes no measure of the spec. Name the one it is meant to be with --measure."
     if is_error:
         message = mishap(seen.answer)
     needs_advice = is_error or isinstance(single(seen.answer.value), list | dict)
-    check = Check(name=PROBE, status="error" if is_error else "failed", cases=1, message=message)
-    return Result(
+    check = Challenge(
+        name=PROBE, status="error" if is_error else "failed", cases=1, message=message
+    )
+    return MeasureVerdict(
         measure=session.measure,
         verdict="error" if is_error else "wrong",
         message=message,

@@ -11,7 +11,15 @@ from mlpaudit.documents import Source, overall
 from mlpaudit.errors import InputError
 from mlpaudit.feasibility import unpredicted
 from mlpaudit.feasibility.deadline import Deadline
-from mlpaudit.feasibility.document import OUTCOMES, Cause, Check, Checked, Result, Settings, Verdict
+from mlpaudit.feasibility.document import (
+    OUTCOMES,
+    Cause,
+    Check,
+    Checked,
+    CheckSettings,
+    ClaimVerdict,
+    Verdict,
+)
 from mlpaudit.feasibility.explain import conflicts, implications, wording
 from mlpaudit.feasibility.explain.implications import Survey
 from mlpaudit.feasibility.given_matrix import rescored
@@ -19,7 +27,7 @@ from mlpaudit.feasibility.margins_to_matrix import is_alone
 from mlpaudit.feasibility.means_over_runs import is_linear, settle_runs, summed
 from mlpaudit.feasibility.methods.bounds import number, out_of_range
 from mlpaudit.feasibility.scenarios import Term, meanings, scales
-from mlpaudit.feasibility.strategy import Outcome
+from mlpaudit.feasibility.strategy import Decision
 from mlpaudit.feasibility.witness import Witness
 
 DEFAULT_TIME_LIMIT = 10.0
@@ -43,14 +51,14 @@ def check(
         progress(len(results) / len(claims))
     return Check(
         outcome=overall(OUTCOMES[result.verdict] for result in results),
-        settings=Settings(time_limit=time_limit),
+        settings=CheckSettings(time_limit=time_limit),
         input=source,
         command=command,
         claims=tuple(results),
     )
 
 
-def decide(claim: Reported, time_limit: float = DEFAULT_TIME_LIMIT) -> Result:
+def decide(claim: Reported, time_limit: float = DEFAULT_TIME_LIMIT) -> ClaimVerdict:
     """The verdict on one claim. The time limit, in seconds, covers finding and explaining it."""
     result = _evident(claim) or (
         _from_matrix(claim, claim.matrix) if claim.matrix else _from_search(claim, time_limit)
@@ -71,12 +79,12 @@ def decide(claim: Reported, time_limit: float = DEFAULT_TIME_LIMIT) -> Result:
 
 def _result(
     claim: Reported, verdict: Verdict, reason: str, conflict: Sequence[Stated] = ()
-) -> Result:
+) -> ClaimVerdict:
     ranged = [
         f"{stated} (only its range was checked)" for stated in claim.figures if not stated.counted
     ]
     conflicting = set(conflict)
-    return Result(
+    return ClaimVerdict(
         name=claim.name,
         verdict=verdict,
         reason=reason,
@@ -91,7 +99,7 @@ def _result(
     )
 
 
-def _undecided(claim: Reported, cause: Cause, reason: str) -> Result:
+def _undecided(claim: Reported, cause: Cause, reason: str) -> ClaimVerdict:
     return amended(_result(claim, "undecided", reason), cause=cause)
 
 
@@ -101,7 +109,7 @@ def _doubt(claim: Reported) -> str | None:
     return claim.doubt
 
 
-def _rests_on_bare_gmean(claim: Reported, result: Result) -> bool:
+def _rests_on_bare_gmean(claim: Reported, result: ClaimVerdict) -> bool:
     return claim.size > 2 and any(
         checked.conflicts
         and stated.reference.measure.id == "gmean"
@@ -110,7 +118,7 @@ def _rests_on_bare_gmean(claim: Reported, result: Result) -> bool:
     )
 
 
-def _evident(claim: Reported) -> Result | None:
+def _evident(claim: Reported) -> ClaimVerdict | None:
     """Verdicts that need no matrix."""
     if claim.rows not in (None, claim.total):
         reason = f"The classes' rows add up to {claim.total:,}, but the total is {claim.rows:,}."
@@ -128,7 +136,7 @@ def _evident(claim: Reported) -> Result | None:
     return None
 
 
-def _from_matrix(claim: Reported, matrix: Matrix) -> Result:
+def _from_matrix(claim: Reported, matrix: Matrix) -> ClaimVerdict:
     found = rescored(claim, matrix)
     if wrong := [stated for stated, again in found.items() if not again.agrees]:
         gives = [
@@ -154,8 +162,8 @@ def _from_matrix(claim: Reported, matrix: Matrix) -> Result:
 
 
 def _with_values(
-    result: Result, claim: Reported, values: Mapping[Stated, tuple[Term, Fraction | None]]
-) -> Result:
+    result: ClaimVerdict, claim: Reported, values: Mapping[Stated, tuple[Term, Fraction | None]]
+) -> ClaimVerdict:
     figures = []
     for stated, checked in zip(claim.figures, result.figures, strict=True):
         if stated in values:
@@ -168,7 +176,7 @@ def _with_values(
     return amended(result, figures=tuple(figures))
 
 
-def _from_search(claim: Reported, time_limit: float) -> Result:
+def _from_search(claim: Reported, time_limit: float) -> ClaimVerdict:
     deadline = Deadline(time_limit)
     outcome = settle_runs(claim, deadline)
     if outcome.verdict == "impossible":
@@ -186,7 +194,7 @@ def _from_search(claim: Reported, time_limit: float) -> Result:
     elif not time_is_left:
         result = _undecided(claim, *wording.why_time_ran_out(time_limit))
     elif claim.runs > 1 and not (summed(claim) and all(map(is_linear, claim.figures))):
-        result = _undecided(claim, *wording.why_means_are_open(survey.cases, outcome))
+        result = _undecided(claim, *wording.why_means_are_open(survey.scenarios, outcome))
     elif not claim.total:
         reason = "The identities and bounds hold, but no matrix was found. Give rows or support."
         result = _undecided(claim, "unknown-rows", reason)
@@ -205,7 +213,7 @@ def _witness_of_any_size(claim: Reported, deadline: Deadline) -> Witness | None:
     return next(filter(None, trials), None)
 
 
-def _possible(claim: Reported, witness: Witness, survey: Survey) -> Result:
+def _possible(claim: Reported, witness: Witness, survey: Survey) -> ClaimVerdict:
     only: bool | None = None
     if len(survey.margins) > 1 or not is_alone(witness.matrix):
         only = False
@@ -222,7 +230,7 @@ def _possible(claim: Reported, witness: Witness, survey: Survey) -> Result:
     return _with_values(result, claim, {term.stated: (term, value) for term, value in pairs})
 
 
-def _impossible(claim: Reported, outcome: Outcome, deadline: Deadline) -> Result:
+def _impossible(claim: Reported, outcome: Decision, deadline: Deadline) -> ClaimVerdict:
     conflict = conflicts.smallest_conflict(claim, outcome, deadline.share(2))
     others = list(conflicts.other_readings(claim, conflict.figures))
     readings = tuple(

@@ -39,7 +39,7 @@ class Checked(Record, frozen=True, kw_only=True):
     conflicts: bool = False
 
 
-class Result(Record, frozen=True, kw_only=True):
+class ClaimVerdict(Record, frozen=True, kw_only=True):
     """The verdict on one claim."""
 
     name: str
@@ -68,13 +68,13 @@ class Result(Record, frozen=True, kw_only=True):
     figures: tuple[Checked, ...] = ()
 
 
-class Settings(Record, frozen=True, kw_only=True):
+class CheckSettings(Record, frozen=True, kw_only=True):
     time_limit: float
 
 
 class Check(Document, frozen=True, kw_only=True):
     kind: Literal["check"] = "check"
-    settings: Settings
+    settings: CheckSettings
     input: Source
     command: str | None = None
-    claims: tuple[Result, ...]
+    claims: tuple[ClaimVerdict, ...]

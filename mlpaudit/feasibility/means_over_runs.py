@@ -7,7 +7,7 @@ from mlpaudit.claims.reported import MOST_ROWS, Reported, Stated
 from mlpaudit.feasibility.deadline import Deadline
 from mlpaudit.feasibility.methods.identities import IDENTITIES, Span
 from mlpaudit.feasibility.scenarios import has_every_class
-from mlpaudit.feasibility.strategy import MOST_ROUNDS, Outcome, settle
+from mlpaudit.feasibility.strategy import MOST_ROUNDS, Decision, settle
 
 _OVER_TRUE_ROWS = {"recall", "fnr", "specificity", "fpr", "class_accuracy"}
 
@@ -35,7 +35,7 @@ def summed(claim: Reported) -> Reported | None:
     return replace(claim.only(linear), support=support, rows=None, runs=1)
 
 
-def settle_runs(claim: Reported, deadline: Deadline, rounds: int = MOST_ROUNDS) -> Outcome:
+def settle_runs(claim: Reported, deadline: Deadline, rounds: int = MOST_ROUNDS) -> Decision:
     """`settle`, for any number of runs.
 
     A summed matrix can always be dealt out to runs of the given sizes, so it is a witness

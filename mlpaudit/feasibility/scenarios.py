@@ -71,7 +71,7 @@ class Term:
 
 
 @dataclass(frozen=True, eq=False)
-class Case:
+class Scenario:
     """Terms that one matrix of `size` classes would have to meet together."""
 
     claim: Reported
@@ -108,12 +108,12 @@ def has_every_class(claim: Reported) -> bool:
     return claim.support is not None and min(claim.support) > 0
 
 
-def cases_of(claim: Reported) -> Iterator[Case]:
+def scenarios_of(claim: Reported) -> Iterator[Scenario]:
     """Every reading under every usual convention, the likeliest first."""
     for terms in _readings(claim):
         for size, convention, degenerate in _frames(claim, terms):
             settled = tuple(_under(term, convention, claim) for term in terms)
-            yield Case(claim, settled, size, convention, degenerate, (0, claim.total or 0))
+            yield Scenario(claim, settled, size, convention, degenerate, (0, claim.total or 0))
 
 
 def _under(term: Term, convention: Convention, claim: Reported) -> Term:

@@ -9,7 +9,7 @@ import numpy as np
 
 from mlpaudit.claims.reported import Matrix
 from mlpaudit.counts.class_counts import Array, ClassCounts, Mask
-from mlpaudit.feasibility.scenarios import Case, Margins, Term
+from mlpaudit.feasibility.scenarios import Margins, Scenario, Term
 from mlpaudit.measures.averaging import Evaluation, evaluate
 from mlpaudit.measures.options import CLASS_RULES, UNDEFINED_RULES, Convention, Options
 from mlpaudit.measures.ratio import ROOT_TOLERANCE
@@ -74,12 +74,12 @@ class Witness:
     values: tuple[Fraction, ...]
 
 
-def witness_of(case: Case, matrix: Matrix) -> Witness | None:
+def witness_of(scenario: Scenario, matrix: Matrix) -> Witness | None:
     """Score the matrix itself, under the plainest convention that gives the figures."""
     margins = margins_of(matrix)
     for loose, classes, undefined in product((False, True), CLASS_RULES, UNDEFINED_RULES):
         convention = Convention(undefined, classes)
-        terms = tuple(term.under(convention) for term in case.terms)
+        terms = tuple(term.under(convention) for term in scenario.terms)
         terms = tuple(term.loosened() for term in terms) if loose else terms
         values = exact_values(terms, margins)
         if all(map(prints_as, terms, values)):

@@ -9,7 +9,7 @@ from typing import Any, Literal, TypeVar
 
 from mlpaudit.counts.evidence import Evidence, Reads
 from mlpaudit.measures.ratio import Ratio
-from mlpaudit.measures.spec import Entry, entries
+from mlpaudit.measures.spec import SpecEntry, entries
 
 FORMULA_MODULES = [
     "mlpaudit.measures.formulas.counting",
@@ -43,7 +43,7 @@ class Measure:
     """The measures that it is a function of, where it does not read counts itself."""
 
     @property
-    def spec(self) -> Entry:
+    def spec(self) -> SpecEntry:
         return entries()[self.id]
 
     @property

@@ -48,7 +48,7 @@ class Example(Inputs, frozen=True, kw_only=True):
         return Evidence(LabelSets.from_rows(self.true_sets, self.pred_sets, weights=self.weights))
 
 
-class Entry(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class SpecEntry(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """What one measure means."""
 
     title: str
@@ -66,10 +66,10 @@ class Entry(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tru
 
 
 @cache
-def entries() -> dict[str, Entry]:
+def entries() -> dict[str, SpecEntry]:
     """Every declared measure, by id."""
     return {
         name: entry
         for path in sorted((SPEC / "measures").glob("*.toml"))
-        for name, entry in msgspec.toml.decode(path.read_bytes(), type=dict[str, Entry]).items()
+        for name, entry in msgspec.toml.decode(path.read_bytes(), type=dict[str, SpecEntry]).items()
     }

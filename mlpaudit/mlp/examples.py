@@ -15,7 +15,7 @@ from mlpaudit.errors import InputError
 from mlpaudit.mlp.features import FEWEST_ROWS_TO_JUDGE, Feature, read_feature
 from mlpaudit.words import counted, joined, listed, quoted
 
-MOST_CLASSES = 1000
+MOST_CLASSES_TRAINED = 1000
 MOST_INPUTS = 5000
 MOST_CELLS = 50_000_000
 """Rows × (inputs + classes). A run holds about three float32 arrays of this size."""
@@ -122,11 +122,12 @@ def _labels(
             f"{source.name}: the column {quoted(target)} holds {found}, and a classifier needs "
             "two or more. Check --target, or add rows of another class."
         )
-    if len(distinct) > min(MOST_CLASSES, max(FEWEST_ROWS_TO_JUDGE, len(cells) // 2)):
+    if len(distinct) > min(MOST_CLASSES_TRAINED, max(FEWEST_ROWS_TO_JUDGE, len(cells) // 2)):
         raise InputError(
             f"{source.name}: the column {quoted(target)} has {len(distinct):,} different values in "
             f"{counted(len(cells), 'row')}, so it looks like an id or a quantity. Check --target, "
-            f"or group it into classes: at most {MOST_CLASSES:,}, of two rows or more on average."
+            f"or group it into classes: at most {MOST_CLASSES_TRAINED:,}, of two "
+            "rows or more on average."
         )
     classes = sort_labels(distinct)
     position = {label: i for i, label in enumerate(classes)}

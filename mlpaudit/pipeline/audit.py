@@ -22,7 +22,7 @@ from mlpaudit.measures.names import resolve
 from mlpaudit.measures.options import Convention, Options
 from mlpaudit.pipeline.classes import ClassResult, measure_classes
 from mlpaudit.pipeline.confusions import Confusions, summarise
-from mlpaudit.pipeline.settings import Settings
+from mlpaudit.pipeline.settings import AuditSettings
 from mlpaudit.pipeline.undefined import printed_elsewhere
 from mlpaudit.pipeline.verdict import verdict
 from mlpaudit.pipeline.waterfall import Step, waterfall
@@ -60,7 +60,7 @@ class Audit(Document, frozen=True, kw_only=True):
 
 def run_audit(
     reading: Reading,
-    settings: Settings,
+    settings: AuditSettings,
     *,
     recorded: Sequence[msgspec.Struct] = (),
     command: str | None = None,
@@ -121,7 +121,7 @@ def outcome_of(
 
 
 def _findings(
-    facts: Facts, slices: Sequence[SliceResult], settings: Settings
+    facts: Facts, slices: Sequence[SliceResult], settings: AuditSettings
 ) -> tuple[Finding, ...]:
     asked = [*(c.reference for c in settings.claims), *(g.reference for g in settings.gates)]
     top_ks = [reference.options(facts.options).top_k for reference in asked if reference.fixed]
@@ -165,7 +165,7 @@ def _folds(reading: Reading) -> dict[str, list[Evidence]]:
 
 
 def _intervals(
-    evidence: Evidence, settings: Settings, withheld: str, only: set[str] | None = None
+    evidence: Evidence, settings: AuditSettings, withheld: str, only: set[str] | None = None
 ) -> Intervals:
     if withheld:
         return Intervals({}, {}, withheld)
@@ -177,7 +177,7 @@ def _with_interval(score: Score, interval: tuple[float, float] | None) -> Score:
 
 
 def _balanced_accuracy(
-    evidence: Evidence, settings: Settings, measures: Mapping[str, Score], withheld: str
+    evidence: Evidence, settings: AuditSettings, measures: Mapping[str, Score], withheld: str
 ) -> Score:
     counts = evidence.tally.class_counts()
     if (counts.averaged(settings.options.classes) == counts.averaged("truth")).all():

@@ -11,7 +11,7 @@ from mlpaudit.claims.gates import Gate, parse_gate
 from mlpaudit.measures.options import Options
 
 
-class Settings(msgspec.Struct, frozen=True, kw_only=True):
+class AuditSettings(msgspec.Struct, frozen=True, kw_only=True):
     """Claims and gates are parsed on creation, so that a slip shows before any work is done."""
 
     options: Options = Options()

@@ -10,7 +10,7 @@ from mlpaudit.counts.column_names import Role, column_named, matching, name_key,
 from mlpaudit.errors import InputError
 from mlpaudit.readers.choose_scores import chosen_scores
 from mlpaudit.readers.files.table import Sheet
-from mlpaudit.readers.options import Layout
+from mlpaudit.readers.options import ReadOptions
 from mlpaudit.readers.rows import BY, ID, INDEX, LIKELY_ID, PRED, TRUE, WEIGHT
 from mlpaudit.words import quoted
 
@@ -40,10 +40,17 @@ class Choice:
         return {role: sheet.columns[self.columns[role]] for role in order if role in self.columns}
 
 
-def wanted_names(layout: Layout) -> list[str]:
+def wanted_names(read_options: ReadOptions) -> list[str]:
     """Every column name that the user typed."""
-    scores = (layout.scores or "").split(",") if names_columns(layout.scores) else []
-    names = [layout.true, layout.pred, layout.id, layout.weight, *layout.by, *scores]
+    scores = (read_options.scores or "").split(",") if names_columns(read_options.scores) else []
+    names = [
+        read_options.true,
+        read_options.pred,
+        read_options.id,
+        read_options.weight,
+        *read_options.by,
+        *scores,
+    ]
     return [name for name in names if name and "*" not in name]
 
 
@@ -51,16 +58,18 @@ def names_columns(scores: str | None) -> bool:
     return scores is not None and not scores.lower().endswith((".npy", ".npy.gz"))
 
 
-def extras(layout: Layout) -> dict[str, str]:
+def extras(read_options: ReadOptions) -> dict[str, str]:
     """The columns that may stand in either the predictions' file or the truth's, by role."""
-    weight = {WEIGHT: layout.weight} if layout.weight else {}
-    return weight | {BY + name: name for name in layout.by}
+    weight = {WEIGHT: read_options.weight} if read_options.weight else {}
+    return weight | {BY + name: name for name in read_options.by}
 
 
-def choose_truth(sheet: Sheet, layout: Layout) -> Choice:
+def choose_truth(sheet: Sheet, read_options: ReadOptions) -> Choice:
     """The columns of a --truth-file."""
-    named = {role: name for role, name in extras(layout).items() if matching(name, sheet.columns)}
-    choice = _named(sheet, named | {TRUE: layout.true, ID: layout.id})
+    named = {
+        role: name for role, name in extras(read_options).items() if matching(name, sheet.columns)
+    }
+    choice = _named(sheet, named | {TRUE: read_options.true, ID: read_options.id})
     if TRUE not in choice.columns:
         found = usual_column("true", sheet.columns, sheet.name, choice.taken)
         _settle(
@@ -72,20 +81,24 @@ def choose_truth(sheet: Sheet, layout: Layout) -> Choice:
     return choice
 
 
-def choose_predictions(sheet: Sheet, layout: Layout, elsewhere: Collection[str]) -> Choice:
+def choose_predictions(
+    sheet: Sheet, read_options: ReadOptions, elsewhere: Collection[str]
+) -> Choice:
     """The columns of a file of predictions. `elsewhere` are the roles that the truth file fills."""
-    named = extras(layout) | {TRUE: layout.true, PRED: layout.pred}
-    choice = _named(sheet, {r: x for r, x in named.items() if r not in elsewhere} | {ID: layout.id})
-    if layout.scores is not None and names_columns(layout.scores):
-        _choose_scores(sheet, layout.scores, choice)
+    named = extras(read_options) | {TRUE: read_options.true, PRED: read_options.pred}
+    choice = _named(
+        sheet, {r: x for r, x in named.items() if r not in elsewhere} | {ID: read_options.id}
+    )
+    if read_options.scores is not None and names_columns(read_options.scores):
+        _choose_scores(sheet, read_options.scores, choice)
     if TRUE not in elsewhere and TRUE not in choice.columns:
         found = usual_column("true", sheet.columns, sheet.name, choice.taken)
         _settle("true", found, sheet, choice)
     if PRED not in choice.columns:
         found = usual_column("pred", sheet.columns, sheet.name, choice.taken)
         if found is None and TRUE in elsewhere:
-            found = _unnamed_prediction(sheet, choice, only=layout.scores is None)
-        if found is not None or layout.scores is None:
+            found = _unnamed_prediction(sheet, choice, only=read_options.scores is None)
+        if found is not None or read_options.scores is None:
             _settle("pred", found, sheet, choice)
     if choice.columns.get(TRUE, -1) == choice.columns.get(PRED):
         raise InputError(f"{sheet.name}: --true and --pred name the same column. Name two.")

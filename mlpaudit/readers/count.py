@@ -21,7 +21,7 @@ from mlpaudit.readers.files.context import Workspace
 from mlpaudit.readers.from_files import Gathered
 from mlpaudit.readers.label_checks import in_the_same_terms
 from mlpaudit.readers.label_lists import as_label_sets
-from mlpaudit.readers.options import Layout
+from mlpaudit.readers.options import ReadOptions
 from mlpaudit.readers.rows import BY, COUNT, MARK, PRED, SCORES, TRUE, WEIGHT, Rows
 from mlpaudit.readers.slices import slice_rows
 
@@ -42,13 +42,13 @@ class _Settled(Labelling):
         return cast("str | None", value)
 
 
-def tally_of(gathered: Gathered, layout: Layout, space: Workspace) -> Tally:
+def tally_of(gathered: Gathered, read_options: ReadOptions, space: Workspace) -> Tally:
     name = gathered.source.name
     try:
-        tally = _tally(gathered.rows, layout, space)
+        tally = _tally(gathered.rows, read_options, space)
     except InputError as error:
         files = [file.opened.name for file in gathered.files]
-        if str(error).startswith((*files, layout.truth_file or name)):
+        if str(error).startswith((*files, read_options.truth_file or name)):
             raise
         raise InputError(f"{name}: {error}") from error
     counts = tally.evidence.tally
@@ -74,10 +74,10 @@ def reading_of(gathered: Gathered, tally: Tally, notes: list[str]) -> Reading:
     return Reading(tally.evidence, source, tuple(_slices(tally)), gathered.repeated_ids)
 
 
-def _tally(rows: Rows, layout: Layout, space: Workspace) -> Tally:
-    labelling = layout.labelling
-    if layout.multilabel is not None:
-        rows, labelling, notes = as_label_sets(rows, layout.multilabel, labelling)
+def _tally(rows: Rows, read_options: ReadOptions, space: Workspace) -> Tally:
+    labelling = read_options.labelling
+    if read_options.multilabel is not None:
+        rows, labelling, notes = as_label_sets(rows, read_options.multilabel, labelling)
     else:
         rows, notes = in_the_same_terms(rows, labelling)
     _refuse_missing(rows, labelling, space)
@@ -89,13 +89,13 @@ def _tally(rows: Rows, layout: Layout, space: Workspace) -> Tally:
             columns=_score_names(rows),
             weights=rows.numbers.get(WEIGHT),
             labelling=labelling,
-            logits=layout.logits,
-            threshold=layout.threshold,
-            positive=layout.positive,
+            logits=read_options.logits,
+            threshold=read_options.threshold,
+            positive=read_options.positive,
             place=lambda row: space.place(rows.numbers[MARK][[row]]),
         )
         return Tally(rows, scored.evidence, scored.subset, [*notes, *scored.notes])
-    count = _confusion if layout.multilabel is None else _label_sets
+    count = _confusion if read_options.multilabel is None else _label_sets
     whole = count(rows, labelling)
     if isinstance(whole, Confusion):
         whole.refuse_continuous()

@@ -17,7 +17,7 @@ from mlpaudit.readers.files.detect import format_of, open_file
 from mlpaudit.readers.files.headerless import open_array
 from mlpaudit.readers.files.table import Bare, Sheet
 from mlpaudit.readers.join import with_truth, without_repeats
-from mlpaudit.readers.options import Layout
+from mlpaudit.readers.options import ReadOptions
 from mlpaudit.readers.rows import EMPTY, PRED, SCORES, TRUE, Rows, stacked
 from mlpaudit.words import counted, joined, listed, quoted
 
@@ -34,27 +34,31 @@ class Gathered:
     repeated_ids: RepeatedIds | None
 
 
-def check_options(layout: Layout) -> None:
-    if layout.multilabel is not None and layout.scores is not None:
+def check_options(read_options: ReadOptions) -> None:
+    if read_options.multilabel is not None and read_options.scores is not None:
         raise InputError("--scores is for rows with one label each. Leave out it or --multilabel.")
-    if layout.multilabel == "":
+    if read_options.multilabel == "":
         raise InputError("--multilabel needs the separator of labels, as in --multilabel '|'.")
 
 
 def gather(
-    names: Sequence[str], layout: Layout, space: Workspace, *, paired: bool = False
+    names: Sequence[str], read_options: ReadOptions, space: Workspace, *, paired: bool = False
 ) -> Gathered:
     """The rows of some files as one. They are only counted, unless their order is needed."""
-    truth = _read_truth(layout.truth_file, layout, space) if layout.truth_file else None
-    files = [_read_answers(name, truth, layout, space, paired=paired) for name in names]
+    truth = (
+        _read_truth(read_options.truth_file, read_options, space)
+        if read_options.truth_file
+        else None
+    )
+    files = [_read_answers(name, truth, read_options, space, paired=paired) for name in names]
     rows = stacked(_alike(files))
     shown = joint_name([file.opened.name for file in files])
     if truth and (_is_lines(truth) or any(map(_is_lines, files))):
-        rows, truth_rows = _without_blank_lines(rows, truth.rows, files[0], truth, layout)
+        rows, truth_rows = _without_blank_lines(rows, truth.rows, files[0], truth, read_options)
         truth = replace(truth, rows=truth_rows)
     elif _is_lines(files[0]):
         rows = rows.take(~_empty(rows))
-    rows = _with_array_of_scores(rows, shown, layout, space)
+    rows = _with_array_of_scores(rows, shown, read_options, space)
     read = int(rows.counts.sum())
     rows, repeated = without_repeats(rows, space)
     space.left_out[REPEATED] += repeated.extra_rows if repeated else 0
@@ -64,18 +68,19 @@ def gather(
         for file in files
         if file.columns and file.columns != columns
     ][:_MOST_NOTES]
-    if truth and layout.truth_file:
+    if truth and read_options.truth_file:
         truth_rows, repeated_truth = without_repeats(truth.rows, space)
-        rows = with_truth(rows, truth_rows, (shown, truth.opened.name), layout.missing, space)
+        rows = with_truth(rows, truth_rows, (shown, truth.opened.name), read_options.missing, space)
         repeated, columns = repeated or repeated_truth, truth.columns | columns
         read = len(rows) + space.left_out.total()
         space.notes.append(
-            f"The truth is from {truth.opened.name} (sha256 {space.sha256([layout.truth_file])}), "
-            f"paired by {quoted(layout.id) if layout.id else 'position'}."
+            f"The truth is from {truth.opened.name} (sha256 "
+            f"{space.sha256([read_options.truth_file])}), "
+            f"paired by {quoted(read_options.id) if read_options.id else 'position'}."
         )
     if SCORES in rows.numbers:
-        columns |= {SCORES: layout.scores or shown}
-    elif layout.logits or layout.threshold is not None:
+        columns |= {SCORES: read_options.scores or shown}
+    elif read_options.logits or read_options.threshold is not None:
         raise InputError("--logits and --threshold apply to scores. Name those with --scores.")
     notes, left_out = space.take_notes()
     sha256 = space.sha256(names)
@@ -91,37 +96,39 @@ def joint_name(names: Sequence[str]) -> str:
     return f"{names[0]} and {counted(len(names) - 1, 'other file')}"
 
 
-def _read_truth(name: str, layout: Layout, space: Workspace) -> File:
-    opened = open_file(name, choosing.wanted_names(layout), layout, space)
+def _read_truth(name: str, read_options: ReadOptions, space: Workspace) -> File:
+    opened = open_file(name, choosing.wanted_names(read_options), read_options, space)
     if isinstance(opened, Bare):
-        return read_bare(opened, "true", layout, space)
-    choice = choosing.choose_truth(opened, layout)
+        return read_bare(opened, "true", read_options, space)
+    choice = choosing.choose_truth(opened, read_options)
     choosing.add_likely_id(opened, choice)
-    return read_sheet(opened, choice, layout, space, in_order=True)
+    return read_sheet(opened, choice, read_options, space, in_order=True)
 
 
 def _read_answers(
-    name: str, truth: File | None, layout: Layout, space: Workspace, *, paired: bool
+    name: str, truth: File | None, read_options: ReadOptions, space: Workspace, *, paired: bool
 ) -> File:
-    opened = open_file(name, choosing.wanted_names(layout), layout, space)
+    opened = open_file(name, choosing.wanted_names(read_options), read_options, space)
     elsewhere = {TRUE, *truth.choice.columns} if truth else set()
     if isinstance(opened, Sheet):
-        choice = choosing.choose_predictions(opened, layout, elsewhere)
+        choice = choosing.choose_predictions(opened, read_options, elsewhere)
         if paired or truth:
             choosing.add_likely_id(opened, choice)
-        in_order = bool(paired or truth or layout.id or layout.scores)
-        return read_sheet(opened, choice, layout, space, in_order=in_order)
-    if lacking := [x for role, x in choosing.extras(layout).items() if role not in elsewhere]:
+        in_order = bool(paired or truth or read_options.id or read_options.scores)
+        return read_sheet(opened, choice, read_options, space, in_order=in_order)
+    if lacking := [x for role, x in choosing.extras(read_options).items() if role not in elsewhere]:
         raise InputError(
             f"{opened.name} has no column {listed(lacking)}: it holds one value a row. "
             "Put that column in the truth file."
         )
-    return read_bare(opened, _bare_role(name, opened, bool(truth), layout), layout, space)
+    return read_bare(
+        opened, _bare_role(name, opened, bool(truth), read_options), read_options, space
+    )
 
 
-def _bare_role(name: str, bare: Bare, has_truth: bool, layout: Layout) -> Role | None:
+def _bare_role(name: str, bare: Bare, has_truth: bool, read_options: ReadOptions) -> Role | None:
     """What a file of values alone holds. None is scores."""
-    scores = layout.scores
+    scores = read_options.scores
     named = scores is not None and (
         scores == name or name_key(scores) == name_key(bare.heading or "")
     )
@@ -133,7 +140,7 @@ def _bare_role(name: str, bare: Bare, has_truth: bool, layout: Layout) -> Role |
             "both the truth and the prediction are needed. Give the truth with --truth-file, or "
             "a table with two columns, separated by commas, semicolons or tabs."
         )
-    if named or (bare.values.ndim == 2 and layout.multilabel is None and scores is None):
+    if named or (bare.values.ndim == 2 and read_options.multilabel is None and scores is None):
         return None
     if choosing.names_columns(scores):
         raise InputError(f"{bare.name} has no columns of scores. Give --scores an .npy file.")
@@ -164,10 +171,12 @@ def _shape(rows: Rows) -> tuple[object, ...]:
     return PRED in rows.text, width, sorted(rows.score_names or ())
 
 
-def _with_array_of_scores(rows: Rows, shown: str, layout: Layout, space: Workspace) -> Rows:
-    if layout.scores is None or SCORES in rows.numbers:
+def _with_array_of_scores(
+    rows: Rows, shown: str, read_options: ReadOptions, space: Workspace
+) -> Rows:
+    if read_options.scores is None or SCORES in rows.numbers:
         return rows
-    file = space.open(layout.scores)
+    file = space.open(read_options.scores)
     if format_of(file) != "npy":
         raise InputError(f"{file.name} is no NumPy array. Save the scores with np.save.")
     scores = bare_scores(open_array(file))
@@ -176,7 +185,9 @@ def _with_array_of_scores(rows: Rows, shown: str, layout: Layout, space: Workspa
             f"{file.name} has {counted(len(scores), 'row')} and {shown} has {len(rows):,}. "
             "Give a row of scores for each, in the same order."
         )
-    space.notes.append(f"The scores are from {file.name} (sha256 {space.sha256([layout.scores])}).")
+    space.notes.append(
+        f"The scores are from {file.name} (sha256 {space.sha256([read_options.scores])})."
+    )
     return replace(rows, numbers=rows.numbers | {SCORES: scores})
 
 
@@ -185,7 +196,7 @@ def _is_lines(file: File) -> bool:
 
 
 def _without_blank_lines(
-    answers: Rows, truth: Rows, answer_file: File, truth_file: File, layout: Layout
+    answers: Rows, truth: Rows, answer_file: File, truth_file: File, read_options: ReadOptions
 ) -> tuple[Rows, Rows]:
     """With one label a line, an empty line is a missing label if the other file has that row."""
     sides = answers, truth
@@ -196,11 +207,11 @@ def _without_blank_lines(
     size = min(len(answers), len(truth))
     as_many = (~blank[0]).sum() == (~blank[1]).sum()
     inside = [(empty[:-1] & ~empty[1:]).any() for empty in blank]
-    only_spacing = len(answers) != len(truth) or not (all(inside) or layout.multilabel)
+    only_spacing = len(answers) != len(truth) or not (all(inside) or read_options.multilabel)
     if (as_many and only_spacing) or not all(empty[size:].all() for empty in blank):
         return answers.take(~blank[0]), truth.take(~blank[1])
     both = blank[0][:size] & blank[1][:size]
-    kept = np.arange(size) if layout.multilabel is not None else np.flatnonzero(~both)
+    kept = np.arange(size) if read_options.multilabel is not None else np.flatnonzero(~both)
     return answers.take(kept), truth.take(kept)
 
 

@@ -16,14 +16,14 @@ from mlpaudit.counts.multilabel import LabelSets
 from mlpaudit.counts.scores.from_columns import from_scores
 from mlpaudit.documents import Source
 from mlpaudit.errors import InputError
-from mlpaudit.readers.options import Layout
+from mlpaudit.readers.options import ReadOptions
 from mlpaudit.readers.slices import slice_rows
 
 
 def read_columns(
     y_true: object,
     y_pred: object,
-    layout: Layout,
+    read_options: ReadOptions,
     *,
     scores: object = None,
     weights: object = None,
@@ -32,20 +32,20 @@ def read_columns(
     """`by` is one column, or a mapping from names to columns."""
     if y_pred is None and scores is None:
         raise InputError("there are no predictions. Give y_pred or scores beside y_true.")
-    if scores is None and (layout.logits or layout.threshold is not None):
+    if scores is None and (read_options.logits or read_options.threshold is not None):
         raise InputError("logits and threshold apply to scores. Give those as scores.")
     part: Callable[[Array], Evidence]
     notes: tuple[str, ...]
     if scores is None:
         columns = [list(c) if isinstance(c, Iterator) else c for c in (y_true, y_pred, weights)]
-        count = _counter(columns[0], columns[1], layout)
+        count = _counter(columns[0], columns[1], read_options)
         whole, notes = Evidence(count(*columns[:2], weights=columns[2])), ()
 
         def part(rows: Array) -> Evidence:
             true, pred, sizes = (_taken(column, rows) for column in columns)
             return Evidence(count(true, pred, weights=sizes))
 
-    elif layout.multilabel:
+    elif read_options.multilabel:
         raise InputError("scores cannot go with multilabel rows. Give the predicted labels.")
     else:
         scored = from_scores(
@@ -53,10 +53,10 @@ def read_columns(
             y_pred,
             scores,
             weights=weights,
-            labelling=layout.labelling,
-            logits=layout.logits,
-            threshold=layout.threshold,
-            positive=layout.positive,
+            labelling=read_options.labelling,
+            logits=read_options.logits,
+            threshold=read_options.threshold,
+            positive=read_options.positive,
         )
         whole, notes, part = scored.evidence, scored.notes, scored.subset
     size = whole.tally.rows + sum(whole.tally.left_out.values())
@@ -90,13 +90,17 @@ def _spelled(value: object) -> bytes:
     return ascii(sorted(value) if isinstance(value, frozenset) else value).encode()
 
 
-def _counter(y_true: Any, y_pred: Any, layout: Layout) -> Callable[..., Confusion | LabelSets]:
+def _counter(
+    y_true: Any, y_pred: Any, read_options: ReadOptions
+) -> Callable[..., Confusion | LabelSets]:
     """Chosen once for all the rows, as a slice's lists of labels may look like indicators."""
-    if layout.multilabel is None:
-        return partial(Confusion.from_labels, **asdict(layout.labelling))
+    if read_options.multilabel is None:
+        return partial(Confusion.from_labels, **asdict(read_options.labelling))
     if _is_indicator(y_true) and _is_indicator(y_pred):
-        return partial(LabelSets.from_indicators, labelling=layout.labelling)
-    return partial(LabelSets.from_rows, separator=layout.multilabel, labelling=layout.labelling)
+        return partial(LabelSets.from_indicators, labelling=read_options.labelling)
+    return partial(
+        LabelSets.from_rows, separator=read_options.multilabel, labelling=read_options.labelling
+    )
 
 
 def _is_indicator(column: Any) -> bool:

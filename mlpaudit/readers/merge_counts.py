@@ -13,25 +13,29 @@ from mlpaudit.counts.evidence import Evidence, Reading, RepeatedIds, Slice
 from mlpaudit.counts.labels import sort_labels
 from mlpaudit.counts.multilabel import LabelSets
 from mlpaudit.errors import InputError
-from mlpaudit.readers.options import Layout
+from mlpaudit.readers.options import ReadOptions
 from mlpaudit.words import quoted
 
 
-def as_asked(saved: Reading, layout: Layout) -> Reading:
+def as_asked(saved: Reading, read_options: ReadOptions) -> Reading:
     """Saved counts under the label options. Options that they cannot honour are refused."""
     name, tally = saved.source.name, saved.evidence.tally
     columns = list(dict.fromkeys(part.column for part in saved.slices))
-    lacking = [f"--by {quoted(by)}" for by in layout.by if not matching(by, columns)]
-    lacking += ["--weight"] * bool(layout.weight and not tally.weighted)
-    lacking += ["--multilabel"] * bool(layout.multilabel and isinstance(tally, Confusion))
-    lacking += ["--scores"] * bool(layout.scores) + ["--truth-file"] * bool(layout.truth_file)
+    lacking = [f"--by {quoted(by)}" for by in read_options.by if not matching(by, columns)]
+    lacking += ["--weight"] * bool(read_options.weight and not tally.weighted)
+    lacking += ["--multilabel"] * bool(read_options.multilabel and isinstance(tally, Confusion))
+    lacking += ["--scores"] * bool(read_options.scores) + ["--truth-file"] * bool(
+        read_options.truth_file
+    )
     if lacking:
         raise InputError(
             f"{name} holds counts, which cannot give {lacking[0]}. "
             "Leave that out, or audit the rows."
         )
-    evidence = _relabelled(saved.evidence, layout, name)
-    slices = (replace(x, evidence=_relabelled(x.evidence, layout, name)) for x in saved.slices)
+    evidence = _relabelled(saved.evidence, read_options, name)
+    slices = (
+        replace(x, evidence=_relabelled(x.evidence, read_options, name)) for x in saved.slices
+    )
     newly = Counter(evidence.tally.left_out) - Counter(tally.left_out)
     source = structs.replace(saved.source, left_out=dict(Counter(saved.source.left_out) + newly))
     kept = tuple(part for part in slices if part.evidence.tally.rows)
@@ -62,8 +66,8 @@ def merged(readings: Sequence[Reading], name: str, sha256: str) -> Reading:
     return Reading(whole, source, _merged_slices(readings), _merged_repeats(readings))
 
 
-def _relabelled(evidence: Evidence, layout: Layout, name: str) -> Evidence:
-    tally, labelling = evidence.tally, layout.labelling
+def _relabelled(evidence: Evidence, read_options: ReadOptions, name: str) -> Evidence:
+    tally, labelling = evidence.tally, read_options.labelling
     changes = any(labelling.text(x) != x or x in labelling.ignored for x in tally.labels)
     if not changes and labelling.declared <= tally.declared:
         return evidence
@@ -72,7 +76,7 @@ def _relabelled(evidence: Evidence, layout: Layout, name: str) -> Evidence:
             f"{name} holds weighted or multilabel counts, whose labels cannot change. "
             "Give --labels, --ignore and --ignore-case when the counts are saved."
         )
-    labelling = replace(labelling, labels=[*tally.declared, *layout.labels], missing="wrong")
+    labelling = replace(labelling, labels=[*tally.declared, *read_options.labels], missing="wrong")
     cells = list(tally.cells())
     again = Confusion.from_cells(
         [true for true, _, _ in cells],

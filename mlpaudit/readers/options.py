@@ -11,7 +11,7 @@ MOST_SLICES = 1_000
 """Different values of one --by column."""
 
 
-class Layout(msgspec.Struct, frozen=True, kw_only=True):
+class ReadOptions(msgspec.Struct, frozen=True, kw_only=True):
     """Each field is the command-line option of the same name."""
 
     true: str | None = None

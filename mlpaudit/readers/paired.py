@@ -18,7 +18,7 @@ from mlpaudit.readers.files.context import Workspace, workspace
 from mlpaudit.readers.files.inputs import expand
 from mlpaudit.readers.from_files import Gathered, check_options, gather
 from mlpaudit.readers.join import NOWHERE, check_positions, partners, unmatched
-from mlpaudit.readers.options import Layout
+from mlpaudit.readers.options import ReadOptions
 from mlpaudit.readers.rows import ID, PRED, SCORES, TRUE, WEIGHT, chained
 from mlpaudit.readers.saved_counts import is_saved
 from mlpaudit.words import quoted
@@ -41,26 +41,26 @@ class Paired:
 
 
 def read_paired(
-    paths: Sequence[str], layout: Layout, progress: Callable[[float], None] | None = None
+    paths: Sequence[str], read_options: ReadOptions, progress: Callable[[float], None] | None = None
 ) -> Paired:
-    check_options(layout)
-    if layout.multilabel is not None:
+    check_options(read_options)
+    if read_options.multilabel is not None:
         raise InputError("rows with several labels cannot be compared. Audit each file instead.")
     names = expand(paths)
     if len(names) < 2:
         raise InputError("a comparison needs two files or more. Name one for each model.")
-    with workspace(layout.encoding, progress) as space:
-        space.files = len(names) * (1 + bool(layout.truth_file))
+    with workspace(read_options.encoding, progress) as space:
+        space.files = len(names) * (1 + bool(read_options.truth_file))
         for file in map(space.open, names):
             if is_saved(file.path):
                 raise InputError(
                     f"{file.name} holds counts, which cannot be paired. Give its rows."
                 )
-        first, *others = (gather([name], layout, space, paired=True) for name in names)
+        first, *others = (gather([name], read_options, space, paired=True) for name in names)
         files = [first, *(_aligned(first, other, space) for other in others)]
-        if layout.missing == "drop":
+        if read_options.missing == "drop":
             files = _answered_by_all(files)
-        tallies = [tally_of(file, layout, space) for file in files]
+        tallies = [tally_of(file, read_options, space) for file in files]
         readings = tuple(reading_of(*both, []) for both in zip(files, tallies, strict=True))
     labels = sort_labels({label for tally in tallies for label in tally.evidence.labels})
     index: dict[object, int] = {label: place for place, label in enumerate(labels)}

@@ -24,43 +24,45 @@ from mlpaudit.readers.files.inputs import STANDARD_INPUT, expand, refuse_repeats
 from mlpaudit.readers.files.table import Sheet
 from mlpaudit.readers.from_files import check_options, gather, joint_name
 from mlpaudit.readers.merge_counts import as_asked, merged
-from mlpaudit.readers.options import Layout
+from mlpaudit.readers.options import ReadOptions
 from mlpaudit.words import quoted
 
 
 def read_predictions(
-    paths: Sequence[str], layout: Layout, progress: Callable[[float], None] | None = None
+    paths: Sequence[str], read_options: ReadOptions, progress: Callable[[float], None] | None = None
 ) -> Reading:
     """The evidence in some files or globs; `-` is standard input. `progress` runs from 0 to 1."""
-    check_options(layout)
+    check_options(read_options)
     names = expand(paths)
     if not names:
         raise InputError("there is no file to read. Name one, or - for standard input.")
-    refuse_repeats([*names, *filter(None, [layout.truth_file])])
-    with workspace(layout.encoding, progress) as space:
+    refuse_repeats([*names, *filter(None, [read_options.truth_file])])
+    with workspace(read_options.encoding, progress) as space:
         files = {name: space.open(name) for name in names}
         counted = {name: file for name, file in files.items() if saved_counts.is_saved(file.path)}
-        readings = [as_asked(saved_counts.load(x.path, x.name), layout) for x in counted.values()]
+        readings = [
+            as_asked(saved_counts.load(x.path, x.name), read_options) for x in counted.values()
+        ]
         if of_rows := [name for name in names if name not in counted]:
-            readings.insert(0, _read_rows(of_rows, layout, space))
+            readings.insert(0, _read_rows(of_rows, read_options, space))
         digests = {file.name: space.sha256([name]) for name, file in files.items()}
         whole = merged(readings, joint_name(list(digests)), space.sha256(names))
     notes = (*whole.source.notes, *islice(_counted_twice(digests, whole.source.notes), 3))
     return replace(whole, source=structs.replace(whole.source, notes=notes))
 
 
-def input_files(paths: Sequence[str], layout: Layout) -> list[Path]:
+def input_files(paths: Sequence[str], read_options: ReadOptions) -> list[Path]:
     """Every file that reading these would open."""
-    array = None if names_columns(layout.scores) else layout.scores
-    names = [*expand(paths), layout.truth_file, array]
+    array = None if names_columns(read_options.scores) else read_options.scores
+    names = [*expand(paths), read_options.truth_file, array]
     return [Path(name) for name in names if name and name != STANDARD_INPUT]
 
 
-def _read_rows(names: Sequence[str], layout: Layout, space: Workspace) -> Reading:
-    space.files = len(names) + bool(layout.truth_file)
-    gathered = gather(names, layout, space)
-    tally = tally_of(gathered, layout, space)
-    hints = list(_hints(gathered.files[0], tally.evidence.labels, layout))
+def _read_rows(names: Sequence[str], read_options: ReadOptions, space: Workspace) -> Reading:
+    space.files = len(names) + bool(read_options.truth_file)
+    gathered = gather(names, read_options, space)
+    tally = tally_of(gathered, read_options, space)
+    hints = list(_hints(gathered.files[0], tally.evidence.labels, read_options))
     return reading_of(gathered, tally, hints)
 
 
@@ -75,17 +77,17 @@ def _counted_twice(digests: dict[str, str], notes: Sequence[str]) -> Iterator[st
             yield f"The saved counts hold the rows of {name} already, so those count twice."
 
 
-def _hints(file: File, labels: Sequence[str], layout: Layout) -> Iterator[str]:
+def _hints(file: File, labels: Sequence[str], read_options: ReadOptions) -> Iterator[str]:
     """Columns that were not used, and that the user may want to be."""
     sheet = file.opened
     if not isinstance(sheet, Sheet):
         return
-    unscored = layout.scores is None and layout.multilabel is None
+    unscored = read_options.scores is None and read_options.multilabel is None
     if unscored and (scores := evident_scores(sheet, file.choice, set(labels))):
         yield f"Add --scores {scores} to measure ranking and calibration too."
-    if not layout.weight and (weight := evident_weight(sheet, file.choice)):
+    if not read_options.weight and (weight := evident_weight(sheet, file.choice)):
         yield f"Each row counts once. To weight the rows, add --weight {quoted(weight)}."
-    for column in [] if layout.id else likely_ids(sheet, file.choice)[:1]:
+    for column in [] if read_options.id else likely_ids(sheet, file.choice)[:1]:
         ids = Counter(filter(None, (row[column].strip() for row in sheet.sample)))
         if ids.total() > len(ids) > ids.total() / 2:
             name = quoted(sheet.columns[column])

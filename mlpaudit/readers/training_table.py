@@ -15,7 +15,7 @@ from mlpaudit.readers.files.detect import open_file
 from mlpaudit.readers.files.duckdb_engine import UnreadableError
 from mlpaudit.readers.files.json_file import JsonLines
 from mlpaudit.readers.files.table import Sheet, no_rows
-from mlpaudit.readers.options import Layout
+from mlpaudit.readers.options import ReadOptions
 from mlpaudit.words import counted, quoted
 
 MOST_CELLS = 20_000_000
@@ -26,7 +26,7 @@ _WRITTEN_INDEX = ("unnamed0", "indexlevel0")
 
 
 @dataclass(frozen=True)
-class Table:
+class TrainingTable:
     columns: dict[str, list[str]]
     """In the file's order. Cells are trimmed, and an empty one is ''."""
     source: Source
@@ -41,10 +41,10 @@ class Table:
 
 def read_table(
     path: str, wanted: Sequence[str], encoding: str | None = None, sheet: str | None = None
-) -> Table:
+) -> TrainingTable:
     """`wanted` are names that the header should hold. An unnamed index column is left out."""
     with workspace(encoding) as space:
-        opened = open_file(path, wanted, Layout(encoding=encoding, sheet=sheet), space)
+        opened = open_file(path, wanted, ReadOptions(encoding=encoding, sheet=sheet), space)
         if not isinstance(opened, Sheet):
             raise InputError(
                 f"{opened.name} has one value a row. Give a table with named columns, separated "
@@ -57,7 +57,7 @@ def read_table(
         columns = _columns(opened, rows, space)
         notes, _ = space.take_notes()
         sha256 = space.sha256([path])
-    return Table(
+    return TrainingTable(
         columns, Source(name=opened.name, sha256=sha256, rows_read=len(rows), notes=notes), place
     )
 

@@ -10,7 +10,7 @@ from mlpaudit.findings.finding import Finding, Severity
 from mlpaudit.measures.evaluate import Score
 from mlpaudit.pipeline.audit import Audit
 from mlpaudit.render.audit_page import headline_marks, page_context, slice_tables
-from mlpaudit.render.junit import Case
+from mlpaudit.render.junit import JunitCase
 from mlpaudit.render.pages import html_page, markdown_page
 from mlpaudit.render.terminal import Terminal, styled, table
 from mlpaudit.render.views import View
@@ -73,10 +73,10 @@ def result_cases(
     claims: Iterable[ClaimResult],
     gates: Iterable[GateResult],
     fail_on: Severity | None,
-) -> list[Case]:
+) -> list[JunitCase]:
     """A case for each claim, gate and finding. A finding fails only as --fail-on says."""
     return _checks(claims, gates) + [
-        Case(
+        JunitCase(
             "findings",
             finding.code,
             "failed" if fail_on and finding.is_at_least(fail_on) else "passed",
@@ -86,10 +86,10 @@ def result_cases(
     ]
 
 
-def _checks(claims: Iterable[ClaimResult], gates: Iterable[GateResult]) -> list[Case]:
+def _checks(claims: Iterable[ClaimResult], gates: Iterable[GateResult]) -> list[JunitCase]:
     return [
         *(
-            Case(
+            JunitCase(
                 "claims",
                 f"{claim.name}={claim.stated}",
                 "passed" if claim.passed else "failed",
@@ -97,14 +97,14 @@ def _checks(claims: Iterable[ClaimResult], gates: Iterable[GateResult]) -> list[
             )
             for claim in claims
         ),
-        *(Case("gates", gate.gate, gate.outcome, gate.message) for gate in gates),
+        *(JunitCase("gates", gate.gate, gate.outcome, gate.message) for gate in gates),
     ]
 
 
-def _cases(audit: Audit) -> list[Case]:
+def _cases(audit: Audit) -> list[JunitCase]:
     fail_on: Any = audit.settings.get("fail_on")
     cases = result_cases(audit.findings, audit.claims, audit.gates, fail_on)
-    return cases or [Case("findings", "nothing to flag", "passed", audit.verdict)]
+    return cases or [JunitCase("findings", "nothing to flag", "passed", audit.verdict)]
 
 
 def _between(interval: tuple[float, float] | None) -> str:

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from rich.padding import Padding
 from rich.table import Table
 
-from mlpaudit.feasibility.document import OUTCOMES, Check, Result
-from mlpaudit.render.junit import Case
+from mlpaudit.feasibility.document import OUTCOMES, Check, ClaimVerdict
+from mlpaudit.render.junit import JunitCase
 from mlpaudit.render.pages import html_page, markdown_page
 from mlpaudit.render.terminal import Terminal, styled, table
 from mlpaudit.render.views import View
@@ -31,7 +31,7 @@ def headline(document: Check) -> str:
     return f"{counted(len(document.claims), 'claim')}: {joined(parts)}."
 
 
-def remarks(claim: Result) -> Iterator[tuple[str, str]]:
+def remarks(claim: ClaimVerdict) -> Iterator[tuple[str, str]]:
     """What follows the reason, each with a short title."""
     if claim.conflict:
         title = "Smallest conflict" if claim.conflict_is_smallest else "Conflict"
@@ -72,7 +72,7 @@ def _terminal(document: Check, terminal: Terminal) -> None:
     terminal.print(styled(headline(document), document.outcome))
 
 
-def _matrix(claim: Result) -> Table:
+def _matrix(claim: ClaimVerdict) -> Table:
     grid = table("true ↓ predicted →", *claim.labels)
     for label, row in zip(claim.labels, claim.witness or (), strict=True):
         grid.add_row(label, *map(str, row))
@@ -89,9 +89,9 @@ def _context(document: Check) -> dict[str, object]:
     }
 
 
-def _cases(document: Check) -> list[Case]:
+def _cases(document: Check) -> list[JunitCase]:
     return [
-        Case(
+        JunitCase(
             "claims",
             claim.name,
             OUTCOMES[claim.verdict],

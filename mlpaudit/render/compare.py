@@ -8,7 +8,7 @@ from mlpaudit.comparison.document import ClassChange, Comparison, Difference, Pa
 from mlpaudit.measures.evaluate import Score
 from mlpaudit.measures.registry import registry
 from mlpaudit.render.audit import print_results, print_source
-from mlpaudit.render.junit import Case
+from mlpaudit.render.junit import JunitCase
 from mlpaudit.render.pages import html_page, markdown_page
 from mlpaudit.render.terminal import Terminal, styled, table
 from mlpaudit.render.views import View
@@ -21,7 +21,7 @@ MOST_TERMINAL_CLASSES = 3
 MOST_TERMINAL_MEASURES = 6
 
 
-class Line(NamedTuple):
+class DifferenceRow(NamedTuple):
     """One measure of a pair."""
 
     name: str
@@ -41,8 +41,8 @@ class Section(NamedTuple):
     """What is shown of one pair."""
 
     pair: Pair
-    headline: list[Line]
-    others: list[Line]
+    headline: list[DifferenceRow]
+    others: list[DifferenceRow]
     span: float
     """The chart's axis runs this far on each side of zero. Wider bounds are cut off."""
     changed: list[ClassChange]
@@ -60,7 +60,7 @@ def _sections(comparison: Comparison) -> list[Section]:
 def _section(comparison: Comparison, pair: Pair) -> Section:
     measures = {model.name: model.measures for model in comparison.models}
     lines = {
-        name: Line(
+        name: DifferenceRow(
             name, registry()[name].spec.title, measures[pair.a][name], measures[pair.b][name], gap
         )
         for name, gap in pair.differences.items()
@@ -151,13 +151,13 @@ def _print_ranking(comparison: Comparison, terminal: Terminal) -> None:
     terminal.print(grid)
 
 
-def _cases(comparison: Comparison) -> list[Case]:
+def _cases(comparison: Comparison) -> list[JunitCase]:
     """A case for each gate. A pair without gates passes, with its verdict."""
     cases = []
     for pair in comparison.pairs:
         name = f"{pair.b} against {pair.a}"
-        gates = [Case("gates", f"{name}: {x.gate}", x.outcome, x.message) for x in pair.gates]
-        cases += gates or [Case("pairs", name, "passed", pair.verdict)]
+        gates = [JunitCase("gates", f"{name}: {x.gate}", x.outcome, x.message) for x in pair.gates]
+        cases += gates or [JunitCase("pairs", name, "passed", pair.verdict)]
     return cases
 
 

@@ -9,14 +9,14 @@ from mlpaudit.render.escaping import visible
 _ELEMENTS = {"failed": "failure", "error": "error", "undecided": "skipped", "skipped": "skipped"}
 
 
-class Case(NamedTuple):
+class JunitCase(NamedTuple):
     group: str
     name: str
     outcome: Literal["passed", "failed", "undecided", "error", "skipped"]
     message: str = ""
 
 
-def junit_xml(suite: str, cases: Sequence[Case]) -> str:
+def junit_xml(suite: str, cases: Sequence[JunitCase]) -> str:
     elements = [_ELEMENTS.get(case.outcome) for case in cases]
     totals = {
         "name": suite,

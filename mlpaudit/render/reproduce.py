@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from mlpaudit.render.junit import Case
+from mlpaudit.render.junit import JunitCase
 from mlpaudit.render.pages import html_page, markdown_page
 from mlpaudit.render.runs import TITLES, mean_and_sd, undefined_runs
 from mlpaudit.render.terminal import Terminal, styled, table
@@ -17,17 +17,17 @@ from mlpaudit.words import UNDEFINED, decimal, percent
 MARKS = {True: "✔", False: "✖", None: ""}
 
 
-class Table(NamedTuple):
+class PaperTable(NamedTuple):
     title: str
     experiments: list[Experiment]
 
 
-def _tables(document: Reproduction) -> list[Table]:
+def _tables(document: Reproduction) -> list[PaperTable]:
     tables = []
     for hidden, group in groupby(document.experiments, lambda experiment: experiment.hidden):
         experiments = list(group)
         name = f"Table {experiments[0].table}" if experiments[0].table else "Not in the paper"
-        tables.append(Table(f"{name}: {hidden} hidden units", experiments))
+        tables.append(PaperTable(f"{name}: {hidden} hidden units", experiments))
     return tables
 
 
@@ -79,16 +79,16 @@ def _terminal(document: Reproduction, terminal: Terminal) -> None:
         terminal.print(styled(f"\n{document.in_print}", "bold"), "The report says why.")
 
 
-def _cases(document: Reproduction) -> list[Case]:
+def _cases(document: Reproduction) -> list[JunitCase]:
     """A cell that differs is a result about the paper and no failure of the command."""
-    cases = [Case(name, "data", "skipped", why) for name, why in document.unavailable.items()]
+    cases = [JunitCase(name, "data", "skipped", why) for name, why in document.unavailable.items()]
     for experiment in document.experiments:
         for row, cell in experiment.printed.items():
             if cell.agrees is not None:
                 ours = mean_and_sd(experiment.summary[cell.measure])
                 word = "agrees" if cell.agrees else "differs"
                 cases.append(
-                    Case(
+                    JunitCase(
                         f"{experiment.dataset}.{experiment.hidden}",
                         row,
                         "passed" if cell.agrees else "skipped",

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 
-from mlpaudit.conformance.document import Check, Counterexample, Result, Verification
+from mlpaudit.conformance.document import Challenge, Counterexample, MeasureVerdict, Verification
 from mlpaudit.render.escaping import visible
-from mlpaudit.render.junit import Case
+from mlpaudit.render.junit import JunitCase
 from mlpaudit.render.pages import html_page, markdown_page
 from mlpaudit.render.terminal import Terminal, styled, table
 from mlpaudit.render.views import View
@@ -16,7 +16,7 @@ _MOST_LISTED = 3
 """Of more results than this, only the failures are written out."""
 
 
-def explanation(result: Result) -> str:
+def explanation(result: MeasureVerdict) -> str:
     """A result as plain text, for an assertion's message."""
     lines = [f"{result.verdict}: {result.message}"]
     lines += [f"Likely cause: {result.cause}"] if result.cause else []
@@ -37,11 +37,11 @@ def _facts(example: Counterexample) -> Iterator[tuple[str, str]]:
         yield from ((name if place == 0 else "", line) for place, line in enumerate(lines))
 
 
-def _tone(result: Result) -> str:
+def _tone(result: MeasureVerdict) -> str:
     return "passed" if result.verdict == "conforms" else "failed"
 
 
-def _tally(checks: list[Check]) -> str:
+def _tally(checks: list[Challenge]) -> str:
     """`14 checks passed and 1 skipped, on 230 cases.`"""
     counts = Counter("failed" if check.status == "error" else check.status for check in checks)
     parts = [f"{counts[s]:,} {s}" for s in ("failed", "passed", "skipped") if counts[s]]
@@ -59,7 +59,7 @@ def _context(document: Verification) -> dict[str, object]:
     }
 
 
-def _shown(document: Verification) -> list[Result]:
+def _shown(document: Verification) -> list[MeasureVerdict]:
     few = len(document.results) <= _MOST_LISTED
     return [result for result in document.results if few or result.verdict != "conforms"]
 
@@ -122,14 +122,16 @@ def _markdown(document: Verification) -> str:
     return "\n".join(parts)
 
 
-def _cases(document: Verification) -> list[Case]:
+def _cases(document: Verification) -> list[JunitCase]:
     cases = []
     for result in document.results:
         group = result.measure or "unknown"
         outcomes = {"conforms": "passed", "error": "error"}
         outcome = outcomes.get(result.verdict, "failed")
-        cases.append(Case(group, "verdict", outcome, explanation(result)))  # type: ignore[arg-type]
-        cases += [Case(group, check.name, check.status, check.message) for check in result.checks]
+        cases.append(JunitCase(group, "verdict", outcome, explanation(result)))  # type: ignore[arg-type]
+        cases += [
+            JunitCase(group, check.name, check.status, check.message) for check in result.checks
+        ]
     return cases
 
 

@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 import msgspec
 
 from mlpaudit.documents import Document
-from mlpaudit.render.junit import Case, junit_xml
+from mlpaudit.render.junit import JunitCase, junit_xml
 from mlpaudit.render.terminal import Terminal
 
 D = TypeVar("D", bound=Document)
@@ -24,7 +24,7 @@ class View(Generic[D]):
     terminal: Callable[[D, Terminal], None]
     html: Callable[[D], str]
     markdown: Callable[[D], str]
-    cases: Callable[[D], Sequence[Case]]
+    cases: Callable[[D], Sequence[JunitCase]]
 
     def junit(self, document: D) -> str:
         return junit_xml(f"mlpaudit.{self.command}", self.cases(document))

@@ -14,14 +14,14 @@ from mlpaudit.measures.formulas.from_scores import can_rank, ece, has_confidence
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.registry import registry
 
-MOST_CLASSES = 12
+MOST_CLASSES_PLOTTED = 12
 MOST_POINTS = 40
 MOST_BINS = 25
 CLOSE_ENOUGH = 0.002
 """A point this near to the line between its neighbours is left out: under a pixel."""
 
 
-class Line(Record, frozen=True, kw_only=True):
+class Curve(Record, frozen=True, kw_only=True):
     """Points to join with straight lines."""
 
     x: tuple[float, ...]
@@ -36,9 +36,9 @@ class ClassCurves(Record, frozen=True, kw_only=True):
     """Its share of the rows, which is the precision of a guess."""
     roc_auc: float
     average_precision: float
-    roc: Line
+    roc: Curve
     """Recall against the false positive rate."""
-    precision_recall: Line
+    precision_recall: Curve
     """Precision against recall, in steps."""
 
 
@@ -103,17 +103,17 @@ def _class_curves(
             roc=_roc(p.rankings[i]),
             precision_recall=_precision_recall(p.rankings[i]),
         )
-        for i in drawn[:MOST_CLASSES]
+        for i in drawn[:MOST_CLASSES_PLOTTED]
     )
     return shown, len(drawn) - len(shown)
 
 
-def _roc(r: Ranking) -> Line:
+def _roc(r: Ranking) -> Curve:
     alarms = np.column_stack([r.above, r.through]).ravel() / r.negatives
     return thinned(np.r_[0, alarms, 1], np.r_[0, _recall_steps(r), 1])
 
 
-def _precision_recall(r: Ranking) -> Line:
+def _precision_recall(r: Ranking) -> Curve:
     return thinned(_recall_steps(r), np.repeat(r.precision, 2))
 
 
@@ -122,7 +122,7 @@ def _recall_steps(r: Ranking) -> Array:
     return np.repeat(np.r_[0, np.cumsum(r.hits)] / r.positives, 2)[1:-1]
 
 
-def thinned(x: Array, y: Array) -> Line:
+def thinned(x: Array, y: Array) -> Curve:
     """Keep the ends, and then always the point farthest from the line so far (Douglas-Peucker)."""
     kept = [0, len(x) - 1]
     stretches: list[tuple[float, int, int, int]] = []
@@ -142,7 +142,7 @@ def thinned(x: Array, y: Array) -> Line:
         consider(first, middle)
         consider(middle, last)
     kept.sort()
-    return Line(x=tuple(x[kept].round(3).tolist()), y=tuple(y[kept].round(3).tolist()))
+    return Curve(x=tuple(x[kept].round(3).tolist()), y=tuple(y[kept].round(3).tolist()))
 
 
 def _reliability(p: Probabilities, bins: int) -> Reliability:

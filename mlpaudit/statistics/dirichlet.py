@@ -20,7 +20,7 @@ from mlpaudit.measures.registry import Measure
 from mlpaudit.statistics.proportions import Ends
 
 MOST_CELLS = 1_000
-MOST_CLASSES = 50
+MOST_CLASSES_DRAWN = 50
 MOST_DRAWS = 5_000
 
 WITH_ERRORS, WITH_HITS, PLAIN = range(3)
@@ -28,7 +28,11 @@ WITH_ERRORS, WITH_HITS, PLAIN = range(3)
 
 def can_draw(cells: int, classes: int, confidence: float) -> bool:
     """Whether drawing is quick enough. Beyond this the jackknife takes over."""
-    return cells <= MOST_CELLS and classes <= MOST_CLASSES and draws_for(confidence) <= MOST_DRAWS
+    return (
+        cells <= MOST_CELLS
+        and classes <= MOST_CLASSES_DRAWN
+        and draws_for(confidence) <= MOST_DRAWS
+    )
 
 
 def draws_for(confidence: float) -> int:

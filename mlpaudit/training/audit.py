@@ -24,7 +24,7 @@ from mlpaudit.mlp.examples import Examples
 from mlpaudit.mlp.runs import Run
 from mlpaudit.mlp.settings import TrainingSettings
 from mlpaudit.pipeline.audit import Audit, outcome_of, run_audit
-from mlpaudit.pipeline.settings import Settings
+from mlpaudit.pipeline.settings import AuditSettings
 from mlpaudit.pipeline.undefined import printed_elsewhere
 from mlpaudit.statistics.curves import curves
 from mlpaudit.training import findings as rules
@@ -38,7 +38,7 @@ NO_INTERVALS = (
 )
 
 
-def rehearse(examples: Examples, settings: Settings) -> None:
+def rehearse(examples: Examples, settings: AuditSettings) -> None:
     """Refuse, before the wait for training, a claim or gate that no result could answer."""
     one_each = np.arange(len(examples.classes))
     evidence = _evidence(examples.classes, one_each, np.eye(len(one_each)))
@@ -64,14 +64,14 @@ def audit_runs(
     examples: Examples,
     runs: Sequence[Run],
     training: TrainingSettings,
-    settings: Settings,
+    settings: AuditSettings,
     command: str | None = None,
 ) -> TrainingAudit:
     truths = [examples.labels[run.test_rows] for run in runs]
     evidence = [
         _evidence(examples.classes, t, run.outputs) for t, run in zip(truths, runs, strict=True)
     ]
-    plain = Settings(options=settings.options, confidence=settings.confidence)
+    plain = AuditSettings(options=settings.options, confidence=settings.confidence)
     audits = [
         run_audit(Reading(part, examples.source), replace(plain, seed=run.seed))
         for part, run in zip(evidence, runs, strict=True)

@@ -2,8 +2,8 @@ import pytest
 
 from mlpaudit.comparison.compare import compare
 from mlpaudit.measures.options import Options
-from mlpaudit.pipeline.settings import Settings
-from mlpaudit.readers.options import Layout
+from mlpaudit.pipeline.settings import AuditSettings
+from mlpaudit.readers.options import ReadOptions
 from mlpaudit.readers.paired import read_paired
 
 
@@ -18,7 +18,7 @@ def compared(tmp_path):
             lines = (f"{row[0]},{row[place]},0.5\n" for row in rows)
             (tmp_path / f"{name}.csv").write_text("true,pred,w\n" + "".join(lines))
         paths = [str(tmp_path / f"{name}.csv") for name in names]
-        settings = Settings(options=Options(**options), require=tuple(require))
-        return compare(read_paired(paths, Layout(weight=weight)), names, settings)
+        settings = AuditSettings(options=Options(**options), require=tuple(require))
+        return compare(read_paired(paths, ReadOptions(weight=weight)), names, settings)
 
     return compared

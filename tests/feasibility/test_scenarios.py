@@ -1,10 +1,10 @@
-from mlpaudit.feasibility.scenarios import cases_of, linear_form, meanings
+from mlpaudit.feasibility.scenarios import linear_form, meanings, scenarios_of
 from mlpaudit.measures.registry import registry
 from tests.feasibility.oracle import claim
 
 
 def conventions(scores, **shape):
-    found = cases_of(claim(scores, **shape))
+    found = scenarios_of(claim(scores, **shape))
     return [(c.size, c.convention.undefined, c.convention.classes) for c in found]
 
 

@@ -34,8 +34,8 @@ def test_verdicts_equal_brute_force():
 
 def test_the_solver_alone_equals_brute_force(monkeypatch):
     pytest.importorskip("ortools")
-    monkeypatch.setattr(enumeration, "MOST_CLASSES", 0)
-    monkeypatch.setattr("mlpaudit.feasibility.methods.local_search.MOST_CLASSES", 0)
+    monkeypatch.setattr(enumeration, "MOST_CLASSES_ENUMERATED", 0)
+    monkeypatch.setattr("mlpaudit.feasibility.methods.local_search.MOST_CLASSES_SEARCHED", 0)
     monkeypatch.setattr("mlpaudit.feasibility.strategy.argument_against", lambda case: None)
     random = Random(2)
     verdicts = {assert_equals_brute_force(random) for _ in range(60 * SAMPLES)}

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from mlpaudit.errors import InputError
-from mlpaudit.readers.options import Layout
+from mlpaudit.readers.options import ReadOptions
 from mlpaudit.readers.read import read_predictions
 
 
@@ -22,7 +22,7 @@ class Desk:
         """`content` is the file's, or None for a file that is already there."""
         if content is not None:
             self.write(name, content)
-        return read_predictions([name], Layout(**options))
+        return read_predictions([name], ReadOptions(**options))
 
     def cells(self, content, name="a.csv", **options):
         return self.cells_of(self.read(content, name, **options))

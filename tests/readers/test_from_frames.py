@@ -7,7 +7,7 @@ import pytest
 import mlpaudit
 from mlpaudit.errors import InputError
 from mlpaudit.readers.from_frames import read_frame
-from mlpaudit.readers.options import Layout
+from mlpaudit.readers.options import ReadOptions
 from mlpaudit.readers.read import read_predictions
 
 ENGINES = [pd.DataFrame, pl.LazyFrame, pa.table, lambda x: duckdb.connect().from_arrow(pa.table(x))]
@@ -24,7 +24,7 @@ COUNTS = [("a", "a", 1), ("a", "b", 1), ("b", "b", 2)]
 
 @pytest.fixture(params=ENGINES, ids=["pandas", "polars", "pyarrow", "duckdb"])
 def read(request):
-    return lambda data, **layout: read_frame(request.param(data), Layout(**layout))
+    return lambda data, **read_options: read_frame(request.param(data), ReadOptions(**read_options))
 
 
 def test_slices_and_weights(read):
@@ -42,7 +42,7 @@ def test_slices_and_weights(read):
 
 def test_the_hash_is_that_of_the_counts(read):
     backwards = {name: column[::-1] for name, column in DATA.items()}
-    expected = read_frame(pl.DataFrame(backwards), Layout()).source.sha256
+    expected = read_frame(pl.DataFrame(backwards), ReadOptions()).source.sha256
     assert read(DATA).source.sha256 == expected
     assert read(DATA | {"prediction": [*"aabb"]}).source.sha256 != expected
 
@@ -76,7 +76,7 @@ def test_multilabel(read, data, separator):
 
 
 @pytest.mark.parametrize(
-    ("layout", "message"),
+    ("read_options", "message"),
     [
         ({"by": ("sight",)}, "no column 'sight'"),
         ({"scores": "q_*"}, "no column matches"),
@@ -84,9 +84,9 @@ def test_multilabel(read, data, separator):
         ({"id": "w"}, "only be used with files"),
     ],
 )
-def test_what_is_refused(read, layout, message):
+def test_what_is_refused(read, read_options, message):
     with pytest.raises(InputError, match=message):
-        read(DATA, **layout)
+        read(DATA, **read_options)
 
 
 def test_too_many_slices(read):
@@ -96,10 +96,10 @@ def test_too_many_slices(read):
 
 def test_a_frame_is_read_as_its_file_is(read, tmp_path):
     pd.DataFrame(DATA).to_csv(tmp_path / "rows.csv", index=False)
-    layout = {"by": ("site",), "weight": "w", "ignore": ("a",)}
+    read_options = {"by": ("site",), "weight": "w", "ignore": ("a",)}
     ours, files = (
-        read(DATA, **layout),
-        read_predictions([str(tmp_path / "rows.csv")], Layout(**layout)),
+        read(DATA, **read_options),
+        read_predictions([str(tmp_path / "rows.csv")], ReadOptions(**read_options)),
     )
     assert (ours.evidence, ours.slices) == (files.evidence, files.slices)
     assert [part.value for part in ours.slices] == ["(empty)", "y"]

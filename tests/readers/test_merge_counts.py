@@ -1,7 +1,7 @@
 import pytest
 
 from mlpaudit.errors import InputError
-from mlpaudit.readers.options import Layout
+from mlpaudit.readers.options import ReadOptions
 from mlpaudit.readers.read import read_predictions
 from mlpaudit.readers.saved_counts import counts_json
 
@@ -17,7 +17,7 @@ def saved(desk):
 
 def test_saved_counts_merge_with_rows_slice_by_slice(desk, saved):
     paths = [saved(FIRST, by=("site",)), desk.write("2.csv", SECOND)]
-    reading = read_predictions(paths, Layout(by=("site",)))
+    reading = read_predictions(paths, ReadOptions(by=("site",)))
     assert desk.cells_of(reading) == {("B", "a"): 1, ("a", "a"): 2, ("c", "c"): 1}
     assert {x.value: x.evidence.tally.rows for x in reading.slices} == {"x": 2, "y": 1, "z": 1}
     assert (reading.source.name, reading.source.rows_read) == ("1.json and 2.csv", 4)
@@ -31,7 +31,7 @@ def test_the_label_options_apply_to_saved_counts(desk, saved):
 
 def test_a_label_that_one_part_never_met_is_a_true_negative_there(desk, saved):
     paths = [saved("true,pred\na|b,a\n", multilabel="|"), desk.write("2.csv", "true,pred\nc,a|c\n")]
-    sets = read_predictions(paths, Layout(multilabel="|")).evidence.tally
+    sets = read_predictions(paths, ReadOptions(multilabel="|")).evidence.tally
     four = [counts.tolist() for counts in (sets.tp, sets.fp, sets.fn, sets.tn)]
     assert four == [[1, 0, 1], [1, 0, 0], [0, 1, 0], [0, 1, 1]]
 
@@ -43,12 +43,12 @@ def test_what_was_not_saved_cannot_be_asked_for(desk, saved, option):
 
 def test_weighted_counts_do_not_merge_with_plain_ones(desk, saved):
     with pytest.raises(InputError, match="Merge counts of one kind"):
-        read_predictions([saved(FIRST, weight="w"), desk.write("2.csv", SECOND)], Layout())
+        read_predictions([saved(FIRST, weight="w"), desk.write("2.csv", SECOND)], ReadOptions())
 
 
 def test_rows_that_are_given_twice_are_pointed_out(desk):
     desk.write("a.json", counts_json(desk.read(rows := "true,pred\na,a\nb,a\n")))
     for other, note in (("a.json", "rows of a.csv already"), (desk.write("b", rows), "a copy of")):
-        reading = read_predictions(["a.csv", other], Layout())
+        reading = read_predictions(["a.csv", other], ReadOptions())
         assert reading.evidence.tally.rows == 4
         assert note in reading.source.notes[-1]

@@ -1,7 +1,7 @@
 import pytest
 
 from mlpaudit.errors import InputError
-from mlpaudit.readers.options import Layout
+from mlpaudit.readers.options import ReadOptions
 from mlpaudit.readers.paired import read_paired
 
 FIRST = "id,true,pred,w\n1,a,a,1\n2,a,a,2\n3,b,a,4\n"
@@ -11,7 +11,7 @@ FIRST = "id,true,pred,w\n1,a,a,1\n2,a,a,2\n3,b,a,4\n"
 def pair(desk):
     def pair(second, first=FIRST, **options):
         return read_paired(
-            [desk.write("1.csv", first), desk.write("2.csv", second)], Layout(**options)
+            [desk.write("1.csv", first), desk.write("2.csv", second)], ReadOptions(**options)
         )
 
     return pair
@@ -68,6 +68,6 @@ def test_other_rows_are_refused(pair, second, options, cause):
 
 def test_lists_of_one_label_follow_ignore_case(desk):
     names = [desk.write(name, "true,pred\n['A'],['a']\n['B'],['A']\n") for name in "ab"]
-    paired = read_paired(names, Layout(ignore_case=True))
+    paired = read_paired(names, ReadOptions(ignore_case=True))
     assert (paired.labels, paired.true.tolist()) == (("a", "b"), [0, 1])
     assert paired.preds.tolist() == [[0, 0], [0, 0]]

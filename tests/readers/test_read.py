@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from mlpaudit.readers.options import Layout
+from mlpaudit.readers.options import ReadOptions
 from mlpaudit.readers.read import input_files, read_predictions
 
 
@@ -59,14 +59,14 @@ def test_very_many_classes(desk):
 def test_logits_are_cut_alike_in_every_file(desk):
     desk.write("1.csv", "true,s\n0,-3\n1,2\n")
     desk.write("2.csv", "true,s\n1,0.125\n1,0.375\n")
-    assert accuracy(read_predictions(["*.csv"], Layout(scores="s", logits=True))) == 1
+    assert accuracy(read_predictions(["*.csv"], ReadOptions(scores="s", logits=True))) == 1
 
 
 def test_files_of_any_format_are_pooled_and_not_averaged(desk):
     desk.write("1.csv", table("1111", "1111"))
     desk.write("2.json", '{"y_pred": [0, 0, 0, 0], "y_true": [0, 0, 0, 0]}')
     desk.write("3.tsv", "pred\ttrue\n0\t1\n1\t0\n")
-    reading = read_predictions(["[12].*", "3.tsv"], Layout())
+    reading = read_predictions(["[12].*", "3.tsv"], ReadOptions())
     assert accuracy(reading) == Fraction(8, 10)
     assert (reading.source.name, reading.source.rows_read) == ("1.csv, 2.json and 3.tsv", 10)
 
@@ -74,14 +74,14 @@ def test_files_of_any_format_are_pooled_and_not_averaged(desk):
 def test_shards_follow_their_numbers_and_their_scores_their_names(desk):
     desk.write("part-10.csv", "p_b,p_a\n0.9,0.1\n")
     desk.write("part-9.csv", "p_a,p_b\n0.8,0.2\n")
-    layout = Layout(scores="p_*", truth_file=desk.write("t.txt", "a\nb\n"))
-    scores = read_predictions(["part-*"], layout).evidence.probabilities.scores
+    read_options = ReadOptions(scores="p_*", truth_file=desk.write("t.txt", "a\nb\n"))
+    scores = read_predictions(["part-*"], read_options).evidence.probabilities.scores
     assert scores.tolist() == [[0.8, 0.2], [0.1, 0.9]]
 
 
 def test_every_file_that_would_be_read_is_listed(desk):
     desk.write("a.csv", "")
-    files = input_files(["*.csv", "-"], Layout(truth_file="t.txt", scores="s.npy"))
+    files = input_files(["*.csv", "-"], ReadOptions(truth_file="t.txt", scores="s.npy"))
     assert files == [Path("a.csv"), Path("t.txt"), Path("s.npy")]
 
 
@@ -97,7 +97,7 @@ def test_every_file_that_would_be_read_is_listed(desk):
 )
 def test_published_accuracies(shared, monkeypatch, name, options, expected):
     monkeypatch.chdir(shared / "predictions")
-    assert accuracy(read_predictions([name], Layout(**options))) == Fraction(expected)
+    assert accuracy(read_predictions([name], ReadOptions(**options))) == Fraction(expected)
 
 
 def test_every_pitfall_of_labels_counts_in_a_file_as_it_does_by_hand(shared, desk):

@@ -7,7 +7,7 @@ from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.evidence import Evidence
 from mlpaudit.errors import InputError
 from mlpaudit.readers.from_memory import read_columns, reading_of
-from mlpaudit.readers.options import Layout
+from mlpaudit.readers.options import ReadOptions
 from mlpaudit.readers.saved_counts import NO_SCORES, counts_json, is_saved, load
 
 FIRST_VERSION = {
@@ -49,9 +49,9 @@ def test_the_first_version_of_the_format_is_read(saved):
 
 @pytest.mark.parametrize("weights", [None, [0.1, 2, 3, 4]])
 def test_counts_slices_and_weights_survive(saved, weights):
-    layout = Layout(labels=("a", "é"), ignore=("skip",), missing="wrong")
+    read_options = ReadOptions(labels=("a", "é"), ignore=("skip",), missing="wrong")
     before = read_columns(
-        ["a", "b", "b", "skip"], ["a", None, "a", "a"], layout, weights=weights, by=[*"xxyy"]
+        ["a", "b", "b", "skip"], ["a", None, "a", "a"], read_options, weights=weights, by=[*"xxyy"]
     )
     after = load(saved(counts_json(before)))
     assert (after.evidence, after.slices) == (before.evidence, before.slices)
@@ -60,7 +60,7 @@ def test_counts_slices_and_weights_survive(saved, weights):
 
 
 def test_multilabel_counts_survive(saved):
-    before = read_columns(["a|b", "a"], ["a", "a"], Layout(multilabel="|"))
+    before = read_columns(["a|b", "a"], ["a", "a"], ReadOptions(multilabel="|"))
     tally = load(saved(counts_json(before))).evidence.tally
     four = [x.tolist() for x in (tally.tp, tally.fp, tally.fn, tally.tn)]
     assert (four, tally.all_right, tally.total) == ([[2, 0], [0, 0], [0, 1], [0, 1]], 1, 2)
@@ -72,7 +72,7 @@ def test_huge_counts_stay_exact(saved):
 
 
 def test_it_says_that_scores_are_not_kept(saved):
-    before = read_columns([0, 1], None, Layout(), scores=[0.2, 0.9])
+    before = read_columns([0, 1], None, ReadOptions(), scores=[0.2, 0.9])
     assert NO_SCORES in load(saved(counts_json(before))).source.notes
 
 

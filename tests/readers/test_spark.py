@@ -9,7 +9,7 @@ import mlpaudit
 from mlpaudit.errors import InputError
 from mlpaudit.readers.from_frames import read_frame
 from mlpaudit.readers.from_memory import read_columns
-from mlpaudit.readers.options import Layout
+from mlpaudit.readers.options import ReadOptions
 
 sql = pytest.importorskip("pyspark.sql", reason="pyspark is absent: run `make test-spark`")
 
@@ -65,8 +65,8 @@ def test_the_rows_themselves_could_not_have_been_fetched(frame):
 
 def test_slices_and_weights_equal_the_local_ones(frame):
     true, pred, weights, sites = local_columns()
-    ours = read_frame(frame, Layout(by=("site",), weight="w"))
-    local = read_columns(true, pred, Layout(), weights=weights, by=sites)
+    ours = read_frame(frame, ReadOptions(by=("site",), weight="w"))
+    local = read_columns(true, pred, ReadOptions(), weights=weights, by=sites)
     assert ours.evidence == local.evidence
     assert ours.slices == local.slices
 
@@ -95,5 +95,5 @@ def test_the_output_of_a_spark_model(spark):
     rows = [(0.0, 0.0, Vectors.dense(0.8, 0.2)), (1.0, 0.0, Vectors.dense(0.6, 0.4))]
     frame = spark.createDataFrame(rows, ["label", "prediction", "probability"])
     assert mlpaudit.Confusion.from_frame(frame).rows == 2
-    reading = read_frame(frame, Layout(scores="probability"))
+    reading = read_frame(frame, ReadOptions(scores="probability"))
     assert reading.evidence.probabilities.of_truth.tolist() == [0.8, 0.4]

@@ -3,7 +3,7 @@ from xml.etree import ElementTree
 import pytest
 from markdown_it import MarkdownIt
 
-from mlpaudit.conformance.settings import Settings
+from mlpaudit.conformance.settings import VerifySettings
 from mlpaudit.conformance.targets.adapters import Function
 from mlpaudit.conformance.verify import verify
 from mlpaudit.measures.names import resolve
@@ -18,7 +18,7 @@ def document():
     def raises(y_true, y_pred):
         raise ValueError(MARKUP)
 
-    return verify(Function(raises), [resolve("accuracy")], Settings())
+    return verify(Function(raises), [resolve("accuracy")], VerifySettings())
 
 
 def test_what_the_code_says_stays_text(document, capsys):

@@ -6,7 +6,7 @@ from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.evidence import Evidence
 from mlpaudit.counts.scores.from_columns import from_scores
 from mlpaudit.measures.options import Options
-from mlpaudit.statistics.curves import MOST_BINS, MOST_CLASSES, MOST_POINTS, curves, thinned
+from mlpaudit.statistics.curves import MOST_BINS, MOST_CLASSES_PLOTTED, MOST_POINTS, curves, thinned
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -56,10 +56,10 @@ def test_each_form_of_scores_gets_what_it_can_show():
 def test_any_input_gives_a_bounded_drawing_of_the_worst_classes():
     random = np.random.default_rng(0)
     true, logits = np.arange(6000) % 30, random.normal(size=(6000, 30))
-    logits[np.arange(6000), true] += np.where(true >= 30 - MOST_CLASSES, 1, 4)
+    logits[np.arange(6000), true] += np.where(true >= 30 - MOST_CLASSES_PLOTTED, 1, 4)
     found = drawn(true, None, logits, Options(bins=10_000), logits=True)
-    assert {int(c.label) for c in found.classes} == set(range(30 - MOST_CLASSES, 30))
-    assert found.classes_not_shown == 30 - MOST_CLASSES
+    assert {int(c.label) for c in found.classes} == set(range(30 - MOST_CLASSES_PLOTTED, 30))
+    assert found.classes_not_shown == 30 - MOST_CLASSES_PLOTTED
     assert len(found.reliability.bins) <= MOST_BINS
     for c in found.classes:
         assert max(len(c.roc.x), len(c.precision_recall.x)) <= MOST_POINTS

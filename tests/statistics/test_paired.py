@@ -22,7 +22,7 @@ def ends(cells):
 @pytest.fixture(params=["drawn", "analytic"])
 def _either_way(request, monkeypatch):
     if request.param == "analytic":
-        monkeypatch.setattr(dirichlet, "MOST_CLASSES", 0)
+        monkeypatch.setattr(dirichlet, "MOST_CLASSES_DRAWN", 0)
 
 
 def test_cells_merge_and_give_each_models_matrix():

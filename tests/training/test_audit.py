@@ -8,7 +8,7 @@ from mlpaudit.measures.options import Options
 from mlpaudit.mlp.datasets import datasets, find_dataset, load_dataset
 from mlpaudit.mlp.runs import train_runs
 from mlpaudit.mlp.settings import TrainingSettings
-from mlpaudit.pipeline.settings import Settings
+from mlpaudit.pipeline.settings import AuditSettings
 from mlpaudit.training.audit import audit_runs, rehearse
 
 
@@ -17,7 +17,9 @@ def two_runs(table, answering):
     """The truth is a a b c. One run answers a a b c, and the other a a b b."""
     examples = table("aabcaabc")
     runs = [answering(examples, range(4), "aabc"), answering(examples, range(4, 8), "aabb", 1)]
-    return lambda **given: audit_runs(examples, runs, TrainingSettings(runs=2), Settings(**given))
+    return lambda **given: audit_runs(
+        examples, runs, TrainingSettings(runs=2), AuditSettings(**given)
+    )
 
 
 def test_the_summary_is_of_the_runs_and_not_of_their_pooled_rows(two_runs):
@@ -64,7 +66,7 @@ def test_claims_and_gates_are_about_the_means(two_runs, given, outcome):
 def test_a_class_that_no_run_tests_is_still_averaged(table, answering):
     examples = table("aabc")
     runs = [answering(examples, range(3), "aaa")]
-    audit = audit_runs(examples, runs, TrainingSettings(runs=1), Settings())
+    audit = audit_runs(examples, runs, TrainingSettings(runs=1), AuditSettings())
     assert audit.measures["average_accuracy"].value == pytest.approx(1 - 2 * (1 / 3) / 3)
     assert audit.summary["recall_macro"].undefined_for == ("c",)
     assert audit.summary["balanced_accuracy"].mean == 0.5
@@ -80,9 +82,9 @@ def test_a_class_that_no_run_tests_is_still_averaged(table, answering):
     ],
 )
 def test_what_no_result_could_answer_is_refused_before_training(table, given):
-    rehearse(table("ab"), Settings(claim=("recall=0.5",), require=("mse<1",)))
+    rehearse(table("ab"), AuditSettings(claim=("recall=0.5",), require=("mse<1",)))
     with pytest.raises(InputError):
-        rehearse(table("ab"), Settings(**given))
+        rehearse(table("ab"), AuditSettings(**given))
 
 
 @pytest.mark.parametrize("name", datasets())
@@ -93,7 +95,9 @@ def test_the_means_are_those_of_an_independent_implementation(shared, monkeypatc
     reference = [row for row in csv.DictReader(lines) if row["dataset"] == name]
     examples = load_dataset(find_dataset(name))
     training = TrainingSettings(runs=2 if name == "abalone" else 10)
-    summary = audit_runs(examples, train_runs(examples, training), training, Settings()).summary
+    summary = audit_runs(
+        examples, train_runs(examples, training), training, AuditSettings()
+    ).summary
     for measure in ("accuracy", "mse_train"):
         theirs = [float(row[measure]) for row in reference]
         assert summary[measure].mean == pytest.approx(fmean(theirs), abs=2 * stdev(theirs) + 0.01)

@@ -1,5 +1,5 @@
 from mlpaudit.mlp.settings import TrainingSettings
-from mlpaudit.pipeline.settings import Settings
+from mlpaudit.pipeline.settings import AuditSettings
 from mlpaudit.training.audit import audit_runs
 
 
@@ -9,7 +9,7 @@ def test_the_verdict_counts_one_run_s_rows_and_explains_eq_14(table, answering):
         answering(examples, range(10), "aaabbbbbbb"),
         answering(examples, range(10, 20), "aaaaabbbbb"),
     ]
-    settings = Settings(claim=("accuracy=50%",))
+    settings = AuditSettings(claim=("accuracy=50%",))
     assert audit_runs(examples, runs, TrainingSettings(runs=2), settings).verdict == (
         "50% reproduces as accuracy. On average over 2 runs, 50% of 10 test rows are right, but "
         "always answering 'a' scores 70%. Eq. 14 makes that 75%, by counting the true negatives "

@@ -7,8 +7,8 @@ from itertools import product
 from msgspec.structs import replace
 
 from mlpaudit.conformance.cases.case import Case, Kind, Label
-from mlpaudit.conformance.oracle.expected import Reading
-from mlpaudit.conformance.settings import CLASSES, LABELS, WEIGHTS, Settings
+from mlpaudit.conformance.oracle.expected import Variant
+from mlpaudit.conformance.settings import CLASSES, LABELS, WEIGHTS, VerifySettings
 from mlpaudit.counts.class_counts import Classes
 from mlpaudit.counts.evidence import Reads
 from mlpaudit.measures.options import CLASS_RULES, UNDEFINED_RULES, Convention, Options
@@ -20,7 +20,7 @@ _MOST_CLASSES_TRIED = 10
 
 @dataclass(frozen=True)
 class Form:
-    settings: Settings
+    settings: VerifySettings
     kind: Kind
     labels: tuple[Label, ...] = ()
     """The only classes that the function knows, or none if it takes any number of them."""
@@ -63,7 +63,7 @@ class Form:
             return case.keeping(range(used[-1] + 1))
         return case.keeping(used).numbered() if case.is_numbered else case.keeping(used)
 
-    def conventions(self, reading: Reading, *, pinned: bool = True) -> list[Reading]:
+    def conventions(self, reading: Variant, *, pinned: bool = True) -> list[Variant]:
         """The reading under each convention that could matter to it, the most usual first."""
         measure = reading.measure
         averages = measure.scope in ("macro", "weighted") or bool(measure.of)
@@ -82,7 +82,7 @@ class Form:
             found += [r._replace(f_needs_both=True) for r in unfilled]
         return found
 
-    def meanings(self) -> Iterator[Reading]:
+    def meanings(self) -> Iterator[Variant]:
         """Every measure that a function of this form could compute, the most usual first."""
         measures = [measure for measure in registry().values() if self.suits(measure)]
         classes = range(min(len(self.labels) or 2, _MOST_CLASSES_TRIED))
@@ -90,7 +90,7 @@ class Form:
         for label, measure in product(labels, measures):
             if measure.scope == "class" or (label == 1 and not self.per_class):
                 own = label if measure.scope == "class" else None
-                yield from (Reading(measure.id, o, own) for o in self._options(measure))
+                yield from (Variant(measure.id, o, own) for o in self._options(measure))
 
     def suits(self, measure: Measure) -> bool:
         if self.kind == "label_sets":

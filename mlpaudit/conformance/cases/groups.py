@@ -16,7 +16,7 @@ from mlpaudit.conformance.cases.random_cases import (
     with_weights,
 )
 from mlpaudit.conformance.oracle.examples import case_of
-from mlpaudit.conformance.oracle.expected import Reading
+from mlpaudit.conformance.oracle.expected import Variant
 from mlpaudit.conformance.settings import WEIGHTS
 from mlpaudit.counts.evidence import Reads
 
@@ -39,7 +39,7 @@ class Draws(NamedTuple):
     """What a group's cases are made from."""
 
     form: Form
-    reading: Reading
+    reading: Variant
     random: Random
 
     def full(self, count: int, classes: int = 0) -> Iterator[Case]:
@@ -80,7 +80,7 @@ def group(*reads: Reads, **traits: bool) -> Callable[[Callable[[Draws], Iterable
     return register
 
 
-def cases_of(one: Group, form: Form, reading: Reading) -> list[Case]:
+def cases_of(one: Group, form: Form, reading: Variant) -> list[Case]:
     """A group's distinct cases, as far as they suit the function. The seed decides them."""
     if form.reads not in one.reads or (one.thorough and not form.settings.thorough):
         return []
@@ -215,7 +215,7 @@ def very_many_classes(d: Draws) -> Iterator[Case]:
         yield Case.of("labels", VERY_MANY_CLASSES, rows)
 
 
-def is_contested(reading: Reading, case: Case) -> bool:
+def is_contested(reading: Variant, case: Case) -> bool:
     """Whether sound libraries differ on it: in clipping 0, in ties, or at the edge of a bin."""
     if reading.id == "log_loss":
         return any(min(row.pred) < 1e-4 for row in case.rows)

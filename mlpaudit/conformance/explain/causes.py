@@ -11,12 +11,12 @@ from mlpaudit.claims.mixups import SLIPS, Slip, lookalikes
 from mlpaudit.conformance.cases.case import Case, Row
 from mlpaudit.conformance.cases.groups import GROUPS
 from mlpaudit.conformance.judge.matching import Observation, is_close, is_slight, plain, single
-from mlpaudit.conformance.oracle.expected import Reading, evidence_of, expected, is_plain
+from mlpaudit.conformance.oracle.expected import Variant, evidence_of, expected, is_plain
 from mlpaudit.conformance.targets.calling import WHILE_IMPORTED, Answer
 from mlpaudit.measures.names import Reference
 from mlpaudit.measures.options import Convention
 
-Mistake = Callable[[Reading, Case], float | None]
+Mistake = Callable[[Variant, Case], float | None]
 """What code that makes the mistake returns, or None where it cannot be made."""
 
 _BATCHES = (2, 4, 8, 10, 16, 32, 64, 100, 128, 256, 512, 1000, 1024)
@@ -60,7 +60,7 @@ _BY_CHECK = [
 ]
 
 
-def mistaken_for(named: Reading, found: Reading) -> str | None:
+def mistaken_for(named: Variant, found: Variant) -> str | None:
     """Why code that was meant as one measure computes another."""
     meant, actual = named.measure, found.measure
     for lookalike in lookalikes(meant):
@@ -81,7 +81,7 @@ def mistaken_for(named: Reading, found: Reading) -> str | None:
 
 
 def likely_cause(
-    reading: Reading, seen: Sequence[Observation], failures: Sequence[Observation]
+    reading: Variant, seen: Sequence[Observation], failures: Sequence[Observation]
 ) -> str | None:
     checks = {failure.check for failure in failures}
     for where, cause in _BY_CHECK:
@@ -126,14 +126,14 @@ def _has_zero_rates(case: Case) -> bool:
     return bool(((counts.tp == 0) & (counts.support + counts.predicted > 0)).any())
 
 
-def _ignores_weights(reading: Reading, failures: Sequence[Observation]) -> str | None:
+def _ignores_weights(reading: Variant, failures: Sequence[Observation]) -> str | None:
     weighted = _richest(reading, [failure for failure in failures if failure.case.weighted])
     unweighted = _on_rows(lambda rows: tuple(replace(row, weight=None) for row in rows))
     return "It ignores sample weights." if _gives(unweighted, reading, weighted) else None
 
 
 def _known_mistake(
-    reading: Reading, seen: Sequence[Observation], failures: Sequence[Observation]
+    reading: Variant, seen: Sequence[Observation], failures: Sequence[Observation]
 ) -> str | None:
     telling = _richest(reading, failures)
     if len(telling) < 2:
@@ -144,7 +144,7 @@ def _known_mistake(
     return next((text for text, way in _mistakes() if _gives(way, reading, telling)), None)
 
 
-def _richest(reading: Reading, seen: Sequence[Observation]) -> list[Observation]:
+def _richest(reading: Variant, seen: Sequence[Observation]) -> list[Observation]:
     """The ordinary cases with the most different rows, on which a coincidence is least likely."""
     usable = [
         one
@@ -154,7 +154,7 @@ def _richest(reading: Reading, seen: Sequence[Observation]) -> list[Observation]
     return sorted(usable, key=lambda one: -len(one.case.rows))[:_MOST_COMPARED]
 
 
-def _gives(mistake: Mistake, reading: Reading, seen: Sequence[Observation]) -> bool:
+def _gives(mistake: Mistake, reading: Variant, seen: Sequence[Observation]) -> bool:
     """Whether the mistake gives the function's own numbers."""
     return bool(seen) and all(
         (value := mistake(reading, one.case)) is not None
@@ -189,7 +189,7 @@ def _mistakes() -> Iterator[tuple[str, Mistake]]:
         )
 
 
-def _value(reading: Reading, case: Case) -> float | None:
+def _value(reading: Variant, case: Case) -> float | None:
     """The measure as careless code has it, with 0 for 0/0."""
     if not case.rows:
         return 0.0
@@ -206,7 +206,7 @@ def _on_rows(change: Callable[..., tuple[Row, ...]]) -> Mistake:
 
 
 def _slipped(slip: Slip) -> Mistake:
-    def value(reading: Reading, case: Case) -> float | None:
+    def value(reading: Variant, case: Case) -> float | None:
         if case.kind != "labels":
             return None
         reference = Reference(
@@ -218,7 +218,7 @@ def _slipped(slip: Slip) -> Mistake:
 
 
 def _batched(size: int) -> Mistake:
-    def value(reading: Reading, case: Case) -> float | None:
+    def value(reading: Variant, case: Case) -> float | None:
         rows = case.one_by_one().rows
         batches = (case.with_rows(rows[i : i + size]) for i in range(0, len(rows), size))
         return fmean(_value(reading, batch) or 0 for batch in batches)
@@ -226,19 +226,19 @@ def _batched(size: int) -> Mistake:
     return value
 
 
-def _chance(reading: Reading, case: Case) -> float | None:
+def _chance(reading: Variant, case: Case) -> float | None:
     counts = evidence_of(case).tally.class_counts()
     return float(counts.support @ counts.predicted / counts.support.sum() ** 2)
 
 
-def _hardened(reading: Reading, case: Case) -> float | None:
+def _hardened(reading: Variant, case: Case) -> float | None:
     if not case.has_scores:
         return None
     rows = (replace(r, pred=tuple(float(s == max(r.pred)) for s in r.pred)) for r in case.rows)
     return _value(reading, case.with_rows(rows))
 
 
-def _trapezoids(reading: Reading, case: Case) -> float | None:
+def _trapezoids(reading: Variant, case: Case) -> float | None:
     if reading.id != "average_precision" or reading.label is None:
         return None
     scores, positive = case.column("pred")[:, reading.label], case.column("true") == reading.label
@@ -247,7 +247,7 @@ def _trapezoids(reading: Reading, case: Case) -> float | None:
     return float(np.trapezoid([1, *hits / above.sum(axis=1)], [0, *hits / positive.sum()]))
 
 
-def _equal_bins(reading: Reading, case: Case) -> float | None:
+def _equal_bins(reading: Variant, case: Case) -> float | None:
     probabilities = evidence_of(case).probabilities
     if reading.id != "ece" or probabilities is None:
         return None

@@ -19,9 +19,9 @@ from mlpaudit.conformance.explain.wording import (
 from mlpaudit.conformance.judge.matching import TOLERANCE, Observation
 from mlpaudit.conformance.judge.session import Session
 from mlpaudit.conformance.oracle.expected import (
-    Reading,
     Value,
     Values,
+    Variant,
     evidence_of,
     expected,
     is_plain,
@@ -36,7 +36,7 @@ _MOST_CLASSES_WORKED = 6
 _MOST_ENTRIES_PASTED = 400
 
 
-def write_up(session: Session, reading: Reading | None, seen: Observation) -> Counterexample:
+def write_up(session: Session, reading: Variant | None, seen: Observation) -> Counterexample:
     case, settings = written_out(seen.case), session.settings
     heads = case.heads()
     true, second = (column.tolist() for column in heads.columns())
@@ -59,7 +59,7 @@ def write_up(session: Session, reading: Reading | None, seen: Observation) -> Co
     )
 
 
-def expectation(reading: Reading, case: Case) -> str:
+def expectation(reading: Variant, case: Case) -> str:
     wanted = expected(reading, case)
     text = value_text(wanted)
     if "/" in text and not isinstance(wanted, dict):
@@ -80,7 +80,7 @@ def _in_floats(value: Any) -> Any:
     return None if value is None or not math.isfinite(value) else float(value)
 
 
-def _working(reading: Reading, case: Case) -> list[str]:
+def _working(reading: Variant, case: Case) -> list[str]:
     """Each class's counts and own value, and then the formula."""
     measure, counts = reading.measure, evidence_of(case).tally.class_counts(exact=True)
     parts = [registry()[name].family for name in measure.of]
@@ -91,7 +91,7 @@ def _working(reading: Reading, case: Case) -> list[str]:
         four = (f"{n} {value_text(getattr(counts, n)[label])}" for n in ("tp", "fp", "fn", "tn"))
         facts = [] if case.has_scores else [", ".join(four)]
         for part in (part for part in parts if part in registry() and part != measure.id):
-            own = Reading(part, reading.options.under(Convention()), label)
+            own = Variant(part, reading.options.under(Convention()), label)
             facts.append(f"{own.measure.name} {value_text(expected(own, case))}")
         lines += [f"class {case.labels[label]!r}: {'; '.join(facts)}"] if facts else []
     if reading.label is None and case.classes > len(shown) and lines:
@@ -100,7 +100,7 @@ def _working(reading: Reading, case: Case) -> list[str]:
 
 
 def _test(
-    session: Session, reading: Reading, seen: Observation, wanted: Value | Values
+    session: Session, reading: Variant, seen: Observation, wanted: Value | Values
 ) -> str | None:
     """Python for a function, and a line of shell for a program. None if it would be too long."""
     case, settings, target = written_out(seen.case), session.settings, session.target

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from msgspec import structs
 
 from mlpaudit.conformance.cases.groups import GROUPS, cases_of
-from mlpaudit.conformance.document import Result
+from mlpaudit.conformance.document import MeasureVerdict
 from mlpaudit.conformance.judge.examination import Examination
 from mlpaudit.conformance.judge.matching import explains
 from mlpaudit.conformance.judge.probing import form_for, identify
@@ -40,7 +40,9 @@ _USUAL_KEYWORDS = {
 _ORDINARY = "generated"
 
 
-def with_remedy(result: Result, session: Session, reference: Reference | None) -> Result:
+def with_remedy(
+    result: MeasureVerdict, session: Session, reference: Reference | None
+) -> MeasureVerdict:
     """A failure, with the options under which the same code conforms."""
     if reference and _wants_prediction_first(session.target.parameters):
         return _with_order(result, session.target.parameters)
@@ -78,7 +80,7 @@ def _wants_prediction_first(parameters: tuple[str, ...]) -> bool:
     return len(parameters) > 1 and "pred" in parameters[0] and "pred" not in parameters[1]
 
 
-def _with_order(result: Result, parameters: tuple[str, ...]) -> Result:
+def _with_order(result: MeasureVerdict, parameters: tuple[str, ...]) -> MeasureVerdict:
     first, second = parameters[:2]
     order = (
         f"Its parameters are ({first}, {second}), and it is called with the truth first. "
@@ -88,7 +90,7 @@ def _with_order(result: Result, parameters: tuple[str, ...]) -> Result:
 
 
 def _passing(
-    result: Result, session: Session, reference: Reference | None
+    result: MeasureVerdict, session: Session, reference: Reference | None
 ) -> Iterator[tuple[Change, Change]]:
     """The other descriptions that it fits, the smallest change first."""
     settings = session.settings

@@ -4,9 +4,9 @@ import math
 from fractions import Fraction
 
 from mlpaudit.conformance.cases.case import Case
-from mlpaudit.conformance.document import Followed, Match
-from mlpaudit.conformance.oracle.expected import Reading, Value, Values
-from mlpaudit.conformance.settings import Settings
+from mlpaudit.conformance.document import Followed, MeasureMatch
+from mlpaudit.conformance.oracle.expected import Value, Values, Variant
+from mlpaudit.conformance.settings import VerifySettings
 from mlpaudit.conformance.targets.calling import WHILE_IMPORTED, Answer
 from mlpaudit.measures.options import Options
 
@@ -27,15 +27,15 @@ _CLASSES = {
 }
 
 
-def followed(reading: Reading) -> Followed:
+def followed(reading: Variant) -> Followed:
     rule = reading.convention
     return Followed(
         undefined=rule.undefined, classes=rule.classes, f_needs_both=reading.f_needs_both
     )
 
 
-def match_of(reading: Reading, labels: tuple[object, ...]) -> Match:
-    return Match(
+def match_of(reading: Variant, labels: tuple[object, ...]) -> MeasureMatch:
+    return MeasureMatch(
         measure=reading.id,
         label=label_of(reading, labels),
         parameters={name: getattr(reading.options, name) for name in reading.measure.parameters},
@@ -43,13 +43,13 @@ def match_of(reading: Reading, labels: tuple[object, ...]) -> Match:
     )
 
 
-def label_of(reading: Reading, labels: tuple[object, ...]) -> str | None:
+def label_of(reading: Variant, labels: tuple[object, ...]) -> str | None:
     return (
         None if reading.label is None else str(labels[reading.label] if labels else reading.label)
     )
 
 
-def named(reading: Reading, labels: tuple[object, ...]) -> str:
+def named(reading: Variant, labels: tuple[object, ...]) -> str:
     """`recall[1]`, or `fscore_macro with beta 2`."""
     label, usual = label_of(reading, labels), Options()
     name = reading.id if label is None else f"{reading.measure.name}[{label}]"
@@ -59,7 +59,7 @@ def named(reading: Reading, labels: tuple[object, ...]) -> str:
     return name
 
 
-def convention_text(reading: Reading, *, has_gaps: bool = True) -> str:
+def convention_text(reading: Variant, *, has_gaps: bool = True) -> str:
     measure, rule = reading.measure, reading.convention
     text, flags = _FILLS[rule.undefined], f"--undefined {rule.undefined}"
     averages = measure.of or (measure.scope != "overall" and reading.label is None)
@@ -109,7 +109,7 @@ def written_out(case: Case) -> Case:
     return case.one_by_one() if case.size <= MOST_ROWS_WRITTEN else case
 
 
-def input_lines(case: Case, settings: Settings, *, arrays: bool = False) -> list[str]:
+def input_lines(case: Case, settings: VerifySettings, *, arrays: bool = False) -> list[str]:
     """Python that makes the case's input: whole for a test, and otherwise only for the eye."""
     case = written_out(case)
     repeats = [row.times for row in case.rows]

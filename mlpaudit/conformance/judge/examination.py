@@ -16,7 +16,7 @@ from mlpaudit.conformance.judge.matching import (
     single,
 )
 from mlpaudit.conformance.judge.session import Session, StoppedError
-from mlpaudit.conformance.oracle.expected import Reading, Value
+from mlpaudit.conformance.oracle.expected import Value, Variant
 from mlpaudit.conformance.oracle.laws import by_the_spec, laws, relations
 from mlpaudit.conformance.oracle.relations import Relation
 from mlpaudit.conformance.settings import WEIGHTS
@@ -29,7 +29,7 @@ _CASES_FOR_LAWS = 4
 class Examination:
     session: Session
     form: Form
-    reading: Reading
+    reading: Variant
     seen: list[Observation] = field(default_factory=list)
     tried: dict[str, int] = field(default_factory=dict)
     """For each check that applies, how many cases it has had."""
@@ -97,7 +97,7 @@ class Examination:
                 if not relation.holds(3 * TOLERANCE):  # both sides may be rounded
                     self.broken.setdefault(name, (case, relation))
 
-    def _ask(self, law: str, reading: Reading, case: Case) -> Value:
+    def _ask(self, law: str, reading: Variant, case: Case) -> Value:
         """The function's value for its own measure, and the spec's for any other."""
         value = by_the_spec(reading, case)
         if value is None or reading._replace(label=self.reading.label) != self.reading:

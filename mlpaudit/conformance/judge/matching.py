@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from mlpaudit.conformance.cases.case import Case
 from mlpaudit.conformance.oracle.expected import (
-    Reading,
     Value,
     Values,
+    Variant,
     expected,
     is_plain,
     is_undefined,
@@ -30,7 +30,7 @@ class Observation(NamedTuple):
     """Raising is as good as answering: only a wrong number counts against the function."""
 
 
-def explains(reading: Reading, seen: Observation) -> bool:
+def explains(reading: Variant, seen: Observation) -> bool:
     case, answer = seen.case, seen.answer
     if answer.fault and (answer.fault != "raised" or seen.may_refuse):
         return answer.fault == "raised"
@@ -44,7 +44,7 @@ def explains(reading: Reading, seen: Observation) -> bool:
     return is_close(wanted, single(answer.value), _slack(reading, case))
 
 
-def _slack(reading: Reading, case: Case) -> float:
+def _slack(reading: Variant, case: Case) -> float:
     """An ε inside a logarithm moves each row's loss by ε over the true class's probability."""
     if reading.id != "log_loss":
         return 0
@@ -54,11 +54,11 @@ def _slack(reading: Reading, case: Case) -> float:
     )
 
 
-def first_explaining(readings: Iterable[Reading], seen: Sequence[Observation]) -> Reading | None:
+def first_explaining(readings: Iterable[Variant], seen: Sequence[Observation]) -> Variant | None:
     return next((r for r in readings if all(explains(r, one) for one in seen)), None)
 
 
-def is_error(reading: Reading, seen: Observation) -> bool:
+def is_error(reading: Variant, seen: Observation) -> bool:
     """Whether an unexplained answer is no number at all, as opposed to a wrong one."""
     value = seen.answer.value
     if seen.answer.fault or value is None:
@@ -68,7 +68,7 @@ def is_error(reading: Reading, seen: Observation) -> bool:
     return isinstance(single(value), list | dict)
 
 
-def is_slight(reading: Reading, seen: Observation) -> bool:
+def is_slight(reading: Variant, seen: Observation) -> bool:
     """Whether a wrong number is so near that a reader would take it for rounding."""
     wanted, found = expected(reading, seen.case), single(seen.answer.value)
     if wanted is None or isinstance(wanted, dict) or not isinstance(found, float):
@@ -76,7 +76,7 @@ def is_slight(reading: Reading, seen: Observation) -> bool:
     return abs(found - float(wanted)) < _SLIGHT
 
 
-def plain(reading: Reading, seen: Iterable[Observation]) -> list[Observation]:
+def plain(reading: Variant, seen: Iterable[Observation]) -> list[Observation]:
     """The answered observations on which no convention has a say."""
     return [one for one in seen if not one.answer.fault and is_plain(reading, one.case)]
 

@@ -9,8 +9,8 @@ from mlpaudit.conformance.cases.forms import Form
 from mlpaudit.conformance.cases.random_cases import draw_full
 from mlpaudit.conformance.judge.matching import Observation, explains, single
 from mlpaudit.conformance.judge.session import Session, StoppedError
-from mlpaudit.conformance.oracle.expected import Reading, applies
-from mlpaudit.conformance.settings import Settings
+from mlpaudit.conformance.oracle.expected import Variant, applies
+from mlpaudit.conformance.settings import VerifySettings
 from mlpaudit.errors import InputError
 from mlpaudit.measures.names import Reference
 from mlpaudit.words import listed, quoted
@@ -20,10 +20,10 @@ _CALLS_TO_IDENTIFY = 10
 _SCORE_NAMES = ("score", "prob")
 
 
-def form_for(session: Session, reference: Reference) -> tuple[Form, Reading]:
+def form_for(session: Session, reference: Reference) -> tuple[Form, Variant]:
     """Of the forms that a measure can take, the one that the function has."""
     measure, settings = reference.measure, session.settings
-    reading = Reading(measure.id, reference.options(settings.options))
+    reading = Variant(measure.id, reference.options(settings.options))
     suited = [
         form for form in _forms(settings, measure.reads == "label_sets") if form.suits(measure)
     ]
@@ -40,14 +40,14 @@ def form_for(session: Session, reference: Reference) -> tuple[Form, Reading]:
     if not options:
         raise InputError(f"{measure.id} needs more than two classes. Give more with --labels.")
 
-    def merit(option: tuple[Form, Reading]) -> tuple[bool, bool]:
+    def merit(option: tuple[Form, Variant]) -> tuple[bool, bool]:
         seen = _probe(session, _samples(option[0], 1)[0])
         return explains(option[1], seen), seen.answer.fault is None
 
     return max(options, key=merit) if len(options) > 1 else options[0]
 
 
-def identify(session: Session) -> tuple[Form, Reading | None, list[Observation]]:
+def identify(session: Session) -> tuple[Form, Variant | None, list[Observation]]:
     """The first form and measure that explain some ordinary cases, or else the best attempt."""
     forms = list(_forms(session.settings, True, two_classes_too=True))
     if any(part in "".join(session.target.parameters[1:2]) for part in _SCORE_NAMES):
@@ -67,7 +67,9 @@ def identify(session: Session) -> tuple[Form, Reading | None, list[Observation]]
     return min(attempts, key=lambda attempt: any(one.answer.fault for one in attempt[2]))
 
 
-def _forms(settings: Settings, sets_too: bool, *, two_classes_too: bool = False) -> Iterator[Form]:
+def _forms(
+    settings: VerifySettings, sets_too: bool, *, two_classes_too: bool = False
+) -> Iterator[Form]:
     labels = settings.labels
     kinds: list[tuple[Kind, tuple[Label, ...]]] = [("labels", labels)]
     if settings.takes != "matrix":
@@ -82,8 +84,8 @@ def _forms(settings: Settings, sets_too: bool, *, two_classes_too: bool = False)
 
 
 def _shaped(
-    session: Session, form: Form, reading: Reading, label: str | None
-) -> tuple[Form, Reading] | None:
+    session: Session, form: Form, reading: Variant, label: str | None
+) -> tuple[Form, Variant] | None:
     """A per-class measure comes as one class's value, or as every class's."""
     if reading.measure.scope != "class":
         return form, reading

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from mlpaudit.conformance.cases.case import Case
 from mlpaudit.conformance.judge.matching import Observation
-from mlpaudit.conformance.settings import Settings
+from mlpaudit.conformance.settings import VerifySettings
 from mlpaudit.conformance.targets.adapters import Target
 from mlpaudit.conformance.targets.calling import Answer
 
@@ -25,7 +25,7 @@ class StoppedError(Exception):
 @dataclass
 class Session:
     target: Target
-    settings: Settings
+    settings: VerifySettings
     measure: str | None
     _answers: dict[Case, Answer] = field(default_factory=dict)
     _seconds: float = 0

@@ -7,7 +7,7 @@ from functools import cached_property
 from mlpaudit.conformance.cases.case import Case
 from mlpaudit.conformance.cases.groups import GROUPS, is_contested
 from mlpaudit.conformance.cases.shrinking import effort, shrunk
-from mlpaudit.conformance.document import Check, Result, Verdict
+from mlpaudit.conformance.document import Challenge, MeasureVerdict, Verdict
 from mlpaudit.conformance.explain.causes import advice_on, likely_cause, mistaken_for
 from mlpaudit.conformance.explain.counterexample import expectation, write_up
 from mlpaudit.conformance.explain.wording import (
@@ -31,7 +31,7 @@ from mlpaudit.conformance.judge.matching import (
     plain,
 )
 from mlpaudit.conformance.judge.session import StoppedError
-from mlpaudit.conformance.oracle.expected import Reading, applies, expected, is_plain, is_undefined
+from mlpaudit.conformance.oracle.expected import Variant, applies, expected, is_plain, is_undefined
 from mlpaudit.conformance.oracle.laws import laws
 from mlpaudit.measures.options import Convention
 from mlpaudit.words import counted, joined
@@ -46,11 +46,11 @@ class Judgement:
     exam: Examination
 
     @cached_property
-    def allowed(self) -> list[Reading]:
+    def allowed(self) -> list[Variant]:
         return self.exam.form.conventions(self.exam.reading)
 
     @cached_property
-    def closest(self) -> Reading:
+    def closest(self) -> Variant:
         """The convention that leaves the fewest answers unexplained."""
         seen = self.exam.seen
         if throughout := first_explaining(self.allowed, seen):
@@ -67,7 +67,7 @@ class Judgement:
         return [one for one in self.failures if not is_error(self.closest, one)]
 
     @cached_property
-    def rivals(self) -> list[Reading]:
+    def rivals(self) -> list[Variant]:
         """The other measures that explain every number that it returned."""
         if self.failures and (not self.wrong_numbers or self._unpinned):
             return []
@@ -81,7 +81,7 @@ class Judgement:
             return "error"
         return "other-measure" if self.rivals else "wrong"
 
-    def result(self, *, identifying: bool = False) -> Result:
+    def result(self, *, identifying: bool = False) -> MeasureVerdict:
         exam, verdict, labels = self.exam, self.verdict, self.exam.form.labels
         matches = self.rivals if verdict == "other-measure" else []
         if verdict == "conforms" and identifying:
@@ -95,7 +95,7 @@ class Judgement:
             and first_explaining([reading], exam.seen)
         ]
         convention = matches[0] if matches else self.closest
-        return Result(
+        return MeasureVerdict(
             measure=exam.reading.id,
             label=label_of(exam.reading, labels),
             verdict=verdict,
@@ -114,14 +114,14 @@ class Judgement:
         return not self.exam.stopped and 2 * len(self.failures) < len(self.exam.seen)
 
     @cached_property
-    def _unpinned(self) -> Reading | None:
+    def _unpinned(self) -> Variant | None:
         """A convention that it follows throughout, though the user asked for another."""
         free = self.exam.form.conventions(self.exam.reading, pinned=False)
         return first_explaining(free, self.exam.seen)
 
-    def _explaining(self, seen: Sequence[Observation]) -> list[Reading]:
+    def _explaining(self, seen: Sequence[Observation]) -> list[Variant]:
         form = self.exam.form
-        found: dict[tuple[str, int | None], Reading] = {}
+        found: dict[tuple[str, int | None], Variant] = {}
         for meaning in form.meanings():
             own = meaning._replace(options=meaning.options.under(self.closest.convention))
             if own == self.closest._replace(f_needs_both=False):
@@ -137,7 +137,7 @@ class Judgement:
         is_whole = [match for match in found.values() if match.label is None or form.labels]
         return is_whole or list(found.values()) * bool(self.failures)
 
-    def _can_mean(self, meaning: Reading, case: Case) -> bool:
+    def _can_mean(self, meaning: Variant, case: Case) -> bool:
         """Code that measures one class is taken to be meant for two, unless it was given more."""
         return meaning.label is None or bool(self.exam.form.labels) or case.labels == (0, 1)
 
@@ -175,7 +175,7 @@ class Judgement:
                 break
         return min(found, key=_effort)
 
-    def _message(self, matches: Sequence[Reading], example: Observation | None) -> str:
+    def _message(self, matches: Sequence[Variant], example: Observation | None) -> str:
         form = self.exam.form
         name = named(self.exam.reading, form.labels)
         if example and not matches:
@@ -241,7 +241,7 @@ class Judgement:
     def _check_names(self) -> list[str]:
         return list(dict.fromkeys([*self.exam.tried, *(one.check for one in self.failures)]))
 
-    def _check(self, name: str) -> Check:
+    def _check(self, name: str) -> Challenge:
         exam, cases = self.exam, self.exam.tried.get(name, 0)
         failures = [one for one in self.failures if self._charged_to(one) == name]
         if name in exam.broken:
@@ -250,7 +250,7 @@ class Judgement:
             message = (
                 f"{laws()[name].statement} Starting from {self._inline(case)}, {sides} is false."
             )
-            return Check(name=name, status="failed", cases=cases, message=message)
+            return Challenge(name=name, status="failed", cases=cases, message=message)
         if failures:
             one = min(failures, key=lambda one: (is_error(self.closest, one), _effort(one)))
             message = (
@@ -258,12 +258,12 @@ class Judgement:
                 f"and the spec gives {expectation(self.closest, one.case)}."
             )
             status = "error" if is_error(self.closest, one) else "failed"
-            return Check(name=name, status=status, cases=cases, message=message)  # type: ignore[arg-type]
+            return Challenge(name=name, status=status, cases=cases, message=message)  # type: ignore[arg-type]
         if name in exam.skipped or not cases:
-            return Check(
+            return Challenge(
                 name=name, status="skipped", cases=cases, message=exam.skipped.get(name, "")
             )
-        return Check(name=name, status="passed", cases=cases)
+        return Challenge(name=name, status="passed", cases=cases)
 
     def _charged_to(self, failure: Observation) -> str:
         """A wrong number that was asked for by a law, and does not break it, is just a case."""

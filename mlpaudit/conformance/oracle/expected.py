@@ -27,7 +27,7 @@ _FEW_ROWS = 1000
 _STRICTEST = Convention("strict", "declared")
 
 
-class Reading(NamedTuple):
+class Variant(NamedTuple):
     """One meaning that a function may have: a measure with its options and convention."""
 
     id: str
@@ -45,18 +45,18 @@ class Reading(NamedTuple):
     def convention(self) -> Convention:
         return Convention(self.options.undefined, self.options.classes or "seen")
 
-    def under(self, convention: Convention) -> "Reading":
+    def under(self, convention: Convention) -> "Variant":
         return self._replace(options=self.options.under(convention))
 
 
-def expected(reading: Reading, case: Case) -> Value | Values:
+def expected(reading: Variant, case: Case) -> Value | Values:
     """The reading's value. None is undefined."""
     if is_plain(reading, case):  # one evaluation then serves every convention
         return _evaluated(reading.under(_STRICTEST), case)
     return _evaluated(reading, case)
 
 
-def is_plain(reading: Reading, case: Case) -> bool:
+def is_plain(reading: Variant, case: Case) -> bool:
     """Whether every class has true rows and nothing is 0/0, so that no convention matters."""
     if not has_every_class(case):
         return False
@@ -93,7 +93,7 @@ def evidence_of(case: Case) -> Evidence:
 
 
 @lru_cache(maxsize=1 << 16)
-def _evaluated(reading: Reading, case: Case) -> Value | Values:
+def _evaluated(reading: Variant, case: Case) -> Value | Values:
     if reading.f_needs_both:
         return _needing_both(reading, case)
     evidence = evidence_of(case)
@@ -107,9 +107,9 @@ def _evaluated(reading: Reading, case: Case) -> Value | Values:
     return {index: _number(found[index]) for index in np.flatnonzero(listed).tolist()}
 
 
-def _needing_both(reading: Reading, case: Case) -> Value | Values:
+def _needing_both(reading: Variant, case: Case) -> Value | Values:
     counts = evidence_of(case).tally.class_counts(exact=True)
-    each = _evaluated(Reading("fscore", reading.under(_STRICTEST).options), case)
+    each = _evaluated(Variant("fscore", reading.under(_STRICTEST).options), case)
     assert isinstance(each, dict)
     each = {i: f if counts.support[i] and counts.predicted[i] else None for i, f in each.items()}
     if reading.label is not None:

@@ -9,7 +9,7 @@ import msgspec
 
 from mlpaudit.conformance.cases.case import Case, Kind
 from mlpaudit.conformance.oracle.examples import case_of
-from mlpaudit.conformance.oracle.expected import Reading, Value, expected, is_plain
+from mlpaudit.conformance.oracle.expected import Value, Variant, expected, is_plain
 from mlpaudit.conformance.oracle.relations import RELATIONS, Relation, SilentError, Trial
 from mlpaudit.measures.registry import Measure, registry
 from mlpaudit.measures.spec import Inputs
@@ -52,7 +52,7 @@ def named(patterns: Sequence[str]) -> list[str]:
     return [name for name in registry() if any(fnmatchcase(name, p) for p in patterns)]
 
 
-def by_the_spec(reading: Reading, case: Case) -> Value:
+def by_the_spec(reading: Variant, case: Case) -> Value:
     """The spec's value, where no convention has a say in it."""
     value = expected(reading, case) if is_plain(reading, case) else None
     assert not isinstance(value, dict), "a law is tried on one class at a time"
@@ -60,7 +60,7 @@ def by_the_spec(reading: Reading, case: Case) -> Value:
 
 
 def relations(
-    name: str, reading: Reading, case: Case, ask: Callable[[Reading, Case], Value] = by_the_spec
+    name: str, reading: Variant, case: Case, ask: Callable[[Variant, Case], Value] = by_the_spec
 ) -> Iterator[Relation]:
     """What a law asks on one case: nothing where a value is undefined."""
     for label in _labels(reading, case):
@@ -70,11 +70,11 @@ def relations(
 
 def breaks(name: str, measure: Measure, exemption: Exemption) -> bool:
     """Whether a stored counterexample really is one."""
-    found = relations(name, Reading(measure.id), case_of(exemption))
+    found = relations(name, Variant(measure.id), case_of(exemption))
     return not all(relation.holds(ROUNDING) for relation in found)
 
 
-def _labels(reading: Reading, case: Case) -> Sequence[int | None]:
+def _labels(reading: Variant, case: Case) -> Sequence[int | None]:
     if reading.measure.scope != "class" or reading.label is not None:
         return [reading.label]
     return range(case.classes)

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from msgspec.structs import replace
 
 from mlpaudit.conformance.cases.case import Case, Row
-from mlpaudit.conformance.oracle.expected import Number, Reading, Value, evidence_of
+from mlpaudit.conformance.oracle.expected import Number, Value, Variant, evidence_of
 
 _MOST_REPAIRS = 3
 
@@ -32,11 +32,11 @@ class SilentError(Exception):
 class Trial:
     """A measure on a case. `ask` gives values: the spec's own, or those of the code under test."""
 
-    reading: Reading
+    reading: Variant
     case: Case
-    ask: Callable[[Reading, Case], Value]
+    ask: Callable[[Variant, Case], Value]
 
-    def value(self, case: Case | None = None, reading: Reading | None = None) -> Number:
+    def value(self, case: Case | None = None, reading: Variant | None = None) -> Number:
         value = self.ask(reading or self.reading, case or self.case)
         if value is None:
             raise SilentError
@@ -124,7 +124,7 @@ def transposition(t: Trial) -> Relations:
     family = t.reading.measure.family
     partner = t.reading.id.replace(family, (pairs | {"npv": "specificity"}).get(family, family))
     inverse = replace(t.reading.options, beta=1 / t.reading.options.beta)
-    mirrored = Reading(partner, inverse, t.reading.label)
+    mirrored = Variant(partner, inverse, t.reading.label)
     yield Relation(t.value(t.case.transposed()), "=", t.value(reading=mirrored))
 
 
@@ -177,7 +177,7 @@ def skew_gap(t: Trial) -> Relations:
     support = evidence_of(t.case).tally.class_counts(exact=True).support
     gap = sum(
         (Fraction(rows) / support.sum() - Fraction(1, t.case.classes))
-        * t.value(reading=Reading("recall", t.reading.options, label))
+        * t.value(reading=Variant("recall", t.reading.options, label))
         for label, rows in enumerate(support)
     )
     yield Relation(t.value(), "=", t.other("recall_micro") - gap)

@@ -16,7 +16,7 @@ from typing import Any
 import msgspec
 
 from mlpaudit.conformance.cases.case import Case
-from mlpaudit.conformance.settings import Settings
+from mlpaudit.conformance.settings import VerifySettings
 from mlpaudit.conformance.targets.calling import (
     WHILE_IMPORTED,
     Answer,
@@ -47,7 +47,9 @@ class Target(ABC):
     has_memory_limit = False
 
     @abstractmethod
-    def ask(self, case: Case, settings: Settings, measure: str | None, seconds: float) -> Answer:
+    def ask(
+        self, case: Case, settings: VerifySettings, measure: str | None, seconds: float
+    ) -> Answer:
         """One call, which takes no longer than `seconds`."""
 
     def close(self) -> None:  # noqa: B027 (only a child process needs it)
@@ -76,7 +78,9 @@ class Function(Target):
         self.name = f"{module}:{name}"
         self.parameters = tuple(parameters_of(function))
 
-    def ask(self, case: Case, settings: Settings, measure: str | None, seconds: float) -> Answer:
+    def ask(
+        self, case: Case, settings: VerifySettings, measure: str | None, seconds: float
+    ) -> Answer:
         printed = io.StringIO()
         try:
             with (
@@ -122,10 +126,14 @@ class _Separate(Target):
     _child: Child | None = None
 
     @abstractmethod
-    def _ask(self, case: Case, settings: Settings, measure: str | None, seconds: float) -> Answer:
+    def _ask(
+        self, case: Case, settings: VerifySettings, measure: str | None, seconds: float
+    ) -> Answer:
         """As `ask`, but it may raise BrokenError."""
 
-    def ask(self, case: Case, settings: Settings, measure: str | None, seconds: float) -> Answer:
+    def ask(
+        self, case: Case, settings: VerifySettings, measure: str | None, seconds: float
+    ) -> Answer:
         try:
             return self._ask(case, settings, measure, seconds)
         except BrokenError as error:
@@ -176,7 +184,9 @@ class Worker(_Separate):
         self.files = tuple(Path(f) for f in [loaded["file"]] if f and Path(f).is_file())
         return self._child
 
-    def _ask(self, case: Case, settings: Settings, measure: str | None, seconds: float) -> Answer:
+    def _ask(
+        self, case: Case, settings: VerifySettings, measure: str | None, seconds: float
+    ) -> Answer:
         if self._unloadable:
             return self._unloadable
         child = self._child or self._start()
@@ -199,7 +209,9 @@ class Program(_Separate):
         self.name = command
         self.files = tuple(Path(w) for w in self._words if len(w) < 250 and Path(w).is_file())
 
-    def _ask(self, case: Case, settings: Settings, measure: str | None, seconds: float) -> Answer:
+    def _ask(
+        self, case: Case, settings: VerifySettings, measure: str | None, seconds: float
+    ) -> Answer:
         if self._child is None:
             seconds = max(seconds, STARTING_TIME * settings.timeout)
             try:
@@ -214,7 +226,7 @@ class Program(_Separate):
         return answer_of(reply.get("value"))
 
 
-def request(case: Case, settings: Settings, measure: str | None) -> dict[str, Any]:
+def request(case: Case, settings: VerifySettings, measure: str | None) -> dict[str, Any]:
     """One line of the protocol."""
     positional, named = (
         {

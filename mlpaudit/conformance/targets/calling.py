@@ -11,7 +11,7 @@ from numbers import Real
 from typing import Any, Literal, NamedTuple
 
 from mlpaudit.conformance.cases.case import Case
-from mlpaudit.conformance.settings import CLASSES, LABELS, WEIGHTS, Settings
+from mlpaudit.conformance.settings import CLASSES, LABELS, WEIGHTS, VerifySettings
 from mlpaudit.words import quoted
 
 Fault = Literal["raised", "type", "noise", "hung", "crashed"]
@@ -29,7 +29,7 @@ class Answer(NamedTuple):
     """What happened, as words that can follow "it"."""
 
 
-def arguments(case: Case, settings: Settings) -> tuple[dict[str, Any], dict[str, Any]]:
+def arguments(case: Case, settings: VerifySettings) -> tuple[dict[str, Any], dict[str, Any]]:
     """The positional arguments, by their usual names, and the keyword arguments."""
     if settings.takes == "matrix":
         return {"matrix": case.matrix()}, keywords(case, settings)
@@ -38,7 +38,7 @@ def arguments(case: Case, settings: Settings) -> tuple[dict[str, Any], dict[str,
     return {"y_true": true, second: pred}, keywords(case, settings)
 
 
-def keywords(case: Case, settings: Settings) -> dict[str, Any]:
+def keywords(case: Case, settings: VerifySettings) -> dict[str, Any]:
     """The user's keywords, with placeholders filled. Weights are left out where there are none."""
     fills: dict[str, Any] = {LABELS: list(case.labels), CLASSES: case.classes}
     if case.weighted:
@@ -55,7 +55,7 @@ def parameters_of(function: Callable[..., object]) -> list[str]:
     return []
 
 
-def call(function: Callable[..., object], case: Case, settings: Settings) -> Answer:
+def call(function: Callable[..., object], case: Case, settings: VerifySettings) -> Answer:
     """Call a function in this process. Whatever it raises is its answer."""
     positional, named = arguments(case, settings)
     try:

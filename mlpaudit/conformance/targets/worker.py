@@ -22,7 +22,7 @@ import numpy as np
 from msgspec import convert
 
 from mlpaudit.conformance.cases.case import Case
-from mlpaudit.conformance.settings import Settings
+from mlpaudit.conformance.settings import VerifySettings
 from mlpaudit.conformance.targets.calling import call, described, parameters_of
 from mlpaudit.words import did_you_mean, quoted
 
@@ -106,7 +106,7 @@ def serve(target: str) -> None:
     _send({"file": file, "parameters": parameters_of(function)}, replies)
     os.dup2(replies.fileno(), 1)
     for line in requests:
-        case, settings = convert(json.loads(line), tuple[Case, Settings])
+        case, settings = convert(json.loads(line), tuple[Case, VerifySettings])
         may_square = (case.size if case.has_scores else case.classes) > _TOO_MANY_TO_SQUARE
         with _limited_memory() if may_square and sys.platform == "linux" else nullcontext():
             answer = call(function, case, settings)

@@ -13,7 +13,7 @@ from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.evidence import Evidence
 from mlpaudit.counts.labels import Labelling, sort_labels
 from mlpaudit.counts.scores.columns import no_column_error, refuse_too_many, score_table
-from mlpaudit.counts.scores.interpretation import Layout, ScoreTable
+from mlpaudit.counts.scores.interpretation import ScoreMeaning, ScoreTable
 from mlpaudit.counts.scores.probabilities import Given, Probabilities
 from mlpaudit.counts.scores.scales import (
     FLOAT_SLACK,
@@ -172,7 +172,7 @@ def _confusion(
     pred: Coded,
     sizes: Array | None,
     scored: Mask,
-    layout: Layout,
+    layout: ScoreMeaning,
     labelling: Labelling,
     place: Place,
 ) -> Confusion:
@@ -197,7 +197,7 @@ def _confusion(
 
 def _probabilities(
     table: ScoreTable,
-    layout: Layout,
+    layout: ScoreMeaning,
     confusion: Confusion,
     true: Array,
     pred: Array,
@@ -247,7 +247,7 @@ def _in_label_order(
     return arranged
 
 
-def _notes(p: Probabilities, layout: Layout, *, predicted: bool) -> Iterator[str]:
+def _notes(p: Probabilities, layout: ScoreMeaning, *, predicted: bool) -> Iterator[str]:
     if p.given == "top":
         yield "The scores are read as the confidence in each row's predicted class."
     elif p.given == "positive":

@@ -17,7 +17,7 @@ from mlpaudit.errors import InputError
 from mlpaudit.words import counted, listed, quoted
 
 
-class Layout(NamedTuple):
+class ScoreMeaning(NamedTuple):
     given: Given
     columns: list[str]
     """Each column's class; or (other, positive) for a positive column; or none for the top's."""
@@ -36,11 +36,11 @@ class ScoreTable:
     logits: bool
     positive: str | None
 
-    def layout(self, pred: Coded | None, given: Given | None) -> Layout:
+    def layout(self, pred: Coded | None, given: Given | None) -> ScoreMeaning:
         width = self.values.shape[1]
         if width > 1:
             columns = column_classes(self.names, width, self.classes, self.labelling)
-            return Layout("classes", columns)
+            return ScoreMeaning("classes", columns)
         named = self._own_class()
         if given == "top" or (given is None and named is None and self._is_confidence(pred)):
             return self._top(pred)
@@ -54,9 +54,9 @@ class ScoreTable:
             named or self.positive or self._scored_higher(pred) or usual_positive(self.classes)
         )
         other = next(iter(self.classes - {positive}), "0" if positive == "1" else f"not {positive}")
-        return Layout("positive", [other, positive])
+        return ScoreMeaning("positive", [other, positive])
 
-    def decide(self, layout: Layout, threshold: float | None) -> tuple[Coded, Array, str]:
+    def decide(self, layout: ScoreMeaning, threshold: float | None) -> tuple[Coded, Array, str]:
         """The predictions, which rows tie, and the rule in words."""
         if layout.given == "classes" and threshold is None:
             best = self.values.argmax(axis=1)
@@ -98,7 +98,7 @@ class ScoreTable:
             )
         return threshold
 
-    def _top(self, pred: Coded | None) -> Layout:
+    def _top(self, pred: Coded | None) -> ScoreMeaning:
         if pred is None:
             raise InputError("the top class's confidence needs the predictions. Give them too.")
         if self.logits:
@@ -106,7 +106,7 @@ class ScoreTable:
                 "the top class's logit alone does not give its probability. Give a column of "
                 "logits for each class, or the confidence itself without --logits."
             )
-        return Layout("top", [])
+        return ScoreMeaning("top", [])
 
     def _own_class(self) -> str | None:
         """The class that a single column is named for."""
@@ -139,7 +139,7 @@ class ScoreTable:
         a_higher, b_higher = of_a.min() >= of_b.max(), of_b.min() >= of_a.max()
         return None if a_higher == b_higher else a if a_higher else b
 
-    def _checked(self, positive: str | None, layout: Layout | None = None) -> str:
+    def _checked(self, positive: str | None, layout: ScoreMeaning | None = None) -> str:
         classes = sort_labels(layout.columns if layout else self.classes)
         if positive is None:
             raise InputError(

@@ -7,10 +7,10 @@ from itertools import chain, combinations, islice
 from typing import NamedTuple
 
 from mlpaudit.claims.figures import Figure
-from mlpaudit.claims.reported import MOST_CLASSES, Reported, Stated
+from mlpaudit.claims.reported import MOST_CLASSES_CLAIMED, Reported, Stated
 from mlpaudit.feasibility.deadline import Deadline
 from mlpaudit.feasibility.means_over_runs import settle_runs
-from mlpaudit.feasibility.strategy import Outcome
+from mlpaudit.feasibility.strategy import Decision
 from mlpaudit.measures.registry import registry
 
 ROUNDS = 3
@@ -20,16 +20,16 @@ _MOST_SUBSETS = 200
 
 class Conflict(NamedTuple):
     figures: tuple[Stated, ...]
-    outcome: Outcome
+    outcome: Decision
     """Of those figures alone."""
     smallest: bool = False
     """Every smaller set was shown to have a matrix."""
 
 
-def smallest_conflict(claim: Reported, outcome: Outcome, deadline: Deadline) -> Conflict:
+def smallest_conflict(claim: Reported, outcome: Decision, deadline: Deadline) -> Conflict:
     """Drop figures while the rest stay impossible, then try every set that is smaller still."""
     figures = tuple(stated for stated in claim.figures if stated.counted)
-    tried: dict[tuple[Stated, ...], Outcome] = {}
+    tried: dict[tuple[Stated, ...], Decision] = {}
     best = Conflict(figures, outcome)
 
     def verdict(subset: tuple[Stated, ...]) -> str:
@@ -77,7 +77,7 @@ def other_readings(claim: Reported, conflict: Sequence[Stated]) -> Iterator[tupl
         flipped = tuple(zip(*claim.matrix, strict=True))
         turned = replace(claim, matrix=flipped, support=tuple(map(sum, flipped)))
         yield "the matrix's rows and columns are swapped", turned
-    elif claim.size < MOST_CLASSES:
+    elif claim.size < MOST_CLASSES_CLAIMED:
         yield "one more class was predicted but has no true rows", _with_extra_class(claim)
 
 

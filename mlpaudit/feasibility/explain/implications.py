@@ -14,8 +14,8 @@ from mlpaudit.feasibility.deadline import Deadline, GaveUpError, OutOfTimeError
 from mlpaudit.feasibility.methods import enumeration, identities
 from mlpaudit.feasibility.methods.bounds import about
 from mlpaudit.feasibility.methods.identities import Span
-from mlpaudit.feasibility.scenarios import Case, cases_of, has_every_class
-from mlpaudit.feasibility.strategy import Outcome, unrefuted
+from mlpaudit.feasibility.scenarios import Scenario, has_every_class, scenarios_of
+from mlpaudit.feasibility.strategy import Decision, unrefuted
 from mlpaudit.measures.averaging import evaluate
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.registry import registry
@@ -32,7 +32,7 @@ Ranges = dict[str, tuple[float, float]]
 class Survey:
     """All the matrices that fit, as far as they can be gone through."""
 
-    cases: list[Case] = field(default_factory=list)
+    scenarios: list[Scenario] = field(default_factory=list)
     """Those that no argument rules out."""
     ranges: Ranges = field(default_factory=dict)
     margins: set[bytes] = field(default_factory=set)
@@ -48,19 +48,21 @@ def surveyed(claim: Reported, deadline: Deadline) -> Survey:
     """Exact ranges where every matrix can be listed, and otherwise the identities' bounds."""
     survey = Survey()
     with suppress(OutOfTimeError):
-        survey.cases = list(islice(unrefuted(cases_of(claim), Outcome(), deadline), _MOST_CASES))
-    if len(survey.cases) in (0, _MOST_CASES):
+        survey.scenarios = list(
+            islice(unrefuted(scenarios_of(claim), Decision(), deadline), _MOST_CASES)
+        )
+    if len(survey.scenarios) in (0, _MOST_CASES):
         return survey
     if claim.total and claim.runs == 1:
         allowance = enumeration.Allowance(_SURVEY_NODES, deadline)
         with suppress(GaveUpError, OutOfTimeError):
-            for case in survey.cases:
-                for batch in enumeration.batches(case, allowance):
-                    _include_batch(survey, case, batch)
+            for scenario in survey.scenarios:
+                for batch in enumeration.batches(scenario, allowance):
+                    _include_batch(survey, scenario, batch)
             survey.complete = True
             return survey
     survey.ranges = {}
-    for errors in filter(None, map(identities.allowed_errors, survey.cases)):
+    for errors in filter(None, map(identities.allowed_errors, survey.scenarios)):
         survey.include("accuracy", float(1 - errors.high), float(1 - errors.low))
         if claim.support and has_every_class(claim):
             low, high = identities.macro_recall_span(claim.support, errors)
@@ -68,12 +70,12 @@ def surveyed(claim: Reported, deadline: Deadline) -> Survey:
     return survey
 
 
-def _include_batch(survey: Survey, case: Case, batch: Array) -> None:
-    padding = ((0, 0), (0, case.claim.size - case.size))
+def _include_batch(survey: Survey, scenario: Scenario, batch: Array) -> None:
+    padding = ((0, 0), (0, scenario.claim.size - scenario.size))
     survey.margins |= {np.pad(x, padding).astype(np.int64).tobytes() for x in batch[:2]}
     counts = ClassCounts.from_margins(batch[:, 1], batch[:, 0], batch[:, 2])
     for name in HEADLINES if len(batch) else ():
-        found = evaluate(registry()[name], counts, Options(classes=case.convention.classes))
+        found = evaluate(registry()[name], counts, Options(classes=scenario.convention.classes))
         survey.include(name, float(found.low.min()), float(found.high.max()))
 
 
@@ -89,7 +91,7 @@ def unreported(claim: Reported, ranges: Ranges) -> Ranges:
 
 def class_count(claim: Reported) -> tuple[Span, str] | None:
     """The number of classes at which the figures agree, and a sentence on it."""
-    implied = identities.implied_classes(list(next(cases_of(claim)).terms))
+    implied = identities.implied_classes(list(next(scenarios_of(claim)).terms))
     if implied is None or implied[0].high < 1:
         return None
     classes, plain, scaled = implied
@@ -107,20 +109,20 @@ def class_count(claim: Reported) -> tuple[Span, str] | None:
 
 def on_accuracy(claim: Reported, survey: Survey) -> Iterator[str]:
     """What Eq. 14 means in rows, and how a constant guess would compare."""
-    for case in survey.cases[:1] if claim.size > 2 else ():
-        yield from _on_eq_14(case)
+    for scenario in survey.scenarios[:1] if claim.size > 2 else ():
+        yield from _on_eq_14(scenario)
     if (right := survey.ranges.get("accuracy", (0.0, 1.0))) != (0, 1):
         yield from _on_guessing(claim, *right)
 
 
-def _on_eq_14(case: Case) -> Iterator[str]:
-    errors = identities.allowed_errors(case)
-    for term in identities.bound_by_errors(case):
+def _on_eq_14(scenario: Scenario) -> Iterator[str]:
+    errors = identities.allowed_errors(scenario)
+    for term in identities.bound_by_errors(scenario):
         if errors and term.measure.id == "average_accuracy":
             low, high = (percent(float(1 - end), 0) for end in (errors.high, errors.low))
             middle = percent(float(1 - (errors.low + errors.high) / 2), 0)
             share = f"about {middle}" if errors.high - errors.low < 0.02 else f"{low} to {high}"
-            over = f"over {counted(case.size, 'class')}" if case.averages_all else "here"
+            over = f"over {counted(scenario.size, 'class')}" if scenario.averages_all else "here"
             yield f"{term.figure.text} by Eq. 14 {over} means {share} of rows right."
 
 

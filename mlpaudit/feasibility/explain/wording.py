@@ -7,8 +7,8 @@ from mlpaudit.feasibility.document import Cause
 from mlpaudit.feasibility.explain.conflicts import Conflict
 from mlpaudit.feasibility.methods import cp_sat
 from mlpaudit.feasibility.methods.bounds import argument_against, class_count_argument
-from mlpaudit.feasibility.scenarios import Case, Term, cases_of
-from mlpaudit.feasibility.strategy import Outcome
+from mlpaudit.feasibility.scenarios import Scenario, Term, scenarios_of
+from mlpaudit.feasibility.strategy import Decision
 from mlpaudit.feasibility.witness import Witness
 from mlpaudit.words import amount, counted, joined
 
@@ -108,7 +108,7 @@ def why_impossible(claim: Reported, conflict: Conflict) -> str:
     part, outcome = claim.only(conflict.figures), conflict.outcome
     if outcome.arguments and outcome.arguments[0][0].claim.runs != claim.runs:
         part = outcome.arguments[0][0].claim  # the sum of the runs' matrices
-    argument = argument_against(next(cases_of(part)))
+    argument = argument_against(next(scenarios_of(part)))
     bare = [stated.name for stated in conflict.figures if is_bare(stated, claim)]
     if argument is None or bare:
         together = " together" if len(conflict.figures) > 1 else ""
@@ -125,22 +125,22 @@ def why_impossible(claim: Reported, conflict: Conflict) -> str:
         sentences.append(argument.sentence)
         if outcome.methods or any(other != argument for _, other in outcome.arguments):
             sentences.append("The other usual readings and conventions fail too.")
-    classes = class_count_argument(next(cases_of(claim)))
+    classes = class_count_argument(next(scenarios_of(claim)))
     if classes and len(conflict.figures) == 1:
         sentences.append(f"There is a second conflict. {classes.sentence}")
     return " ".join(sentences)
 
 
-def why_means_are_open(cases: Sequence[Case], outcome: Outcome) -> tuple[Cause, str]:
+def why_means_are_open(scenarios: Sequence[Scenario], outcome: Decision) -> tuple[Cause, str]:
     """`cases` are those that no argument rules out."""
-    if cases and all(case.convention.undefined == "skip" for case in cases):
-        like = cases[0].size, cases[0].convention.classes
+    if scenarios and all(scenario.convention.undefined == "skip" for scenario in scenarios):
+        like = scenarios[0].size, scenarios[0].convention.classes
         against = next(a for c, a in outcome.arguments if (c.size, c.convention.classes) == like)
         return "skipped-runs", (
             f"{against.sentence} So these cannot be means over the same runs, but skipping the "
             "runs in which a value was undefined could explain them."
         )
-    if cases and all(case.convention.classes == "truth" for case in cases):
+    if scenarios and all(scenario.convention.classes == "truth" for scenario in scenarios):
         return "convention", (
             f"{outcome.arguments[0][1].sentence} That leaves one way out: classes with no true "
             "rows in a run were predicted, and were left out of its averages."

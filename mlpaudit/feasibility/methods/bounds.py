@@ -13,7 +13,7 @@ from typing import NamedTuple
 from mlpaudit.claims.reported import Stated
 from mlpaudit.feasibility.methods import identities
 from mlpaudit.feasibility.methods.identities import IDENTITIES, Span, span_of
-from mlpaudit.feasibility.scenarios import Case, Term, has_every_class
+from mlpaudit.feasibility.scenarios import Scenario, Term, has_every_class
 from mlpaudit.measures.options import Options
 from mlpaudit.words import counted, joined
 
@@ -27,9 +27,9 @@ def _argument(terms: Sequence[Term], sentence: str) -> Argument:
     return Argument(tuple(term.stated for term in terms), sentence)
 
 
-def argument_against(case: Case) -> Argument | None:
+def argument_against(scenario: Scenario) -> Argument | None:
     rules = (_ranges, _accuracy, _class_count, _whole_rows, _f_scores, _averages, _skew, _chance)
-    return next((argument for rule in rules for argument in rule(case)), None)
+    return next((argument for rule in rules for argument in rule(scenario)), None)
 
 
 def number(value: Fraction, places: int = 4) -> str:
@@ -57,15 +57,15 @@ def out_of_range(stated: Stated, low: Fraction, high: Fraction) -> Argument | No
     return Argument((stated,), f"{stated} is out of range: this measure is never {side}.")
 
 
-def _ranges(case: Case) -> Iterator[Argument]:
-    return filter(None, (out_of_range(term.stated, term.low, term.high) for term in case.terms))
+def _ranges(scenario: Scenario) -> Iterator[Argument]:
+    return filter(None, (out_of_range(term.stated, term.low, term.high) for term in scenario.terms))
 
 
-def _accuracy(case: Case) -> Iterator[Argument]:
+def _accuracy(scenario: Scenario) -> Iterator[Argument]:
     """Figures that each fix the share of correct rows must agree on a whole number of them."""
-    if identities.allowed_errors(case):
+    if identities.allowed_errors(scenario):
         return
-    count, spans = next(identities.error_spans(case))
+    count, spans = next(identities.error_spans(scenario))
     most = max(spans, key=lambda term: spans[term].low)
     least = min(spans, key=lambda term: spans[term].high)
     terms = [term for term in spans if term in (most, least)]
@@ -74,14 +74,14 @@ def _accuracy(case: Case) -> Iterator[Argument]:
         yield _argument([most], f"{_needs(most, spans[most], count)}, which is below 0.")
     elif errors.empty:
         needs = [_needs(term, spans[term], count) for term in terms]
-        yield class_count_argument(case) or _argument(terms, f"{needs[0]}, but {needs[1]}.")
+        yield class_count_argument(scenario) or _argument(terms, f"{needs[0]}, but {needs[1]}.")
     else:
         needs = [_needs(t, spans[t], count) for t in terms if not _is_accuracy(t)]
         others = [t.measure.id for t in terms if _is_accuracy(t) and t.measure.id != "accuracy"]
         needs += [f"With one label a row, {name} is accuracy" for name in others]
         right = Span(1 - errors.high, 1 - errors.low)
         subject = joined([str(term.stated) for term in terms])
-        gap = _between_counts(subject, right, case.rows, case.claim.runs, "correct rows")
+        gap = _between_counts(subject, right, scenario.rows, scenario.claim.runs, "correct rows")
         yield _argument(terms, "".join(f"{need}. " for need in needs) + gap)
 
 
@@ -107,9 +107,12 @@ def _between_counts(subject: str, share: Span, rows: int, runs: int, what: str) 
     return f"No whole number of {what} out of {out_of} gives {subject}: {joined(near)}."
 
 
-def class_count_argument(case: Case) -> Argument | None:
+def class_count_argument(scenario: Scenario) -> Argument | None:
     """Where no number of classes that the test set allows reconciles two figures."""
-    claim, implied = case.claim, identities.implied_classes(identities.bound_by_errors(case))
+    claim, implied = (
+        scenario.claim,
+        identities.implied_classes(identities.bound_by_errors(scenario)),
+    )
     if implied is None:
         return None
     classes, plain, scaled = implied
@@ -136,21 +139,21 @@ def about(classes: Span) -> str:
     return between(classes, 2)
 
 
-def _class_count(case: Case) -> Iterator[Argument]:
+def _class_count(scenario: Scenario) -> Iterator[Argument]:
     """Predictions of classes that are not averaged loosen the identities, but leave this bound.
 
     In a run that averages k of the m classes, with e wrong rows and x of them such predictions,
     Eq. 14 falls short of 1 by u = (2e − x)/k and micro specificity by v = (e − x)/(k − 1), where
     x > 0 needs k < m. At the ends, x = 0 and x = e, u − v·(m − 2)/m ≥ e/(m − 1). It is linear.
     """
-    by_id = {term.measure.id: term for term in case.terms}
-    plain = identities.bound_by_errors(case)
-    if case.convention.classes != "truth" or not plain or "average_accuracy" not in by_id:
+    by_id = {term.measure.id: term for term in scenario.terms}
+    plain = identities.bound_by_errors(scenario)
+    if scenario.convention.classes != "truth" or not plain or "average_accuracy" not in by_id:
         return
-    m, terms = case.size, [max(plain, key=lambda t: identities.error_span(t, 2).low)]
+    m, terms = scenario.size, [max(plain, key=lambda t: identities.error_span(t, 2).low)]
     errors, shortfall = identities.error_span(terms[0], 2).low, 1 - by_id["average_accuracy"].low
     terms.append(by_id["average_accuracy"])
-    may_be_filled = case.claim.runs == 1 and "specificity_micro" in by_id
+    may_be_filled = scenario.claim.runs == 1 and "specificity_micro" in by_id
     if (rejecting := by_id.get("specificity_micro")) and not (may_be_filled and rejecting.low <= 0):
         shortfall -= (1 - span_of(rejecting).high) * (m - 2) / m
         terms.append(rejecting)
@@ -162,14 +165,19 @@ def _class_count(case: Case) -> Iterator[Argument]:
         )
 
 
-def _whole_rows(case: Case) -> Iterator[Argument]:
+def _whole_rows(scenario: Scenario) -> Iterator[Argument]:
     """A class's recall or specificity is a whole number over a known one."""
-    for term in case.terms:
-        if term.index is None or case.support is None:
+    for term in scenario.terms:
+        if term.index is None or scenario.support is None:
             continue
-        own = case.support[term.index]
-        sizes = {"recall": own, "fnr": own, "specificity": case.rows - own, "fpr": case.rows - own}
-        size, runs = sizes.get(term.measure.id, 0), case.claim.runs
+        own = scenario.support[term.index]
+        sizes = {
+            "recall": own,
+            "fnr": own,
+            "specificity": scenario.rows - own,
+            "fpr": scenario.rows - own,
+        }
+        size, runs = sizes.get(term.measure.id, 0), scenario.claim.runs
         if size and not span_of(term).counts(size * runs):
             sentence = _between_counts(str(term.stated), span_of(term), size, runs, "rows")
             yield _argument([term], sentence)
@@ -180,21 +188,21 @@ def harmonic(precision: Fraction, recall: Fraction, beta: float) -> Fraction:
     return (1 + weight) * precision * recall / ((weight * precision + recall) or 1)
 
 
-def _f_scores(case: Case) -> Iterator[Argument]:
+def _f_scores(scenario: Scenario) -> Iterator[Argument]:
     """F rises with precision and recall and is concave, so no mean of Fs beats the means' F."""
-    if case.claim.runs > 1 and case.convention.undefined == "skip":
+    if scenario.claim.runs > 1 and scenario.convention.undefined == "skip":
         return  # the three means may be over different runs
-    found = {(t.measure.id, t.index, t.options.classes): t for t in case.terms}
-    if accuracy := found.get(("accuracy", None, case.convention.classes)):
-        found.setdefault(("recall_weighted", None, case.convention.classes), accuracy)
-    for term in case.terms:
+    found = {(t.measure.id, t.index, t.options.classes): t for t in scenario.terms}
+    if accuracy := found.get(("accuracy", None, scenario.convention.classes)):
+        found.setdefault(("recall_weighted", None, scenario.convention.classes), accuracy)
+    for term in scenario.terms:
         scope = {"class": "", "overall": "_macro"}.get(term.measure.scope, f"_{term.measure.scope}")
         precision, recall = (
             found.get((family + scope, term.index, term.options.classes))
             for family in ("precision", "recall")
         )
         if term.measure.family.startswith("fscore") and scope != "_micro" and precision and recall:
-            yield from _f_score(term, precision, recall, case.claim.runs)
+            yield from _f_score(term, precision, recall, scenario.claim.runs)
 
 
 def _f_score(term: Term, precision: Term, recall: Term, runs: int) -> Iterator[Argument]:
@@ -214,29 +222,31 @@ def _f_score(term: Term, precision: Term, recall: Term, runs: int) -> Iterator[A
         )
 
 
-def _averages(case: Case) -> Iterator[Argument]:
+def _averages(scenario: Scenario) -> Iterator[Argument]:
     """An average must be that of the classes' own figures, where all are printed."""
-    if not case.averages_all or (case.claim.runs > 1 and case.convention.undefined == "skip"):
+    if not scenario.averages_all or (
+        scenario.claim.runs > 1 and scenario.convention.undefined == "skip"
+    ):
         return
     own: dict[tuple[str, Options], dict[int, Term]] = defaultdict(dict)
-    for term in case.terms:
+    for term in scenario.terms:
         if term.index is not None:
             own[term.measure.family, term.options][term.index] = term
-            if case.size == 2 and term.measure.id == "specificity":  # the other class's recall
+            if scenario.size == 2 and term.measure.id == "specificity":  # the other class's recall
                 own["recall", term.options].setdefault(1 - term.index, term)
-    for term in case.terms:
+    for term in scenario.terms:
         measure = term.measure
         family, scope = measure.family, measure.scope
         if measure.id == "accuracy":
             family, scope = "recall", "weighted"
-        weights = {"macro": (1,) * case.size, "weighted": case.support}.get(scope)
+        weights = {"macro": (1,) * scenario.size, "weighted": scenario.support}.get(scope)
         parts = own.get((family, term.options), {})
-        if weights and len(parts) == case.size:
-            ends = zip(*(span_of(parts[index]) for index in range(case.size)), strict=True)
+        if weights and len(parts) == scenario.size:
+            ends = zip(*(span_of(parts[index]) for index in range(scenario.size)), strict=True)
             span = Span(*(Fraction(sum(map(mul, end, weights)), sum(weights)) for end in ends))
             if span.meet(span_of(term)).empty:
                 printed = joined([str(part.stated) for part in parts.values()])
-                if case.size > 3:
+                if scenario.size > 3:
                     printed = f"the classes' own figures for {family}"
                 yield _argument(
                     [*parts.values(), term],
@@ -245,12 +255,12 @@ def _averages(case: Case) -> Iterator[Argument]:
                 )
 
 
-def _skew(case: Case) -> Iterator[Argument]:
-    errors, plain = identities.allowed_errors(case), identities.bound_by_errors(case)
-    if not (case.support and has_every_class(case.claim) and errors and plain):
+def _skew(scenario: Scenario) -> Iterator[Argument]:
+    errors, plain = identities.allowed_errors(scenario), identities.bound_by_errors(scenario)
+    if not (scenario.support and has_every_class(scenario.claim) and errors and plain):
         return
-    for term in (term for term in case.terms if term.measure.id == "recall_macro"):
-        span = identities.macro_recall_span(case.support, errors)
+    for term in (term for term in scenario.terms if term.measure.id == "recall_macro"):
+        span = identities.macro_recall_span(scenario.support, errors)
         if span.meet(span_of(term)).empty:
             yield _argument(
                 [*plain, term],
@@ -260,12 +270,14 @@ def _skew(case: Case) -> Iterator[Argument]:
             )
 
 
-def _chance(case: Case) -> Iterator[Argument]:
+def _chance(scenario: Scenario) -> Iterator[Argument]:
     """Kappa is at most accuracy and, where it is positive, at most MCC."""
-    for kappa in (term for term in case.terms if term.measure.id == "kappa"):
-        may_be_filled = kappa.fill == 1 and not has_every_class(case.claim)
-        ceilings = ("accuracy",) if case.claim.runs > 1 or may_be_filled else ("accuracy", "mcc")
-        for term in case.terms:
+    for kappa in (term for term in scenario.terms if term.measure.id == "kappa"):
+        may_be_filled = kappa.fill == 1 and not has_every_class(scenario.claim)
+        ceilings = (
+            ("accuracy",) if scenario.claim.runs > 1 or may_be_filled else ("accuracy", "mcc")
+        )
+        for term in scenario.terms:
             if term.measure.id in ceilings and kappa.low > max(term.high, Fraction(0)):
                 yield _argument(
                     [kappa, term],

@@ -14,10 +14,10 @@ from typing import Any
 from mlpaudit.feasibility.deadline import Deadline, GaveUpError
 from mlpaudit.feasibility.methods import identities
 from mlpaudit.feasibility.methods.cp_sat_integers import Whole, total
-from mlpaudit.feasibility.scenarios import Case, Margins, Term, linear_form
+from mlpaudit.feasibility.scenarios import Margins, Scenario, Term, linear_form
 from mlpaudit.measures.registry import Measure, registry
 
-MOST_CLASSES = 200
+MOST_CLASSES_SOLVED = 200
 _FINE = 10**7
 """The denominator of a figure's ends, where they multiply counts."""
 _MOST_CANDIDATES = 20
@@ -29,13 +29,13 @@ def installed() -> bool:
     return find_spec("ortools") is not None
 
 
-def candidates(case: Case, effort: float, deadline: Deadline) -> Iterator[Margins]:
+def candidates(scenario: Scenario, effort: float, deadline: Deadline) -> Iterator[Margins]:
     """`effort` is in the solver's own units of work, so results do not depend on the machine."""
-    if case.size > MOST_CLASSES or not installed():
+    if scenario.size > MOST_CLASSES_SOLVED or not installed():
         raise GaveUpError
     from ortools.sat.python import cp_model
 
-    model = _Model(case, cp_model.CpModel())
+    model = _Model(scenario, cp_model.CpModel())
     for _ in range(_MOST_CANDIDATES):
         deadline.check()
         solver = cp_model.CpSolver()
@@ -58,20 +58,20 @@ def candidates(case: Case, effort: float, deadline: Deadline) -> Iterator[Margin
 
 
 class _Model:
-    def __init__(self, case: Case, model: Any) -> None:
-        self.case, self.zero = case, Whole(model, 0, 0, 0)
-        finest = min((term.high - term.low for term in case.terms), default=Fraction(1))
+    def __init__(self, scenario: Scenario, model: Any) -> None:
+        self.scenario, self.zero = scenario, Whole(model, 0, 0, 0)
+        finest = min((term.high - term.low for term in scenario.terms), default=Fraction(1))
         self.scale = 10 ** min(len(str(round(100 / max(finest, Fraction(1, _FINE))))), 6)
         self.shares: dict[tuple[str, float, int], tuple[Whole, Whole]] = {}
         self._add_matrix()
-        for term in case.terms:
+        for term in scenario.terms:
             self._add_term(term)
 
     def _add_matrix(self) -> None:
-        case, unknown, rows = self.case, self.zero.unknown, self.case.rows
-        errors = unknown(*case.errors)
-        support = [unknown(n, n) for n in case.support or ()]
-        support = support or [unknown(0, rows) for _ in range(case.size)]
+        scenario, unknown, rows = self.scenario, self.zero.unknown, self.scenario.rows
+        errors = unknown(*scenario.errors)
+        support = [unknown(n, n) for n in scenario.support or ()]
+        support = support or [unknown(0, rows) for _ in range(scenario.size)]
         self.counts: list[Counts] = []
         for size in support:
             fn, fp = (unknown(0, min(most, errors.high)) for most in (size.high, rows - size.low))
@@ -85,7 +85,7 @@ class _Model:
         total(alarms).equals(errors)
         total(misses).equals(errors)
         self.errors, self.margins = errors, (support, hits, predicted)
-        if case.degenerate:
+        if scenario.degenerate:
             flags = [size.positive() for size in support + predicted]
             (self.zero + len(flags) - 1).at_least(total(flags))
 
@@ -99,7 +99,7 @@ class _Model:
 
     def _add_term(self, term: Term) -> None:
         """A measure that is not known here is left free, which loses nothing but time."""
-        measure, rows = term.measure, self.zero + self.case.rows
+        measure, rows = term.measure, self.zero + self.scenario.rows
         if measure.id in ("accuracy", "error_rate"):
             self._bound(
                 term, self.errors if measure.id == "error_rate" else rows - self.errors, rows
@@ -137,7 +137,7 @@ class _Model:
     def _averaged(self, term: Term) -> list[Whole]:
         support, _, predicted = self.margins
         if term.options.classes == "declared":
-            return [self.zero + 1] * self.case.size
+            return [self.zero + 1] * self.scenario.size
         if term.options.classes == "truth":
             return [size.positive() for size in support]
         return [(size + n).positive() for size, n in zip(support, predicted, strict=True)]
@@ -155,7 +155,7 @@ class _Model:
         key = measure.family, term.options.beta if measure.parameters else 1, index
         if key not in self.shares:
             top, bottom = self._ratio(term, measure, self.counts[index])
-            own, size = self.margins[0][index], self.case.rows
+            own, size = self.margins[0][index], self.scenario.rows
             known = {"recall": own, "fnr": own, "class_accuracy": self.zero + size}
             known |= dict.fromkeys(["specificity", "fpr"], self.zero + size - own)
             bottom = known.get(measure.family, bottom)  # the same number, with a tighter range
@@ -179,7 +179,7 @@ class _Model:
             kept.append(weight)
         weight = total(kept)
         if measure.scope == "weighted" and term.fill is not None:
-            weight = self.zero + self.case.rows
+            weight = self.zero + self.scenario.rows
         weight.at_least(1)
         return total(tops), weight
 
@@ -194,7 +194,7 @@ class _Model:
         (raised * both).at_least((bottom + 2 * both) * floor(term.low * self.scale))
 
     def _add_agreement(self, term: Term) -> None:
-        rows, (support, _, predicted) = self.case.rows, self.margins
+        rows, (support, _, predicted) = self.scenario.rows, self.margins
         square = self.zero + rows**2
 
         def unlike(left: list[Whole], right: list[Whole]) -> Whole:

@@ -11,10 +11,10 @@ import numpy as np
 
 from mlpaudit.counts.class_counts import Array
 from mlpaudit.feasibility.deadline import Deadline, GaveUpError
-from mlpaudit.feasibility.scenarios import Case, Margins, Term, linear_form
+from mlpaudit.feasibility.scenarios import Margins, Scenario, Term, linear_form
 from mlpaudit.feasibility.witness import as_margins, sifted
 
-MOST_CLASSES = 30
+MOST_CLASSES_ENUMERATED = 30
 _CHUNK = 16_384
 _SLACK = 1e-12
 """Relative to a row's size, and far above float64's error: pruning only ever keeps too much."""
@@ -33,35 +33,35 @@ class Allowance:
             raise GaveUpError
 
 
-def candidates(case: Case, allowance: Allowance) -> Iterator[Margins]:
-    for batch in batches(case, allowance):
+def candidates(scenario: Scenario, allowance: Allowance) -> Iterator[Margins]:
+    for batch in batches(scenario, allowance):
         yield from map(as_margins, batch)
 
 
-def batches(case: Case, allowance: Allowance) -> Iterator[Array]:
+def batches(scenario: Scenario, allowance: Allowance) -> Iterator[Array]:
     """All margins that meet the terms in floats, some of them more than once."""
-    if case.size > MOST_CLASSES:
+    if scenario.size > MOST_CLASSES_ENUMERATED:
         raise GaveUpError
-    forms = _Forms(case)
+    forms = _Forms(scenario)
     rows = forms.inequalities()
-    emptied = [*forms.predicted, *([] if case.support else forms.support)]
+    emptied = [*forms.predicted, *([] if scenario.support else forms.support)]
     margins = np.concatenate([forms.support, forms.tp, forms.predicted])
-    for system in [[*rows, -form] for form in emptied] if case.degenerate else [rows]:
-        for leaves in _Tree(np.array(system), case.rows, allowance).leaves():
+    for system in [[*rows, -form] for form in emptied] if scenario.degenerate else [rows]:
+        for leaves in _Tree(np.array(system), scenario.rows, allowance).leaves():
             batch = leaves @ margins[:, 1:].T + margins[:, 0]
-            yield sifted(case.terms, batch.reshape(len(leaves), 3, case.size))
+            yield sifted(scenario.terms, batch.reshape(len(leaves), 3, scenario.size))
 
 
 class _Forms:
     """Counts as affine forms of the unknowns: a constant, then a coefficient for each."""
 
-    def __init__(self, case: Case) -> None:
-        size, self.case = case.size, case
-        sizes, alarms = 0 if case.support else size - 1, size - 1 if size > 2 else 0
+    def __init__(self, scenario: Scenario) -> None:
+        size, self.scenario = scenario.size, scenario
+        sizes, alarms = 0 if scenario.support else size - 1, size - 1 if size > 2 else 0
         self.one, *unknowns = np.eye(1 + sizes + size + alarms)
-        self.total = case.rows * self.one
-        if case.support:
-            self.support = np.outer(case.support, self.one)
+        self.total = scenario.rows * self.one
+        if scenario.support:
+            self.support = np.outer(scenario.support, self.one)
         else:
             self.support = _summing_to(unknowns[:sizes], self.total)
         self.fn = np.array(unknowns[sizes : sizes + size])
@@ -73,11 +73,11 @@ class _Forms:
 
     def inequalities(self) -> list[Array]:
         """Forms that must not be negative."""
-        fewest, most = self.case.errors
+        fewest, most = self.scenario.errors
         rows = [self.errors - fewest * self.one, most * self.one - self.errors]
         rows += [*self.tp, *self.fp, *self.tn, *(self.errors - self.fp - self.fn)]
         rows += [*(most * self.one - self.fp - self.fn)]
-        for term in self.case.terms:
+        for term in self.scenario.terms:
             if (ratio := self._ratio(term)) is not None:
                 top, bottom = ratio
                 margin = _SLACK * (abs(top) + abs(bottom)).sum() * self.one
@@ -87,10 +87,12 @@ class _Forms:
 
     def _ratio(self, term: Term) -> tuple[Array, Array] | None:
         """The term as one form over another, if it is that. 0/0 meets both inequalities."""
-        known = np.array(self.case.support or (), dtype=float)
+        known = np.array(self.scenario.support or (), dtype=float)
         if term.measure.id == "kappa" and len(known):
             chance = known @ self.predicted
-            return self.case.rows * self.tp.sum(0) - chance, self.case.rows * self.total - chance
+            return self.scenario.rows * self.tp.sum(
+                0
+            ) - chance, self.scenario.rows * self.total - chance
         if (form := linear_form(term.measure, term.options.beta)) is None:
             return None
         counts = np.array([self.tp, self.fp, self.fn, self.tn])
@@ -110,7 +112,7 @@ class _Forms:
         if term.measure.scope == "weighted":
             return known if len(known) else None
         if term.options.classes == "declared":
-            return np.ones(self.case.size)
+            return np.ones(self.scenario.size)
         return np.sign(known) if term.options.classes == "truth" and len(known) else None
 
 

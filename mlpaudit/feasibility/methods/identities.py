@@ -5,7 +5,7 @@ from fractions import Fraction
 from math import ceil, floor
 from typing import NamedTuple
 
-from mlpaudit.feasibility.scenarios import Case, Term
+from mlpaudit.feasibility.scenarios import Scenario, Term
 
 ZERO, ONE = Fraction(0), Fraction(1)
 
@@ -61,23 +61,23 @@ def span_of(term: Term) -> Span:
     return Span(term.low, term.high).meet(UNIT)
 
 
-def bound_by_errors(case: Case) -> list[Term]:
+def bound_by_errors(scenario: Scenario) -> list[Term]:
     """The terms whose identity holds in this case."""
-    strays = case.convention.classes == "truth"
+    strays = scenario.convention.classes == "truth"
     return [
         term
-        for term in case.terms
+        for term in scenario.terms
         if (identity := IDENTITIES.get(term.measure.id))
         and (identity.always or not strays)
-        and (identity.linear or case.claim.runs == 1)
+        and (identity.linear or scenario.claim.runs == 1)
     ]
 
 
-def class_counts(case: Case) -> range:
+def class_counts(scenario: Scenario) -> range:
     """How many classes the averages may run over, where that is two or more."""
-    if case.convention.classes != "seen":
-        return range(case.size, case.size + 1)
-    return range(max(sum(map(bool, case.support or ())), 2), case.size + 1)
+    if scenario.convention.classes != "seen":
+        return range(scenario.size, scenario.size + 1)
+    return range(max(sum(map(bool, scenario.support or ())), 2), scenario.size + 1)
 
 
 def error_span(term: Term, *class_counts: int) -> Span:
@@ -87,10 +87,10 @@ def error_span(term: Term, *class_counts: int) -> Span:
     return Span(min(ends), max(ends))
 
 
-def error_spans(case: Case) -> Iterator[tuple[int, dict[Term, Span]]]:
+def error_spans(scenario: Scenario) -> Iterator[tuple[int, dict[Term, Span]]]:
     """For each number of classes, what each term implies. Over runs the number may vary."""
-    terms, counts = bound_by_errors(case), class_counts(case)
-    if case.claim.runs > 1:
+    terms, counts = bound_by_errors(scenario), class_counts(scenario)
+    if scenario.claim.runs > 1:
         yield counts[-1], {term: error_span(term, counts[0], counts[-1]) for term in terms}
         return
     for count in reversed(counts):
@@ -104,14 +104,18 @@ def common(spans: dict[Term, Span]) -> Span:
     )
 
 
-def may_be_one_class(case: Case) -> bool:
+def may_be_one_class(scenario: Scenario) -> bool:
     """Whether a faultless run on a single class fits. Its true-negative rates are 0/0."""
-    if case.averages_all or case.claim.runs > 1 or sum(map(bool, case.support or ())) > 1:
+    if (
+        scenario.averages_all
+        or scenario.claim.runs > 1
+        or sum(map(bool, scenario.support or ())) > 1
+    ):
         return False
     return all(
         error_span(term, 2).low == 0
         or ("m − 1" in IDENTITIES[term.measure.id].words and is_filled(term))
-        for term in bound_by_errors(case)
+        for term in bound_by_errors(scenario)
     )
 
 
@@ -119,11 +123,11 @@ def is_filled(term: Term) -> bool:
     return term.fill is not None and term.low <= term.fill <= term.high
 
 
-def allowed_errors(case: Case) -> Span | None:
+def allowed_errors(scenario: Scenario) -> Span | None:
     """The shares of wrong rows that all the identities allow, in whole rows where known."""
-    total = case.rows * case.claim.runs
-    spans = [Span(ZERO, ZERO)] if may_be_one_class(case) else []
-    for _, implied in error_spans(case):
+    total = scenario.rows * scenario.claim.runs
+    spans = [Span(ZERO, ZERO)] if may_be_one_class(scenario) else []
+    for _, implied in error_spans(scenario):
         span = common(implied)
         if total:
             whole = span.counts(total)

@@ -13,10 +13,10 @@ from mlpaudit.counts.class_counts import Array
 from mlpaudit.feasibility.deadline import Deadline, GaveUpError
 from mlpaudit.feasibility.margins_to_matrix import are_real
 from mlpaudit.feasibility.methods.local_search_start import Shape, Targets, fitted, read_off
-from mlpaudit.feasibility.scenarios import Case, Margins
+from mlpaudit.feasibility.scenarios import Margins, Scenario
 from mlpaudit.feasibility.witness import as_margins, sifted
 
-MOST_CLASSES = 1_100
+MOST_CLASSES_SEARCHED = 1_100
 _CHANGES = 128
 """Drawn for each class in a step."""
 _MOVED = 10
@@ -25,31 +25,31 @@ _PAIRS = 400
 """Scored by the registry in a step."""
 
 
-def candidates(case: Case, level: int, deadline: Deadline) -> Iterator[Margins]:
+def candidates(scenario: Scenario, level: int, deadline: Deadline) -> Iterator[Margins]:
     """Each level makes more starts, with wider neighbourhoods."""
-    if case.size > MOST_CLASSES:
+    if scenario.size > MOST_CLASSES_SEARCHED:
         raise GaveUpError
-    random, targets = np.random.default_rng(level), Targets(case)
+    random, targets = np.random.default_rng(level), Targets(scenario)
     draws = min(1_000 * 3**level, 30_000)
     for shape, start in _starts(targets, level, random, deadline):
         walk = _Walk(targets, shape, np.round(start), random)
-        for _ in range(4 + level + min(case.size // 3, 50)):
+        for _ in range(4 + level + min(scenario.size // 3, 50)):
             deadline.check()
             batch = walk.step(draws)
-            yield from map(as_margins, sifted(case.terms, batch[:20]))
+            yield from map(as_margins, sifted(scenario.terms, batch[:20]))
     raise GaveUpError
 
 
 def _starts(
     targets: Targets, level: int, random: np.random.Generator, deadline: Deadline
 ) -> Iterator[tuple[Shape, Array]]:
-    case = targets.case
-    if not case.degenerate and (start := read_off(case)) is not None:
-        shape = Shape(case, random)
+    scenario = targets.scenario
+    if not scenario.degenerate and (start := read_off(scenario)) is not None:
+        shape = Shape(scenario, random)
         shape.answered[:] = 1
         yield shape, start
-    for _ in range(1 + level if case.degenerate else 2 + 2 * level):
-        shape = Shape(case, random)
+    for _ in range(1 + level if scenario.degenerate else 2 + 2 * level):
+        shape = Shape(scenario, random)
         start, worst = fitted(targets, shape, deadline)
         if worst < 3:
             yield shape, start
@@ -59,32 +59,32 @@ class _Walk:
     def __init__(
         self, targets: Targets, shape: Shape, start: Array, random: np.random.Generator
     ) -> None:
-        self.targets, self.case, self.random = targets, targets.case, random
+        self.targets, self.scenario, self.random = targets, targets.scenario, random
         self.shape, self.here = shape, start
         self.owners = np.array([-1 if t.index is None else t.index for t in targets.terms] + [-1])
 
     def step(self, draws: int) -> Array:
         """Move to the best neighbour found, and give those that seem to meet every figure."""
         offsets = self.targets.offsets(self.here[None])[0]
-        urgency = self.random.random(self.case.size)
+        urgency = self.random.random(self.scenario.size)
         urgency[self.owners[(abs(offsets) > 1) & (self.owners >= 0)]] -= 1
         moved = self.random.permutation(np.argsort(urgency)[:_MOVED])
         changes, effects = self._changes(moved, offsets)
         wrong = np.concatenate([offsets[self.owners < 0], self._imbalance(self.here[None])[0]])
-        picks = _cancelling(effects, wrong, draws, self.random)[: 40_000 // self.case.size]
+        picks = _cancelling(effects, wrong, draws, self.random)[: 40_000 // self.scenario.size]
         batch = np.repeat(self.here[None], len(picks), axis=0)
         for place, options, pick in zip(moved, changes, picks.T, strict=True):
             batch[:, :, place] = options[pick]
         excess = np.maximum(abs(self.targets.offsets(batch)) - 1, 0).sum(1)
-        real = are_real(batch) & (batch[:, 0].sum(-1) == self.case.rows)
+        real = are_real(batch) & (batch[:, 0].sum(-1) == self.scenario.rows)
         cost = excess + abs(self._imbalance(batch)).sum(1) + 20 * ~real
         self.here = batch[cost.argmin()]
         return np.asarray(batch[cost == 0])
 
     def _imbalance(self, batch: Array) -> Array:
         """Sums that are 0 for a real matrix, weighted to outrank the figures."""
-        sums = [batch[:, side].sum(-1) - self.case.rows for side in (0, 2)]
-        if self.case.size == 2:  # one class's false alarms are the other's misses
+        sums = [batch[:, side].sum(-1) - self.scenario.rows for side in (0, 2)]
+        if self.scenario.size == 2:  # one class's false alarms are the other's misses
             sums.append(batch[:, 2, 0] - batch[:, 1, 0] - batch[:, 0, 1] + batch[:, 1, 1])
         return np.asarray(np.column_stack(sums) * 30)
 
@@ -112,7 +112,7 @@ class _Walk:
     def _agreement_shift(self, measure: str, target: float, batch: Array) -> Array:
         """Kappa and MCC are not sums over classes, but top − target·bottom is, or very nearly."""
         support, tp, predicted = np.concatenate([self.here[None], batch]).transpose(1, 0, 2)
-        rows = self.case.rows
+        rows = self.scenario.rows
         top = (rows * tp - support * predicted).sum(-1)
         if measure == "kappa":
             bottom = (support * (rows - predicted)).sum(-1)
@@ -125,18 +125,20 @@ class _Walk:
 
     def _nearby(self, place: int) -> Array:
         support, tp, predicted = self.here[:, place]
-        errors = max(self.case.errors[1], 1)
-        reach = np.exp(self.random.uniform(-0.4, 1.5)) * np.clip(errors / self.case.size / 12, 1, 2)
-        reach *= (4 / min(self.case.size, _MOVED)) ** 0.5
+        errors = max(self.scenario.errors[1], 1)
+        reach = np.exp(self.random.uniform(-0.4, 1.5)) * np.clip(
+            errors / self.scenario.size / 12, 1, 2
+        )
+        reach *= (4 / min(self.scenario.size, _MOVED)) ** 0.5
         noise = np.round(
-            self.random.normal(0, reach, (3, _CHANGES if self.case.size < 200 else 30))
+            self.random.normal(0, reach, (3, _CHANGES if self.scenario.size < 200 else 30))
         )
         noise[:, 0] = 0
-        free = 0 if self.case.support else self.shape.present[place]
-        supports = np.clip(support + noise[0] * free, 0, self.case.rows)
+        free = 0 if self.scenario.support else self.shape.present[place]
+        supports = np.clip(support + noise[0] * free, 0, self.scenario.rows)
         answered = self.shape.answered[place]
         hits = np.clip(tp + noise[1], 0, supports) * answered
-        alarms = np.clip(predicted - tp + noise[2], 0, self.case.rows - supports) * answered
+        alarms = np.clip(predicted - tp + noise[2], 0, self.scenario.rows - supports) * answered
         _, first = np.unique(
             ((supports - support) * 999 + hits - tp) * 999 + alarms, return_index=True
         )

@@ -7,7 +7,7 @@ import numpy as np
 from mlpaudit.counts.class_counts import Array, ClassCounts
 from mlpaudit.feasibility.deadline import Deadline
 from mlpaudit.feasibility.methods import identities
-from mlpaudit.feasibility.scenarios import Case, Term
+from mlpaudit.feasibility.scenarios import Scenario, Term
 from mlpaudit.feasibility.witness import values_of
 
 _NUDGE = 1e-6
@@ -19,21 +19,21 @@ _MOST_DIRECTIONS = 300
 class Targets:
     """Distances from the figures, in units that put each figure's ends at −1 and 1."""
 
-    def __init__(self, case: Case) -> None:
-        self.case = case
-        settled = identities.bound_by_errors(case) if case.averages_all else []
-        self.terms: Sequence[Term] = [term for term in case.terms if term not in settled]
+    def __init__(self, scenario: Scenario) -> None:
+        self.scenario = scenario
+        settled = identities.bound_by_errors(scenario) if scenario.averages_all else []
+        self.terms: Sequence[Term] = [term for term in scenario.terms if term not in settled]
         lows = [max(float(t.low), t.measure.spec.range[0]) for t in self.terms]
         highs = [min(float(t.high), t.measure.spec.range[1]) for t in self.terms]
-        lows.append(case.errors[0] - 0.4)
-        highs.append(case.errors[1] + 0.4)
+        lows.append(scenario.errors[0] - 0.4)
+        highs.append(scenario.errors[1] + 0.4)
         self.middle = (np.array(highs) + lows) / 2
         self.half = np.maximum((np.array(highs) - lows) / 2, 1e-9)
 
     def offsets(self, batch: Array) -> Array:
         """One column for each term, and a last one for the number of wrong rows."""
         support, tp, predicted = batch[:, 0], batch[:, 1], batch[:, 2]
-        tn = self.case.rows - support - predicted + tp
+        tn = self.scenario.rows - support - predicted + tp
         counts = ClassCounts(tp, predicted - tp, support - tp, tn)
         values = [np.where(defined, value, 9) for value, defined in values_of(self.terms, counts)]
         return np.asarray((np.column_stack([*values, counts.fn.sum(-1)]) - self.middle) / self.half)
@@ -42,37 +42,39 @@ class Targets:
 class Shape:
     """Real margins from free parameters: each class's recall, pull on errors and size."""
 
-    def __init__(self, case: Case, random: np.random.Generator) -> None:
-        self.case, self.random = case, random
-        self.answered, self.present = np.ones((2, case.size))
-        if case.degenerate:
-            emptied = [self.answered, *([] if case.support else [self.present] * 2)]
-            sizes = np.array(case.support or self.present) ** -2.0
-            for place in random.choice(case.size, random.geometric(0.6), p=sizes / sizes.sum()):
+    def __init__(self, scenario: Scenario, random: np.random.Generator) -> None:
+        self.scenario, self.random = scenario, random
+        self.answered, self.present = np.ones((2, scenario.size))
+        if scenario.degenerate:
+            emptied = [self.answered, *([] if scenario.support else [self.present] * 2)]
+            sizes = np.array(scenario.support or self.present) ** -2.0
+            for place in random.choice(scenario.size, random.geometric(0.6), p=sizes / sizes.sum()):
                 emptied[random.integers(len(emptied))][place] = 0
-        elif random.random() < 0.15 or not all(case.support or [1]):
-            self.answered = (random.random(case.size) < 0.8).astype(float)
+        elif random.random() < 0.15 or not all(scenario.support or [1]):
+            self.answered = (random.random(scenario.size) < 0.8).astype(float)
         for mask in (self.answered, self.present):
-            mask[random.integers(case.size)] += not mask.any()
-        for term in case.terms:
+            mask[random.integers(scenario.size)] += not mask.any()
+        for term in scenario.terms:
             if term.index is not None and term.measure.id == "recall" and 0 < term.low < 0.99:
                 self.answered[term.index] = self.present[term.index] = 1
 
     def start(self) -> Array:
-        case = self.case
-        wrong = np.clip(sum(case.errors) / 2 / case.rows, 0.01, 0.99)
-        parameters = self.random.normal(0, 0.6, (2 if case.support else 3, case.size))
+        scenario = self.scenario
+        wrong = np.clip(sum(scenario.errors) / 2 / scenario.rows, 0.01, 0.99)
+        parameters = self.random.normal(0, 0.6, (2 if scenario.support else 3, scenario.size))
         parameters[0] += np.log((1 - wrong) / wrong)
-        parameters[1] += np.log(np.add(case.support or 0, 1)) / 2
+        parameters[1] += np.log(np.add(scenario.support or 0, 1)) / 2
         return parameters.ravel()
 
     def margins(self, parameters: Array) -> Array:
-        odds = np.exp(np.clip(parameters, -14, 14)).reshape(len(parameters), -1, self.case.size)
-        if self.case.support:
-            support = np.broadcast_to(np.array(self.case.support, dtype=float), odds[:, 0].shape)
+        odds = np.exp(np.clip(parameters, -14, 14)).reshape(len(parameters), -1, self.scenario.size)
+        if self.scenario.support:
+            support = np.broadcast_to(
+                np.array(self.scenario.support, dtype=float), odds[:, 0].shape
+            )
         else:
             sizes = odds[:, 2] * self.present
-            support = self.case.rows * sizes / sizes.sum(-1, keepdims=True)
+            support = self.scenario.rows * sizes / sizes.sum(-1, keepdims=True)
         tp = support * self.answered * odds[:, 0] / (1 + odds[:, 0])
         pull = odds[:, 1] * self.answered
         elsewhere = pull.sum(-1, keepdims=True) - pull
@@ -86,28 +88,28 @@ def _directions(point: Array, shape: Shape) -> Array:
     """Each parameter by itself, or with many classes, groups of alike ones together."""
     if len(point) <= _MOST_DIRECTIONS:
         return np.eye(len(point))
-    groups, size = 8, shape.case.size
+    groups, size = 8, shape.scenario.size
     kinds = point.reshape(-1, size)
-    keys = np.array([*kinds, *filter(None, [shape.case.support])])
+    keys = np.array([*kinds, *filter(None, [shape.scenario.support])])
     ranks = keys.argsort(-1).argsort(-1) * groups // size
     members = (ranks[:, None] == np.arange(groups)[:, None]).reshape(-1, size)
     return np.kron(np.eye(len(kinds)), members)
 
 
-def read_off(case: Case) -> Array | None:
+def read_off(scenario: Scenario) -> Array | None:
     """Margins straight from the figures, where each class's recall and precision are printed."""
-    own = {(t.measure.id, t.index): float(t.figure.value) for t in case.terms}
+    own = {(t.measure.id, t.index): float(t.figure.value) for t in scenario.terms}
     try:
         recall, precision = (
-            np.array([own[family, index] for index in range(case.size)])
+            np.array([own[family, index] for index in range(scenario.size)])
             for family in ("recall", "precision")
         )
     except KeyError:
         return None
-    if case.support is None:
+    if scenario.support is None:
         return None
-    tp = np.round(recall.clip(0, 1) * case.support)
-    return np.array([case.support, tp, np.minimum(tp / precision.clip(1e-3, 1), case.rows)])
+    tp = np.round(recall.clip(0, 1) * scenario.support)
+    return np.array([scenario.support, tp, np.minimum(tp / precision.clip(1e-3, 1), scenario.rows)])
 
 
 def fitted(targets: Targets, shape: Shape, deadline: Deadline) -> tuple[Array, float]:

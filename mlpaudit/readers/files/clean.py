@@ -17,7 +17,7 @@ from mlpaudit.readers.files.context import Workspace
 from mlpaudit.readers.files.query import BLANK, NO_ID, Fetch
 from mlpaudit.readers.files.table import SAMPLE_ROWS, Bare, Sheet, no_rows
 from mlpaudit.readers.files.totals_row import refuse_totals
-from mlpaudit.readers.options import Layout
+from mlpaudit.readers.options import ReadOptions
 from mlpaudit.readers.rows import EMPTY, ID, MARK, PRED, SCORES, TRUE, WEIGHT, Rows, recoded
 from mlpaudit.words import counted, quoted
 
@@ -42,33 +42,33 @@ class File:
 
 
 def read_sheet(
-    sheet: Sheet, choice: Choice, layout: Layout, space: Workspace, *, in_order: bool
+    sheet: Sheet, choice: Choice, read_options: ReadOptions, space: Workspace, *, in_order: bool
 ) -> File:
-    _refuse_scores_as_labels(sheet, choice, layout)
-    fetch = Fetch(sheet, choice, space, layout.multilabel is not None)
+    _refuse_scores_as_labels(sheet, choice, read_options)
+    fetch = Fetch(sheet, choice, space, read_options.multilabel is not None)
     method = Fetch.in_order if in_order else Fetch.counted
     rows = method(fetch)
     if _may_be_misread(rows) and sheet.read_again():
         rows = method(fetch)
-    rows = _as_labels(rows, layout, decimal_comma=sheet.decimal_comma)
+    rows = _as_labels(rows, read_options, decimal_comma=sheet.decimal_comma)
     if sheet.blank() and _unlabelled(rows).any():
         rows = method(replace(fetch, mark_blanks=True))
-        rows = _as_labels(rows, layout, decimal_comma=sheet.decimal_comma)
+        rows = _as_labels(rows, read_options, decimal_comma=sheet.decimal_comma)
         rows = _without_blank_rows(rows, fetch)
     rows = _without_repeated_headers(rows, sheet, choice, space)
     if not len(rows):
         raise no_rows(sheet.name)
-    refuse_totals(rows, sheet, choice, layout.labelling, space)
-    if layout.multilabel is None:
+    refuse_totals(rows, sheet, choice, read_options.labelling, space)
+    if read_options.multilabel is None:
         _refuse_long_labels(rows, space)
     _refuse_bad_numbers(rows, choice.names(sheet), space)
     space.finish_file()
     return File(sheet, choice, rows)
 
 
-def read_bare(bare: Bare, role: Role | None, layout: Layout, space: Workspace) -> File:
+def read_bare(bare: Bare, role: Role | None, read_options: ReadOptions, space: Workspace) -> File:
     """A file without column names, which holds the labels of one role, or else scores."""
-    for option, name in (("id", layout.id), (role, role and getattr(layout, role))):
+    for option, name in (("id", read_options.id), (role, role and getattr(read_options, role))):
         if name and name_key(name) != name_key(bare.heading or ""):
             raise InputError(
                 f"{bare.name} has no column {quoted(name)}: it holds one value a row. "
@@ -83,14 +83,14 @@ def read_bare(bare: Bare, role: Role | None, layout: Layout, space: Workspace) -
         if values.dtype == bool:  # as every other format spells them
             raw = ["true" if value else "false" for value in raw]
         rows = Rows({role: Coded(codes.astype(np.intp), raw)}, marks)
-    elif layout.multilabel is not None:
+    elif read_options.multilabel is not None:
         distinct, codes = np.unique(_indicators(bare), axis=0, return_inverse=True)
         rows = Rows({role: Coded(codes.ravel(), list(map(str, distinct.tolist())))}, marks)
     else:
-        rows = Rows({role: _one_hot(bare, layout)}, marks)
+        rows = Rows({role: _one_hot(bare, read_options)}, marks)
         space.notes.append(f"The rows of {bare.name} are one-hot, and mark their class's column.")
-    rows = _as_labels(rows, layout)
-    if layout.multilabel is None:
+    rows = _as_labels(rows, read_options)
+    if read_options.multilabel is None:
         _refuse_long_labels(rows, space)
     space.finish_file()
     return File(bare, Choice(), rows)
@@ -113,7 +113,7 @@ def _indicators(bare: Bare) -> Array:
     return bare.values.astype(np.uint8)
 
 
-def _one_hot(bare: Bare, layout: Layout) -> Coded:
+def _one_hot(bare: Bare, read_options: ReadOptions) -> Coded:
     table = _indicators(bare)
     if (odd := table.sum(axis=1) != 1).any():
         raise InputError(
@@ -122,13 +122,14 @@ def _one_hot(bare: Bare, layout: Layout) -> Coded:
         )
     width = table.shape[1]
     return Coded(
-        table.argmax(axis=1), layout.labels if len(layout.labels) == width else range(width)
+        table.argmax(axis=1),
+        read_options.labels if len(read_options.labels) == width else range(width),
     )
 
 
-def _refuse_scores_as_labels(sheet: Sheet, choice: Choice, layout: Layout) -> None:
+def _refuse_scores_as_labels(sheet: Sheet, choice: Choice, read_options: ReadOptions) -> None:
     """Where the first rows show it, before millions of different numbers are counted."""
-    if layout.labels or layout.multilabel or not {TRUE, PRED} <= choice.columns.keys():
+    if read_options.labels or read_options.multilabel or not {TRUE, PRED} <= choice.columns.keys():
         return
     true, pred = ({row[choice.columns[x]].strip() for row in sheet.sample} for x in (TRUE, PRED))
     if len(pred) > SAMPLE_ROWS / 10 and not any(map(is_fractional, true)):
@@ -144,9 +145,9 @@ def _may_be_misread(rows: Rows) -> bool:
     return any(_MISREAD.search("\0" + "\0".join(map(str, column))) for column in cells)
 
 
-def _as_labels(rows: Rows, layout: Layout, *, decimal_comma: bool = False) -> Rows:
+def _as_labels(rows: Rows, read_options: ReadOptions, *, decimal_comma: bool = False) -> Rows:
     """Each distinct cell becomes its label here, once. All that follows compares labels."""
-    labelling = layout.labelling
+    labelling = read_options.labelling
 
     def plain(cell: object) -> object:
         """Whole numbers as np.savetxt and spreadsheets write them: 1.000e+00, or 1,0 beside `;`."""
@@ -162,7 +163,7 @@ def _as_labels(rows: Rows, layout: Layout, *, decimal_comma: bool = False) -> Ro
     for role, column in rows.text.items():
         if role not in (TRUE, PRED):
             text[role] = recoded(column, lambda cell: label_text(plain(cell)))
-        elif layout.multilabel is None:
+        elif read_options.multilabel is None:
             text[role] = recoded(column, label)
         else:
             text[role] = recoded(column, lambda cell: cell if cell is None else str(cell).strip())

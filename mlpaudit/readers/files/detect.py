@@ -14,7 +14,7 @@ from mlpaudit.readers.files.json_file import JsonLines, is_json_lines, open_docu
 from mlpaudit.readers.files.parquet_file import Parquet
 from mlpaudit.readers.files.table import Bare, Sheet, no_rows
 from mlpaudit.readers.files.xlsx_file import row_number, worksheet
-from mlpaudit.readers.options import Layout
+from mlpaudit.readers.options import ReadOptions
 
 Format = Literal["parquet", "npy", "xlsx", "json", "text"]
 
@@ -55,7 +55,9 @@ def format_of(file: Input) -> Format:
     return "json" if named or _JSON_START.match(text) else "text"
 
 
-def open_file(name: str, wanted: Sequence[str], layout: Layout, space: Workspace) -> Sheet | Bare:
+def open_file(
+    name: str, wanted: Sequence[str], read_options: ReadOptions, space: Workspace
+) -> Sheet | Bare:
     """`wanted` are the column names that the user typed, which help to find the header."""
     file = space.open(name)
     match format_of(file):
@@ -64,7 +66,7 @@ def open_file(name: str, wanted: Sequence[str], layout: Layout, space: Workspace
         case "npy":
             return open_array(file)
         case "xlsx":
-            return _open_workbook(file, wanted, layout, space)
+            return _open_workbook(file, wanted, read_options, space)
         case "json" if is_json_lines(file):
             return JsonLines(file, space)
         case "json" if not _is_a_list_a_line(file):
@@ -73,18 +75,20 @@ def open_file(name: str, wanted: Sequence[str], layout: Layout, space: Workspace
             return open_lines(file, wanted, space)
     lines = first_lines(file)
     header = find_header(lines, wanted, file.name)
-    if not _is_one_column(file, header, lines, layout.multilabel):
+    if not _is_one_column(file, header, lines, read_options.multilabel):
         return Delimited(file, header, space)
     if not header.known and (spaced := find_header(lines, wanted, file.name, " ")).known > 1:
         return Delimited(file, spaced, space)
     return open_lines(file, wanted, space)
 
 
-def _open_workbook(file: Input, wanted: Sequence[str], layout: Layout, space: Workspace) -> Sheet:
+def _open_workbook(
+    file: Input, wanted: Sequence[str], read_options: ReadOptions, space: Workspace
+) -> Sheet:
     def header_of(copy: Input) -> Header:
         return find_header(first_lines(copy), wanted, file.name, SEPARATORS[0])
 
-    copy = worksheet(file, layout.sheet, space, lambda copy: header_of(copy).known > 0)
+    copy = worksheet(file, read_options.sheet, space, lambda copy: header_of(copy).known > 0)
     return Delimited(copy, header_of(copy), space, row_number)
 
 

@@ -30,7 +30,7 @@ from mlpaudit.readers.files.inputs import Input
 from mlpaudit.readers.files.json_file import load_document
 from mlpaudit.readers.files.table import no_rows
 from mlpaudit.readers.files.xlsx_file import worksheet
-from mlpaudit.readers.options import Layout
+from mlpaudit.readers.options import ReadOptions
 from mlpaudit.words import counted, quoted
 
 MOST_CELLS = 5000**2
@@ -54,12 +54,12 @@ class Grid:
     """A heading above or beside the rows' labels."""
 
 
-class Line(NamedTuple):
+class GridRow(NamedTuple):
     place: str
     cells: Cells
 
 
-def read_grid(path: str, layout: Layout, space: Workspace) -> Grid:
+def read_grid(path: str, read_options: ReadOptions, space: Workspace) -> Grid:
     file = space.open(path)
     match format_of(file):
         case "npy":
@@ -70,7 +70,7 @@ def read_grid(path: str, layout: Layout, space: Workspace) -> Grid:
         case "json":
             lines = _json_lines(file)
         case "xlsx":
-            copy = worksheet(file, layout.sheet, space, lambda _: False)
+            copy = worksheet(file, read_options.sheet, space, lambda _: False)
             lines = _numbered(file, (record.cells for record in records(copy.lines(), ",")))
         case "text":
             lines = _text_lines(file)
@@ -83,7 +83,7 @@ def read_grid(path: str, layout: Layout, space: Workspace) -> Grid:
     return _grid(file.name, lines, space)
 
 
-def _refuse_rows_of_predictions(name: str, lines: list[Line]) -> None:
+def _refuse_rows_of_predictions(name: str, lines: list[GridRow]) -> None:
     """A row for each pair of classes, as a group-by writes it, may happen to be square."""
     head, width = lines[0].cells, max(extent(line.cells) for line in lines)
     keys = set(map(name_key, set(head) - {line.cells[0] for line in lines[1:]}))
@@ -95,14 +95,14 @@ def _refuse_rows_of_predictions(name: str, lines: list[Line]) -> None:
         )
 
 
-def _numbered(file: Input, rows: Iterable[Iterable[Any]]) -> list[Line]:
+def _numbered(file: Input, rows: Iterable[Iterable[Any]]) -> list[GridRow]:
     return _limited(
-        Line(f"{file.name}, row {number:,}", ["" if x is None else str(x).strip() for x in row])
+        GridRow(f"{file.name}, row {number:,}", ["" if x is None else str(x).strip() for x in row])
         for number, row in enumerate(rows, 1)
     )
 
 
-def _limited(lines: Iterable[Line]) -> list[Line]:
+def _limited(lines: Iterable[GridRow]) -> list[GridRow]:
     kept, cells = [], 0
     for line in lines:
         kept.append(line)
@@ -115,32 +115,32 @@ def _limited(lines: Iterable[Line]) -> list[Line]:
     return kept
 
 
-def _json_lines(file: Input) -> list[Line]:
+def _json_lines(file: Input) -> list[GridRow]:
     rows = load_document(file)
     if not isinstance(rows, list) or not all(isinstance(row, list) for row in rows):
         raise InputError(f"{file.name} is no list of rows. Write it as [[5, 1], [2, 3]].")
     return _numbered(file, rows)
 
 
-def _text_lines(file: Input) -> list[Line]:
+def _text_lines(file: Input) -> list[GridRow]:
     tables = split_every_way(first_lines(file), SEPARATORS)
     separator = likeliest_separator(tables)
     rows = tables[separator]
     if 2 * sum(len(row) > 1 for row in rows) < sum(map(bool, rows)):
         spaced = (re.sub(r"[\[\]]", " ", line).split() for line in file.lines())
-        return _limited(Line(f"{file.name}, line {i:,}", x) for i, x in enumerate(spaced, 1))
+        return _limited(GridRow(f"{file.name}, line {i:,}", x) for i, x in enumerate(spaced, 1))
     return _limited(
-        Line(f"{file.name}, line {record.line:,}", [cell.strip() for cell in record.cells])
+        GridRow(f"{file.name}, line {record.line:,}", [cell.strip() for cell in record.cells])
         for record in records(file.lines(), separator)
         if not (record.line == 1 and record.cells[:1] and record.cells[0].startswith("sep="))
         and not is_rule(record.cells)
     )
 
 
-def _grid(name: str, lines: list[Line], space: Workspace) -> Grid:
+def _grid(name: str, lines: list[GridRow], space: Workspace) -> Grid:
     """Titles come first, then perhaps the columns' labels, and then the rows."""
     margin = min(next(i for i, cell in enumerate(line.cells) if cell) for line in lines)
-    lines = [Line(place, cells[margin : extent(cells)]) for place, cells in lines]
+    lines = [GridRow(place, cells[margin : extent(cells)]) for place, cells in lines]
     titles = _count_titles(lines)
     if titles:
         space.notes.append(f"Skipped {counted(titles, 'title row')} at the top of {name}.")
@@ -153,7 +153,7 @@ def _grid(name: str, lines: list[Line], space: Workspace) -> Grid:
         side = lines.pop(1).cells[0] if lines[1].cells[0] not in lines[0].cells else ""
     if _has_side_title(lines):
         side = " ".join(line.cells[0] for line in lines[1:])
-        lines = [Line(place, cells[1:]) for place, cells in lines]
+        lines = [GridRow(place, cells[1:]) for place, cells in lines]
     return replace(_labelled(name, lines), top_title=top, side_title=side)
 
 
@@ -168,7 +168,7 @@ def _names_both_axes(cells: Cells) -> bool:
     return len(keys) == 2 and bool(keys & TRUE and keys & PRED)
 
 
-def _count_titles(lines: list[Line]) -> int:
+def _count_titles(lines: list[GridRow]) -> int:
     """Rows at the top with one cell, or with text and fewer cells than there are classes."""
     width = max(len(line.cells) for line in lines)
     for place, (_, cells) in enumerate(lines):
@@ -181,7 +181,7 @@ def _count_titles(lines: list[Line]) -> int:
     return 0
 
 
-def _has_side_title(lines: list[Line]) -> bool:
+def _has_side_title(lines: list[GridRow]) -> bool:
     """A spreadsheet's merged cell beside the rows' labels, as in `Actual`."""
     body = [line.cells for line in lines[1:]]
     return (
@@ -193,7 +193,7 @@ def _has_side_title(lines: list[Line]) -> bool:
     )
 
 
-def _labelled(name: str, lines: list[Line]) -> Grid:
+def _labelled(name: str, lines: list[GridRow]) -> Grid:
     """Labels stand in the first row, the first column, both or neither."""
     (_, head), body = lines[0], lines[1:]
     width, rows = max(len(line.cells) for line in lines), [line.cells[0] for line in body]
@@ -230,7 +230,7 @@ def _is_number(cell: str) -> bool:
     return bool(_NUMBER.fullmatch(cell) or _GROUPED.fullmatch(cell))
 
 
-def _counts(lines: list[Line], start: int, width: int) -> Array:
+def _counts(lines: list[GridRow], start: int, width: int) -> Array:
     inner = (cell for line in lines for cell in line.cells[start:] if not cell.isdigit())
     fractions = any(is_fractional(cell) and not _GROUPED.fullmatch(cell) for cell in inner)
     counts = np.zeros((len(lines), width - start), dtype=object)

@@ -15,7 +15,7 @@ from mlpaudit.errors import InputError
 from mlpaudit.readers.files.context import workspace
 from mlpaudit.readers.files.csv_file import TOTALS
 from mlpaudit.readers.matrix.cells import Grid, read_grid
-from mlpaudit.readers.options import Layout
+from mlpaudit.readers.options import ReadOptions
 from mlpaudit.words import listed, quoted
 
 _AXIS = re.compile(
@@ -42,17 +42,17 @@ class Matrix:
         return Matrix(self.columns, self.rows, self.counts.T)
 
 
-def read_matrix(path: str, layout: Layout) -> Reading:
-    if given := [name for name in _ROW_OPTIONS if getattr(layout, name)]:
+def read_matrix(path: str, read_options: ReadOptions) -> Reading:
+    if given := [name for name in _ROW_OPTIONS if getattr(read_options, name)]:
         raise InputError(
             f"--{given[0].replace('_', '-')} needs rows of predictions, and a matrix has none. "
             "Leave it out."
         )
-    labelling = layout.labelling
-    with workspace(layout.encoding) as space:
-        grid = read_grid(path, layout, space)
+    labelling = read_options.labelling
+    with workspace(read_options.encoding) as space:
+        grid = read_grid(path, read_options, space)
         try:
-            matrix, notes = _oriented(grid, layout)
+            matrix, notes = _oriented(grid, read_options)
             confusion = _confusion(matrix, labelling, notes)
         except InputError as error:
             raise InputError(f"{grid.name}: {error}") from error
@@ -66,7 +66,7 @@ def read_matrix(path: str, layout: Layout) -> Reading:
     return Reading(Evidence(confusion), source)
 
 
-def _oriented(grid: Grid, layout: Layout) -> tuple[Matrix, list[str]]:
+def _oriented(grid: Grid, read_options: ReadOptions) -> tuple[Matrix, list[str]]:
     """The matrix with the truth in its rows, without totals, and notes on both."""
     height, width = grid.counts.shape
     notes: list[str] = []
@@ -75,16 +75,16 @@ def _oriented(grid: Grid, layout: Layout) -> tuple[Matrix, list[str]]:
             f"the matrix has {height} rows and {width} columns of counts. Make it square, or put "
             "the labels in the first row and column."
         )
-    names = grid.rows or grid.columns or list(layout.labels) or list(map(str, range(height)))
+    names = grid.rows or grid.columns or list(read_options.labels) or list(map(str, range(height)))
     if len(names) != height:
         raise InputError(f"--labels names {len(names)} of {height} classes. Name each, in order.")
     (rows, row_axis), (columns, column_axis) = map(_unprefixed, (names, grid.columns or names))
     hinted = _OTHER.get(column_axis or "") if grid.columns and grid.rows else None
     hint = row_axis if grid.rows and row_axis != column_axis else None
-    rows_are = layout.rows_are or hint or hinted or _hint(grid)
-    matrix = _without_totals(Matrix(rows, columns, grid.counts), "row", layout, notes)
-    matrix = _without_totals(matrix.turned, "column", layout, notes).turned
-    if not layout.rows_are:
+    rows_are = read_options.rows_are or hint or hinted or _hint(grid)
+    matrix = _without_totals(Matrix(rows, columns, grid.counts), "row", read_options, notes)
+    matrix = _without_totals(matrix.turned, "column", read_options, notes).turned
+    if not read_options.rows_are:
         notes.append(
             f"The rows are read as the {rows_are or 'true'} classes"
             + (", as the headings say." if rows_are else ". If not, use --rows-are predicted.")
@@ -126,10 +126,16 @@ def _is_margin(name: str) -> bool:
     return bool(TOTALS.fullmatch(name)) or name.casefold() in _MARGINS
 
 
-def _without_totals(matrix: Matrix, axis: str, layout: Layout, notes: list[str]) -> Matrix:
+def _without_totals(
+    matrix: Matrix, axis: str, read_options: ReadOptions, notes: list[str]
+) -> Matrix:
     """A row that is named as a total and is the others' sum goes. It may also be a class."""
     for place, name in enumerate(matrix.rows):
-        if len(matrix.rows) == 1 or name in layout.labels or not (_is_margin(name) or not name):
+        if (
+            len(matrix.rows) == 1
+            or name in read_options.labels
+            or not (_is_margin(name) or not name)
+        ):
             continue
         own, others = matrix.counts[place], np.delete(matrix.counts, place, axis=0)
         is_word = name.casefold() in _ALSO_CLASSES

@@ -3,13 +3,13 @@ import pytest
 
 from mlpaudit.conformance.cases.forms import Form
 from mlpaudit.conformance.cases.groups import GROUPS, cases_of
-from mlpaudit.conformance.oracle.expected import Reading
-from mlpaudit.conformance.settings import Settings
+from mlpaudit.conformance.oracle.expected import Variant
+from mlpaudit.conformance.settings import VerifySettings
 
 
 def cases(name, kind="labels", labels=(), **options):
-    reading = Reading("accuracy" if kind == "labels" else "log_loss")
-    return cases_of(GROUPS[name], Form(Settings(**options), kind, labels), reading)
+    reading = Variant("accuracy" if kind == "labels" else "log_loss")
+    return cases_of(GROUPS[name], Form(VerifySettings(**options), kind, labels), reading)
 
 
 def test_the_seed_decides_the_cases():

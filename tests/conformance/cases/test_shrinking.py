@@ -1,9 +1,9 @@
 from mlpaudit.conformance.cases.case import Case, Row
 from mlpaudit.conformance.cases.forms import Form
 from mlpaudit.conformance.cases.shrinking import shrunk
-from mlpaudit.conformance.settings import Settings
+from mlpaudit.conformance.settings import VerifySettings
 
-FORM = Form(Settings(), "labels")
+FORM = Form(VerifySettings(), "labels")
 LARGE = Case.from_matrix([[50, 3, 0, 1], [2, 40, 9, 0], [0, 0, 7, 7], [1, 0, 0, 30]])
 
 

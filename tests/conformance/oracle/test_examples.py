@@ -2,7 +2,7 @@ import pytest
 from msgspec.structs import replace
 
 from mlpaudit.conformance.oracle.examples import case_of, disagreements, vectors
-from mlpaudit.conformance.oracle.expected import Reading, expected
+from mlpaudit.conformance.oracle.expected import Variant, expected
 from mlpaudit.conformance.oracle.working import agrees
 from mlpaudit.measures.registry import registry
 
@@ -16,7 +16,7 @@ def test_working_value_and_formula_agree(measure):
 def test_the_kit_expects_what_the_examples_state(measure):
     for example in measure.spec.examples:
         options = replace(example.options, classes=example.options.classes or "seen")
-        value = expected(Reading(measure.id, options, example.label), case_of(example))
+        value = expected(Variant(measure.id, options, example.label), case_of(example))
         assert agrees(example.value, value), example.name
 
 

@@ -12,10 +12,10 @@ from mlpaudit.conformance.cases.random_cases import (
     with_weights,
 )
 from mlpaudit.conformance.oracle.examples import case_of
-from mlpaudit.conformance.oracle.expected import Reading, applies, expected
+from mlpaudit.conformance.oracle.expected import Variant, applies, expected
 from mlpaudit.conformance.oracle.laws import ROUNDING, breaks, laws, named, relations
 from mlpaudit.conformance.oracle.relations import RELATIONS
-from mlpaudit.conformance.settings import Settings
+from mlpaudit.conformance.settings import VerifySettings
 from mlpaudit.measures.options import CLASS_RULES, UNDEFINED_RULES, Options
 from mlpaudit.measures.registry import registry
 
@@ -42,7 +42,7 @@ def bound(name, case):
 def test_the_registry_keeps_the_law(name, kind, data, beta):
     case = data.draw(cases(kind, draw_full))
     for measure in bound(name, case):
-        for relation in relations(name, Reading(measure.id, Options(beta=beta)), case):
+        for relation in relations(name, Variant(measure.id, Options(beta=beta)), case):
             assert relation.holds(ROUNDING), (measure.id, relation)
 
 
@@ -52,7 +52,7 @@ def test_the_registry_keeps_the_law(name, kind, data, beta):
 def test_the_law_also_holds_where_classes_are_absent(name, case, undefined, classes):
     options = Options(undefined=undefined, classes=classes)
     for measure in bound(name, case):
-        for relation in relations(name, Reading(measure.id, options), case, ask=expected):
+        for relation in relations(name, Variant(measure.id, options), case, ask=expected):
             assert relation.holds(ROUNDING), (measure.id, relation)
 
 
@@ -63,7 +63,7 @@ def test_spec_and_code_have_the_same_laws():
 @pytest.mark.parametrize("name", [name for name, law in laws().items() if not law.identity])
 def test_each_measure_is_bound_or_has_a_counterexample(name):
     law = laws()[name]
-    forms = [Form(Settings(), kind) for kind in law.inputs]
+    forms = [Form(VerifySettings(), kind) for kind in law.inputs]
     concerned = {m.id for m in registry().values() if any(form.suits(m) for form in forms)}
     exempt = {measure for stored in law.counterexamples for measure in named(stored.measures)}
     assert concerned - exempt - set(named(law.binds)) == set(), "place these in spec/laws.toml"
@@ -92,5 +92,5 @@ def test_a_law_is_marked_single_label_exactly_if_label_sets_break_it(name):
 
 def test_micro_precision_and_recall_part_on_label_sets():
     case = case_of(laws()["micro_agreement"].counterexamples[0])
-    precision, recall = (expected(Reading(f"{m}_micro"), case) for m in ("precision", "recall"))
+    precision, recall = (expected(Variant(f"{m}_micro"), case) for m in ("precision", "recall"))
     assert (precision, 3 * recall) == (1, 2)

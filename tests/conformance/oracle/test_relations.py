@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from mlpaudit.conformance.cases.random_cases import draw_classes, draw_full
-from mlpaudit.conformance.oracle.expected import Reading, applies
+from mlpaudit.conformance.oracle.expected import Variant, applies
 from mlpaudit.conformance.oracle.laws import ROUNDING, by_the_spec, laws, named, relations
 from mlpaudit.conformance.oracle.relations import Relation
 from mlpaudit.measures.registry import registry
@@ -52,7 +52,7 @@ def test_the_law_finds_its_fault(name):
         return fault(value, case) if reading.id == measure and value is not None else value
 
     cases = some_cases(laws()[name].inputs[0])
-    found = [r for case in cases for r in relations(name, Reading(measure), case, ask)]
+    found = [r for case in cases for r in relations(name, Variant(measure), case, ask)]
     assert not all(relation.holds(ROUNDING) for relation in found)
 
 
@@ -62,7 +62,7 @@ def test_the_law_says_something_about_each_measure_that_it_binds(name):
     cases = [case for kind in law.inputs for case in some_cases(kind)]
     for measure in named(law.binds):
         if own := [case for case in cases if applies(registry()[measure], case)]:
-            assert any(next(relations(name, Reading(measure), case), None) for case in own), measure
+            assert any(next(relations(name, Variant(measure), case), None) for case in own), measure
 
 
 def test_nothing_equals_infinity():

@@ -2,7 +2,7 @@ import pytest
 
 from mlpaudit.feasibility.deadline import Deadline, GaveUpError
 from mlpaudit.feasibility.methods import cp_sat
-from mlpaudit.feasibility.scenarios import cases_of
+from mlpaudit.feasibility.scenarios import scenarios_of
 from tests.feasibility.oracle import claim
 
 pytest.importorskip("ortools")
@@ -10,7 +10,7 @@ pytest.importorskip("ortools")
 
 def candidates(scores, support, effort=10):
     return list(
-        cp_sat.candidates(next(cases_of(claim(scores, support=support))), effort, Deadline(60))
+        cp_sat.candidates(next(scenarios_of(claim(scores, support=support))), effort, Deadline(60))
     )
 
 

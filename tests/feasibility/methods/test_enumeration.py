@@ -2,13 +2,13 @@ import pytest
 
 from mlpaudit.feasibility.deadline import Deadline, GaveUpError
 from mlpaudit.feasibility.methods.enumeration import Allowance, candidates
-from mlpaudit.feasibility.scenarios import cases_of
+from mlpaudit.feasibility.scenarios import scenarios_of
 from mlpaudit.feasibility.witness import margins_of
 from tests.feasibility import oracle
 
 
 def listed(scores, support, nodes=10**6):
-    case = next(cases_of(oracle.claim(scores, support=support)))
+    case = next(scenarios_of(oracle.claim(scores, support=support)))
     return set(candidates(case, Allowance(nodes, Deadline(60))))
 
 

@@ -5,8 +5,8 @@ import pytest
 from mlpaudit.feasibility.deadline import Deadline, GaveUpError, OutOfTimeError
 from mlpaudit.feasibility.margins_to_matrix import matrix_of
 from mlpaudit.feasibility.methods import local_search
-from mlpaudit.feasibility.scenarios import cases_of
-from mlpaudit.feasibility.strategy import Outcome, unrefuted
+from mlpaudit.feasibility.scenarios import scenarios_of
+from mlpaudit.feasibility.strategy import Decision, unrefuted
 from tests.feasibility import oracle
 
 NAMES = ["accuracy", "precision_macro", "recall_macro", "fscore_macro", "mcc"]
@@ -17,7 +17,7 @@ def matrix_with(size):
 
 
 def first_case(scores, **shape):
-    return next(unrefuted(cases_of(oracle.claim(scores, **shape)), Outcome(), Deadline(60)))
+    return next(unrefuted(scenarios_of(oracle.claim(scores, **shape)), Decision(), Deadline(60)))
 
 
 def found(case):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from mlpaudit.readers.options import Layout
+from mlpaudit.readers.options import ReadOptions
 from mlpaudit.readers.read import read_predictions
 
 CONTENT = "true,pred\ncafé,café\n"
@@ -70,15 +70,15 @@ def test_scratch_files_go_whatever_happens(desk, monkeypatch, tmp_path):
 
 def test_progress_runs_over_all_the_files(desk):
     shares = []
-    read_predictions([desk.write(name, CONTENT) for name in "ab"], Layout(), shares.append)
+    read_predictions([desk.write(name, CONTENT) for name in "ab"], ReadOptions(), shares.append)
     assert shares == sorted(shares)
     assert {0.5, 1} <= set(shares)
 
 
 def test_reading_imports_no_data_frame_library(desk):
     code = (
-        "import sys; from mlpaudit.readers.read import Layout, read_predictions;"
-        "read_predictions(['a.csv'], Layout(id='id', scores='p'));"
+        "import sys; from mlpaudit.readers.read import ReadOptions, read_predictions;"
+        "read_predictions(['a.csv'], ReadOptions(id='id', scores='p'));"
         "sys.exit(bool({'pandas', 'pyarrow', 'polars', 'openpyxl'} & set(sys.modules)))"
     )
     desk.write("a.csv", "id,true,p\n1,0,0.2\n2,1,0.7\n")
@@ -90,7 +90,7 @@ def test_reading_imports_no_data_frame_library(desk):
 )
 def test_progress_moves_while_an_irregular_file_is_copied(desk, top, row):
     shares = []
-    read_predictions([desk.write("a", top + row * 40_000)], Layout(), shares.append)
+    read_predictions([desk.write("a", top + row * 40_000)], ReadOptions(), shares.append)
     assert shares[:4] == pytest.approx([0.225, 0.45, 0.675, 0.9], abs=0.001)
     assert shares == sorted(shares)
     assert shares[-1] == 1

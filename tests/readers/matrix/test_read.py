@@ -4,7 +4,7 @@ import pytest
 
 from mlpaudit.errors import InputError
 from mlpaudit.readers.matrix.read import read_matrix
-from mlpaudit.readers.options import Layout
+from mlpaudit.readers.options import ReadOptions
 
 CELLS = {("0", "0"): 5, ("0", "1"): 1, ("1", "0"): 2, ("1", "1"): 3}
 PLAIN = ",0,1\n0,5,1\n1,2,3\n"
@@ -41,7 +41,9 @@ FORMS = {
 
 @pytest.fixture
 def matrix(desk):
-    return lambda content, **options: read_matrix(desk.write("m.npy", content), Layout(**options))
+    return lambda content, **options: read_matrix(
+        desk.write("m.npy", content), ReadOptions(**options)
+    )
 
 
 @pytest.mark.parametrize("content", FORMS.values(), ids=FORMS)
@@ -51,7 +53,7 @@ def test_every_form_gives_the_same_counts(desk, matrix, content):
 
 def test_a_workbook(desk):
     pd.DataFrame([[5, 1], [2, 3]]).to_excel("m.xlsx", startrow=2, startcol=1)
-    assert desk.cells_of(read_matrix("m.xlsx", Layout())) == CELLS
+    assert desk.cells_of(read_matrix("m.xlsx", ReadOptions())) == CELLS
 
 
 def test_the_orientation_is_stated_and_can_be_turned(desk, matrix):
@@ -110,7 +112,7 @@ def test_a_doubtful_matrix_is_refused_with_its_cause(matrix, content, cause):
 
 @pytest.mark.parametrize("word", ["Total", "support", "ALL"])
 def test_a_class_may_be_named_like_totals(desk, word):
-    reading = read_matrix(desk.write("m.csv", f",{word},b\n{word},9,1\nb,2,3\n"), Layout())
+    reading = read_matrix(desk.write("m.csv", f",{word},b\n{word},9,1\nb,2,3\n"), ReadOptions())
     assert desk.cells_of(reading) == {
         (word, word): 9,
         (word, "b"): 1,
@@ -120,10 +122,10 @@ def test_a_class_may_be_named_like_totals(desk, word):
 
 
 def test_one_count_that_agrees_does_not_make_a_class_totals(desk):
-    reading = read_matrix(desk.write("m.csv", ",ALL,AML\nALL,20,3\nAML,1,3\n"), Layout())
+    reading = read_matrix(desk.write("m.csv", ",ALL,AML\nALL,20,3\nAML,1,3\n"), ReadOptions())
     assert reading.evidence.tally.rows == 27
 
 
 def test_a_row_for_each_pair_is_no_matrix(desk):
     with pytest.raises(InputError, match="--weight COLUMN"):
-        read_matrix(desk.write("m.csv", "true,pred,n\n0,0,5\n0,1,1\n1,1,3\n"), Layout())
+        read_matrix(desk.write("m.csv", "true,pred,n\n0,0,5\n0,1,1\n1,1,3\n"), ReadOptions())

@@ -7,7 +7,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from mlpaudit.claims.reported import Matrix, Reported, Stated
-from mlpaudit.readers.claims.printed.lines import Line, LineError, is_value
+from mlpaudit.readers.claims.printed.lines import LineError, TextLine, is_value
 
 _OVERALL = ("accuracy", "kappa")
 _PER_CLASS = {
@@ -25,18 +25,18 @@ _PREDICTIVE = ("pos pred value", "neg pred value")
 
 
 class _Statistic(NamedTuple):
-    line: Line
+    line: TextLine
     title: str
     """In lower case."""
     label: str
     word: str
 
 
-def starts(line: Line) -> bool:
+def starts(line: TextLine) -> bool:
     return line.text == "confusion matrix and statistics"
 
 
-def claim_of(lines: Sequence[Line], _before: Sequence[Line]) -> Reported:
+def claim_of(lines: Sequence[TextLine], _before: Sequence[TextLine]) -> Reported:
     labels, matrix = _matrix(lines)
     support: tuple[int, ...] = tuple(map(sum, matrix))
     statistics = list(_statistics(lines))
@@ -75,7 +75,7 @@ def _is_foreign_prevalence(statistic: _Statistic, sizes: dict[str, int]) -> bool
     return not all(printed.figure.matches(share) for printed in line.figure("accuracy", word))
 
 
-def _matrix(lines: Sequence[Line]) -> tuple[tuple[str, ...], Matrix]:
+def _matrix(lines: Sequence[TextLine]) -> tuple[tuple[str, ...], Matrix]:
     """Labels, and the matrix with the truth in rows. R prints a wide table in several blocks."""
     end = next((i for i, line in enumerate(lines) if line.text.startswith("accuracy :")), 0)
     table = [line for line in lines[1:end] if line.text != "overall statistics"]
@@ -103,12 +103,12 @@ def _matrix(lines: Sequence[Line]) -> tuple[tuple[str, ...], Matrix]:
     return labels, tuple(columns)
 
 
-def _heads(header: Line, labels: tuple[str, ...]) -> bool:
+def _heads(header: TextLine, labels: tuple[str, ...]) -> bool:
     names = [word for label in labels for word in label.split()]
     return [header.label((word,)) for word in header.words[-len(names) :]] == names
 
 
-def _statistics(lines: Sequence[Line]) -> Iterator[_Statistic]:
+def _statistics(lines: Sequence[TextLine]) -> Iterator[_Statistic]:
     """Each value that is printed below the matrix."""
     titles = (*_OVERALL, *_PER_CLASS, *_UNREAD, *_UNREAD_PER_CLASS)
     start = next(i for i, line in enumerate(lines) if line.text.startswith("accuracy :"))

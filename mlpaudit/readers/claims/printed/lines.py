@@ -18,7 +18,7 @@ _COUNT = re.compile(r"([0-9]{1,12})(?:[.,]0+)?")
 _NUMBER = re.compile(r"[+-]?[0-9.,]*[0-9](?:e[+-]?[0-9]+)?%?", re.IGNORECASE)
 
 
-class Line(NamedTuple):
+class TextLine(NamedTuple):
     number: int
     words: tuple[str, ...]
     text: str
@@ -49,18 +49,18 @@ class Line(NamedTuple):
 
 
 class LineError(InputError):
-    def __init__(self, line: Line, message: str) -> None:
+    def __init__(self, line: TextLine, message: str) -> None:
         super().__init__(message)
         self.line = line
 
 
-def lines_of(text: str) -> list[Line]:
+def lines_of(text: str) -> list[TextLine]:
     """Lines that have words. Spacing, which pasting often changes, means nothing."""
     lines = []
     for number, line in enumerate(re.split(r"\r\n|\r|\n", _UNSEEN.sub("", text)), start=1):
         marker = _COMMENT.match(line)
         if words := tuple(line[marker.end() if marker else 0 :].split()):
-            lines.append(Line(number, words, " ".join(words).lower()))
+            lines.append(TextLine(number, words, " ".join(words).lower()))
     return lines
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from mlpaudit.claims.reported import Reported, Stated
-from mlpaudit.readers.claims.printed.lines import Line, LineError, is_value
+from mlpaudit.readers.claims.printed.lines import LineError, TextLine, is_value
 
 _FAMILIES = ("precision", "recall", "fscore")
 _AVERAGES = {
@@ -23,11 +23,11 @@ _WEIGHTED = (
 )
 
 
-def starts(line: Line) -> bool:
+def starts(line: TextLine) -> bool:
     return line.text.endswith("precision recall f1-score support")
 
 
-def claim_of(lines: Sequence[Line], _before: Sequence[Line]) -> Reported:
+def claim_of(lines: Sequence[TextLine], _before: Sequence[TextLine]) -> Reported:
     labels, support, totals = [], [], []
     figures: list[Stated] = []
     doubt = None
@@ -60,15 +60,15 @@ def claim_of(lines: Sequence[Line], _before: Sequence[Line]) -> Reported:
     )
 
 
-def _is_accuracy(line: Line) -> bool:
+def _is_accuracy(line: TextLine) -> bool:
     return len(line.words) == 3 and line.text.startswith("accuracy ")
 
 
-def _is_row(line: Line) -> bool:
+def _is_row(line: TextLine) -> bool:
     return _is_accuracy(line) or (len(line.words) > 4 and all(map(is_value, line.words[-4:])))
 
 
-def _table(lines: Sequence[Line]) -> Sequence[Line]:
+def _table(lines: Sequence[TextLine]) -> Sequence[TextLine]:
     """The rows under the header. A broken row is refused, lest a class be lost in silence."""
     closing = [i for i, line in enumerate(lines) if " ".join(line.text.split()[:-4]) in _AVERAGES]
     end = next((i for i, line in enumerate(lines) if not _is_row(line)), len(lines))

@@ -8,7 +8,7 @@ from itertools import takewhile
 
 from mlpaudit.claims.figures import Figure
 from mlpaudit.claims.reported import Matrix, Reported, Stated, stated
-from mlpaudit.readers.claims.printed.lines import Line, LineError, is_value
+from mlpaudit.readers.claims.printed.lines import LineError, TextLine, is_value
 
 _RIGHT, _WRONG = "correctly classified instances", "incorrectly classified instances"
 _KAPPA, _TOTAL = "kappa statistic", "total number of instances"
@@ -25,11 +25,11 @@ _COLUMNS = {
 _UNCLASSIFIED = "But some rows were left unclassified, and Weka's figures treat them unevenly."
 
 
-def starts(line: Line) -> bool:
+def starts(line: TextLine) -> bool:
     return line.text.startswith(_RIGHT)
 
 
-def claim_of(lines: Sequence[Line], before: Sequence[Line]) -> Reported:
+def claim_of(lines: Sequence[TextLine], before: Sequence[TextLine]) -> Reported:
     end = next((i for i, line in enumerate(lines) if line.text.startswith(_TOTAL)), None)
     if end is None:
         raise LineError(lines[0], "no Total Number of Instances follows. Paste the summary whole.")
@@ -57,7 +57,7 @@ def claim_of(lines: Sequence[Line], before: Sequence[Line]) -> Reported:
     )
 
 
-def _summary(lines: Sequence[Line], rows: int) -> tuple[list[Stated], list[str]]:
+def _summary(lines: Sequence[TextLine], rows: int) -> tuple[list[Stated], list[str]]:
     """Weka prints four decimals, less any final zeros."""
     figures, unread = [], []
     for line in lines:
@@ -76,7 +76,7 @@ def _summary(lines: Sequence[Line], rows: int) -> tuple[list[Stated], list[str]]
     return figures, list(filter(None, unread))
 
 
-def _by_class(lines: Sequence[Line]) -> tuple[tuple[str, ...], list[Stated], list[str]]:
+def _by_class(lines: Sequence[TextLine]) -> tuple[tuple[str, ...], list[Stated], list[str]]:
     start = next((i for i, line in enumerate(lines) if line.text.startswith("tp rate")), None)
     if start is None:
         return (), [], []
@@ -99,7 +99,7 @@ def _by_class(lines: Sequence[Line]) -> tuple[tuple[str, ...], list[Stated], lis
     return tuple(labels), figures, [f"{c} by class" for c in columns if not _COLUMNS[c]]
 
 
-def _matrix(lines: Sequence[Line]) -> tuple[tuple[str, ...], Matrix]:
+def _matrix(lines: Sequence[TextLine]) -> tuple[tuple[str, ...], Matrix]:
     start = next((i for i, line in enumerate(lines) if line.text.endswith("classified as")), None)
     if start is None:
         return (), ()
