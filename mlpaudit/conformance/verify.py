@@ -66,17 +66,17 @@ def _judged(session: Session, reference: Reference | None) -> MeasureVerdict:
     try:
         if reference is None:
             return _identified(session)
-        form, reading = form_for(session, reference)
+        form, variant = form_for(session, reference)
     except StoppedError as stop:
         return _unexplained(session, stop.seen)
-    return Judgement(Examination(session, form, reading).run()).result()
+    return Judgement(Examination(session, form, variant).run()).result()
 
 
 def _identified(session: Session) -> MeasureVerdict:
-    form, reading, seen = identify(session)
-    if reading is None:
+    form, variant, seen = identify(session)
+    if variant is None:
         return _unexplained(session, next((one for one in seen if one.answer.fault), seen[0]))
-    judgement = Judgement(Examination(session, form, reading).run())
+    judgement = Judgement(Examination(session, form, variant).run())
     if judgement.verdict == "other-measure":  # the first few cases could not tell the two apart
         rival = judgement.rivals[0]
         options = replace(rival.options, undefined="strict", classes=None)

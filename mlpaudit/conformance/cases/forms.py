@@ -63,9 +63,9 @@ class Form:
             return case.keeping(range(used[-1] + 1))
         return case.keeping(used).numbered() if case.is_numbered else case.keeping(used)
 
-    def conventions(self, reading: Variant, *, pinned: bool = True) -> list[Variant]:
-        """The reading under each convention that could matter to it, the most usual first."""
-        measure = reading.measure
+    def conventions(self, variant: Variant, *, pinned: bool = True) -> list[Variant]:
+        """The variant under each convention that could matter to it, the most usual first."""
+        measure = variant.measure
         averages = measure.scope in ("macro", "weighted") or bool(measure.of)
         fills = [rule for rule in UNDEFINED_RULES if averages or rule != "skip"]
         lists = averages or self.per_class or measure.scope == "micro"
@@ -74,9 +74,9 @@ class Form:
             rules = [rule for rule in rules if rule != "declared"]
         if pinned:
             fills = [self.settings.undefined] if self.settings.undefined else fills
-            chosen = reading.options.classes or self.settings.classes
+            chosen = variant.options.classes or self.settings.classes
             rules = [chosen] if chosen else rules
-        found = [reading.under(Convention(fill, rule)) for rule, fill in product(rules, fills)]
+        found = [variant.under(Convention(fill, rule)) for rule, fill in product(rules, fills)]
         if measure.family == "fscore" and measure.scope != "micro" and not self.settings.undefined:
             unfilled = (r for r in found if r.options.undefined in ("strict", "skip"))
             found += [r._replace(f_needs_both=True) for r in unfilled]

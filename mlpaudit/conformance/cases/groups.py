@@ -39,7 +39,7 @@ class Draws(NamedTuple):
     """What a group's cases are made from."""
 
     form: Form
-    reading: Variant
+    variant: Variant
     random: Random
 
     def full(self, count: int, classes: int = 0) -> Iterator[Case]:
@@ -80,18 +80,18 @@ def group(*reads: Reads, **traits: bool) -> Callable[[Callable[[Draws], Iterable
     return register
 
 
-def cases_of(one: Group, form: Form, reading: Variant) -> list[Case]:
+def cases_of(one: Group, form: Form, variant: Variant) -> list[Case]:
     """A group's distinct cases, as far as they suit the function. The seed decides them."""
     if form.reads not in one.reads or (one.thorough and not form.settings.thorough):
         return []
-    draws = Draws(form, reading, Random(f"{form.settings.seed} {one.name}"))
+    draws = Draws(form, variant, Random(f"{form.settings.seed} {one.name}"))
     return list(dict.fromkeys(filter(None, map(form.fit, one.cases(draws)))))
 
 
 @group()
 def worked_examples(d: Draws) -> Iterator[Case]:
-    cases = map(case_of, d.reading.measure.spec.examples)
-    return (case for case in cases if not is_contested(d.reading, case))
+    cases = map(case_of, d.variant.measure.spec.examples)
+    return (case for case in cases if not is_contested(d.variant, case))
 
 
 @group("counts")
@@ -144,7 +144,7 @@ def certain_scores(d: Draws) -> Iterator[Case]:
     classes = d.classes(3)
     certain = [tuple(float(x == label) for x in range(classes)) for label in range(classes)]
     rows = [*map(Row, range(classes), certain), Row(0, certain[1]), Row(1, certain[0], 2)]
-    if not is_contested(d.reading, case := Case.of(d.form.kind, classes, rows)):
+    if not is_contested(d.variant, case := Case.of(d.form.kind, classes, rows)):
         yield case
 
 
@@ -215,14 +215,14 @@ def very_many_classes(d: Draws) -> Iterator[Case]:
         yield Case.of("labels", VERY_MANY_CLASSES, rows)
 
 
-def is_contested(reading: Variant, case: Case) -> bool:
+def is_contested(variant: Variant, case: Case) -> bool:
     """Whether sound libraries differ on it: in clipping 0, in ties, or at the edge of a bin."""
-    if reading.id == "log_loss":
+    if variant.id == "log_loss":
         return any(min(row.pred) < 1e-4 for row in case.rows)
-    if reading.id == "top_k_accuracy":
+    if variant.id == "top_k_accuracy":
         return any(row.pred.count(row.pred[row.true]) > 1 for row in case.rows)
-    if reading.id == "ece":
-        tops = [max(row.pred) * reading.options.bins for row in case.rows if max(row.pred) < 1]
+    if variant.id == "ece":
+        tops = [max(row.pred) * variant.options.bins for row in case.rows if max(row.pred) < 1]
         tied = any(row.pred.count(max(row.pred)) > 1 for row in case.rows)
         return tied or any(abs(top - round(top)) < 1e-6 for top in tops)
     return False

@@ -35,7 +35,7 @@ _ADVICE = {
     "raised": "It must not raise on input that it is meant for. If it is meant for other input, "
     "describe that with --takes, --kwargs, --accepts or --labels.",
 }
-_BY_CHECK = [
+_BY_CHALLENGE = [
     (
         {"sample_weights", "weights_are_repeats"},
         "It fails only with sample weights: a count or a total is not weighted.",
@@ -81,22 +81,22 @@ def mistaken_for(named: Variant, found: Variant) -> str | None:
 
 
 def likely_cause(
-    reading: Variant, seen: Sequence[Observation], failures: Sequence[Observation]
+    variant: Variant, seen: Sequence[Observation], failures: Sequence[Observation]
 ) -> str | None:
-    checks = {failure.check for failure in failures}
-    for where, cause in _BY_CHECK:
-        if checks <= where and checks & GROUPS.keys():
-            return _ignores_weights(reading, failures) or cause
-    if known := _known_mistake(reading, seen, failures):
+    challenges = {failure.challenge for failure in failures}
+    for where, cause in _BY_CHALLENGE:
+        if challenges <= where and challenges & GROUPS.keys():
+            return _ignores_weights(variant, failures) or cause
+    if known := _known_mistake(variant, seen, failures):
         return known
-    if all(is_slight(reading, failure) for failure in failures):
+    if all(is_slight(variant, failure) for failure in failures):
         return "It is never out by as much as 0.001: an ε is too large, or a step is rounded."
-    if reading.measure.family == "fscore" and all(_has_zero_rates(f.case) for f in failures):
+    if variant.measure.family == "fscore" and all(_has_zero_rates(f.case) for f in failures):
         return "Where precision and recall are both 0, F is 0. It takes that for 0/0."
-    ranks = reading.measure.family.startswith(("roc_auc", "average_precision"))
+    ranks = variant.measure.family.startswith(("roc_auc", "average_precision"))
     if ranks and all(_has_ties(failure.case) for failure in failures):
         return _TIES
-    if not any(is_plain(reading, failure.case) for failure in failures):
+    if not any(is_plain(variant, failure.case) for failure in failures):
         return "It fails only where a class is absent or has 0/0, as no convention allows."
     return None
 
@@ -126,38 +126,38 @@ def _has_zero_rates(case: Case) -> bool:
     return bool(((counts.tp == 0) & (counts.support + counts.predicted > 0)).any())
 
 
-def _ignores_weights(reading: Variant, failures: Sequence[Observation]) -> str | None:
-    weighted = _richest(reading, [failure for failure in failures if failure.case.weighted])
+def _ignores_weights(variant: Variant, failures: Sequence[Observation]) -> str | None:
+    weighted = _richest(variant, [failure for failure in failures if failure.case.weighted])
     unweighted = _on_rows(lambda rows: tuple(replace(row, weight=None) for row in rows))
-    return "It ignores sample weights." if _gives(unweighted, reading, weighted) else None
+    return "It ignores sample weights." if _gives(unweighted, variant, weighted) else None
 
 
 def _known_mistake(
-    reading: Variant, seen: Sequence[Observation], failures: Sequence[Observation]
+    variant: Variant, seen: Sequence[Observation], failures: Sequence[Observation]
 ) -> str | None:
-    telling = _richest(reading, failures)
+    telling = _richest(variant, failures)
     if len(telling) < 2:
         return None
-    telling += _richest(reading, seen)
+    telling += _richest(variant, seen)
     if len({single(one.answer.value) for one in telling}) == 1:
         return None  # a constant fits a mistake by chance
-    return next((text for text, way in _mistakes() if _gives(way, reading, telling)), None)
+    return next((text for text, way in _mistakes() if _gives(way, variant, telling)), None)
 
 
-def _richest(reading: Variant, seen: Sequence[Observation]) -> list[Observation]:
+def _richest(variant: Variant, seen: Sequence[Observation]) -> list[Observation]:
     """The ordinary cases with the most different rows, on which a coincidence is least likely."""
     usable = [
         one
-        for one in plain(reading, seen)
+        for one in plain(variant, seen)
         if one.case.size <= _MOST_ROWS_COMPARED and isinstance(single(one.answer.value), float)
     ]
     return sorted(usable, key=lambda one: -len(one.case.rows))[:_MOST_COMPARED]
 
 
-def _gives(mistake: Mistake, reading: Variant, seen: Sequence[Observation]) -> bool:
+def _gives(mistake: Mistake, variant: Variant, seen: Sequence[Observation]) -> bool:
     """Whether the mistake gives the function's own numbers."""
     return bool(seen) and all(
-        (value := mistake(reading, one.case)) is not None
+        (value := mistake(variant, one.case)) is not None
         and is_close(value, single(one.answer.value))
         for one in sorted(seen, key=lambda one: one.case.size)
     )
@@ -189,67 +189,67 @@ def _mistakes() -> Iterator[tuple[str, Mistake]]:
         )
 
 
-def _value(reading: Variant, case: Case) -> float | None:
+def _value(variant: Variant, case: Case) -> float | None:
     """The measure as careless code has it, with 0 for 0/0."""
     if not case.rows:
         return 0.0
-    value = expected(reading.under(Convention("zero", reading.convention.classes)), case)
+    value = expected(variant.under(Convention("zero", variant.convention.classes)), case)
     return float(value) if isinstance(value, Fraction | float) else None
 
 
 def _changed(change: Callable[..., float]) -> Mistake:
-    return lambda reading, case: None if (v := _value(reading, case)) is None else change(v)
+    return lambda variant, case: None if (v := _value(variant, case)) is None else change(v)
 
 
 def _on_rows(change: Callable[..., tuple[Row, ...]]) -> Mistake:
-    return lambda reading, case: _value(reading, case.with_rows(change(case.one_by_one().rows)))
+    return lambda variant, case: _value(variant, case.with_rows(change(case.one_by_one().rows)))
 
 
 def _slipped(slip: Slip) -> Mistake:
-    def value(reading: Variant, case: Case) -> float | None:
+    def value(variant: Variant, case: Case) -> float | None:
         if case.kind != "labels":
             return None
         reference = Reference(
-            reading.measure, None if reading.label is None else str(reading.label)
+            variant.measure, None if variant.label is None else str(variant.label)
         )
-        return slip.value(reference, evidence_of(case), reading.options)
+        return slip.value(reference, evidence_of(case), variant.options)
 
     return value
 
 
 def _batched(size: int) -> Mistake:
-    def value(reading: Variant, case: Case) -> float | None:
+    def value(variant: Variant, case: Case) -> float | None:
         rows = case.one_by_one().rows
         batches = (case.with_rows(rows[i : i + size]) for i in range(0, len(rows), size))
-        return fmean(_value(reading, batch) or 0 for batch in batches)
+        return fmean(_value(variant, batch) or 0 for batch in batches)
 
     return value
 
 
-def _chance(reading: Variant, case: Case) -> float | None:
+def _chance(variant: Variant, case: Case) -> float | None:
     counts = evidence_of(case).tally.class_counts()
     return float(counts.support @ counts.predicted / counts.support.sum() ** 2)
 
 
-def _hardened(reading: Variant, case: Case) -> float | None:
+def _hardened(variant: Variant, case: Case) -> float | None:
     if not case.has_scores:
         return None
     rows = (replace(r, pred=tuple(float(s == max(r.pred)) for s in r.pred)) for r in case.rows)
-    return _value(reading, case.with_rows(rows))
+    return _value(variant, case.with_rows(rows))
 
 
-def _trapezoids(reading: Variant, case: Case) -> float | None:
-    if reading.id != "average_precision" or reading.label is None:
+def _trapezoids(variant: Variant, case: Case) -> float | None:
+    if variant.id != "average_precision" or variant.label is None:
         return None
-    scores, positive = case.column("pred")[:, reading.label], case.column("true") == reading.label
+    scores, positive = case.column("pred")[:, variant.label], case.column("true") == variant.label
     above = scores >= np.unique(scores)[::-1, None]
     hits = (above & positive).sum(axis=1)
     return float(np.trapezoid([1, *hits / above.sum(axis=1)], [0, *hits / positive.sum()]))
 
 
-def _equal_bins(reading: Variant, case: Case) -> float | None:
+def _equal_bins(variant: Variant, case: Case) -> float | None:
     probabilities = evidence_of(case).probabilities
-    if reading.id != "ece" or probabilities is None:
+    if variant.id != "ece" or probabilities is None:
         return None
-    rows, confidence, hits = probabilities.binned(reading.options.bins)
+    rows, confidence, hits = probabilities.binned(variant.options.bins)
     return float((np.abs(hits - confidence)[rows > 0] / rows[rows > 0]).mean())

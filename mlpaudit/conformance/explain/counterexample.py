@@ -36,11 +36,11 @@ _MOST_CLASSES_WORKED = 6
 _MOST_ENTRIES_PASTED = 400
 
 
-def write_up(session: Session, reading: Variant | None, seen: Observation) -> Counterexample:
+def write_up(session: Session, variant: Variant | None, seen: Observation) -> Counterexample:
     case, settings = written_out(seen.case), session.settings
     heads = case.heads()
     true, second = (column.tolist() for column in heads.columns())
-    wanted = expected(reading, seen.case) if reading else None
+    wanted = expected(variant, seen.case) if variant else None
     return Counterexample(
         y_true=true,
         y_pred=None if case.has_scores else second,
@@ -52,24 +52,24 @@ def write_up(session: Session, reading: Variant | None, seen: Observation) -> Co
         expected=_in_floats(list(wanted.values()) if isinstance(wanted, dict) else wanted),
         actual=_in_floats(seen.answer.value),
         inputs=tuple(input_lines(case, settings)),
-        expectation=expectation(reading, seen.case) if reading else "a known measure's value",
+        expectation=expectation(variant, seen.case) if variant else "a known measure's value",
         behaviour=behaviour(seen.answer),
-        working=tuple(_working(reading, seen.case)) if reading else (),
-        test=_test(session, reading, seen, wanted) if reading else None,
+        working=tuple(_working(variant, seen.case)) if variant else (),
+        test=_test(session, variant, seen, wanted) if variant else None,
     )
 
 
-def expectation(reading: Variant, case: Case) -> str:
-    wanted = expected(reading, case)
+def expectation(variant: Variant, case: Case) -> str:
+    wanted = expected(variant, case)
     text = value_text(wanted)
     if "/" in text and not isinstance(wanted, dict):
         text += f" = {float(wanted or 0):.6g}"
     if isinstance(wanted, dict) and len(wanted) <= _MOST_CLASSES_WORKED:
         text += f" for the classes {[case.labels[label] for label in wanted]}"
-    others = (expected(reading.under(Convention(fill)), case) for fill in ("strict", "zero"))
-    if is_plain(reading, case) or all(other == wanted for other in others):
+    others = (expected(variant.under(Convention(fill)), case) for fill in ("strict", "zero"))
+    if is_plain(variant, case) or all(other == wanted for other in others):
         return text
-    return f"{text}, where {convention_text(reading)}"
+    return f"{text}, where {convention_text(variant)}"
 
 
 def _in_floats(value: Any) -> Any:
@@ -80,27 +80,27 @@ def _in_floats(value: Any) -> Any:
     return None if value is None or not math.isfinite(value) else float(value)
 
 
-def _working(reading: Variant, case: Case) -> list[str]:
+def _working(variant: Variant, case: Case) -> list[str]:
     """Each class's counts and own value, and then the formula."""
-    measure, counts = reading.measure, evidence_of(case).tally.class_counts(exact=True)
+    measure, counts = variant.measure, evidence_of(case).tally.class_counts(exact=True)
     parts = [registry()[name].family for name in measure.of]
     parts += [measure.family] if measure.scope in ("macro", "weighted") else []
     shown = range(min(case.classes, _MOST_CLASSES_WORKED))
     lines = []
-    for label in shown if reading.label is None else [reading.label]:
+    for label in shown if variant.label is None else [variant.label]:
         four = (f"{n} {value_text(getattr(counts, n)[label])}" for n in ("tp", "fp", "fn", "tn"))
         facts = [] if case.has_scores else [", ".join(four)]
         for part in (part for part in parts if part in registry() and part != measure.id):
-            own = Variant(part, reading.options.under(Convention()), label)
+            own = Variant(part, variant.options.under(Convention()), label)
             facts.append(f"{own.measure.name} {value_text(expected(own, case))}")
         lines += [f"class {case.labels[label]!r}: {'; '.join(facts)}"] if facts else []
-    if reading.label is None and case.classes > len(shown) and lines:
+    if variant.label is None and case.classes > len(shown) and lines:
         lines.append(f"and {case.classes - len(shown):,} more classes")
-    return [*lines, f"{measure.spec.formula} = {value_text(expected(reading, case))}"]
+    return [*lines, f"{measure.spec.formula} = {value_text(expected(variant, case))}"]
 
 
 def _test(
-    session: Session, reading: Variant, seen: Observation, wanted: Value | Values
+    session: Session, variant: Variant, seen: Observation, wanted: Value | Values
 ) -> str | None:
     """Python for a function, and a line of shell for a program. None if it would be too long."""
     case, settings, target = written_out(seen.case), session.settings, session.target
@@ -129,7 +129,7 @@ def _test(
         lines[-1] = "assert found is None or np.isnan(found)"
     body = "".join(f"    {line}\n" for line in lines)
     imports = "import numpy as np\n" * ("np." in body) + "import pytest\n" * ("pytest." in body)
-    return f"{imports}\n{loading}\n\n\ndef test_{reading.id}():\n{body}"
+    return f"{imports}\n{loading}\n\n\ndef test_{variant.id}():\n{body}"
 
 
 def _loading(target: str) -> tuple[str, str]:

@@ -128,18 +128,18 @@ def _passes(session: Session, reference: Reference | None) -> bool:
     if reference is None:
         return identify(session)[1] is not None
     try:
-        form, reading = form_for(session, reference)
+        form, variant = form_for(session, reference)
     except InputError:
         return False
-    left = form.conventions(reading)
+    left = form.conventions(variant)
     for group in (group for group in GROUPS.values() if not group.large):
-        for case in cases_of(group, form, reading):
+        for case in cases_of(group, form, variant):
             if case.dtypes and not session.target.has_number_types:
                 continue
             seen = session.observe(case, group.name, may_refuse=group.may_refuse)
             if not (left := [one for one in left if explains(one, seen)]):
                 return False
-    return Judgement(Examination(session, form, reading).run()).verdict == "conforms"
+    return Judgement(Examination(session, form, variant).run()).verdict == "conforms"
 
 
 def _spelled(settings: dict[str, Any], session: Session) -> str:

@@ -1,4 +1,4 @@
-"""Readings, inputs and answers in words."""
+"""Variants, inputs and answers in words."""
 
 import math
 from fractions import Fraction
@@ -27,48 +27,48 @@ _CLASSES = {
 }
 
 
-def followed(reading: Variant) -> Followed:
-    rule = reading.convention
+def followed(variant: Variant) -> Followed:
+    rule = variant.convention
     return Followed(
-        undefined=rule.undefined, classes=rule.classes, f_needs_both=reading.f_needs_both
+        undefined=rule.undefined, classes=rule.classes, f_needs_both=variant.f_needs_both
     )
 
 
-def match_of(reading: Variant, labels: tuple[object, ...]) -> MeasureMatch:
+def match_of(variant: Variant, labels: tuple[object, ...]) -> MeasureMatch:
     return MeasureMatch(
-        measure=reading.id,
-        label=label_of(reading, labels),
-        parameters={name: getattr(reading.options, name) for name in reading.measure.parameters},
-        convention=followed(reading),
+        measure=variant.id,
+        label=label_of(variant, labels),
+        parameters={name: getattr(variant.options, name) for name in variant.measure.parameters},
+        convention=followed(variant),
     )
 
 
-def label_of(reading: Variant, labels: tuple[object, ...]) -> str | None:
+def label_of(variant: Variant, labels: tuple[object, ...]) -> str | None:
     return (
-        None if reading.label is None else str(labels[reading.label] if labels else reading.label)
+        None if variant.label is None else str(labels[variant.label] if labels else variant.label)
     )
 
 
-def named(reading: Variant, labels: tuple[object, ...]) -> str:
+def named(variant: Variant, labels: tuple[object, ...]) -> str:
     """`recall[1]`, or `fscore_macro with beta 2`."""
-    label, usual = label_of(reading, labels), Options()
-    name = reading.id if label is None else f"{reading.measure.name}[{label}]"
-    for parameter in reading.measure.parameters:
-        if (value := getattr(reading.options, parameter)) != getattr(usual, parameter):
+    label, usual = label_of(variant, labels), Options()
+    name = variant.id if label is None else f"{variant.measure.name}[{label}]"
+    for parameter in variant.measure.parameters:
+        if (value := getattr(variant.options, parameter)) != getattr(usual, parameter):
             name += f" with {parameter.replace('_', '-')} {value:g}"
     return name
 
 
-def convention_text(reading: Variant, *, has_gaps: bool = True) -> str:
-    measure, rule = reading.measure, reading.convention
+def convention_text(variant: Variant, *, has_gaps: bool = True) -> str:
+    measure, rule = variant.measure, variant.convention
     text, flags = _FILLS[rule.undefined], f"--undefined {rule.undefined}"
-    averages = measure.of or (measure.scope != "overall" and reading.label is None)
+    averages = measure.of or (measure.scope != "overall" and variant.label is None)
     if not has_gaps:
         over = f"it runs over {_CLASSES[rule.classes]} (--classes {rule.classes}), and "
         return f"{over if averages else ''}0/0 never arises"
     if averages:
         text, flags = f"{text}, over {_CLASSES[rule.classes]}", f"{flags} --classes {rule.classes}"
-    if reading.f_needs_both:
+    if variant.f_needs_both:
         text += ", and F is undefined wherever precision or recall is"
     return f"{text} ({flags})"
 

@@ -29,7 +29,7 @@ _CASES_FOR_LAWS = 4
 class Examination:
     session: Session
     form: Form
-    reading: Variant
+    variant: Variant
     seen: list[Observation] = field(default_factory=list)
     tried: dict[str, int] = field(default_factory=dict)
     """For each check that applies, how many cases it has had."""
@@ -51,14 +51,14 @@ class Examination:
         except StoppedError as stop:
             self.stopped = stop.seen
             self.seen.append(stop.seen)
-            self.tried[stop.seen.check] = self.tried.get(stop.seen.check, 0) + 1
+            self.tried[stop.seen.challenge] = self.tried.get(stop.seen.challenge, 0) + 1
         return self
 
     def _try_group(self, group: Group) -> None:
         target = self.session.target
         if group.name == "very_many_classes" and not target.has_memory_limit:
             return
-        for case in cases_of(group, self.form, self.reading):
+        for case in cases_of(group, self.form, self.variant):
             if case.dtypes and not target.has_number_types:
                 continue
             self.tried.setdefault(group.name, 0)
@@ -78,37 +78,37 @@ class Examination:
 
     @cached_property
     def _fails_ordinary_cases(self) -> bool:
-        ordinary = plain(self.reading, (one for one in self.seen if one.check == "generated"))
-        return not all(explains(self.reading, one) for one in ordinary)
+        ordinary = plain(self.variant, (one for one in self.seen if one.challenge == "generated"))
+        return not all(explains(self.variant, one) for one in ordinary)
 
     def _cases_for_laws(self) -> list[Case]:
-        draws = Draws(self.form, self.reading, Random(f"{self.form.settings.seed} laws"))
+        draws = Draws(self.form, self.variant, Random(f"{self.form.settings.seed} laws"))
         return list(filter(None, map(self.form.fit, draws.full(_CASES_FOR_LAWS))))
 
     def _try_law(self, name: str, cases: list[Case]) -> None:
         law = laws()[name]
-        if law.internal or not law.holds_for(self.reading.measure, self.form.kind):
+        if law.internal or not law.holds_for(self.variant.measure, self.form.kind):
             return
         for case in cases:
-            found = list(relations(name, self.reading, case, lambda r, c: self._ask(name, r, c)))
+            found = list(relations(name, self.variant, case, lambda r, c: self._ask(name, r, c)))
             if found:
                 self.tried[name] = self.tried.get(name, 0) + 1
             for relation in found:
                 if not relation.holds(3 * TOLERANCE):  # both sides may be rounded
                     self.broken.setdefault(name, (case, relation))
 
-    def _ask(self, law: str, reading: Variant, case: Case) -> Value:
+    def _ask(self, law: str, variant: Variant, case: Case) -> Value:
         """The function's value for its own measure, and the spec's for any other."""
-        value = by_the_spec(reading, case)
-        if value is None or reading._replace(label=self.reading.label) != self.reading:
+        value = by_the_spec(variant, case)
+        if value is None or variant._replace(label=self.variant.label) != self.variant:
             return value
         if case.weighted and not self.form.settings.stands_for(WEIGHTS):
             return None
-        if not self.form.per_class and reading.label != self.reading.label:
+        if not self.form.per_class and variant.label != self.variant.label:
             return None
         seen = self.session.observe(case, law)
         self.seen.append(seen)
         found = single(seen.answer.value)
-        if self.form.per_class and reading.label is not None:
-            found = of_class(seen.answer.value, case, reading.label)
+        if self.form.per_class and variant.label is not None:
+            found = of_class(seen.answer.value, case, variant.label)
         return found if isinstance(found, float) else None

@@ -1,4 +1,4 @@
-"""Whether an answer is what a reading of the spec expects."""
+"""Whether an answer is what a variant of the spec expects."""
 
 from collections.abc import Iterable, Sequence
 from statistics import fmean
@@ -25,28 +25,28 @@ _SLIGHT = 1e-3
 class Observation(NamedTuple):
     case: Case
     answer: Answer
-    check: str
+    challenge: str
     may_refuse: bool = False
     """Raising is as good as answering: only a wrong number counts against the function."""
 
 
-def explains(reading: Variant, seen: Observation) -> bool:
+def explains(variant: Variant, seen: Observation) -> bool:
     case, answer = seen.case, seen.answer
     if answer.fault and (answer.fault != "raised" or seen.may_refuse):
         return answer.fault == "raised"
-    wanted = expected(reading, case)
+    wanted = expected(variant, case)
     if answer.fault or (isinstance(wanted, dict) and is_missing(answer.value)):
         return is_undefined(wanted)
     if isinstance(wanted, dict):
         return _each_is_close(wanted, answer.value, case)
-    if wanted is None and reading.options.undefined == "skip" and single(answer.value) == 0:
-        return reading.measure.scope != "class"  # no class was left to average
-    return is_close(wanted, single(answer.value), _slack(reading, case))
+    if wanted is None and variant.options.undefined == "skip" and single(answer.value) == 0:
+        return variant.measure.scope != "class"  # no class was left to average
+    return is_close(wanted, single(answer.value), _slack(variant, case))
 
 
-def _slack(reading: Variant, case: Case) -> float:
+def _slack(variant: Variant, case: Case) -> float:
     """An ε inside a logarithm moves each row's loss by ε over the true class's probability."""
-    if reading.id != "log_loss":
+    if variant.id != "log_loss":
         return 0
     shares = [row.times * (row.weight or 1) for row in case.rows]
     return fmean(
@@ -54,31 +54,31 @@ def _slack(reading: Variant, case: Case) -> float:
     )
 
 
-def first_explaining(readings: Iterable[Variant], seen: Sequence[Observation]) -> Variant | None:
-    return next((r for r in readings if all(explains(r, one) for one in seen)), None)
+def first_explaining(variants: Iterable[Variant], seen: Sequence[Observation]) -> Variant | None:
+    return next((r for r in variants if all(explains(r, one) for one in seen)), None)
 
 
-def is_error(reading: Variant, seen: Observation) -> bool:
+def is_error(variant: Variant, seen: Observation) -> bool:
     """Whether an unexplained answer is no number at all, as opposed to a wrong one."""
     value = seen.answer.value
     if seen.answer.fault or value is None:
         return True
-    if reading.measure.scope == "class" and reading.label is None:
+    if variant.measure.scope == "class" and variant.label is None:
         return isinstance(value, float)
     return isinstance(single(value), list | dict)
 
 
-def is_slight(reading: Variant, seen: Observation) -> bool:
+def is_slight(variant: Variant, seen: Observation) -> bool:
     """Whether a wrong number is so near that a reader would take it for rounding."""
-    wanted, found = expected(reading, seen.case), single(seen.answer.value)
+    wanted, found = expected(variant, seen.case), single(seen.answer.value)
     if wanted is None or isinstance(wanted, dict) or not isinstance(found, float):
         return False
     return abs(found - float(wanted)) < _SLIGHT
 
 
-def plain(reading: Variant, seen: Iterable[Observation]) -> list[Observation]:
+def plain(variant: Variant, seen: Iterable[Observation]) -> list[Observation]:
     """The answered observations on which no convention has a say."""
-    return [one for one in seen if not one.answer.fault and is_plain(reading, one.case)]
+    return [one for one in seen if not one.answer.fault and is_plain(variant, one.case)]
 
 
 def single(value: Returned) -> Returned:

@@ -23,7 +23,7 @@ _SCORE_NAMES = ("score", "prob")
 def form_for(session: Session, reference: Reference) -> tuple[Form, Variant]:
     """Of the forms that a measure can take, the one that the function has."""
     measure, settings = reference.measure, session.settings
-    reading = Variant(measure.id, reference.options(settings.options))
+    variant = Variant(measure.id, reference.options(settings.options))
     suited = [
         form for form in _forms(settings, measure.reads == "label_sets") if form.suits(measure)
     ]
@@ -34,7 +34,7 @@ def form_for(session: Session, reference: Reference) -> tuple[Form, Variant]:
         )
     options = []
     for form in suited[: 2 if measure.reads == "probabilities" else 1]:
-        option = _shaped(session, form, reading, reference.label)
+        option = _shaped(session, form, variant, reference.label)
         if option and applies(measure, _samples(option[0], 1)[0]):
             options.append(option)
     if not options:
@@ -58,11 +58,11 @@ def identify(session: Session) -> tuple[Form, Variant | None, list[Observation]]
         seen = [_probe(session, cases[0])]
         seen += [] if seen[0].answer.fault else [_probe(session, case) for case in cases[1:]]
         form = replace(form, per_class=_is_per_class(seen[0]))
-        for reading in form.meanings():
-            fits = applies(reading.measure, seen[0].case)
-            if fits and all(explains(reading, one) and not one.answer.fault for one in seen):
-                is_binary = reading.label is not None and not form.labels
-                return replace(form, labels=(0, 1)) if is_binary else form, reading, seen
+        for variant in form.meanings():
+            fits = applies(variant.measure, seen[0].case)
+            if fits and all(explains(variant, one) and not one.answer.fault for one in seen):
+                is_binary = variant.label is not None and not form.labels
+                return replace(form, labels=(0, 1)) if is_binary else form, variant, seen
         attempts.append((form, None, seen))
     return min(attempts, key=lambda attempt: any(one.answer.fault for one in attempt[2]))
 
@@ -84,11 +84,11 @@ def _forms(
 
 
 def _shaped(
-    session: Session, form: Form, reading: Variant, label: str | None
+    session: Session, form: Form, variant: Variant, label: str | None
 ) -> tuple[Form, Variant] | None:
     """A per-class measure comes as one class's value, or as every class's."""
-    if reading.measure.scope != "class":
-        return form, reading
+    if variant.measure.scope != "class":
+        return form, variant
     settings = form.settings
     given = (label, settings.positive, settings.kwargs.get("pos_label"))
     wanted = next((str(name) for name in given if name is not None), None)
@@ -104,15 +104,15 @@ def _shaped(
     one_class = replace(form, labels=labels)
     asked = form if form.kind == "scores" else one_class
     if _is_per_class(_probe(session, _samples(asked, 1)[0])):
-        return replace(form, per_class=True), reading
+        return replace(form, per_class=True), variant
     if form.kind == "scores" and len(labels) == 2:
         return None
     if wanted is None and len(labels) > 2:
         raise InputError(
-            f"{reading.measure.name} has a value for each class, and the function gave one. "
+            f"{variant.measure.name} has a value for each class, and the function gave one. "
             "Say which class with --positive LABEL."
         )
-    return one_class, reading._replace(label=positive)
+    return one_class, variant._replace(label=positive)
 
 
 def _labels_around(label: str) -> tuple[Label, ...]:

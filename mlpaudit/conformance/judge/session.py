@@ -38,14 +38,14 @@ class Session:
         )
 
     def observe(
-        self, case: Case, check: str, *, large: bool = False, may_refuse: bool = False
+        self, case: Case, challenge: str, *, large: bool = False, may_refuse: bool = False
     ) -> Observation:
         """The target's answer, which is asked for once. Only on a large case may it have hung."""
         if case not in self._answers:
             self._answers[case] = self.ask(case, large=large)
         # Code cannot tell which class a column of scores belongs to if the truth lacks one.
         lacks_class = case.has_scores and len({row.true for row in case.rows}) < case.classes
-        seen = Observation(case, self._answers[case], check, may_refuse or lacks_class)
+        seen = Observation(case, self._answers[case], challenge, may_refuse or lacks_class)
         if seen.answer.fault in ("noise", "crashed") or (seen.answer.fault == "hung" and not large):
             raise StoppedError(seen)
         return seen

@@ -47,7 +47,7 @@ class Judgement:
 
     @cached_property
     def allowed(self) -> list[Variant]:
-        return self.exam.form.conventions(self.exam.reading)
+        return self.exam.form.conventions(self.exam.variant)
 
     @cached_property
     def closest(self) -> Variant:
@@ -55,7 +55,7 @@ class Judgement:
         seen = self.exam.seen
         if throughout := first_explaining(self.allowed, seen):
             return throughout
-        telling = [one for one in seen if not is_plain(self.exam.reading, one.case)]
+        telling = [one for one in seen if not is_plain(self.exam.variant, one.case)]
         return min(self.allowed, key=lambda r: sum(not explains(r, one) for one in telling))
 
     @cached_property
@@ -88,16 +88,16 @@ class Judgement:
             matches = [self.closest, *self.rivals]
         example = self._smallest() if self.failures else None
         equivalent = [
-            followed(reading)
-            for reading in self.allowed
+            followed(variant)
+            for variant in self.allowed
             if verdict == "conforms"
-            and reading != self.closest
-            and first_explaining([reading], exam.seen)
+            and variant != self.closest
+            and first_explaining([variant], exam.seen)
         ]
         convention = matches[0] if matches else self.closest
         return MeasureVerdict(
-            measure=exam.reading.id,
-            label=label_of(exam.reading, labels),
+            measure=exam.variant.id,
+            label=label_of(exam.variant, labels),
             verdict=verdict,
             message=self._message(matches, example),
             cause=self._cause(example) if example else None,
@@ -116,7 +116,7 @@ class Judgement:
     @cached_property
     def _unpinned(self) -> Variant | None:
         """A convention that it follows throughout, though the user asked for another."""
-        free = self.exam.form.conventions(self.exam.reading, pinned=False)
+        free = self.exam.form.conventions(self.exam.variant, pinned=False)
         return first_explaining(free, self.exam.seen)
 
     def _explaining(self, seen: Sequence[Observation]) -> list[Variant]:
@@ -147,7 +147,7 @@ class Judgement:
             return self.exam.stopped
 
         def gravity(one: Observation) -> tuple[bool, ...]:
-            excusable = any(explains(reading, one) for reading in self.allowed)
+            excusable = any(explains(variant, one) for variant in self.allowed)
             unconvincing = (
                 excusable,
                 is_slight(self.closest, one),
@@ -162,7 +162,7 @@ class Judgement:
         def fails(case: Case, start: Observation) -> bool:
             if is_contested(self.closest, case):
                 return False
-            one = self.exam.session.observe(case, start.check, may_refuse=start.may_refuse)
+            one = self.exam.session.observe(case, start.challenge, may_refuse=start.may_refuse)
             if explains(self.closest, one) or gravity(one) > gravest:
                 return False
             found.append(one)
@@ -177,7 +177,7 @@ class Judgement:
 
     def _message(self, matches: Sequence[Variant], example: Observation | None) -> str:
         form = self.exam.form
-        name = named(self.exam.reading, form.labels)
+        name = named(self.exam.variant, form.labels)
         if example and not matches:
             if self.verdict == "error":
                 return mishap(example.answer)
@@ -204,14 +204,14 @@ class Judgement:
         if example.answer.fault == "type":
             return advice_on(example.answer)
         if self.verdict == "other-measure":
-            return next(filter(None, (mistaken_for(exam.reading, r) for r in self.rivals)), None)
+            return next(filter(None, (mistaken_for(exam.variant, r) for r in self.rivals)), None)
         if self._unpinned:
             return f"It follows another convention: {convention_text(self._unpinned)}."
         if example.case.size < 1000 and behaviour(exam.session.ask(example.case)) != behaviour(
             example.answer
         ):
             return "It gives another answer when asked again: it keeps state, or is random."
-        if all(any(explains(reading, one) for reading in self.allowed) for one in self.failures):
+        if all(any(explains(variant, one) for variant in self.allowed) for one in self.failures):
             return self._mixture(example)
         return (
             likely_cause(self.closest, exam.seen, self.wrong_numbers or self.failures)
@@ -230,16 +230,18 @@ class Judgement:
 
     def _resemblance(self) -> str | None:
         """Another measure that it computes, but with faults of its own."""
-        ordinary = [one for one in plain(self.closest, self.exam.seen) if one.check == "generated"]
+        ordinary = [
+            one for one in plain(self.closest, self.exam.seen) if one.challenge == "generated"
+        ]
         if all(explains(self.closest, one) for one in ordinary):
             return None
         for other in self._explaining(ordinary):
             text = f"On ordinary cases it computes {named(other, self.exam.form.labels)}."
-            return f"{text} {mistaken_for(self.exam.reading, other) or ''}".strip()
+            return f"{text} {mistaken_for(self.exam.variant, other) or ''}".strip()
         return None
 
     def _check_names(self) -> list[str]:
-        return list(dict.fromkeys([*self.exam.tried, *(one.check for one in self.failures)]))
+        return list(dict.fromkeys([*self.exam.tried, *(one.challenge for one in self.failures)]))
 
     def _check(self, name: str) -> Challenge:
         exam, cases = self.exam, self.exam.tried.get(name, 0)
@@ -267,8 +269,8 @@ class Judgement:
 
     def _charged_to(self, failure: Observation) -> str:
         """A wrong number that was asked for by a law, and does not break it, is just a case."""
-        is_own = failure.check in GROUPS or failure.check in self.exam.broken
-        return failure.check if is_own or is_error(self.closest, failure) else "generated"
+        is_own = failure.challenge in GROUPS or failure.challenge in self.exam.broken
+        return failure.challenge if is_own or is_error(self.closest, failure) else "generated"
 
     def _inline(self, case: Case) -> str:
         return ", ".join(input_lines(case, self.exam.form.settings))

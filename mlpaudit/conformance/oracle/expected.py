@@ -49,18 +49,18 @@ class Variant(NamedTuple):
         return self._replace(options=self.options.under(convention))
 
 
-def expected(reading: Variant, case: Case) -> Value | Values:
-    """The reading's value. None is undefined."""
-    if is_plain(reading, case):  # one evaluation then serves every convention
-        return _evaluated(reading.under(_STRICTEST), case)
-    return _evaluated(reading, case)
+def expected(variant: Variant, case: Case) -> Value | Values:
+    """The variant's value. None is undefined."""
+    if is_plain(variant, case):  # one evaluation then serves every convention
+        return _evaluated(variant.under(_STRICTEST), case)
+    return _evaluated(variant, case)
 
 
-def is_plain(reading: Variant, case: Case) -> bool:
+def is_plain(variant: Variant, case: Case) -> bool:
     """Whether every class has true rows and nothing is 0/0, so that no convention matters."""
     if not has_every_class(case):
         return False
-    return not is_undefined(_evaluated(reading.under(_STRICTEST), case))
+    return not is_undefined(_evaluated(variant.under(_STRICTEST), case))
 
 
 def is_undefined(value: Value | Values) -> bool:
@@ -93,34 +93,34 @@ def evidence_of(case: Case) -> Evidence:
 
 
 @lru_cache(maxsize=1 << 16)
-def _evaluated(reading: Variant, case: Case) -> Value | Values:
-    if reading.f_needs_both:
-        return _needing_both(reading, case)
+def _evaluated(variant: Variant, case: Case) -> Value | Values:
+    if variant.f_needs_both:
+        return _needing_both(variant, case)
     evidence = evidence_of(case)
-    whole = evaluate_on(reading.measure, evidence, reading.options, exact=True)
+    whole = evaluate_on(variant.measure, evidence, variant.options, exact=True)
     found = np.where(whole.defined, whole.value.astype(object), np.array(None)).tolist()
-    if reading.measure.scope != "class":
+    if variant.measure.scope != "class":
         return _number(found)
-    if reading.label is not None:
-        return _number(found[reading.label])
-    listed = evidence.tally.class_counts().averaged(reading.options.classes)
+    if variant.label is not None:
+        return _number(found[variant.label])
+    listed = evidence.tally.class_counts().averaged(variant.options.classes)
     return {index: _number(found[index]) for index in np.flatnonzero(listed).tolist()}
 
 
-def _needing_both(reading: Variant, case: Case) -> Value | Values:
+def _needing_both(variant: Variant, case: Case) -> Value | Values:
     counts = evidence_of(case).tally.class_counts(exact=True)
-    each = _evaluated(Variant("fscore", reading.under(_STRICTEST).options), case)
+    each = _evaluated(Variant("fscore", variant.under(_STRICTEST).options), case)
     assert isinstance(each, dict)
     each = {i: f if counts.support[i] and counts.predicted[i] else None for i, f in each.items()}
-    if reading.label is not None:
-        return each[reading.label]
-    listed = np.flatnonzero(counts.averaged(reading.options.classes)).tolist()
-    if reading.measure.scope == "class":
+    if variant.label is not None:
+        return each[variant.label]
+    listed = np.flatnonzero(counts.averaged(variant.options.classes)).tolist()
+    if variant.measure.scope == "class":
         return {i: each[i] for i in listed}
-    weights = {i: counts.support[i] if reading.measure.scope == "weighted" else 1 for i in listed}
+    weights = {i: counts.support[i] if variant.measure.scope == "weighted" else 1 for i in listed}
     known = [(weights[i], Fraction(f)) for i in listed if (f := each[i]) is not None]
     total = sum(weight for weight, _ in known)
-    if not total or (reading.options.undefined == "strict" and total < sum(weights.values())):
+    if not total or (variant.options.undefined == "strict" and total < sum(weights.values())):
         return None
     return Fraction(sum(weight * f for weight, f in known), total)
 

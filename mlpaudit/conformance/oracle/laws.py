@@ -52,20 +52,20 @@ def named(patterns: Sequence[str]) -> list[str]:
     return [name for name in registry() if any(fnmatchcase(name, p) for p in patterns)]
 
 
-def by_the_spec(reading: Variant, case: Case) -> Value:
+def by_the_spec(variant: Variant, case: Case) -> Value:
     """The spec's value, where no convention has a say in it."""
-    value = expected(reading, case) if is_plain(reading, case) else None
+    value = expected(variant, case) if is_plain(variant, case) else None
     assert not isinstance(value, dict), "a law is tried on one class at a time"
     return value
 
 
 def relations(
-    name: str, reading: Variant, case: Case, ask: Callable[[Variant, Case], Value] = by_the_spec
+    name: str, variant: Variant, case: Case, ask: Callable[[Variant, Case], Value] = by_the_spec
 ) -> Iterator[Relation]:
     """What a law asks on one case: nothing where a value is undefined."""
-    for label in _labels(reading, case):
+    for label in _labels(variant, case):
         with suppress(SilentError):
-            yield from RELATIONS[name](Trial(reading._replace(label=label), case, ask))
+            yield from RELATIONS[name](Trial(variant._replace(label=label), case, ask))
 
 
 def breaks(name: str, measure: Measure, exemption: Exemption) -> bool:
@@ -74,7 +74,7 @@ def breaks(name: str, measure: Measure, exemption: Exemption) -> bool:
     return not all(relation.holds(ROUNDING) for relation in found)
 
 
-def _labels(reading: Variant, case: Case) -> Sequence[int | None]:
-    if reading.measure.scope != "class" or reading.label is not None:
-        return [reading.label]
+def _labels(variant: Variant, case: Case) -> Sequence[int | None]:
+    if variant.measure.scope != "class" or variant.label is not None:
+        return [variant.label]
     return range(case.classes)

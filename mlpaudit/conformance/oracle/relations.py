@@ -32,24 +32,24 @@ class SilentError(Exception):
 class Trial:
     """A measure on a case. `ask` gives values: the spec's own, or those of the code under test."""
 
-    reading: Variant
+    variant: Variant
     case: Case
     ask: Callable[[Variant, Case], Value]
 
-    def value(self, case: Case | None = None, reading: Variant | None = None) -> Number:
-        value = self.ask(reading or self.reading, case or self.case)
+    def value(self, case: Case | None = None, variant: Variant | None = None) -> Number:
+        value = self.ask(variant or self.variant, case or self.case)
         if value is None:
             raise SilentError
         return value
 
     def other(self, measure: str, case: Case | None = None) -> Number:
         """Another measure, with the same options and class."""
-        return self.value(case, self.reading._replace(id=measure))
+        return self.value(case, self.variant._replace(id=measure))
 
     @property
     def ends(self) -> tuple[float, float]:
         """The worst and the best that the measure can be."""
-        spec = self.reading.measure.spec
+        spec = self.variant.measure.spec
         return spec.range if spec.better == "higher" else spec.range[::-1]
 
     def unchanged_on(self, case: Case) -> Relation:
@@ -67,7 +67,7 @@ def law(function: Callable[[Trial], Relations]) -> Callable[[Trial], Relations]:
 
 @law
 def in_range(t: Trial) -> Relations:
-    low, high = t.reading.measure.spec.range
+    low, high = t.variant.measure.spec.range
     yield Relation(low, "≤", t.value())
     yield Relation(t.value(), "≤", high)
 
@@ -90,9 +90,9 @@ def worst(t: Trial) -> Relations:
 
 @law
 def relabelling(t: Trial) -> Relations:
-    label = None if t.reading.label is None else t.case.classes - 1 - t.reading.label
+    label = None if t.variant.label is None else t.case.classes - 1 - t.variant.label
     yield Relation(
-        t.value(t.case.reversed_classes(), t.reading._replace(label=label)), "=", t.value()
+        t.value(t.case.reversed_classes(), t.variant._replace(label=label)), "=", t.value()
     )
 
 
@@ -121,11 +121,11 @@ def merging(t: Trial) -> Relations:
 @law
 def transposition(t: Trial) -> Relations:
     pairs = {"precision": "recall", "recall": "precision", "specificity": "npv"}
-    family = t.reading.measure.family
-    partner = t.reading.id.replace(family, (pairs | {"npv": "specificity"}).get(family, family))
-    inverse = replace(t.reading.options, beta=1 / t.reading.options.beta)
-    mirrored = Variant(partner, inverse, t.reading.label)
-    yield Relation(t.value(t.case.transposed()), "=", t.value(reading=mirrored))
+    family = t.variant.measure.family
+    partner = t.variant.id.replace(family, (pairs | {"npv": "specificity"}).get(family, family))
+    inverse = replace(t.variant.options, beta=1 / t.variant.options.beta)
+    mirrored = Variant(partner, inverse, t.variant.label)
+    yield Relation(t.value(t.case.transposed()), "=", t.value(variant=mirrored))
 
 
 @law
@@ -177,7 +177,7 @@ def skew_gap(t: Trial) -> Relations:
     support = evidence_of(t.case).tally.class_counts(exact=True).support
     gap = sum(
         (Fraction(rows) / support.sum() - Fraction(1, t.case.classes))
-        * t.value(reading=Variant("recall", t.reading.options, label))
+        * t.value(variant=Variant("recall", t.variant.options, label))
         for label, rows in enumerate(support)
     )
     yield Relation(t.value(), "=", t.other("recall_micro") - gap)
@@ -192,8 +192,8 @@ def two_macro_fscores(t: Trial) -> Relations:
 def complements(t: Trial) -> Relations:
     pairs = {"fnr": "recall", "fpr": "specificity", "error_rate": "accuracy"}
     pairs |= {second: first for first, second in pairs.items()}
-    family = t.reading.measure.family
-    yield Relation(t.value(), "=", 1 - t.other(t.reading.id.replace(family, pairs[family])))
+    family = t.variant.measure.family
+    yield Relation(t.value(), "=", 1 - t.other(t.variant.id.replace(family, pairs[family])))
 
 
 @law

@@ -8,8 +8,8 @@ from mlpaudit.conformance.settings import VerifySettings
 
 
 def cases(name, kind="labels", labels=(), **options):
-    reading = Variant("accuracy" if kind == "labels" else "log_loss")
-    return cases_of(GROUPS[name], Form(VerifySettings(**options), kind, labels), reading)
+    variant = Variant("accuracy" if kind == "labels" else "log_loss")
+    return cases_of(GROUPS[name], Form(VerifySettings(**options), kind, labels), variant)
 
 
 def test_the_seed_decides_the_cases():

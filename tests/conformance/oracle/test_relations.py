@@ -47,9 +47,9 @@ def some_cases(kind):
 def test_the_law_finds_its_fault(name):
     measure, fault = FAULTS[name]
 
-    def ask(reading, case):
-        value = by_the_spec(reading, case)
-        return fault(value, case) if reading.id == measure and value is not None else value
+    def ask(variant, case):
+        value = by_the_spec(variant, case)
+        return fault(value, case) if variant.id == measure and value is not None else value
 
     cases = some_cases(laws()[name].inputs[0])
     found = [r for case in cases for r in relations(name, Variant(measure), case, ask)]
