@@ -9,7 +9,7 @@ from mlpaudit.counts import column_names
 from mlpaudit.counts.column_names import Role, column_named, matching, name_key, usual_column
 from mlpaudit.errors import InputError
 from mlpaudit.readers.choose_scores import chosen_scores
-from mlpaudit.readers.files.table import Sheet
+from mlpaudit.readers.files.table import FileTable
 from mlpaudit.readers.options import ReadOptions
 from mlpaudit.readers.rows import BY, ID, INDEX, LIKELY_ID, PRED, TRUE, WEIGHT
 from mlpaudit.words import quoted
@@ -34,7 +34,7 @@ class Choice:
         """The columns that cannot be the truth or the prediction unless the user says so."""
         return {*self.scores, *(i for role, i in self.columns.items() if not role.startswith(BY))}
 
-    def names(self, sheet: Sheet) -> dict[str, str]:
+    def names(self, sheet: FileTable) -> dict[str, str]:
         """For the report: the name of each column that was used."""
         order = (TRUE, PRED, ID, WEIGHT)
         return {role: sheet.columns[self.columns[role]] for role in order if role in self.columns}
@@ -64,7 +64,7 @@ def extras(read_options: ReadOptions) -> dict[str, str]:
     return weight | {BY + name: name for name in read_options.by}
 
 
-def choose_truth(sheet: Sheet, read_options: ReadOptions) -> Choice:
+def choose_truth(sheet: FileTable, read_options: ReadOptions) -> Choice:
     """The columns of a --truth-file."""
     named = {
         role: name for role, name in extras(read_options).items() if matching(name, sheet.columns)
@@ -82,7 +82,7 @@ def choose_truth(sheet: Sheet, read_options: ReadOptions) -> Choice:
 
 
 def choose_predictions(
-    sheet: Sheet, read_options: ReadOptions, elsewhere: Collection[str]
+    sheet: FileTable, read_options: ReadOptions, elsewhere: Collection[str]
 ) -> Choice:
     """The columns of a file of predictions. `elsewhere` are the roles that the truth file fills."""
     named = extras(read_options) | {TRUE: read_options.true, PRED: read_options.pred}
@@ -105,7 +105,7 @@ def choose_predictions(
     return choice
 
 
-def add_likely_id(sheet: Sheet, choice: Choice) -> None:
+def add_likely_id(sheet: FileTable, choice: Choice) -> None:
     """A column that can show a pairing by position to be wrong."""
     if ID in choice.columns:
         return
@@ -115,20 +115,20 @@ def add_likely_id(sheet: Sheet, choice: Choice) -> None:
         choice.columns[INDEX] = 0
 
 
-def likely_ids(sheet: Sheet, choice: Choice) -> list[int]:
+def likely_ids(sheet: FileTable, choice: Choice) -> list[int]:
     """Columns that are named like an id, the plainest name first."""
     found = [i for i, name in enumerate(sheet.columns) if _is_id(name) and i not in choice.taken]
     return sorted(found, key=lambda i: (len(sheet.columns[i]), sheet.columns[i]))
 
 
-def evident_weight(sheet: Sheet, choice: Choice) -> str | None:
+def evident_weight(sheet: FileTable, choice: Choice) -> str | None:
     """An unused column that may say how many rows each row stands for."""
     used = set(choice.columns.values())
     found = (x for i, x in enumerate(sheet.columns) if name_key(x) in _WEIGHTS and i not in used)
     return next(found, None)
 
 
-def evident_scores(sheet: Sheet, choice: Choice, labels: Collection[str] = ()) -> str | None:
+def evident_scores(sheet: FileTable, choice: Choice, labels: Collection[str] = ()) -> str | None:
     """What to give --scores, where the unused columns plainly hold scores."""
     taken = choice.taken
     names = [
@@ -146,11 +146,11 @@ def evident_scores(sheet: Sheet, choice: Choice, labels: Collection[str] = ()) -
     return None
 
 
-def _named(sheet: Sheet, names: dict[str, str | None]) -> Choice:
+def _named(sheet: FileTable, names: dict[str, str | None]) -> Choice:
     return Choice({r: column_named(x, sheet.columns, sheet.name) for r, x in names.items() if x})
 
 
-def _settle(role: Role, found: int | None, sheet: Sheet, choice: Choice) -> None:
+def _settle(role: Role, found: int | None, sheet: FileTable, choice: Choice) -> None:
     if found is not None:
         choice.columns[role] = found
         return
@@ -172,7 +172,7 @@ def _recurs(name: str, cells: Collection[str]) -> bool:
     return name in cells or name.isdigit()
 
 
-def _unnamed_prediction(sheet: Sheet, choice: Choice, *, only: bool) -> int | None:
+def _unnamed_prediction(sheet: FileTable, choice: Choice, *, only: bool) -> int | None:
     """Beside a truth file, `label` is the prediction, and so is the one column that is left."""
     found = [
         column
@@ -186,14 +186,14 @@ def _unnamed_prediction(sheet: Sheet, choice: Choice, *, only: bool) -> int | No
     return _only_column(sheet, choice, column_names.TRUE) if only else None
 
 
-def _only_column(sheet: Sheet, choice: Choice, but_not: Collection[str]) -> int | None:
+def _only_column(sheet: FileTable, choice: Choice, but_not: Collection[str]) -> int | None:
     left = _left_over(sheet, choice)
     if len(left) != 1 or name_key(name := sheet.columns[left[0]]) in but_not:
         return None
     return None if _recurs(name, [row[left[0]] for row in sheet.sample]) else left[0]
 
 
-def _left_over(sheet: Sheet, choice: Choice) -> list[int]:
+def _left_over(sheet: FileTable, choice: Choice) -> list[int]:
     used = {*choice.scores, *choice.columns.values()}
     return [
         column
@@ -202,7 +202,7 @@ def _left_over(sheet: Sheet, choice: Choice) -> list[int]:
     ]
 
 
-def _is_index(sheet: Sheet, column: int) -> bool:
+def _is_index(sheet: FileTable, column: int) -> bool:
     name = sheet.columns[column]
     return bool(_INDEX.fullmatch(name_key(name))) or name == f"column{column + 1}"
 
@@ -211,7 +211,7 @@ def _is_id(name: str) -> bool:
     return name_key(name) in column_names.IDS or bool(_ID_ENDING.search(name))
 
 
-def _choose_scores(sheet: Sheet, scores: str, choice: Choice) -> None:
+def _choose_scores(sheet: FileTable, scores: str, choice: Choice) -> None:
     labels = chosen_scores(scores, sheet.columns, sheet.name, choice.columns.values())
     choice.scores = list(labels)
     if len(labels) > 1 or not sheet.holds_lists(choice.scores[0]):

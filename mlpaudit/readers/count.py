@@ -17,7 +17,7 @@ from mlpaudit.counts.labels import Labelling
 from mlpaudit.counts.multilabel import LabelSets
 from mlpaudit.counts.scores.from_columns import from_scores
 from mlpaudit.errors import InputError
-from mlpaudit.readers.files.context import Workspace
+from mlpaudit.readers.files.context import ReadContext
 from mlpaudit.readers.from_files import Gathered
 from mlpaudit.readers.label_checks import in_the_same_terms
 from mlpaudit.readers.label_lists import as_label_sets
@@ -42,7 +42,7 @@ class _Settled(Labelling):
         return cast("str | None", value)
 
 
-def tally_of(gathered: Gathered, read_options: ReadOptions, space: Workspace) -> Tally:
+def tally_of(gathered: Gathered, read_options: ReadOptions, space: ReadContext) -> Tally:
     name = gathered.source.name
     try:
         tally = _tally(gathered.rows, read_options, space)
@@ -74,7 +74,7 @@ def reading_of(gathered: Gathered, tally: Tally, notes: list[str]) -> Reading:
     return Reading(tally.evidence, source, tuple(_slices(tally)), gathered.repeated_ids)
 
 
-def _tally(rows: Rows, read_options: ReadOptions, space: Workspace) -> Tally:
+def _tally(rows: Rows, read_options: ReadOptions, space: ReadContext) -> Tally:
     labelling = read_options.labelling
     if read_options.multilabel is not None:
         rows, labelling, notes = as_label_sets(rows, read_options.multilabel, labelling)
@@ -137,7 +137,7 @@ def _cells(rows: Rows) -> tuple[Coded, Coded, Array, Array | None]:
     return true, pred, counts, None if weights is None else totals
 
 
-def _refuse_missing(rows: Rows, labelling: Labelling, space: Workspace) -> None:
+def _refuse_missing(rows: Rows, labelling: Labelling, space: ReadContext) -> None:
     """The counts would refuse these rows too, but could not say where they stand."""
     if labelling.missing != "drop" and (empty := rows.holding(TRUE, {None})).any():
         error = MissingLabelError("true", int(rows.counts[empty].sum()), empty)

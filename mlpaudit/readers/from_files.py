@@ -11,11 +11,16 @@ from mlpaudit.counts.evidence import RepeatedIds
 from mlpaudit.documents import Source
 from mlpaudit.errors import InputError
 from mlpaudit.readers import choose_columns as choosing
-from mlpaudit.readers.files.clean import File, bare_scores, read_bare, read_sheet
-from mlpaudit.readers.files.context import Workspace
-from mlpaudit.readers.files.detect import format_of, open_file
+from mlpaudit.readers.files.clean import (
+    FileRows,
+    headerless_scores,
+    read_headerless_rows,
+    read_table_rows,
+)
+from mlpaudit.readers.files.context import ReadContext
+from mlpaudit.readers.files.detect import detect_format, open_file
 from mlpaudit.readers.files.headerless import open_array
-from mlpaudit.readers.files.table import Bare, Sheet
+from mlpaudit.readers.files.table import FileTable, HeaderlessFile
 from mlpaudit.readers.join import with_truth, without_repeats
 from mlpaudit.readers.options import ReadOptions
 from mlpaudit.readers.rows import EMPTY, PRED, SCORES, TRUE, Rows, stacked
@@ -29,7 +34,7 @@ _MOST_NOTES = 5
 @dataclass(frozen=True)
 class Gathered:
     rows: Rows
-    files: list[File]
+    files: list[FileRows]
     source: Source
     repeated_ids: RepeatedIds | None
 
@@ -42,7 +47,7 @@ def check_options(read_options: ReadOptions) -> None:
 
 
 def gather(
-    names: Sequence[str], read_options: ReadOptions, space: Workspace, *, paired: bool = False
+    names: Sequence[str], read_options: ReadOptions, space: ReadContext, *, paired: bool = False
 ) -> Gathered:
     """The rows of some files as one. They are only counted, unless their order is needed."""
     truth = (
@@ -96,37 +101,44 @@ def joint_name(names: Sequence[str]) -> str:
     return f"{names[0]} and {counted(len(names) - 1, 'other file')}"
 
 
-def _read_truth(name: str, read_options: ReadOptions, space: Workspace) -> File:
+def _read_truth(name: str, read_options: ReadOptions, space: ReadContext) -> FileRows:
     opened = open_file(name, choosing.wanted_names(read_options), read_options, space)
-    if isinstance(opened, Bare):
-        return read_bare(opened, "true", read_options, space)
+    if isinstance(opened, HeaderlessFile):
+        return read_headerless_rows(opened, "true", read_options, space)
     choice = choosing.choose_truth(opened, read_options)
     choosing.add_likely_id(opened, choice)
-    return read_sheet(opened, choice, read_options, space, in_order=True)
+    return read_table_rows(opened, choice, read_options, space, in_order=True)
 
 
 def _read_answers(
-    name: str, truth: File | None, read_options: ReadOptions, space: Workspace, *, paired: bool
-) -> File:
+    name: str,
+    truth: FileRows | None,
+    read_options: ReadOptions,
+    space: ReadContext,
+    *,
+    paired: bool,
+) -> FileRows:
     opened = open_file(name, choosing.wanted_names(read_options), read_options, space)
     elsewhere = {TRUE, *truth.choice.columns} if truth else set()
-    if isinstance(opened, Sheet):
+    if isinstance(opened, FileTable):
         choice = choosing.choose_predictions(opened, read_options, elsewhere)
         if paired or truth:
             choosing.add_likely_id(opened, choice)
         in_order = bool(paired or truth or read_options.id or read_options.scores)
-        return read_sheet(opened, choice, read_options, space, in_order=in_order)
+        return read_table_rows(opened, choice, read_options, space, in_order=in_order)
     if lacking := [x for role, x in choosing.extras(read_options).items() if role not in elsewhere]:
         raise InputError(
             f"{opened.name} has no column {listed(lacking)}: it holds one value a row. "
             "Put that column in the truth file."
         )
-    return read_bare(
+    return read_headerless_rows(
         opened, _bare_role(name, opened, bool(truth), read_options), read_options, space
     )
 
 
-def _bare_role(name: str, bare: Bare, has_truth: bool, read_options: ReadOptions) -> Role | None:
+def _bare_role(
+    name: str, bare: HeaderlessFile, has_truth: bool, read_options: ReadOptions
+) -> Role | None:
     """What a file of values alone holds. None is scores."""
     scores = read_options.scores
     named = scores is not None and (
@@ -147,7 +159,7 @@ def _bare_role(name: str, bare: Bare, has_truth: bool, read_options: ReadOptions
     return "pred"
 
 
-def _alike(files: list[File]) -> list[Rows]:
+def _alike(files: list[FileRows]) -> list[Rows]:
     """Each file's rows, with its columns of scores in the first file's order."""
     first = files[0].rows
     parts = [first]
@@ -172,14 +184,14 @@ def _shape(rows: Rows) -> tuple[object, ...]:
 
 
 def _with_array_of_scores(
-    rows: Rows, shown: str, read_options: ReadOptions, space: Workspace
+    rows: Rows, shown: str, read_options: ReadOptions, space: ReadContext
 ) -> Rows:
     if read_options.scores is None or SCORES in rows.numbers:
         return rows
     file = space.open(read_options.scores)
-    if format_of(file) != "npy":
+    if detect_format(file) != "npy":
         raise InputError(f"{file.name} is no NumPy array. Save the scores with np.save.")
-    scores = bare_scores(open_array(file))
+    scores = headerless_scores(open_array(file))
     if len(scores) != len(rows):
         raise InputError(
             f"{file.name} has {counted(len(scores), 'row')} and {shown} has {len(rows):,}. "
@@ -191,12 +203,16 @@ def _with_array_of_scores(
     return replace(rows, numbers=rows.numbers | {SCORES: scores})
 
 
-def _is_lines(file: File) -> bool:
-    return isinstance(file.opened, Bare) and file.opened.has_blank_lines
+def _is_lines(file: FileRows) -> bool:
+    return isinstance(file.opened, HeaderlessFile) and file.opened.has_blank_lines
 
 
 def _without_blank_lines(
-    answers: Rows, truth: Rows, answer_file: File, truth_file: File, read_options: ReadOptions
+    answers: Rows,
+    truth: Rows,
+    answer_file: FileRows,
+    truth_file: FileRows,
+    read_options: ReadOptions,
 ) -> tuple[Rows, Rows]:
     """With one label a line, an empty line is a missing label if the other file has that row."""
     sides = answers, truth

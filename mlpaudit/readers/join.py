@@ -10,7 +10,7 @@ from mlpaudit.counts.class_counts import Array
 from mlpaudit.counts.evidence import RepeatedIds
 from mlpaudit.counts.labels import Missing
 from mlpaudit.errors import InputError
-from mlpaudit.readers.files.context import Workspace
+from mlpaudit.readers.files.context import ReadContext
 from mlpaudit.readers.files.query import id_texts
 from mlpaudit.readers.rows import BY, ID, INDEX, LIKELY_ID, MARK, SCORES, TRUTH_MARK, WEIGHT, Rows
 from mlpaudit.words import counted, listed, quoted
@@ -21,7 +21,7 @@ _EXAMPLES = 5
 _DIFFERENCE = {"true": "true class", "pred": "prediction"}
 
 
-def without_repeats(rows: Rows, space: Workspace) -> tuple[Rows, RepeatedIds | None]:
+def without_repeats(rows: Rows, space: ReadContext) -> tuple[Rows, RepeatedIds | None]:
     """Each id's first row. Rows that share an id must agree."""
     if ID not in rows.numbers:
         return rows, None
@@ -65,14 +65,14 @@ def partners(rows: Rows, others: Rows) -> Array:
     return np.asarray(places[ids])
 
 
-def unmatched(rows: Rows, found: Array, space: Workspace) -> str:
+def unmatched(rows: Rows, found: Array, space: ReadContext) -> str:
     """`3 ids ('a', 'b' and 'c')`."""
     lost = rows.numbers[ID][found == NOWHERE]
     examples = ", ".join(map(quoted, id_texts(space.engine, lost[:_EXAMPLES])))
     return f"{counted(len(lost), 'id')} ({examples}{', …' * (len(lost) > _EXAMPLES)})"
 
 
-def check_positions(a: Rows, b: Rows, names: tuple[str, str], space: Workspace) -> None:
+def check_positions(a: Rows, b: Rows, names: tuple[str, str], space: ReadContext) -> None:
     """Rows are paired by position only where the files are as long, and no ids say otherwise."""
     if len(a) != len(b):
         heading = " If a first line is a heading, name it with --true or --pred."
@@ -104,7 +104,7 @@ def check_positions(a: Rows, b: Rows, names: tuple[str, str], space: Workspace) 
 
 
 def with_truth(
-    answers: Rows, truth: Rows, names: tuple[str, str], missing: Missing | None, space: Workspace
+    answers: Rows, truth: Rows, names: tuple[str, str], missing: Missing | None, space: ReadContext
 ) -> Rows:
     """The truth's rows, each with its prediction."""
     if ID in truth.numbers:
@@ -116,7 +116,7 @@ def with_truth(
 
 
 def _in_order_of(
-    truth: Rows, answers: Rows, names: tuple[str, str], missing: Missing | None, space: Workspace
+    truth: Rows, answers: Rows, names: tuple[str, str], missing: Missing | None, space: ReadContext
 ) -> Rows:
     """An id without a prediction has an empty one. A prediction without truth cannot be scored."""
     found, scored = partners(truth, answers), partners(answers, truth)

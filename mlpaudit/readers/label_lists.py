@@ -11,7 +11,7 @@ from mlpaudit.counts.arrays import Coded
 from mlpaudit.counts.cells import refuse_continuous
 from mlpaudit.counts.labels import Labelling, label_text
 from mlpaudit.errors import InputError
-from mlpaudit.readers.files.json_file import parsed
+from mlpaudit.readers.files.json_file import parse_json
 from mlpaudit.readers.rows import PRED, TRUE, Rows
 from mlpaudit.words import counted, quoted
 
@@ -96,7 +96,7 @@ def _unquoted(item: str) -> str:
     if len(item) < 2 or item[0] != item[-1] or item[0] not in "'\"":
         return item
     if item[0] == '"' and "\\" in item:
-        return str(parsed(item, "a list of labels"))
+        return str(parse_json(item, "a list of labels"))
     return re.sub(r"\\(.)", r"\1", item[1:-1])
 
 

@@ -14,7 +14,7 @@ from mlpaudit.counts.evidence import Reading
 from mlpaudit.counts.labels import sort_labels
 from mlpaudit.errors import InputError
 from mlpaudit.readers.count import Tally, reading_of, tally_of
-from mlpaudit.readers.files.context import Workspace, workspace
+from mlpaudit.readers.files.context import ReadContext, read_context
 from mlpaudit.readers.files.inputs import expand
 from mlpaudit.readers.from_files import Gathered, check_options, gather
 from mlpaudit.readers.join import NOWHERE, check_positions, partners, unmatched
@@ -49,7 +49,7 @@ def read_paired(
     names = expand(paths)
     if len(names) < 2:
         raise InputError("a comparison needs two files or more. Name one for each model.")
-    with workspace(read_options.encoding, progress) as space:
+    with read_context(read_options.encoding, progress) as space:
         space.files = len(names) * (1 + bool(read_options.truth_file))
         for file in map(space.open, names):
             if is_saved(file.path):
@@ -72,7 +72,7 @@ def read_paired(
     return Paired(labels, cells[0], cells[1:], rows, amounts, readings)
 
 
-def _aligned(first: Gathered, other: Gathered, space: Workspace) -> Gathered:
+def _aligned(first: Gathered, other: Gathered, space: ReadContext) -> Gathered:
     """The other file's rows in the first's order. They must have the same truth and weights."""
     a, b, names = first.rows, other.rows, (first.source.name, other.source.name)
     if ID in a.numbers:

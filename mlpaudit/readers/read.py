@@ -18,10 +18,10 @@ from mlpaudit.readers.choose_columns import (
     names_columns,
 )
 from mlpaudit.readers.count import reading_of, tally_of
-from mlpaudit.readers.files.clean import File
-from mlpaudit.readers.files.context import Workspace, workspace
+from mlpaudit.readers.files.clean import FileRows
+from mlpaudit.readers.files.context import ReadContext, read_context
 from mlpaudit.readers.files.inputs import STANDARD_INPUT, expand, refuse_repeats
-from mlpaudit.readers.files.table import Sheet
+from mlpaudit.readers.files.table import FileTable
 from mlpaudit.readers.from_files import check_options, gather, joint_name
 from mlpaudit.readers.merge_counts import as_asked, merged
 from mlpaudit.readers.options import ReadOptions
@@ -37,7 +37,7 @@ def read_predictions(
     if not names:
         raise InputError("there is no file to read. Name one, or - for standard input.")
     refuse_repeats([*names, *filter(None, [read_options.truth_file])])
-    with workspace(read_options.encoding, progress) as space:
+    with read_context(read_options.encoding, progress) as space:
         files = {name: space.open(name) for name in names}
         counted = {name: file for name, file in files.items() if saved_counts.is_saved(file.path)}
         readings = [
@@ -58,7 +58,7 @@ def input_files(paths: Sequence[str], read_options: ReadOptions) -> list[Path]:
     return [Path(name) for name in names if name and name != STANDARD_INPUT]
 
 
-def _read_rows(names: Sequence[str], read_options: ReadOptions, space: Workspace) -> Reading:
+def _read_rows(names: Sequence[str], read_options: ReadOptions, space: ReadContext) -> Reading:
     space.files = len(names) + bool(read_options.truth_file)
     gathered = gather(names, read_options, space)
     tally = tally_of(gathered, read_options, space)
@@ -77,10 +77,10 @@ def _counted_twice(digests: dict[str, str], notes: Sequence[str]) -> Iterator[st
             yield f"The saved counts hold the rows of {name} already, so those count twice."
 
 
-def _hints(file: File, labels: Sequence[str], read_options: ReadOptions) -> Iterator[str]:
+def _hints(file: FileRows, labels: Sequence[str], read_options: ReadOptions) -> Iterator[str]:
     """Columns that were not used, and that the user may want to be."""
     sheet = file.opened
-    if not isinstance(sheet, Sheet):
+    if not isinstance(sheet, FileTable):
         return
     unscored = read_options.scores is None and read_options.multilabel is None
     if unscored and (scores := evident_scores(sheet, file.choice, set(labels))):

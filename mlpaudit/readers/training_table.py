@@ -8,13 +8,13 @@ from typing import Any
 from mlpaudit.counts.column_names import column_named, name_key
 from mlpaudit.documents import Source
 from mlpaudit.errors import InputError
-from mlpaudit.readers.files.context import Workspace, workspace
-from mlpaudit.readers.files.csv_file import TOTALS, Delimited
-from mlpaudit.readers.files.csv_header import Cells, extent
+from mlpaudit.readers.files.context import ReadContext, read_context
+from mlpaudit.readers.files.csv_file import TOTALS_LABEL, CsvTable
+from mlpaudit.readers.files.csv_header import Cells, used_width
 from mlpaudit.readers.files.detect import open_file
 from mlpaudit.readers.files.duckdb_engine import UnreadableError
-from mlpaudit.readers.files.json_file import JsonLines
-from mlpaudit.readers.files.table import Sheet, no_rows
+from mlpaudit.readers.files.json_file import JsonLinesTable
+from mlpaudit.readers.files.table import FileTable, no_rows_error
 from mlpaudit.readers.options import ReadOptions
 from mlpaudit.words import counted, quoted
 
@@ -43,16 +43,16 @@ def read_table(
     path: str, wanted: Sequence[str], encoding: str | None = None, sheet: str | None = None
 ) -> TrainingTable:
     """`wanted` are names that the header should hold. An unnamed index column is left out."""
-    with workspace(encoding) as space:
+    with read_context(encoding) as space:
         opened = open_file(path, wanted, ReadOptions(encoding=encoding, sheet=sheet), space)
-        if not isinstance(opened, Sheet):
+        if not isinstance(opened, FileTable):
             raise InputError(
                 f"{opened.name} has one value a row. Give a table with named columns, separated "
                 "by commas, semicolons or tabs."
             )
         rows, place = _rows(opened, space)
         if not rows:
-            raise no_rows(opened.name)
+            raise no_rows_error(opened.name)
         _refuse_totals(rows, place)
         columns = _columns(opened, rows, space)
         notes, _ = space.take_notes()
@@ -62,13 +62,13 @@ def read_table(
     )
 
 
-def _rows(sheet: Sheet, space: Workspace) -> tuple[list[Cells], Callable[[int], str]]:
+def _rows(sheet: FileTable, space: ReadContext) -> tuple[list[Cells], Callable[[int], str]]:
     """The rows, and a way to name them that does not need the file any more."""
     most = MOST_CELLS // max(len(sheet.columns), 1)
-    if not isinstance(sheet, Delimited):
+    if not isinstance(sheet, CsvTable):
         rows = [[(cell or "").strip() for cell in row] for row in _queried(sheet, most + 1, space)]
         _refuse_too_long(sheet, len(rows), most)
-        if isinstance(sheet, JsonLines):
+        if isinstance(sheet, JsonLinesTable):
             return rows, sheet.places().__getitem__
         return rows, sheet.place
     rows, places, header = [], [], [x.casefold() for x in sheet.columns]
@@ -82,14 +82,14 @@ def _rows(sheet: Sheet, space: Workspace) -> tuple[list[Cells], Callable[[int], 
             and any(cells)
         ):
             space.notes.append(f"Skipped the repeats of the header in {sheet.name}.")
-        elif extent(cells):
+        elif used_width(cells):
             rows.append(cells)
             places.append(at)
             _refuse_too_long(sheet, len(rows), most)
     return rows, lambda row: sheet.where(places[row])
 
 
-def _queried(sheet: Sheet, most: int, space: Workspace) -> list[tuple[Any, ...]]:
+def _queried(sheet: FileTable, most: int, space: ReadContext) -> list[tuple[Any, ...]]:
     columns = range(len(sheet.columns))
     cells = ", ".join(map(sheet.text, columns))
     while True:
@@ -99,7 +99,7 @@ def _queried(sheet: Sheet, most: int, space: Workspace) -> list[tuple[Any, ...]]
             sheet.recover(str(error))
 
 
-def _refuse_too_long(sheet: Sheet, rows: int, most: int) -> None:
+def _refuse_too_long(sheet: FileTable, rows: int, most: int) -> None:
     if rows > most:
         raise InputError(
             f"{sheet.name} has over {MOST_CELLS:,} cells, the limit for training. Take a sample "
@@ -109,12 +109,12 @@ def _refuse_too_long(sheet: Sheet, rows: int, most: int) -> None:
 
 def _refuse_totals(rows: list[Cells], place: Callable[[int], str]) -> None:
     for column, cell in enumerate(rows[-1]):
-        if TOTALS.fullmatch(cell) and not any(row[column] == cell for row in rows[:-1]):
+        if TOTALS_LABEL.fullmatch(cell) and not any(row[column] == cell for row in rows[:-1]):
             raise InputError(f"{place(len(rows) - 1)}: this looks like a totals row. Delete it.")
 
 
-def _columns(sheet: Sheet, rows: list[Cells], space: Workspace) -> dict[str, list[str]]:
-    unnamed = sheet.unnamed if isinstance(sheet, Delimited) else []
+def _columns(sheet: FileTable, rows: list[Cells], space: ReadContext) -> dict[str, list[str]]:
+    unnamed = sheet.unnamed if isinstance(sheet, CsvTable) else []
     columns: dict[str, list[str]] = {}
     for column, name in enumerate(sheet.columns):
         cells = [row[column] for row in rows]

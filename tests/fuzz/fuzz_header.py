@@ -10,7 +10,7 @@ import atheris
 
 with atheris.instrument_imports(include=["mlpaudit.readers.files.csv_header"]):
     from mlpaudit.errors import InputError
-    from mlpaudit.readers.files.csv_header import find_header, records
+    from mlpaudit.readers.files.csv_header import csv_records, find_header
 
 WORDS = ["true", "pred", "label", "id", "column1", "False", "sep=", "0,5", "a"]
 PIECES = [*WORDS, *',,,;\t|\n\n\n\r"" 01']
@@ -28,7 +28,7 @@ def check(data):
         header = find_header(lines, [[], ["a"], ["column1"]][len(data) % 3], "a.csv")
     except InputError:
         return
-    rows = [record.cells for record in records(lines, header.separator)]
+    rows = [record.cells for record in csv_records(lines, header.separator)]
     assert header.titles <= header.start <= len(rows)
     if header.names:
         assert header.names == [cell.strip() for cell in rows[header.start - 1]]

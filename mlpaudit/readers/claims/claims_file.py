@@ -15,7 +15,7 @@ from mlpaudit.counts.labels import label_text
 from mlpaudit.documents import Source
 from mlpaudit.errors import InputError
 from mlpaudit.readers.claims.printed import printed_claims
-from mlpaudit.readers.files.context import workspace
+from mlpaudit.readers.files.context import read_context
 from mlpaudit.words import quoted
 
 FORMAT_VERSION = 1
@@ -47,11 +47,11 @@ class Entry(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
 
 def read_claims(name: str, encoding: str | None = None) -> tuple[list[Reported], Source]:
     """The claims in a file, or on standard input, whichever form they take."""
-    with workspace(encoding) as space:
-        file = space.open(name)
+    with read_context(encoding) as context:
+        file = context.open(name)
         with file.text() as stream:
             text = stream.read(MOST_CHARACTERS + 1)
-        source = Source(name=file.name, sha256=space.sha256([name]))
+        source = Source(name=file.name, sha256=context.sha256([name]))
     if "\0" in text:
         raise file.wrong_encoding()
     if len(text) > MOST_CHARACTERS:

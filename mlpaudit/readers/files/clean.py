@@ -13,9 +13,9 @@ from mlpaudit.counts.column_names import Role, name_key
 from mlpaudit.counts.labels import is_fractional, label_text
 from mlpaudit.errors import InputError
 from mlpaudit.readers.choose_columns import Choice
-from mlpaudit.readers.files.context import Workspace
-from mlpaudit.readers.files.query import BLANK, NO_ID, Fetch
-from mlpaudit.readers.files.table import SAMPLE_ROWS, Bare, Sheet, no_rows
+from mlpaudit.readers.files.context import ReadContext
+from mlpaudit.readers.files.query import BLANK, NO_ID, RowQuery
+from mlpaudit.readers.files.table import SAMPLE_ROWS, FileTable, HeaderlessFile, no_rows_error
 from mlpaudit.readers.files.totals_row import refuse_totals
 from mlpaudit.readers.options import ReadOptions
 from mlpaudit.readers.rows import EMPTY, ID, MARK, PRED, SCORES, TRUE, WEIGHT, Rows, recoded
@@ -28,25 +28,30 @@ _MISREAD = re.compile('\n|\0(?: *"|\ufeff)')
 
 
 @dataclass(frozen=True)
-class File:
-    opened: Sheet | Bare
+class FileRows:
+    opened: FileTable | HeaderlessFile
     choice: Choice
     rows: Rows
 
     @property
     def columns(self) -> dict[str, str]:
-        if isinstance(self.opened, Sheet):
+        if isinstance(self.opened, FileTable):
             return self.choice.names(self.opened)
         heading = self.opened.heading
         return dict.fromkeys(self.rows.text, heading) if heading else {}
 
 
-def read_sheet(
-    sheet: Sheet, choice: Choice, read_options: ReadOptions, space: Workspace, *, in_order: bool
-) -> File:
+def read_table_rows(
+    sheet: FileTable,
+    choice: Choice,
+    read_options: ReadOptions,
+    context: ReadContext,
+    *,
+    in_order: bool,
+) -> FileRows:
     _refuse_scores_as_labels(sheet, choice, read_options)
-    fetch = Fetch(sheet, choice, space, read_options.multilabel is not None)
-    method = Fetch.in_order if in_order else Fetch.counted
+    fetch = RowQuery(sheet, choice, context, read_options.multilabel is not None)
+    method = RowQuery.in_order if in_order else RowQuery.counted
     rows = method(fetch)
     if _may_be_misread(rows) and sheet.read_again():
         rows = method(fetch)
@@ -55,18 +60,20 @@ def read_sheet(
         rows = method(replace(fetch, mark_blanks=True))
         rows = _as_labels(rows, read_options, decimal_comma=sheet.decimal_comma)
         rows = _without_blank_rows(rows, fetch)
-    rows = _without_repeated_headers(rows, sheet, choice, space)
+    rows = _without_repeated_headers(rows, sheet, choice, context)
     if not len(rows):
-        raise no_rows(sheet.name)
-    refuse_totals(rows, sheet, choice, read_options.labelling, space)
+        raise no_rows_error(sheet.name)
+    refuse_totals(rows, sheet, choice, read_options.labelling, context)
     if read_options.multilabel is None:
-        _refuse_long_labels(rows, space)
-    _refuse_bad_numbers(rows, choice.names(sheet), space)
-    space.finish_file()
-    return File(sheet, choice, rows)
+        _refuse_long_labels(rows, context)
+    _refuse_bad_numbers(rows, choice.names(sheet), context)
+    context.finish_file()
+    return FileRows(sheet, choice, rows)
 
 
-def read_bare(bare: Bare, role: Role | None, read_options: ReadOptions, space: Workspace) -> File:
+def read_headerless_rows(
+    bare: HeaderlessFile, role: Role | None, read_options: ReadOptions, context: ReadContext
+) -> FileRows:
     """A file without column names, which holds the labels of one role, or else scores."""
     for option, name in (("id", read_options.id), (role, role and getattr(read_options, role))):
         if name and name_key(name) != name_key(bare.heading or ""):
@@ -75,9 +82,9 @@ def read_bare(bare: Bare, role: Role | None, read_options: ReadOptions, space: W
                 f"Leave out --{option}."
             )
     values = bare.values
-    marks = {MARK: space.mark(len(values), lambda rows: bare.place(int(rows[0])))}
+    marks = {MARK: context.mark(len(values), lambda rows: bare.place(int(rows[0])))}
     if role is None:
-        rows = Rows({}, marks | {SCORES: bare_scores(bare)})
+        rows = Rows({}, marks | {SCORES: headerless_scores(bare)})
     elif values.ndim == 1:
         codes, raw = encode(values, bare.name)
         if values.dtype == bool:  # as every other format spells them
@@ -88,22 +95,22 @@ def read_bare(bare: Bare, role: Role | None, read_options: ReadOptions, space: W
         rows = Rows({role: Coded(codes.ravel(), list(map(str, distinct.tolist())))}, marks)
     else:
         rows = Rows({role: _one_hot(bare, read_options)}, marks)
-        space.notes.append(f"The rows of {bare.name} are one-hot, and mark their class's column.")
+        context.notes.append(f"The rows of {bare.name} are one-hot, and mark their class's column.")
     rows = _as_labels(rows, read_options)
     if read_options.multilabel is None:
-        _refuse_long_labels(rows, space)
-    space.finish_file()
-    return File(bare, Choice(), rows)
+        _refuse_long_labels(rows, context)
+    context.finish_file()
+    return FileRows(bare, Choice(), rows)
 
 
-def bare_scores(bare: Bare) -> Array:
+def headerless_scores(bare: HeaderlessFile) -> Array:
     try:
         return bare.values.astype(float).reshape(len(bare.values), -1)
     except ValueError as error:
         raise InputError(f"{bare.name} must hold only numbers, to be scores: {error}.") from error
 
 
-def _indicators(bare: Bare) -> Array:
+def _indicators(bare: HeaderlessFile) -> Array:
     odd = ((bare.values != 0) & (bare.values != 1)).any(axis=1)
     if odd.any():
         raise InputError(
@@ -113,7 +120,7 @@ def _indicators(bare: Bare) -> Array:
     return bare.values.astype(np.uint8)
 
 
-def _one_hot(bare: Bare, read_options: ReadOptions) -> Coded:
+def _one_hot(bare: HeaderlessFile, read_options: ReadOptions) -> Coded:
     table = _indicators(bare)
     if (odd := table.sum(axis=1) != 1).any():
         raise InputError(
@@ -127,7 +134,7 @@ def _one_hot(bare: Bare, read_options: ReadOptions) -> Coded:
     )
 
 
-def _refuse_scores_as_labels(sheet: Sheet, choice: Choice, read_options: ReadOptions) -> None:
+def _refuse_scores_as_labels(sheet: FileTable, choice: Choice, read_options: ReadOptions) -> None:
     """Where the first rows show it, before millions of different numbers are counted."""
     if read_options.labels or read_options.multilabel or not {TRUE, PRED} <= choice.columns.keys():
         return
@@ -179,21 +186,23 @@ def _unlabelled(rows: Rows) -> Mask:
     return empty
 
 
-def _without_blank_rows(rows: Rows, fetch: Fetch) -> Rows:
+def _without_blank_rows(rows: Rows, fetch: RowQuery) -> Rows:
     blank, sheet = rows.numbers.pop(BLANK), fetch.sheet
     if not blank.any():
         return rows
     many = counted(rows.counts[blank].sum(), "row")
     if fetch.multilabel and len(sheet.columns) == len(rows.label_roles):
-        fetch.space.notes.append(
+        fetch.context.notes.append(
             f"In {sheet.name}, {many} with only empty cells count as no labels."
         )
         return rows
-    fetch.space.notes.append(f"Skipped {many} with only empty cells in {sheet.name}.")
+    fetch.context.notes.append(f"Skipped {many} with only empty cells in {sheet.name}.")
     return rows.take(~blank)
 
 
-def _without_repeated_headers(rows: Rows, sheet: Sheet, choice: Choice, space: Workspace) -> Rows:
+def _without_repeated_headers(
+    rows: Rows, sheet: FileTable, choice: Choice, context: ReadContext
+) -> Rows:
     """Files that were joined end to end keep their headers. One cell alone is no proof of that."""
     roles = rows.label_roles
     if not roles or not sheet.blank():
@@ -205,19 +214,21 @@ def _without_repeated_headers(rows: Rows, sheet: Sheet, choice: Choice, space: W
         numbers = rows.numbers.get(SCORES)
         in_place &= False if numbers is None else np.isnan(numbers).all(axis=1)
     else:
-        _refuse_swapped_header(rows, sheet, choice, space)
+        _refuse_swapped_header(rows, sheet, choice, context)
     if not in_place.any():
         return rows
     many = counted(rows.counts[in_place].sum(), "repeat")
-    space.notes.append(f"Skipped {many} of the header in {sheet.name}.")
+    context.notes.append(f"Skipped {many} of the header in {sheet.name}.")
     return rows.take(~in_place)
 
 
-def _refuse_swapped_header(rows: Rows, sheet: Sheet, choice: Choice, space: Workspace) -> None:
+def _refuse_swapped_header(
+    rows: Rows, sheet: FileTable, choice: Choice, context: ReadContext
+) -> None:
     true, pred = (sheet.columns[choice.columns[role]] for role in (TRUE, PRED))
     if (swapped := _heads(rows, TRUE, pred) & _heads(rows, PRED, true)).any():
         raise InputError(
-            f"{space.place(rows.numbers[MARK][swapped])}: a second header has the columns in "
+            f"{context.place(rows.numbers[MARK][swapped])}: a second header has the columns in "
             "another order. Give the parts as separate files."
         )
 
@@ -228,21 +239,21 @@ def _heads(rows: Rows, role: str, name: str) -> Mask:
     return rows.holding(role, {x for x in rows.text[role].values if x and str(x).casefold() == key})
 
 
-def _refuse_long_labels(rows: Rows, space: Workspace) -> None:
+def _refuse_long_labels(rows: Rows, context: ReadContext) -> None:
     for role, (_, values) in rows.text.items():
         labels = {x for x in values if isinstance(x, str) and len(x) > LONGEST_LABEL}
         if labels and (long := rows.holding(role, labels)).any():
             raise InputError(
-                f"{space.place(rows.numbers[MARK][long])}: a label is over {LONGEST_LABEL:,} "
+                f"{context.place(rows.numbers[MARK][long])}: a label is over {LONGEST_LABEL:,} "
                 "characters, the limit. Check the column, and look for a stray quote."
             )
 
 
-def _refuse_bad_numbers(rows: Rows, names: dict[str, str], space: Workspace) -> None:
+def _refuse_bad_numbers(rows: Rows, names: dict[str, str], context: ReadContext) -> None:
     marks = rows.numbers[MARK]
     if ID in rows.numbers and (empty := rows.numbers[ID] == NO_ID).any():
         raise InputError(
-            f"{space.place(marks[empty])}: the id in {quoted(names[ID])} is empty. "
+            f"{context.place(marks[empty])}: the id in {quoted(names[ID])} is empty. "
             "Give every row an id, or leave out --id."
         )
     if WEIGHT in rows.numbers:
@@ -250,7 +261,7 @@ def _refuse_bad_numbers(rows: Rows, names: dict[str, str], space: Workspace) -> 
         sound = (weights >= 0) & (weights / rows.counts <= LARGEST_COUNT)
         if not sound.all():
             raise InputError(
-                f"{space.place(marks[~sound])}: the weight in {quoted(names[WEIGHT])} is empty, "
+                f"{context.place(marks[~sound])}: the weight in {quoted(names[WEIGHT])} is empty, "
                 f"negative or not a finite number. Give one from 0 to {LARGEST_COUNT:g}, without "
                 "thousands separators."
             )

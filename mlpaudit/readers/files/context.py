@@ -20,8 +20,8 @@ import numpy as np
 from mlpaudit.counts.class_counts import Array
 from mlpaudit.errors import InputError
 from mlpaudit.readers.files.duckdb_engine import Engine, Progress
-from mlpaudit.readers.files.hashes import hashing, joint_sha256
-from mlpaudit.readers.files.inputs import STANDARD_INPUT, Input, check_encoding
+from mlpaudit.readers.files.hashes import joint_sha256, start_hashing
+from mlpaudit.readers.files.inputs import STANDARD_INPUT, InputFile, check_encoding
 
 Finder = Callable[[Array], str]
 """Names the first of some rows of one file, as in `a.csv, line 12`."""
@@ -30,14 +30,14 @@ _LINES_A_STEP = 10_000
 _MOST_OF_A_PASS = 0.95
 
 
-class Workspace:
+class ReadContext:
     def __init__(self, exits: ExitStack, encoding: str | None, progress: Progress | None) -> None:
         self.notes: list[str] = []
         self.left_out: Counter[str] = Counter()
         self._exits, self._encoding, self._progress = exits, encoding, progress
         folder = tempfile.TemporaryDirectory(prefix="mlpaudit-", ignore_cleanup_errors=True)
         self._folder = Path(exits.enter_context(folder))
-        self._inputs: dict[str, Input] = {}
+        self._inputs: dict[str, InputFile] = {}
         self._digests: dict[str, Future[str]] = {}
         self._scratch_names = count()
         self._starts = [0]
@@ -54,16 +54,16 @@ class Workspace:
         """A new path, which is gone when the reading ends."""
         return self._folder / str(next(self._scratch_names))
 
-    def open(self, name: str) -> Input:
+    def open(self, name: str) -> InputFile:
         """A file, a pipe or standard input, unzipped. Its hash is worked out meanwhile."""
         if name not in self._inputs:
             path = self._on_disk(name)
             shown = "standard input" if name == STANDARD_INPUT else _printable(name)
             with path.open("rb") as stream:
                 zipped = stream.read(2) == b"\x1f\x8b"
-            self._digests[name] = hashing(path)
+            self._digests[name] = start_hashing(path)
             path = self._unzipped(path, shown) if zipped else path
-            self._inputs[name] = Input(shown, path, self._encoding)
+            self._inputs[name] = InputFile(shown, path, self._encoding)
         return self._inputs[name]
 
     def sha256(self, names: Sequence[str]) -> str:
@@ -92,7 +92,7 @@ class Workspace:
         start = self._share_of_file
         return lambda share: self._advance(start + (1 - start) * min(pace * share, _MOST_OF_A_PASS))
 
-    def lines_to_copy(self, file: Input) -> Iterator[str]:
+    def lines_to_copy(self, file: InputFile) -> Iterator[str]:
         """A file's lines, with progress. Copying them takes far longer than reading the copy."""
         progress, size, done = self.new_pass(0.9), file.path.stat().st_size, 0
         for number, line in enumerate(file.lines(), 1):
@@ -142,11 +142,13 @@ class Workspace:
 
 
 @contextmanager
-def workspace(encoding: str | None = None, progress: Progress | None = None) -> Iterator[Workspace]:
+def read_context(
+    encoding: str | None = None, progress: Progress | None = None
+) -> Iterator[ReadContext]:
     check_encoding(encoding)
     try:
         with ExitStack() as exits:
-            yield Workspace(exits, encoding, progress)
+            yield ReadContext(exits, encoding, progress)
     except FileNotFoundError as error:
         raise InputError(f"{error.filename} does not exist. Check the path.") from error
     except OSError as error:

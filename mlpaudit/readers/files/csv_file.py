@@ -10,22 +10,22 @@ from pathlib import Path
 
 from mlpaudit.counts.column_names import IDS, name_key
 from mlpaudit.errors import InputError
-from mlpaudit.readers.files.context import Workspace
+from mlpaudit.readers.files.context import ReadContext
 from mlpaudit.readers.files.csv_header import (
     SEPARATORS,
     Cells,
     Header,
     Record,
-    extent,
-    records,
-    usual_extent,
+    csv_records,
+    used_width,
+    usual_width,
 )
-from mlpaudit.readers.files.duckdb_engine import literal
-from mlpaudit.readers.files.inputs import LONGEST_LINE, Input
-from mlpaudit.readers.files.table import SAMPLE_ROWS, Sheet, refuse_too_wide
+from mlpaudit.readers.files.duckdb_engine import sql_string
+from mlpaudit.readers.files.inputs import LONGEST_LINE, InputFile
+from mlpaudit.readers.files.table import SAMPLE_ROWS, FileTable, refuse_too_wide
 from mlpaudit.words import counted, quoted
 
-TOTALS = re.compile(
+TOTALS_LABEL = re.compile(
     r"\W*(?:(?:grand|sub|row|column)\W?)?(?:totals?|sum|summe|gesamt|totale|合计|合計)\W*", re.I
 )
 
@@ -34,7 +34,7 @@ _TAIL_BYTES = 1 << 14
 _LAST_ROWS = 5
 
 
-def first_lines(file: Input) -> list[str]:
+def first_lines(file: InputFile) -> list[str]:
     """Enough of a file to find its header in."""
     lines, size = [], 0
     for line in islice(file.lines(), SAMPLE_ROWS):
@@ -45,39 +45,41 @@ def first_lines(file: Input) -> list[str]:
     return lines
 
 
-def spooled(name: str, rows: Iterable[Sequence[str]], space: Workspace) -> Input:
+def write_temporary_csv(
+    name: str, rows: Iterable[Sequence[str]], context: ReadContext
+) -> InputFile:
     """Rows from a format that the engine cannot stream, as a CSV file in scratch space."""
-    path = space.scratch()
+    path = context.scratch()
     with path.open("w", encoding="utf-8", errors="backslashreplace", newline="") as stream:
         csv.writer(stream).writerows(rows)
-    return Input(name, path)
+    return InputFile(name, path)
 
 
-class Delimited(Sheet):
+class CsvTable(FileTable):
     """`numbering` names a record by its position, where the user never saw these lines."""
 
     def __init__(
         self,
-        file: Input,
+        file: InputFile,
         header: Header,
-        space: Workspace,
+        context: ReadContext,
         numbering: Callable[[int], str] | None = None,
         *,
         has_blank_rows: bool = True,
     ) -> None:
         self.name, self.decimal_comma = file.name, header.separator == ";"
-        self._file, self._header, self._space = file, header, space
+        self._file, self._header, self._context = file, header, context
         self._numbering, self._has_blank_rows = numbering, has_blank_rows
         lines = first_lines(file)
-        for record in islice(records(file.lines(), header.separator), header.start):
+        for record in islice(csv_records(file.lines(), header.separator), header.start):
             if record.open_quote:
                 raise _open_quote(f"{self.name}, line {record.line:,}")
-        head = [r.cells for r in islice(records(lines, header.separator), header.start, None)]
-        names = _with_row_names(header.names, head, lines[-1]) or [""] * usual_extent(head)
+        head = [r.cells for r in islice(csv_records(lines, header.separator), header.start, None)]
+        names = _with_row_names(header.names, head, lines[-1]) or [""] * usual_width(head)
         refuse_too_wide(self.name, len(names))
         self.columns = [name or f"column{index}" for index, name in enumerate(names, 1)]
         self.unnamed = [index for index, name in enumerate(names) if header.names and not name]
-        self._least = extent(names) or len(names)
+        self._least = used_width(names) or len(names)
         self._head = head
         self.sample = [cells for _, cells in islice(self.rows(), len(head))]
         self._copy: Path | None = None
@@ -85,14 +87,14 @@ class Delimited(Sheet):
         self._unquoted = self._regular and not any('"' in line for line in lines)
         self._by_lines = False
         if header.titles:
-            space.notes.append(
+            context.notes.append(
                 f"Skipped {counted(header.titles, 'title row')} at the top of {self.name}."
             )
 
     def rows(self, lines: Iterable[str] | None = None) -> Iterator[tuple[int, Cells]]:
         """Each row at the header's width, with its line or its position. Ragged rows are named."""
         width, start = len(self.columns), self._header.start
-        everything = records(lines or self._file.lines(), self._header.separator)
+        everything = csv_records(lines or self._file.lines(), self._header.separator)
         for position, record in enumerate(islice(everything, start, None), start):
             cells = record.cells
             if not cells:
@@ -114,7 +116,7 @@ class Delimited(Sheet):
     def relation(self, used: Iterable[int]) -> str:
         if not self._regular and not self._copy:
             self._tidy()
-        dialect = f"skip = {self._header.start}, delim = {literal(self._header.separator)}"
+        dialect = f"skip = {self._header.start}, delim = {sql_string(self._header.separator)}"
         if self._copy:
             dialect = r"delim = ',', new_line = '\r\n'"
         dialect += ", quote = '\"', escape = '\"'"
@@ -123,9 +125,9 @@ class Delimited(Sheet):
     def counted(self, used: Sequence[int]) -> str:
         """Where every column counts and nothing is quoted, equal lines are equal rows. Counting
         the lines, and splitting only the distinct ones, takes half the time."""
-        width, separator = len(self.columns), literal(self._header.separator)
+        width, separator = len(self.columns), sql_string(self._header.separator)
         self._by_lines = self._unquoted and not self._copy and len(used) == width
-        self.counting_pace = 1 if self._by_lines else Sheet.counting_pace
+        self.counting_pace = 1 if self._by_lines else FileTable.counting_pace
         if not self._by_lines:
             return super().counted(used)
         dialect = f"skip = {self._header.start}, delim = chr(0), quote = ''"
@@ -152,8 +154,10 @@ class Delimited(Sheet):
         separator, skipped = (
             (",", 0) if self._copy else (self._header.separator, self._header.start)
         )
-        rows = [r.cells for r in records(tail[1 if start else skipped :], separator)]
-        return [row for row in rows if len(row) >= len(self.columns) and extent(row)][-_LAST_ROWS:]
+        rows = [r.cells for r in csv_records(tail[1 if start else skipped :], separator)]
+        return [row for row in rows if len(row) >= len(self.columns) and used_width(row)][
+            -_LAST_ROWS:
+        ]
 
     def read_again(self) -> bool:
         if self._copy:
@@ -168,17 +172,19 @@ class Delimited(Sheet):
             super().recover(reason)
 
     def _tidy(self) -> None:
-        rows = self.rows(self._space.lines_to_copy(self._file))
-        self._copy = spooled(self.name, (cells for _, cells in rows), self._space).path
+        rows = self.rows(self._context.lines_to_copy(self._file))
+        self._copy = write_temporary_csv(
+            self.name, (cells for _, cells in rows), self._context
+        ).path
 
     def _fitted(self, record: Record, at: int) -> Cells:
         """A row padded or cut to the header's width, where that loses and invents nothing."""
         cells, width = record.cells, len(self.columns)
         if record.open_quote:
             raise _open_quote(self.where(at))
-        if extent(cells) <= width and (len(cells) >= self._least or not extent(cells)):
+        if used_width(cells) <= width and (len(cells) >= self._least or not used_width(cells)):
             return (cells + [""] * width)[:width]
-        if any(map(TOTALS.fullmatch, cells)):
+        if any(map(TOTALS_LABEL.fullmatch, cells)):
             raise InputError(f"{self.where(at)}: this looks like a totals row. Delete it.")
         separator = self._header.separator
         remedy = "Complete or delete the row"
@@ -217,7 +223,7 @@ def _read_csv(path: Path, width: int, dialect: str) -> str:
     """Everything is stated, and every column is text: the engine's guesses merge and lose rows."""
     columns = ", ".join(f"c{index}: 'VARCHAR'" for index in range(width))
     return (
-        f"read_csv({literal(path)}, columns = {{{columns}}}, {dialect}, auto_detect = false, "
+        f"read_csv({sql_string(path)}, columns = {{{columns}}}, {dialect}, auto_detect = false, "
         "header = false, comment = '', compression = 'none', hive_partitioning = false, "
         f"max_line_size = {LONGEST_LINE}, buffer_size = {8 * LONGEST_LINE})"
     )
@@ -227,7 +233,7 @@ def _with_row_names(names: Cells, rows: list[Cells], last_line: str) -> Cells:
     """R numbers the rows, and gives that column no cell in the header. In a test set the numbers
     have gaps, and are known by their quotes."""
     rows = [row for row in rows if row]
-    firsts = [row[0] for row in rows if extent(row) == len(names) + 1 and row[0].isdigit()]
+    firsts = [row[0] for row in rows if used_width(row) == len(names) + 1 and row[0].isdigit()]
     numbered = firsts == [str(number + 1) for number in range(len(rows))] or (
         len(set(firsts)) == len(rows) and last_line.startswith('"')
     )
@@ -235,11 +241,11 @@ def _with_row_names(names: Cells, rows: list[Cells], last_line: str) -> Cells:
     return ["", *names] if unnamed else names
 
 
-def _is_regular(file: Input, header: Header, lines: list[str]) -> bool:
+def _is_regular(file: InputFile, header: Header, lines: list[str]) -> bool:
     """Whether the engine reads the file as Python does. It loses rows in silence after a title
     with another line end, and keeps the quotes of a cell that starts with several spaces."""
     ends = {line[len(line.rstrip("\r\n")) :] for line in lines} - {""}
-    top = [record.cells for record in islice(records(lines, header.separator), header.start)]
+    top = [record.cells for record in islice(csv_records(lines, header.separator), header.start)]
     return (
         file.encoding is None
         and header.separator in SEPARATORS

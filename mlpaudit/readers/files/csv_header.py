@@ -41,7 +41,7 @@ class Header(NamedTuple):
     """How many of the names are wanted or usual ones."""
 
 
-def records(lines: Iterable[str], separator: str) -> Iterator[Record]:
+def csv_records(lines: Iterable[str], separator: str) -> Iterator[Record]:
     """Each CSV record, with the line that it starts on. An empty line has no cells."""
     csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
     reader = csv.reader(chain(lines, [_END]), delimiter=separator, skipinitialspace=True)
@@ -58,7 +58,7 @@ def records(lines: Iterable[str], separator: str) -> Iterator[Record]:
         yield Record(line, [""], open_quote=True)
 
 
-def extent(cells: Sequence[str]) -> int:
+def used_width(cells: Sequence[str]) -> int:
     """How many cells there are up to the last one that is filled."""
     size = len(cells)
     while size and not cells[size - 1].strip():
@@ -66,13 +66,13 @@ def extent(cells: Sequence[str]) -> int:
     return size
 
 
-def filled(cells: Sequence[str]) -> int:
+def count_filled(cells: Sequence[str]) -> int:
     return sum(1 for cell in cells if cell.strip())
 
 
-def usual_extent(rows: Iterable[Sequence[str]]) -> int:
+def usual_width(rows: Iterable[Sequence[str]]) -> int:
     """The commonest extent of rows that are not blank; the wider one in a tie."""
-    sizes = Counter(filter(None, map(extent, rows)))
+    sizes = Counter(filter(None, map(used_width, rows)))
     return max(sizes, key=lambda size: (sizes[size], size), default=0)
 
 
@@ -81,7 +81,7 @@ def split_every_way(lines: Sequence[str], separators: str) -> dict[str, list[Cel
     if lines and (declared := _DECLARATION.fullmatch(lines[0].strip("\r\n "))):
         lines, separators = ["\n", *lines[1:]], declared[2]
     most = MOST_TITLE_ROWS + _ROWS_COMPARED
-    return {s: [record.cells for record in islice(records(lines, s), most)] for s in separators}
+    return {s: [record.cells for record in islice(csv_records(lines, s), most)] for s in separators}
 
 
 def likeliest_separator(tables: dict[str, list[Cells]]) -> str:
@@ -116,7 +116,7 @@ def find_header(
         separator = likeliest_separator(tables)
         row = _first_full_row(tables[separator])
     rows = tables[separator]
-    titles = sum(map(bool, map(extent, rows[:row])))
+    titles = sum(map(bool, map(used_width, rows[:row])))
     if not rows or (by_position and not ranked):
         return Header(separator, [], row, titles, 0)
     known = len(set(_known(rows[row], keys).values())) if ranked else 0
@@ -126,7 +126,7 @@ def find_header(
 
 def is_rule(cells: Cells) -> bool:
     """The dashes under a header, as Markdown and SQL clients draw them."""
-    return bool(extent(cells)) and all(_RULE.fullmatch(cell) for cell in cells if cell.strip())
+    return bool(used_width(cells)) and all(_RULE.fullmatch(cell) for cell in cells if cell.strip())
 
 
 def _is_data(rows: list[Cells], row: int) -> bool:
@@ -161,11 +161,11 @@ def _rank(rows: list[Cells], row: int, wanted: set[str]) -> tuple[int, bool, int
     words = {cells[column].strip().casefold() for column in known}
     if len(known) < 2 or words == {"true"}:
         known = {i: name for i, name in known.items() if not _is_value(cells[i], i, below)}
-    names, width = set(known.values()), usual_extent(below)
-    if len(names) < 2 and not _only_titles(rows[:row], max(width, extent(cells))):
+    names, width = set(known.values()), usual_width(below)
+    if len(names) < 2 and not _only_titles(rows[:row], max(width, used_width(cells))):
         return None
     # The width decides between separators, as one word is a whole row under any that is not used.
-    return (len(names), extent(cells) >= width, width) if names else None
+    return (len(names), used_width(cells) >= width, width) if names else None
 
 
 def _is_value(word: str, column: int, below: list[Cells]) -> bool:
@@ -178,9 +178,12 @@ def _is_value(word: str, column: int, below: list[Cells]) -> bool:
 
 def _only_titles(above: list[Cells], width: int) -> bool:
     """Whether no row above could be data or the real header, or a blank row sets them apart."""
-    if width > 1 and above and not extent(above[-1]):
-        return all(filled(row) < width - 1 or filled(row) < 2 for row in above) or len(above) < 10
-    return all(filled(row) < max(width - 1, min(width, 2), 1) for row in above)
+    if width > 1 and above and not used_width(above[-1]):
+        return (
+            all(count_filled(row) < width - 1 or count_filled(row) < 2 for row in above)
+            or len(above) < 10
+        )
+    return all(count_filled(row) < max(width - 1, min(width, 2), 1) for row in above)
 
 
 def _refuse_rows_above(rows: list[Cells], row: int, wanted: set[str], name: str) -> None:
@@ -197,10 +200,12 @@ def _refuse_rows_above(rows: list[Cells], row: int, wanted: set[str], name: str)
 
 def _first_full_row(rows: list[Cells]) -> int:
     """A header may leave one cell empty, above an index, and may be one cell short for it."""
-    width = usual_extent(rows)
-    cells = Counter(filled(row) for row in rows if extent(row) == width).most_common(1)
+    width = usual_width(rows)
+    cells = Counter(count_filled(row) for row in rows if used_width(row) == width).most_common(1)
     least = max(cells[0][0] - 1, 1) if cells else 1
     for row, candidate in enumerate(rows[: MOST_TITLE_ROWS + 1]):
-        if filled(candidate) >= least and extent(candidate) >= max(width - 1, min(width, 2)):
+        if count_filled(candidate) >= least and used_width(candidate) >= max(
+            width - 1, min(width, 2)
+        ):
             return row
     return 0

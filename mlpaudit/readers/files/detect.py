@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from typing import Literal
 
 from mlpaudit.errors import InputError
-from mlpaudit.readers.files.context import Workspace
-from mlpaudit.readers.files.csv_file import Delimited, first_lines
-from mlpaudit.readers.files.csv_header import SEPARATORS, Header, find_header, records
+from mlpaudit.readers.files.context import ReadContext
+from mlpaudit.readers.files.csv_file import CsvTable, first_lines
+from mlpaudit.readers.files.csv_header import SEPARATORS, Header, csv_records, find_header
 from mlpaudit.readers.files.headerless import open_array, open_lines
-from mlpaudit.readers.files.inputs import Input
-from mlpaudit.readers.files.json_file import JsonLines, is_json_lines, open_document
-from mlpaudit.readers.files.parquet_file import Parquet
-from mlpaudit.readers.files.table import Bare, Sheet, no_rows
-from mlpaudit.readers.files.xlsx_file import row_number, worksheet
+from mlpaudit.readers.files.inputs import InputFile
+from mlpaudit.readers.files.json_file import JsonLinesTable, is_json_lines, open_document
+from mlpaudit.readers.files.parquet_file import ParquetTable
+from mlpaudit.readers.files.table import FileTable, HeaderlessFile, no_rows_error
+from mlpaudit.readers.files.xlsx_file import row_number, worksheet_as_csv
 from mlpaudit.readers.options import ReadOptions
 
 Format = Literal["parquet", "npy", "xlsx", "json", "text"]
@@ -38,7 +38,7 @@ _UNREAD = {
 _JSON_START = re.compile(r'[\s\ufeff]*(?:\{\s*["}]|\[\s*[\[{"\]0-9-])')
 
 
-def format_of(file: Input) -> Format:
+def detect_format(file: InputFile) -> Format:
     with file.path.open("rb") as stream:
         start = stream.read(32)
     for signature, known in _SIGNATURES.items():
@@ -50,56 +50,58 @@ def format_of(file: Input) -> Format:
     with file.text() as stream:
         text = stream.read(4096)
     if not text.strip() and len(text) < 4096:
-        raise no_rows(file.name)
+        raise no_rows_error(file.name)
     named = file.suffix in (".json", ".jsonl", ".ndjson") and ("{" in text or "[" in text)
     return "json" if named or _JSON_START.match(text) else "text"
 
 
 def open_file(
-    name: str, wanted: Sequence[str], read_options: ReadOptions, space: Workspace
-) -> Sheet | Bare:
+    name: str, wanted: Sequence[str], read_options: ReadOptions, context: ReadContext
+) -> FileTable | HeaderlessFile:
     """`wanted` are the column names that the user typed, which help to find the header."""
-    file = space.open(name)
-    match format_of(file):
+    file = context.open(name)
+    match detect_format(file):
         case "parquet":
-            return Parquet(file, space)
+            return ParquetTable(file, context)
         case "npy":
             return open_array(file)
         case "xlsx":
-            return _open_workbook(file, wanted, read_options, space)
+            return _open_workbook(file, wanted, read_options, context)
         case "json" if is_json_lines(file):
-            return JsonLines(file, space)
+            return JsonLinesTable(file, context)
         case "json" if not _is_a_list_a_line(file):
-            return open_document(file, space)
+            return open_document(file, context)
         case "json":
-            return open_lines(file, wanted, space)
+            return open_lines(file, wanted, context)
     lines = first_lines(file)
     header = find_header(lines, wanted, file.name)
     if not _is_one_column(file, header, lines, read_options.multilabel):
-        return Delimited(file, header, space)
+        return CsvTable(file, header, context)
     if not header.known and (spaced := find_header(lines, wanted, file.name, " ")).known > 1:
-        return Delimited(file, spaced, space)
-    return open_lines(file, wanted, space)
+        return CsvTable(file, spaced, context)
+    return open_lines(file, wanted, context)
 
 
 def _open_workbook(
-    file: Input, wanted: Sequence[str], read_options: ReadOptions, space: Workspace
-) -> Sheet:
-    def header_of(copy: Input) -> Header:
+    file: InputFile, wanted: Sequence[str], read_options: ReadOptions, context: ReadContext
+) -> FileTable:
+    def header_of(copy: InputFile) -> Header:
         return find_header(first_lines(copy), wanted, file.name, SEPARATORS[0])
 
-    copy = worksheet(file, read_options.sheet, space, lambda copy: header_of(copy).known > 0)
-    return Delimited(copy, header_of(copy), space, row_number)
+    copy = worksheet_as_csv(
+        file, read_options.sheet, context, lambda copy: header_of(copy).known > 0
+    )
+    return CsvTable(copy, header_of(copy), context, row_number)
 
 
-def _is_a_list_a_line(file: Input) -> bool:
+def _is_a_list_a_line(file: InputFile) -> bool:
     with file.text() as stream:
         return bool(re.match(r"\s*\[[^\[\]\n]*\]\s*\n\s*\[", stream.read(1 << 20)))
 
 
-def _is_one_column(file: Input, header: Header, lines: list[str], between: str | None) -> bool:
+def _is_one_column(file: InputFile, header: Header, lines: list[str], between: str | None) -> bool:
     """Labels that stand one a line may hold commas, but then not the same number in every line."""
-    widths = [len(r.cells) for r in records(lines, header.separator) if r.cells]
+    widths = [len(r.cells) for r in csv_records(lines, header.separator) if r.cells]
     if header.known:
         return len(header.names) == 1
     if header.separator == between or 2 * widths.count(1) > len(widths):

@@ -20,12 +20,12 @@ class UnreadableError(Exception):
     """The engine could not parse a file. Whoever knows the format explains why."""
 
 
-def literal(text: object) -> str:
+def sql_string(text: object) -> str:
     """Text as an SQL string. Parameters would do, but they make DuckDB import pandas."""
     return "'" + str(text).replace("'", "''").replace("\0", "' || chr(0) || '") + "'"
 
 
-def identifier(name: str) -> str:
+def sql_identifier(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
 
 

@@ -27,7 +27,7 @@ def joint_sha256(digests: Sequence[str]) -> str:
     return hashlib.sha256("".join(f"{digest}\n" for digest in digests).encode()).hexdigest()
 
 
-def hashing(path: Path) -> Future[str]:
+def start_hashing(path: Path) -> Future[str]:
     """A large file's hash comes later, from a thread that a refusal or Ctrl-C leaves behind."""
     digest: Future[str] = Future()
     if path.stat().st_size <= PIECE:

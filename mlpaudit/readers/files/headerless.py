@@ -9,9 +9,9 @@ import numpy as np
 from mlpaudit.counts.class_counts import Array
 from mlpaudit.counts.column_names import USUAL_NAMES, name_key
 from mlpaudit.errors import InputError
-from mlpaudit.readers.files.context import Workspace
-from mlpaudit.readers.files.inputs import Input
-from mlpaudit.readers.files.table import Bare, no_rows
+from mlpaudit.readers.files.context import ReadContext
+from mlpaudit.readers.files.inputs import InputFile
+from mlpaudit.readers.files.table import HeaderlessFile, no_rows_error
 from mlpaudit.words import quoted
 
 _NUMBER = re.compile(r"[+-]?[0-9]+(?:[.,][0-9]*)?(?:[eE][+-]?[0-9]+)?")
@@ -20,7 +20,7 @@ _UNNAMED = "0"
 """The heading that pandas writes above a column without a name."""
 
 
-def open_lines(file: Input, wanted: Sequence[str], space: Workspace) -> Bare:
+def open_lines(file: InputFile, wanted: Sequence[str], context: ReadContext) -> HeaderlessFile:
     """Each line is a label. The first is a heading if it has a column's name or alone is text."""
     labels: dict[str, str] = {}
     lines = [
@@ -29,31 +29,31 @@ def open_lines(file: Input, wanted: Sequence[str], space: Workspace) -> Bare:
     ]
     first = next((number for number, line in enumerate(lines) if line), None)
     if first is None:
-        raise no_rows(file.name)
+        raise no_rows_error(file.name)
     heading, start = None, 0
     top, others = lines[first], set(labels.values()) - {lines[first], ""}
     lone = lines.count(top) == 1
     if (top in wanted and top.isdigit()) or (lone and _is_heading(top, others, wanted)):
         heading, start = top, first + 1
     elif (top == _UNNAMED and file.suffix == ".csv") or (lone and not _NUMBER.fullmatch(top)):
-        space.notes.append(
+        context.notes.append(
             f"The first line of {file.name}, {quoted(top)}, was read as a label. "
             "If it is a heading, name it with --true or --pred."
         )
     values = np.array(lines[start:], dtype=object)
-    return Bare(
+    return HeaderlessFile(
         file.name, values, lambda row: f"{file.name}, line {row + start + 1:,}", heading, True
     )
 
 
-def open_array(file: Input) -> Bare:
+def open_array(file: InputFile) -> HeaderlessFile:
     values = load_array(file)
     if values.ndim == 2 and values.shape[1] == 1:
         values = values[:, 0]
-    return Bare(file.name, values, lambda row: f"{file.name}, index {row:,}")
+    return HeaderlessFile(file.name, values, lambda row: f"{file.name}, index {row:,}")
 
 
-def load_array(file: Input) -> Array:
+def load_array(file: InputFile) -> Array:
     """An .npy array of one or two dimensions. Pickles can run code, so they are never loaded."""
     try:
         values: Array = np.load(file.path, mmap_mode="r", allow_pickle=False)
@@ -71,7 +71,7 @@ def load_array(file: Input) -> Array:
             "label a row, or one row of scores for each example."
         )
     if not values.size:
-        raise no_rows(file.name)
+        raise no_rows_error(file.name)
     return np.array(values)
 
 

@@ -19,7 +19,7 @@ _ENCODING_REMEDY = "Name its encoding, such as --encoding cp1252 or --encoding u
 
 
 @dataclass(frozen=True)
-class Input:
+class InputFile:
     """A file that can be read many times, and the name by which the user knows it."""
 
     name: str

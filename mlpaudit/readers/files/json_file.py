@@ -11,12 +11,18 @@ import numpy as np
 
 from mlpaudit.counts.column_names import USUAL, USUAL_NAMES, name_key
 from mlpaudit.errors import InputError
-from mlpaudit.readers.files.context import Workspace
-from mlpaudit.readers.files.csv_file import Delimited, spooled
+from mlpaudit.readers.files.context import ReadContext
+from mlpaudit.readers.files.csv_file import CsvTable, write_temporary_csv
 from mlpaudit.readers.files.csv_header import Header
-from mlpaudit.readers.files.duckdb_engine import literal
-from mlpaudit.readers.files.inputs import Input
-from mlpaudit.readers.files.table import SAMPLE_ROWS, Bare, Sheet, no_rows, refuse_too_wide
+from mlpaudit.readers.files.duckdb_engine import sql_string
+from mlpaudit.readers.files.inputs import InputFile
+from mlpaudit.readers.files.table import (
+    SAMPLE_ROWS,
+    FileTable,
+    HeaderlessFile,
+    no_rows_error,
+    refuse_too_wide,
+)
 from mlpaudit.words import listed, quoted
 
 DEEPEST = 64
@@ -25,11 +31,11 @@ LARGEST_DOCUMENT = 256 << 20
 Keys = tuple[str, ...]
 
 
-class JsonLines(Sheet):
+class JsonLinesTable(FileTable):
     """One object a line. The first lines' keys are the columns, and nested keys join with dots."""
 
-    def __init__(self, file: Input, space: Workspace) -> None:
-        self.name, self._file, self._space = file.name, file, space
+    def __init__(self, file: InputFile, context: ReadContext) -> None:
+        self.name, self._file, self._context = file.name, file, context
         head = [_flat(record) for record in islice(self._records(file.lines()), SAMPLE_ROWS)]
         self._keys = list(dict.fromkeys(chain.from_iterable(head)))
         refuse_too_wide(self.name, len(self._keys))
@@ -42,10 +48,10 @@ class JsonLines(Sheet):
 
     def relation(self, used: Iterable[int]) -> str:
         columns = sorted(set(used))
-        paths = ", ".join(literal(_pointer(self._keys[column])) for column in columns)
+        paths = ", ".join(sql_string(_pointer(self._keys[column])) for column in columns)
         cells = ", ".join(f"v[{place}] AS c{column}" for place, column in enumerate(columns, 1))
         source = (
-            f"read_ndjson_objects({literal(self._path)}, compression = 'uncompressed', "
+            f"read_ndjson_objects({sql_string(self._path)}, compression = 'uncompressed', "
             "hive_partitioning = false)"
         )
         return f"(SELECT {cells} FROM (SELECT json_extract(json, [{paths}]) AS v FROM {source}))"
@@ -65,9 +71,9 @@ class JsonLines(Sheet):
         self._tidy()
 
     def _tidy(self) -> None:
-        self._path = self._space.scratch()
+        self._path = self._context.scratch()
         with self._path.open("w", encoding="utf-8", errors="replace") as copy:
-            rows = self._records(self._space.lines_to_copy(self._file))
+            rows = self._records(self._context.lines_to_copy(self._file))
             copy.writelines(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
 
     def _placed(self, lines: Iterable[str]) -> Iterator[tuple[str, str]]:
@@ -77,7 +83,7 @@ class JsonLines(Sheet):
 
     def _records(self, lines: Iterable[str]) -> Iterator[dict[str, Any]]:
         for where, line in self._placed(lines):
-            record = parsed(line, where)
+            record = parse_json(line, where)
             if not isinstance(record, dict):
                 raise InputError(
                     f'{where}: this is no JSON object. Write each row as {{"true": …, "pred": …}}.'
@@ -85,7 +91,7 @@ class JsonLines(Sheet):
             yield record
 
 
-def is_json_lines(file: Input) -> bool:
+def is_json_lines(file: InputFile) -> bool:
     """Whether the first line is a whole object, and either more follow or the name says so."""
     with file.text() as stream:
         start = stream.read(1 << 22).lstrip("\ufeff \t\r\n").replace("\r", "\n")
@@ -95,17 +101,17 @@ def is_json_lines(file: Input) -> bool:
     return named or (whole and rest.lstrip().startswith("{"))
 
 
-def load_document(file: Input) -> Any:
+def load_document(file: InputFile) -> Any:
     if file.path.stat().st_size > LARGEST_DOCUMENT:
         raise InputError(
             f"{file.name} is over {LARGEST_DOCUMENT >> 20} MB, the limit for one JSON document. "
             "Write it as JSON Lines, which has no limit."
         )
     with file.text() as stream:
-        return parsed(stream.read().removeprefix("\ufeff"), file.name)
+        return parse_json(stream.read().removeprefix("\ufeff"), file.name)
 
 
-def parsed(text: str, where: str) -> Any:
+def parse_json(text: str, where: str) -> Any:
     try:
         value = json.loads(text, object_pairs_hook=_without_repeats)
         if text.count("{") + text.count("[") > DEEPEST and _depth(value) > DEEPEST:
@@ -125,14 +131,14 @@ def parsed(text: str, where: str) -> Any:
     return value
 
 
-def open_document(file: Input, space: Workspace) -> Sheet | Bare:
+def open_document(file: InputFile, context: ReadContext) -> FileTable | HeaderlessFile:
     """A list of rows or of labels, an object of columns, or one of pandas' forms."""
-    rows = _rows(load_document(file), file.name, space)
+    rows = _rows(load_document(file), file.name, context)
     if not rows:
-        raise no_rows(file.name)
+        raise no_rows_error(file.name)
     if not any(isinstance(row, dict) for row in rows):
         values = np.array([_text(row) for row in rows], dtype=object)
-        return Bare(file.name, values, lambda row: f"{file.name}, item {row + 1:,}")
+        return HeaderlessFile(file.name, values, lambda row: f"{file.name}, item {row + 1:,}")
     for number, row in enumerate(rows, 1):
         if not isinstance(row, dict):
             raise InputError(f"{file.name}, item {number:,}: this is no JSON object. Delete it.")
@@ -141,12 +147,12 @@ def open_document(file: Input, space: Workspace) -> Sheet | Bare:
     refuse_too_wide(file.name, len(keys))
     names = _names(keys)
     cells = ([_text(row.get(key)) for key in keys] for row in flat)
-    copy = spooled(file.name, chain([names], cells), space)
+    copy = write_temporary_csv(file.name, chain([names], cells), context)
     header = Header(",", names, 1, 0, len(names))
-    return Delimited(copy, header, space, "item {:,}".format, has_blank_rows=False)
+    return CsvTable(copy, header, context, "item {:,}".format, has_blank_rows=False)
 
 
-def _rows(document: Any, name: str, space: Workspace) -> list[Any]:
+def _rows(document: Any, name: str, context: ReadContext) -> list[Any]:
     if isinstance(document, list):
         return document
     if not isinstance(document, dict):
@@ -159,12 +165,12 @@ def _rows(document: Any, name: str, space: Workspace) -> list[Any]:
     if len(tables) > 1:
         raise InputError(f"{name}: {listed(tables)} could each be the rows. Keep one of them.")
     if tables:
-        space.notes.append(f"The rows of {name} are those under {quoted(tables[0])}.")
+        context.notes.append(f"The rows of {name} are those under {quoted(tables[0])}.")
         return list(document[tables[0]])
-    return _object_rows(document, name, space)
+    return _object_rows(document, name, context)
 
 
-def _object_rows(document: dict[str, Any], name: str, space: Workspace) -> list[Any]:
+def _object_rows(document: dict[str, Any], name: str, context: ReadContext) -> list[Any]:
     """An object's keys are its columns' names, or else its rows' ids."""
     lists = {key: value for key, value in document.items() if isinstance(value, list)}
     objects = {key: value for key, value in document.items() if isinstance(value, dict)}

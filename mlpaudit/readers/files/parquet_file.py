@@ -3,28 +3,28 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from mlpaudit.readers.files.context import Workspace
-from mlpaudit.readers.files.duckdb_engine import UnreadableError, identifier, literal
-from mlpaudit.readers.files.inputs import Input
-from mlpaudit.readers.files.table import Sheet, refuse_too_wide
+from mlpaudit.readers.files.context import ReadContext
+from mlpaudit.readers.files.duckdb_engine import UnreadableError, sql_identifier, sql_string
+from mlpaudit.readers.files.inputs import InputFile
+from mlpaudit.readers.files.table import FileTable, refuse_too_wide
 
 _FLOATS = ("float", "double")
 _LISTS = ("list", "array")
 
 
-class Parquet(Sheet):
+class ParquetTable(FileTable):
     """The fields of a struct are columns too, joined with dots."""
 
-    def __init__(self, file: Input, space: Workspace) -> None:
+    def __init__(self, file: InputFile, context: ReadContext) -> None:
         self.name = file.name
         self._source = (
-            f"read_parquet({literal(file.path)}, hive_partitioning = false, can_have_nan = true)"
+            f"read_parquet({sql_string(file.path)}, hive_partitioning = false, can_have_nan = true)"
         )
         try:
-            fields = list(_flat(space.engine.fields(f"FROM {self._source}")))
+            fields = list(_flat(context.engine.fields(f"FROM {self._source}")))
             refuse_too_wide(self.name, len(fields))
             self.columns = [".".join(path).strip() for path, _ in fields]
-            self._paths = [".".join(map(identifier, path)) for path, _ in fields]
+            self._paths = [".".join(map(sql_identifier, path)) for path, _ in fields]
             self._kinds = [kind for _, kind in fields]
         except UnreadableError as error:
             self.recover(str(error).replace(str(file.path), file.name))

@@ -11,9 +11,9 @@ from mlpaudit.counts.labels import MOST_CLASSES
 from mlpaudit.counts.scores.columns import refuse_too_many
 from mlpaudit.errors import InputError
 from mlpaudit.readers.choose_columns import Choice
-from mlpaudit.readers.files.context import Workspace
+from mlpaudit.readers.files.context import ReadContext
 from mlpaudit.readers.files.duckdb_engine import Engine, UnreadableError
-from mlpaudit.readers.files.table import Sheet
+from mlpaudit.readers.files.table import FileTable
 from mlpaudit.readers.options import MOST_SLICES
 from mlpaudit.readers.rows import (
     BY,
@@ -40,12 +40,12 @@ _SPACES = "' ' || chr(9) || chr(10) || chr(13) || chr(160)"
 
 
 @dataclass(frozen=True)
-class Fetch:
+class RowQuery:
     """One pass over a sheet. In SQL a text column is t0, t1, … in the order of `_texts`."""
 
-    sheet: Sheet
+    sheet: FileTable
     choice: Choice
-    space: Workspace
+    context: ReadContext
     multilabel: bool
     mark_blanks: bool = False
     """Whether to work out which rows are blank, which takes reading every column."""
@@ -72,7 +72,9 @@ class Fetch:
             table = self._engine.table(f"FROM {table} ORDER BY ALL")
         text = self._coded_columns(table)
         numbers = self._numbers(table) | {COUNT: self._engine.array(f"SELECT n FROM {table}")}
-        marks = self.space.mark(len(numbers[COUNT]), lambda groups: self._first_row(table, groups))
+        marks = self.context.mark(
+            len(numbers[COUNT]), lambda groups: self._first_row(table, groups)
+        )
         return Rows(text, numbers | {MARK: marks})
 
     def in_order(self) -> Rows:
@@ -96,12 +98,12 @@ class Fetch:
         if scores:
             numbers[SCORES] = self._scores(table, size)
         self._engine.run(f"DROP TABLE {table}")
-        marks = self.space.mark(size, lambda rows: self.sheet.place(int(rows[0])))
+        marks = self.context.mark(size, lambda rows: self.sheet.place(int(rows[0])))
         return Rows(text, numbers | {MARK: marks}, self.choice.score_names)
 
     @property
     def _engine(self) -> Engine:
-        return self.space.engine
+        return self.context.engine
 
     @property
     def _texts(self) -> dict[str, int]:
@@ -128,7 +130,7 @@ class Fetch:
         while True:
             try:
                 sql = query()
-                progress = self.space.new_pass(self.sheet.counting_pace if counting else 1)
+                progress = self.context.new_pass(self.sheet.counting_pace if counting else 1)
                 return self._engine.scan(sql, progress, in_order=in_order)
             except UnreadableError as error:
                 self.sheet.recover(str(error))

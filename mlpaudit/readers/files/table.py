@@ -12,7 +12,7 @@ SAMPLE_ROWS = 1000
 MOST_COLUMNS = 30_000
 
 
-class Sheet(ABC):
+class FileTable(ABC):
     """A table. In SQL its columns are c0, c1 and so on, so that users' names stay out of it."""
 
     name: str
@@ -95,7 +95,7 @@ class Sheet(ABC):
 
 
 @dataclass(frozen=True)
-class Bare:
+class HeaderlessFile:
     """Values without column names: one label a line, or an array."""
 
     name: str
@@ -119,5 +119,5 @@ def refuse_too_wide(name: str, columns: int) -> None:
         )
 
 
-def no_rows(name: str) -> InputError:
+def no_rows_error(name: str) -> InputError:
     return InputError(f"{name} has no rows. Check that it was written in full.")

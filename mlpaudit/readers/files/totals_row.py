@@ -8,9 +8,9 @@ import numpy as np
 from mlpaudit.counts.labels import Labelling
 from mlpaudit.errors import InputError
 from mlpaudit.readers.choose_columns import Choice
-from mlpaudit.readers.files.context import Workspace
-from mlpaudit.readers.files.csv_file import TOTALS
-from mlpaudit.readers.files.table import Sheet
+from mlpaudit.readers.files.context import ReadContext
+from mlpaudit.readers.files.csv_file import TOTALS_LABEL
+from mlpaudit.readers.files.table import FileTable
 from mlpaudit.readers.rows import MARK, Rows
 from mlpaudit.words import quoted
 
@@ -23,14 +23,14 @@ _FIGURE = re.compile(r"-?[0-9][0-9.,]*%?|=.*")
 
 
 def refuse_totals(
-    rows: Rows, sheet: Sheet, choice: Choice, labelling: Labelling, space: Workspace
+    rows: Rows, sheet: FileTable, choice: Choice, labelling: Labelling, context: ReadContext
 ) -> None:
     for cells in sheet.last_rows() if rows.label_roles else ():
         own = {role: labelling.text(cells[choice.columns[role]]) for role in rows.label_roles}
         known = labelling.declared | labelling.ignored
         if not known.intersection(own.values()) and _is_totals(cells, own, rows):
             row = np.logical_and.reduce([rows.holding(role, {own[role]}) for role in own])
-            where = space.place(rows.numbers[MARK][row]) if row.any() else sheet.name
+            where = context.place(rows.numbers[MARK][row]) if row.any() else sheet.name
             raise InputError(
                 f"{where}: {quoted(', '.join(filter(None, cells)))} looks like a totals row. "
                 "Delete it or, if it is data, declare the classes with --labels."
@@ -51,13 +51,13 @@ def _is_totals(cells: Sequence[str], own: dict[str, str | None], rows: Rows) -> 
     words = [label for label in labels if label and not _FIGURE.fullmatch(label)]
     if len(words) > 1:
         return False
-    if words and TOTALS.fullmatch(words[0]):
+    if words and TOTALS_LABEL.fullmatch(words[0]):
         return is_lone(words[0])
     if words:
         beside_figure = len(labels) == 2 and None not in labels
         return beside_figure and bool(_SUMMARY.fullmatch(words[0])) and all(map(is_lone, labels))
     first = next(cell for cell in cells if cell.strip())
-    if TOTALS.fullmatch(first):
+    if TOTALS_LABEL.fullmatch(first):
         return any(map(is_lone, labels))
     if _SUMMARY.fullmatch(first):  # or an id or a word, beside a rare class
         fractions = [label for label in labels if label and not label.isdigit()]

@@ -7,29 +7,33 @@ from contextlib import closing
 from typing import Any
 
 from mlpaudit.errors import InputError
-from mlpaudit.readers.files.context import Workspace
-from mlpaudit.readers.files.csv_file import spooled
-from mlpaudit.readers.files.csv_header import Cells, extent
-from mlpaudit.readers.files.inputs import Input
-from mlpaudit.readers.files.table import no_rows
+from mlpaudit.readers.files.context import ReadContext
+from mlpaudit.readers.files.csv_file import write_temporary_csv
+from mlpaudit.readers.files.csv_header import Cells, used_width
+from mlpaudit.readers.files.inputs import InputFile
+from mlpaudit.readers.files.table import no_rows_error
 from mlpaudit.words import listed, quoted
 
 MOST_CELLS = 20_000_000
 
 
-def worksheet(
-    file: Input, chosen: str | None, space: Workspace, fits: Callable[[Input], bool]
-) -> Input:
+def worksheet_as_csv(
+    file: InputFile, chosen: str | None, context: ReadContext, fits: Callable[[InputFile], bool]
+) -> InputFile:
     """The worksheet named by --sheet, or the only one with values, or the only one that fits."""
     sheets = _values(file, chosen)
-    copies = {title: spooled(file.name, rows, space) for title, rows in sheets.items() if rows}
+    copies = {
+        title: write_temporary_csv(file.name, rows, context)
+        for title, rows in sheets.items()
+        if rows
+    }
     if not copies:
-        raise no_rows(file.name)
+        raise no_rows_error(file.name)
     titles = list(copies) if len(copies) == 1 else [t for t in copies if fits(copies[t])]
     if len(titles) != 1:
         raise InputError(f"{file.name} has the sheets {listed(list(copies))}. Choose with --sheet.")
     if len(copies) > 1:
-        space.notes.append(f"Of the sheets in {file.name}, {quoted(titles[0])} was read.")
+        context.notes.append(f"Of the sheets in {file.name}, {quoted(titles[0])} was read.")
     return copies[titles[0]]
 
 
@@ -37,7 +41,7 @@ def row_number(position: int) -> str:
     return f"row {position + 1:,}"
 
 
-def _values(file: Input, chosen: str | None) -> dict[str, list[Cells]]:
+def _values(file: InputFile, chosen: str | None) -> dict[str, list[Cells]]:
     import openpyxl
 
     try:
@@ -81,7 +85,7 @@ def _rows(sheet: Any) -> Iterator[Cells]:
     sheet.reset_dimensions()  # some programs state them wrongly, which would lose rows
     for values in sheet.iter_rows(values_only=True):
         cells = [_text(value) for value in values]
-        yield cells[: extent(cells)]
+        yield cells[: used_width(cells)]
 
 
 def _text(value: object) -> str:

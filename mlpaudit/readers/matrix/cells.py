@@ -12,24 +12,24 @@ from mlpaudit.counts.class_counts import Array
 from mlpaudit.counts.column_names import EITHER, PRED, TRUE, name_key
 from mlpaudit.counts.labels import is_fractional
 from mlpaudit.errors import InputError
-from mlpaudit.readers.files.context import Workspace
+from mlpaudit.readers.files.context import ReadContext
 from mlpaudit.readers.files.csv_file import first_lines
 from mlpaudit.readers.files.csv_header import (
     SEPARATORS,
     Cells,
-    extent,
-    filled,
+    count_filled,
+    csv_records,
     is_rule,
     likeliest_separator,
-    records,
     split_every_way,
+    used_width,
 )
-from mlpaudit.readers.files.detect import format_of
+from mlpaudit.readers.files.detect import detect_format
 from mlpaudit.readers.files.headerless import load_array
-from mlpaudit.readers.files.inputs import Input
+from mlpaudit.readers.files.inputs import InputFile
 from mlpaudit.readers.files.json_file import load_document
-from mlpaudit.readers.files.table import no_rows
-from mlpaudit.readers.files.xlsx_file import worksheet
+from mlpaudit.readers.files.table import no_rows_error
+from mlpaudit.readers.files.xlsx_file import worksheet_as_csv
 from mlpaudit.readers.options import ReadOptions
 from mlpaudit.words import counted, quoted
 
@@ -59,9 +59,9 @@ class GridRow(NamedTuple):
     cells: Cells
 
 
-def read_grid(path: str, read_options: ReadOptions, space: Workspace) -> Grid:
-    file = space.open(path)
-    match format_of(file):
+def read_grid(path: str, read_options: ReadOptions, context: ReadContext) -> Grid:
+    file = context.open(path)
+    match detect_format(file):
         case "npy":
             lines = _numbered(file, np.atleast_2d(load_array(file)).tolist())
         case "json" | "text" if _PRINTED_ARRAY.match("".join(first_lines(file))):
@@ -70,24 +70,24 @@ def read_grid(path: str, read_options: ReadOptions, space: Workspace) -> Grid:
         case "json":
             lines = _json_lines(file)
         case "xlsx":
-            copy = worksheet(file, read_options.sheet, space, lambda _: False)
-            lines = _numbered(file, (record.cells for record in records(copy.lines(), ",")))
+            copy = worksheet_as_csv(file, read_options.sheet, context, lambda _: False)
+            lines = _numbered(file, (record.cells for record in csv_records(copy.lines(), ",")))
         case "text":
             lines = _text_lines(file)
         case _:
             raise InputError(f"{file.name} is Parquet. Give a matrix as CSV, .xlsx, JSON or .npy.")
-    lines = [line for line in lines if extent(line.cells)]
+    lines = [line for line in lines if used_width(line.cells)]
     if not lines:
-        raise no_rows(file.name)
+        raise no_rows_error(file.name)
     _refuse_rows_of_predictions(file.name, lines)
-    return _grid(file.name, lines, space)
+    return _grid(file.name, lines, context)
 
 
 def _refuse_rows_of_predictions(name: str, lines: list[GridRow]) -> None:
     """A row for each pair of classes, as a group-by writes it, may happen to be square."""
-    head, width = lines[0].cells, max(extent(line.cells) for line in lines)
+    head, width = lines[0].cells, max(used_width(line.cells) for line in lines)
     keys = set(map(name_key, set(head) - {line.cells[0] for line in lines[1:]}))
-    is_header = filled(head[1:]) == width - 1 and all(line.cells[0] for line in lines[1:2])
+    is_header = count_filled(head[1:]) == width - 1 and all(line.cells[0] for line in lines[1:2])
     if is_header and keys & (TRUE | EITHER) and keys & PRED:
         raise InputError(
             f"{name} has columns for the truth and the prediction, so it is no matrix. Audit it "
@@ -95,7 +95,7 @@ def _refuse_rows_of_predictions(name: str, lines: list[GridRow]) -> None:
         )
 
 
-def _numbered(file: Input, rows: Iterable[Iterable[Any]]) -> list[GridRow]:
+def _numbered(file: InputFile, rows: Iterable[Iterable[Any]]) -> list[GridRow]:
     return _limited(
         GridRow(f"{file.name}, row {number:,}", ["" if x is None else str(x).strip() for x in row])
         for number, row in enumerate(rows, 1)
@@ -115,14 +115,14 @@ def _limited(lines: Iterable[GridRow]) -> list[GridRow]:
     return kept
 
 
-def _json_lines(file: Input) -> list[GridRow]:
+def _json_lines(file: InputFile) -> list[GridRow]:
     rows = load_document(file)
     if not isinstance(rows, list) or not all(isinstance(row, list) for row in rows):
         raise InputError(f"{file.name} is no list of rows. Write it as [[5, 1], [2, 3]].")
     return _numbered(file, rows)
 
 
-def _text_lines(file: Input) -> list[GridRow]:
+def _text_lines(file: InputFile) -> list[GridRow]:
     tables = split_every_way(first_lines(file), SEPARATORS)
     separator = likeliest_separator(tables)
     rows = tables[separator]
@@ -131,19 +131,19 @@ def _text_lines(file: Input) -> list[GridRow]:
         return _limited(GridRow(f"{file.name}, line {i:,}", x) for i, x in enumerate(spaced, 1))
     return _limited(
         GridRow(f"{file.name}, line {record.line:,}", [cell.strip() for cell in record.cells])
-        for record in records(file.lines(), separator)
+        for record in csv_records(file.lines(), separator)
         if not (record.line == 1 and record.cells[:1] and record.cells[0].startswith("sep="))
         and not is_rule(record.cells)
     )
 
 
-def _grid(name: str, lines: list[GridRow], space: Workspace) -> Grid:
+def _grid(name: str, lines: list[GridRow], context: ReadContext) -> Grid:
     """Titles come first, then perhaps the columns' labels, and then the rows."""
     margin = min(next(i for i, cell in enumerate(line.cells) if cell) for line in lines)
-    lines = [GridRow(place, cells[margin : extent(cells)]) for place, cells in lines]
+    lines = [GridRow(place, cells[margin : used_width(cells)]) for place, cells in lines]
     titles = _count_titles(lines)
     if titles:
-        space.notes.append(f"Skipped {counted(titles, 'title row')} at the top of {name}.")
+        context.notes.append(f"Skipped {counted(titles, 'title row')} at the top of {name}.")
     above = (cells for _, cells in lines[:titles] if not cells[0] or _names_both_axes(cells))
     top = " ".join(cell for cells in above for cell in cells[1:])
     if titles and _is_printed_by_r(lines[titles - 1].cells, lines[titles].cells):
@@ -237,8 +237,9 @@ def _counts(lines: list[GridRow], start: int, width: int) -> Array:
     for row, (place, cells) in enumerate(lines):
         if len(cells) < width or "" in cells[start:]:
             raise InputError(
-                f"{place}: the row has {counted(filled(cells[start:]), 'count')}, and the widest "
-                f"has {width - start}. Fill every cell, with 0 for none, or delete the row."
+                f"{place}: the row has {counted(count_filled(cells[start:]), 'count')}, "
+                f"and the widest has {width - start}. "
+                "Fill every cell, with 0 for none, or delete the row."
             )
         counts[row] = [_count(cell, place, fractions) for cell in cells[start:]]
     return counts

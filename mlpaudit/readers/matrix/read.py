@@ -12,8 +12,8 @@ from mlpaudit.counts.evidence import Evidence, Reading
 from mlpaudit.counts.labels import Labelling, label_text
 from mlpaudit.documents import Source
 from mlpaudit.errors import InputError
-from mlpaudit.readers.files.context import workspace
-from mlpaudit.readers.files.csv_file import TOTALS
+from mlpaudit.readers.files.context import read_context
+from mlpaudit.readers.files.csv_file import TOTALS_LABEL
 from mlpaudit.readers.matrix.cells import Grid, read_grid
 from mlpaudit.readers.options import ReadOptions
 from mlpaudit.words import listed, quoted
@@ -49,8 +49,8 @@ def read_matrix(path: str, read_options: ReadOptions) -> Reading:
             "Leave it out."
         )
     labelling = read_options.labelling
-    with workspace(read_options.encoding) as space:
-        grid = read_grid(path, read_options, space)
+    with read_context(read_options.encoding) as context:
+        grid = read_grid(path, read_options, context)
         try:
             matrix, notes = _oriented(grid, read_options)
             confusion = _confusion(matrix, labelling, notes)
@@ -58,10 +58,10 @@ def read_matrix(path: str, read_options: ReadOptions) -> Reading:
             raise InputError(f"{grid.name}: {error}") from error
         source = Source(
             name=grid.name,
-            sha256=space.sha256([path]),
+            sha256=context.sha256([path]),
             rows_read=confusion.rows + sum(confusion.left_out.values()),
             left_out=confusion.left_out,
-            notes=(*space.take_notes()[0], *notes),
+            notes=(*context.take_notes()[0], *notes),
         )
     return Reading(Evidence(confusion), source)
 
@@ -123,7 +123,7 @@ def _hint(grid: Grid) -> str | None:
 
 
 def _is_margin(name: str) -> bool:
-    return bool(TOTALS.fullmatch(name)) or name.casefold() in _MARGINS
+    return bool(TOTALS_LABEL.fullmatch(name)) or name.casefold() in _MARGINS
 
 
 def _without_totals(
