@@ -9,13 +9,13 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
 from threadpoolctl import threadpool_limits
 
-from benchmarks import equations
 from benchmarks.harness import best_seconds, print_table
 from mlpaudit.mlp.datasets import find_dataset, load_dataset
 from mlpaudit.mlp.features import prepare
 from mlpaudit.mlp.network import Network, initial_weights, lessons_from
 from mlpaudit.mlp.runs import train_runs
 from mlpaudit.mlp.settings import TrainingSettings
+from tests.support import equations
 
 CASES = (("abalone", 100), ("iris", 60))
 

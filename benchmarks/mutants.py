@@ -42,7 +42,7 @@ def prepare(folder: Path) -> list[Mutant]:
         shutil.rmtree(folder / part, ignore_errors=True)
         shutil.copytree(ROOT / part, folder / part, ignore=shutil.ignore_patterns("__pycache__"))
     shutil.copy(ROOT / "pyproject.toml", folder)
-    paths = sorted(path for name in PACKAGES for path in (folder / "mlpaudit" / name).glob("*.py"))
+    paths = sorted(path for name in PACKAGES for path in (folder / "mlpaudit" / name).rglob("*.py"))
     return [mutant for path in paths for mutant in _mutate(path, folder)]
 
 
@@ -50,7 +50,7 @@ def _mutate(path: Path, folder: Path) -> list[Mutant]:
     source = ast.unparse(_Undecorate().visit(ast.parse(path.read_text("utf-8"))))
     # The registry reads a formula's parameters, and must look through mutmut's wrapper.
     source = source.replace("getfullargspec(formula)", "getfullargspec(inspect.unwrap(formula))")
-    module = f"mlpaudit.{path.parent.name}.{path.stem}"
+    module = ".".join(path.relative_to(folder).with_suffix("").parts)
     kept = folder / "generated" / f"{module}.{_digest(source)}.json"
     if not kept.exists():
         kept.parent.mkdir(exist_ok=True)

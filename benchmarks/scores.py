@@ -20,6 +20,7 @@ from mlpaudit.measures.evaluate import all_scores
 from mlpaudit.measures.options import Options
 from mlpaudit.statistics.curves import curves
 from mlpaudit.statistics.score_intervals import score_intervals
+from tests.support.simulated_scores import calibrated
 
 SCENARIOS = {
     "2 classes, 60 rows": (60, [1, 1], 1.5, 0),
@@ -41,19 +42,6 @@ COVERED = (
     "brier",
     "log_loss",
 )
-
-
-def calibrated(
-    rows: int, sizes: list[int], distance: float, noise: float, random: np.random.Generator
-) -> tuple[Array, Array]:
-    """The truth, and the exact posterior probabilities of classes that are normal clouds."""
-    prior = np.array(sizes) / sum(sizes)
-    true = random.choice(len(sizes), rows, p=prior)
-    points = random.normal(size=(rows, len(sizes)))
-    points[np.arange(rows), true] += distance
-    odds = prior * np.exp(distance * points)
-    true = np.where(random.random(rows) < noise, random.choice(len(sizes), rows, p=prior), true)
-    return true, (1 - noise) * odds / odds.sum(axis=1, keepdims=True) + noise * prior
 
 
 def peer_calls(true: Array, scores: Array, weights: Array | None) -> dict[str, Callable[[], float]]:

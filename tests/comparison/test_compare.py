@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from benchmarks.compare import UNEQUAL, comparisons, scipy_names_one
 from mlpaudit.comparison.compare import check_names
 from mlpaudit.errors import InputError
+from tests.support.simulated_models import UNEQUAL, comparisons, scipy_names_one
 
 BETTER = {"xxx": 40, "yyy": 40, "xyx": 6, "yxy": 4, "yyx": 2, "xyy": 8}
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from benchmarks.peers import LIBRARIES, disagreement
 from mlpaudit.measures.conventions import libraries
+from tests.support.peers import LIBRARIES, disagreement
 
 FINDINGS = [
     ("scikit-learn", "precision_score(average='macro')", "conforms"),

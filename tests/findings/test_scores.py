@@ -2,12 +2,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from benchmarks.scores import calibrated
 from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.evidence import Evidence
 from mlpaudit.counts.scores.from_columns import from_scores
 from mlpaudit.findings.scores import chance_ece, score_findings
 from mlpaudit.measures.options import Options
+from tests.support.simulated_scores import calibrated
 
 pytestmark = pytest.mark.filterwarnings("error")
 

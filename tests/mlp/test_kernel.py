@@ -7,11 +7,11 @@ import numba
 import numpy as np
 import pytest
 
-from benchmarks import equations
 from mlpaudit.mlp import kernel
 from mlpaudit.mlp.network import Network, initial_weights, lessons_from
 from mlpaudit.mlp.settings import TrainingSettings
 from mlpaudit.mlp.simd import WIDTH, load, store
+from tests.support import equations
 
 
 def problem(features, hidden, classes, rows=30):

@@ -6,7 +6,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchmarks.intervals import MODELS, coverage, ours, plain_scores, population, sampled
 from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.evidence import Evidence
 from mlpaudit.counts.multilabel import LabelSets
@@ -15,6 +14,7 @@ from mlpaudit.measures.evaluate import all_scores
 from mlpaudit.measures.options import Options
 from mlpaudit.statistics.intervals import intervals
 from mlpaudit.statistics.proportions import proportion_interval
+from tests.support.simulated_counts import MODELS, coverage, ours, plain_scores, population, sampled
 
 MATRIX = Confusion.from_matrix([[50, 5, 1], [4, 20, 2], [2, 1, 15]])
 

@@ -3,7 +3,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from benchmarks.intervals import coverage, ours, plain_scores, population, sampled
 from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.evidence import Evidence
 from mlpaudit.counts.labels import Labelling
@@ -13,6 +12,7 @@ from mlpaudit.measures.registry import registry
 from mlpaudit.statistics.equal_classes import kinds_of
 from mlpaudit.statistics.intervals import intervals
 from mlpaudit.statistics.jackknife import influence
+from tests.support.simulated_counts import coverage, ours, plain_scores, population, sampled
 
 WHOLE = [m for m in registry().values() if m.scope != "class" and m.reads == "counts"]
 OPTIONS = Options(beta=2.0)

@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 from scipy.stats import binomtest
 
-from benchmarks.scores import calibrated
 from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.evidence import Evidence
 from mlpaudit.counts.scores.from_columns import from_scores
 from mlpaudit.measures.evaluate import all_scores
 from mlpaudit.measures.options import Options
 from mlpaudit.statistics.score_intervals import FEWEST_FOR_MEAN_PRECISION, score_intervals
+from tests.support.simulated_scores import calibrated
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -1,0 +1,1 @@
+"""Simulations and reference code that the tests and the benchmarks share."""
