@@ -1,9 +1,9 @@
-"""Intervals for averages, from random reweightings of the confusion matrix's cells.
+"""Intervals for averages, MCC and kappa from a Bayesian bootstrap of the confusion matrix.
 
-A plain bootstrap never shows an error that the sample lacks, so it is too sure of rare classes.
-Here the worse end comes from Dirichlet draws with a fraction of an error added to each class, and
-the better end from draws with a fraction of a hit. For one proportion, with a whole row added,
-that is exactly the Clopper–Pearson interval.
+Each draw reweights the nonzero cells with Dirichlet weights. A plain bootstrap never shows an error
+that the sample lacks, so it is too sure of rare classes. Here the worse end comes from draws with a
+pseudo-count of errors added to each class, and the better end from draws with a pseudo-count of
+hits. For one proportion and a pseudo-count of 1, that is exactly the Clopper–Pearson interval.
 """
 
 from collections.abc import Iterable
@@ -24,6 +24,7 @@ MOST_CLASSES_DRAWN = 50
 MOST_DRAWS = 5_000
 
 WITH_ERRORS, WITH_HITS, PLAIN = range(3)
+"""The three variants of each draw: indices into the first axis of `with_pseudo_rows`."""
 
 
 def can_draw(cells: int, classes: int, confidence: float) -> bool:
@@ -36,22 +37,28 @@ def can_draw(cells: int, classes: int, confidence: float) -> bool:
 
 
 def draws_for(confidence: float) -> int:
-    """Enough draws to leave 25 beyond each end."""
+    """Enough draws to leave at least 25 in each tail, and no fewer than 1,000."""
     return max(1000, round(50 / (1 - confidence)))
 
 
 def weighs_classes_alike(measure: Measure) -> bool:
+    """Whether a rare class counts as much as a common one: macro averages and functions of them."""
     return measure.scope == "macro" or bool(measure.of)
 
 
-def directions(measure: Measure) -> tuple[int, int]:
-    """The draws that lower a measure, and those that raise it."""
+def variants_for_ends(measure: Measure) -> tuple[int, int]:
+    """The variants of the draws that give the lower end of a measure, and its upper end."""
     higher = measure.spec.better == "higher"
     return (WITH_ERRORS, WITH_HITS) if higher else (WITH_HITS, WITH_ERRORS)
 
 
-def pseudo_rows(measure: Measure, counts: ClassCounts, options: Options) -> Array:
-    """The part of a row added to each class: 1/√m where classes weigh alike, else 1 row in all."""
+def pseudo_counts(measure: Measure, counts: ClassCounts, options: Options) -> Array:
+    """Each class's pseudo-count: the fraction of a row that is added to it.
+
+    Among m classes it is 1/√m for a macro average, because m independent errors add up to √m times
+    one of them. For other summaries it is 1/m, one row in all. A per-class measure gets a whole
+    row.
+    """
     if measure.scope == "class":
         return np.ones(len(counts.tp))
     present = counts.averaged(options.classes) & (counts.support + counts.fp > 0)
@@ -72,24 +79,26 @@ def drawn_intervals(
     draws = draws_for(confidence)
     weights = cell_draws(confusion.amounts, draws, generator)
     drawn = counts_of(confusion.true, confusion.pred, weights, len(confusion.labels))
-    leant: dict[bool, ClassCounts] = {}
+    variants: dict[bool, ClassCounts] = {}
     found = {}
     for measure in measures:
-        if (alike := weighs_classes_alike(measure)) not in leant:
-            pseudo = pseudo_rows(measure, observed, options)
-            leant[alike] = leaning(drawn, *added_rows(pseudo, draws, seed))
-        lows, highs = values_of(measure, leant[alike], observed, options)
-        lower, higher = directions(measure)
+        if (alike := weighs_classes_alike(measure)) not in variants:
+            pseudo = pseudo_counts(measure, observed, options)
+            variants[alike] = with_pseudo_rows(drawn, *draw_pseudo_rows(pseudo, draws, seed))
+        lows, highs = values_of(measure, variants[alike], observed, options)
+        lower, higher = variants_for_ends(measure)
         least, most = extremes(evaluate(measure, observed, options), options)
-        ends = central(lows[lower], highs[higher], confidence)
+        ends = percentile_interval(lows[lower], highs[higher], confidence)
         found[measure.id] = widened(ends, (least, most), lows[PLAIN].mean() - least)
     return found
 
 
 def widened(ends: tuple[float, float], sample: Ends, bias: float) -> tuple[float, float]:
-    """Ends that hold the sample's own value, and allow for a measure that runs high or low.
+    """Widen an interval to correct for bias, and to contain the value observed in the sample.
 
-    The draws stray from the sample as the sample does from the truth, so a bias counts twice.
+    `sample` is the least and the most that the observed value can be, and `bias` is the mean of the
+    plain draws minus that value. The draws are biased from the sample as the sample is from the
+    truth, so they lie two biases from the truth. Only the end on that side moves.
     """
     return (
         float(min(ends[0] - 2 * max(bias, 0), float(sample[0]))),
@@ -98,12 +107,12 @@ def widened(ends: tuple[float, float], sample: Ends, bias: float) -> tuple[float
 
 
 def cell_draws(amounts: Array, draws: int, generator: np.random.Generator) -> Array:
-    """(cells, draws) of weights whose shares follow the Dirichlet law of these counts."""
+    """Gamma weights, of shape (cells, draws). Normalised, each column is Dirichlet(amounts)."""
     return generator.standard_gamma(amounts.astype(float)[:, None], (len(amounts), draws))
 
 
 def counts_of(true: Array, pred: Array, weights: Array, classes: int) -> ClassCounts:
-    """Each draw's counts. Draws lie side by side in memory, which makes sums over classes fast."""
+    """Each draw's per-class counts, laid out in memory so that sums over classes are fast."""
     tp, fp, fn = np.zeros((3, classes + 1, weights.shape[1]))  # NO_CLASS falls in the extra row
     for actual, answer, weight in zip(true.tolist(), pred.tolist(), weights, strict=True):
         if actual == answer:
@@ -111,10 +120,10 @@ def counts_of(true: Array, pred: Array, weights: Array, classes: int) -> ClassCo
         else:
             fn[actual] += weight
             fp[answer] += weight
-    return _completed(tp[:-1].T, fp[:-1].T, fn[:-1].T)
+    return _with_true_negatives(tp[:-1].T, fp[:-1].T, fn[:-1].T)
 
 
-def _completed(tp: Array, fp: Array, fn: Array) -> ClassCounts:
+def _with_true_negatives(tp: Array, fp: Array, fn: Array) -> ClassCounts:
     """Counts of single-label rows, whose true negatives are all the other rows."""
     support = tp + fn
     return ClassCounts(tp, fp, fn, np.maximum(support.sum(-1, keepdims=True) - support - fp, 0))
@@ -123,9 +132,10 @@ def _completed(tp: Array, fp: Array, fn: Array) -> ClassCounts:
 def values_of(
     measure: Measure, drawn: ClassCounts, observed: ClassCounts, options: Options
 ) -> tuple[Array, Array]:
-    """The least and the most that a measure is in each draw.
+    """The least and the most that a measure is in each draw. They differ only through a 0/0.
 
-    The classes averaged, and those that are 0/0, stay as in the sample.
+    Every draw averages over the same classes as the sample. A class that is 0/0 in the sample keeps
+    its observed counts, so that a pseudo-row cannot make it defined.
     """
     gaps = evaluate(measure, observed, options).gaps
     if gaps.any():
@@ -146,7 +156,7 @@ def as_declared(options: Options) -> Options:
 
 
 def extremes(evaluation: Evaluation, options: Options) -> tuple[Array, Array]:
-    """A 0/0 spans its whole range, unless the convention has settled it."""
+    """The least and the most that a value can be: its bounds, unless a convention settles 0/0."""
     settled = evaluation.defined & (options.undefined != "strict")
     return (
         np.where(settled, evaluation.value, evaluation.low),
@@ -154,29 +164,30 @@ def extremes(evaluation: Evaluation, options: Options) -> tuple[Array, Array]:
     )
 
 
-def central(lows: Array, highs: Array, confidence: float) -> tuple[float, float]:
-    """The lower quantile of one set of draws, and the upper quantile of another."""
-    beyond = max(round(len(lows) * (1 - confidence) / 2) - 1, 0)
-    return float(np.partition(lows, beyond)[beyond]), float(-np.partition(-highs, beyond)[beyond])
+def percentile_interval(lows: Array, highs: Array, confidence: float) -> tuple[float, float]:
+    """A percentile interval, with its lower end from `lows` and its upper end from `highs`."""
+    tail = max(round(len(lows) * (1 - confidence) / 2) - 1, 0)
+    return float(np.partition(lows, tail)[tail]), float(-np.partition(-highs, tail)[tail])
 
 
-def added_rows(pseudo: Array, draws: int, seed: int) -> Ends:
-    """(classes, draws) of added rows by true class, and by the class that they land on as errors.
+def draw_pseudo_rows(pseudo: Array, draws: int, seed: int) -> Ends:
+    """Random weights for the pseudo-rows, as two arrays of shape (classes, draws).
 
-    In each draw, errors land a random number of places along.
+    The first is by true class. The second is by the class that is predicted when those rows count
+    as errors: in each draw, a random cyclic shift sends every class's errors to another class.
     """
     generator = np.random.default_rng([seed, 1])  # a stream apart from that of the cells
     extra = cell_draws(pseudo, draws, generator)
-    classes, landed = np.flatnonzero(pseudo), np.zeros_like(extra)
+    classes, as_predicted = np.flatnonzero(pseudo), np.zeros_like(extra)
     if len(classes) > 1:
         steps = generator.integers(1, len(classes), draws)
         source = classes[(np.arange(len(classes))[:, None] + steps) % len(classes)]
-        landed[classes] = np.take_along_axis(extra, source, axis=0)
-    return extra, landed
+        as_predicted[classes] = np.take_along_axis(extra, source, axis=0)
+    return extra, as_predicted
 
 
-def leaning(drawn: ClassCounts, extra: Array, landed: Array) -> ClassCounts:
-    """(3, draws, classes): the draws WITH_ERRORS, WITH_HITS and PLAIN."""
+def with_pseudo_rows(drawn: ClassCounts, extra: Array, as_predicted: Array) -> ClassCounts:
+    """Counts of shape (3, draws, classes): the variants WITH_ERRORS, WITH_HITS and PLAIN."""
     tp, fp, fn = drawn.tp.T, drawn.fp.T, drawn.fn.T
-    sides = (tp, tp + extra, tp), (fp + landed, fp, fp), (fn + extra, fn, fn)
-    return _completed(*(np.moveaxis(np.stack(side, axis=1), 0, -1) for side in sides))
+    sides = (tp, tp + extra, tp), (fp + as_predicted, fp, fp), (fn + extra, fn, fn)
+    return _with_true_negatives(*(np.moveaxis(np.stack(side, axis=1), 0, -1) for side in sides))

@@ -1,4 +1,7 @@
-"""Classes with equal counts, taken together. 100,000 small classes are a few thousand kinds."""
+"""Group the classes that have identical counts, so that each group is computed once.
+
+Such a group is called a kind. 100,000 small classes come to only a few thousand kinds.
+"""
 
 from dataclasses import dataclass
 from math import prod
@@ -14,6 +17,7 @@ class Kinds:
     counts: ClassCounts
     """The counts of one class of each kind."""
     averaged: Mask
+    """Whether the classes of each kind enter averages."""
     sizes: Array
     """How many classes are of each kind."""
     of_class: Array
@@ -30,10 +34,15 @@ def kinds_of(counts: ClassCounts, options: Options) -> Kinds:
     ranges = [int(part.max(initial=0)) + 1 for part in parts]
     if prod(ranges) < 2**62:
         keys = np.ravel_multi_index([part.astype(np.int64) for part in parts], ranges)
-    else:
+    else:  # the counts are too large for one integer key, so each class is its own kind
         keys = np.arange(len(averaged))
     _, of_class, sizes = np.unique(keys, return_inverse=True, return_counts=True)
-    one = np.empty(len(sizes), dtype=np.intp)
-    one[of_class] = np.arange(len(of_class))
-    distinct = ClassCounts(counts.tp[one], counts.fp[one], counts.fn[one], counts.tn[one])
-    return Kinds(distinct, averaged[one], sizes, of_class)
+    representative = np.empty(len(sizes), dtype=np.intp)
+    representative[of_class] = np.arange(len(of_class))
+    distinct = ClassCounts(
+        counts.tp[representative],
+        counts.fp[representative],
+        counts.fn[representative],
+        counts.tn[representative],
+    )
+    return Kinds(distinct, averaged[representative], sizes, of_class)

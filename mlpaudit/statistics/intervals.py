@@ -1,4 +1,9 @@
-"""Sampling intervals for an input's measures: how far each might move on other rows like these."""
+"""Confidence intervals for the measures of one input. This module picks the method for each.
+
+- One class's measures, accuracy, and what follows from accuracy alone: Wilson (`proportions`).
+- Other averages, MCC and kappa: a Bayesian bootstrap (`dirichlet`), or `jackknife` if that is slow.
+- Measures of scores, such as ROC AUC: `score_intervals`.
+"""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -31,7 +36,7 @@ class Intervals:
     """A measure that is missing here has no interval."""
 
     overall: dict[str, tuple[float, float]]
-    """By id. A bare family is here where there is a positive class."""
+    """By measure id. With a positive class, a per-class id such as `recall` is that class's."""
     per_class: dict[str, Ends]
     """Low and high arrays in the order of the labels. An undefined class has the whole range."""
     method: str
@@ -46,7 +51,7 @@ def intervals(
     *,
     only: Collection[str] | None = None,
 ) -> Intervals:
-    """Intervals for the measures of an input, or `only` those ids: the same, but sooner."""
+    """Intervals for every measure of an input. `only` limits them to some ids, to save time."""
     tally = evidence.tally
     if tally.weighted:
         return Intervals({}, {}, WEIGHTED)
@@ -63,8 +68,8 @@ def intervals(
     if isinstance(tally, LabelSets):
         overall, averages = _of_label_sets(tally, confidence)
     else:
-        whole = [measure for measure in measures if measure.scope != "class"]
-        overall, averages = _of_confusion(whole, tally, kinds, options, confidence, seed)
+        summaries = [measure for measure in measures if measure.scope != "class"]
+        overall, averages = _of_confusion(summaries, tally, kinds, options, confidence, seed)
     if options.positive in tally.labels:
         index = tally.labels.index(options.positive)
         for name, (low, high) in per_class.items():
@@ -101,12 +106,12 @@ def _of_confusion(
 ) -> tuple[dict[str, tuple[float, float]], str]:
     counts = confusion.class_counts()
     found = _from_accuracy(measures, counts, options, confidence)
-    rest = [measure for measure in measures if measure.id not in found]
+    remaining = [measure for measure in measures if measure.id not in found]
     if can_draw(len(confusion.amounts), len(confusion.labels), confidence):
-        found |= drawn_intervals(rest, confusion, options, confidence, seed)
+        found |= drawn_intervals(remaining, confusion, options, confidence, seed)
         how = f"Averages, MCC and kappa use {draws_for(confidence):,} Dirichlet draws (seed {seed})"
     else:
-        found |= jackknife_intervals(rest, confusion, kinds, options, confidence)
+        found |= jackknife_intervals(remaining, confusion, kinds, options, confidence)
         how = "Averages, MCC and kappa use an analytic interval from the jackknife"
     in_range = {
         measure.id: (max(low, measure.spec.range[0]), min(high, measure.spec.range[1]))
@@ -120,7 +125,12 @@ def _of_confusion(
 def _from_accuracy(
     measures: Sequence[Measure], counts: ClassCounts, options: Options, confidence: float
 ) -> dict[str, tuple[float, float]]:
-    """Wilson's ends for accuracy, carried over to the measures that are functions of it alone."""
+    """Intervals for the measures that are monotone functions of accuracy alone.
+
+    Each is evaluated at both ends of accuracy's Wilson interval. A micro average or a weighted
+    recall qualifies only if every error is a false negative of one averaged class and a false
+    positive of another. A missing prediction, or a class left out of the average, breaks that.
+    """
     averaged, rows = counts.averaged(options.classes), counts.support.sum()
     right = np.array(proportion_interval(counts.tp.sum(), rows, confidence))[:, None]
     classes, wrong = averaged.sum(), 1 - right

@@ -1,8 +1,10 @@
-"""Intervals for averages over very many classes, from what one row does to a measure.
+"""Analytic jackknife intervals for averages, MCC and kappa, where Dirichlet draws would be slow.
 
-Taking a row away changes only its true and its predicted class (and everyone's true negatives), so
-the jackknife's variance and bias come from a few evaluations of the formula. As with the draws,
-each class is also allowed one row of a sort that the sample may lack.
+A row's influence is how much the measure changes when that row is left out. The variance is the sum
+of the squared influences. Leaving a row out changes only the counts of its true and its predicted
+class (and every class's true negatives), so a few evaluations of the formula give all the
+influences, and the bias. As in `dirichlet`, pseudo-rows allow for errors or hits that the sample
+happens to lack. Arrays are indexed by kind of class: see `equal_classes`.
 """
 
 from collections.abc import Iterable
@@ -22,34 +24,39 @@ from mlpaudit.statistics.equal_classes import Kinds
 from mlpaudit.statistics.proportions import normal_quantile
 
 _STEP = 1e-6
+"""The step of the numerical derivatives."""
 
 
-class Pull(NamedTuple):
-    """What one row adds to a measure, by kind of class. An error is a miss plus a false alarm."""
+class RowEffect(NamedTuple):
+    """How much one row changes a measure, by kind of class.
+
+    A correct row is a hit for its class. A wrong row is a miss for its true class plus a false
+    alarm for the predicted one.
+    """
 
     hit: Array
     miss: Array
-    alarm: Array
-    """Its last place is for a missing prediction."""
+    false_alarm: Array
+    """Has one more entry, at the end, for a missing prediction."""
 
     def on(self, true: Array, pred: Array, right: Array) -> Array:
-        """The pull of a row in each of these cells, whose classes are given as kinds."""
-        return np.where(right, self.hit[true], self.miss[true] + self.alarm[pred])
+        """The effect of a row in each cell. `true` and `pred` are kinds; `right` marks the hits."""
+        return np.where(right, self.hit[true], self.miss[true] + self.false_alarm[pred])
 
 
 @dataclass(frozen=True)
 class Influence:
-    """How the rows move one measure."""
+    """A measure's empirical influence function, and the jackknife estimate of its bias."""
 
-    present: Pull
-    """Of a row that is in the sample."""
-    further: Pull
-    """Of one more row."""
+    present: RowEffect
+    """The effect of a row of the sample: the value with it, minus the value without it."""
+    further: RowEffect
+    """The effect of adding one more row."""
     bias: float = 0.0
 
-    def further_rows(self) -> tuple[Array, Array]:
+    def pseudo_row_effects(self) -> tuple[Array, Array]:
         """The size of the change from one more error, and from one more hit, by kind."""
-        return abs(self.further.miss + self.further.alarm[:-1]), abs(self.further.hit)
+        return abs(self.further.miss + self.further.false_alarm[:-1]), abs(self.further.hit)
 
 
 def jackknife_intervals(
@@ -72,12 +79,12 @@ def jackknife_intervals(
     for measure in measures:
         if (moved := influence(measure, counts, kinds, options)) is None:
             continue
-        hit, miss, alarm = moved.present
+        hit, miss, false_alarm = moved.present
         variance = (kinds.sizes * kinds.counts.tp * hit**2).sum()
-        variance += (errors * (miss[true] + alarm[pred]) ** 2).sum()
+        variance += (errors * (miss[true] + false_alarm[pred]) ** 2).sum()
         worse, better = (
-            reach(variance, *further_spread(measure, change, kinds), confidence)
-            for change in moved.further_rows()
+            margin(variance, *pseudo_row_variance(measure, change, kinds), confidence)
+            for change in moved.pseudo_row_effects()
         )
         down, up = (worse, better) if measure.spec.better == "higher" else (better, worse)
         low, high = extremes(evaluate(measure, counts, options), options)
@@ -88,84 +95,101 @@ def jackknife_intervals(
     return found
 
 
-def further_spread(measure: Measure, change: Array, kinds: Kinds) -> tuple[float, float]:
-    """The variance from one more row (in each class, where they weigh alike), and its most."""
+def pseudo_row_variance(measure: Measure, change: Array, kinds: Kinds) -> tuple[float, float]:
+    """The variance that the pseudo-rows add, and the largest change that one of them makes.
+
+    A macro average gets one pseudo-row in each class. Other measures share one among the classes.
+    """
     classes = kinds.sizes * (kinds.averaged & (kinds.counts.support + kinds.counts.fp > 0))
     rows = classes if weighs_classes_alike(measure) else classes / max(classes.sum(), 1)
     return float((rows * change**2).sum()), float(change[classes > 0].max(initial=0))
 
 
-def reach(variance: float, further: float, largest: float, confidence: float) -> float:
-    """How far an end lies from the value. With no variance it is near Wilson's, z² rows."""
+def margin(variance: float, pseudo_variance: float, largest: float, confidence: float) -> float:
+    """The distance from the value to one end: z·√(variance + pseudo_variance) + z²/2·largest.
+
+    The second term mirrors the z²/2 in Wilson's interval. With it, a sample without errors still
+    gets a margin of about z² rows' worth, as Wilson's does.
+    """
     z = normal_quantile(confidence)
-    return float(z * np.sqrt(variance + further) + z * z / 2 * largest)
+    return float(z * np.sqrt(variance + pseudo_variance) + z * z / 2 * largest)
 
 
 def influence(
     measure: Measure, counts: ClassCounts, kinds: Kinds, options: Options
 ) -> Influence | None:
-    """None for a measure of all classes at once, other than those worked out here."""
+    """A measure's influence function, or None if no formula for it is known here."""
     if measure.of:
-        return _of_parts(measure, counts, kinds, options)
+        return _of_composite(measure, counts, kinds, options)
     if measure.scope == "overall":
         return _of_overall(measure, counts, kinds, options)
     if measure.scope == "micro":
-        less, more, _, _ = _steps(measure, counts.pooled(counts.averaged(options.classes)), options)
-        return Influence(_pull(less * kinds.averaged, kinds), _pull(more * kinds.averaged, kinds))
-    return _of_mean(measure, kinds, options)
+        last, added, _, _ = _finite_differences(
+            measure, counts.pooled(counts.averaged(options.classes)), options
+        )
+        return Influence(
+            _row_effect(last * kinds.averaged, kinds), _row_effect(added * kinds.averaged, kinds)
+        )
+    return _of_average(measure, kinds, options)
 
 
-def _steps(measure: Measure, c: ClassCounts, options: Options) -> tuple[Array, ...]:
-    """What the last and the next tp, fp, fn and tn add to the formula; its value; where defined.
+def _finite_differences(measure: Measure, c: ClassCounts, options: Options) -> tuple[Array, ...]:
+    """How a per-class formula changes when tp, fp, fn or tn changes by one row.
 
-    The last step is NaN where the formula is 0/0 without that row.
+    Returns f(x) − f(x − 1) and f(x + 1) − f(x), each of shape (4, kinds), then f(x) and where it is
+    defined. The first is NaN where the formula is 0/0 without that row.
     """
     own = np.stack([c.tp, c.fp, c.fn, c.tn])
     moves = np.concatenate([-np.eye(4), np.eye(4), np.zeros((1, 4))], axis=0).T[..., None]
     parameters = {name: getattr(options, name) for name in measure.parameters}
     moved = ClassCounts(*np.maximum(own[:, None] + moves, 0))
     values, defined = measure.formula(moved, **parameters).divide(exact=False)
-    less = np.where(defined[:4], values[8] - values[:4], np.nan)
+    last = np.where(defined[:4], values[8] - values[:4], np.nan)
     return (
-        np.where(defined[8], less, 0),
+        np.where(defined[8], last, 0),
         (values[4:8] - values[8]) * defined[8],
         values[8],
         defined[8],
     )
 
 
-def _of_mean(measure: Measure, kinds: Kinds, options: Options) -> Influence:
+def _of_average(measure: Measure, kinds: Kinds, options: Options) -> Influence:
+    """The influence on a macro or weighted average of a per-class formula."""
     c = kinds.counts
-    less, more, value, defined = _steps(measure, c, options)
+    last, added, value, defined = _finite_differences(measure, c, options)
     weights = kinds.averaged * (c.support if measure.scope == "weighted" else 1.0)
     if options.undefined == "skip":
         weights = weights * defined
     total = (weights * kinds.sizes).sum() or 1
     # In a weighted average, a true row also adds one to the weight of its class.
-    heavier = np.outer([1, 0, 1, 0], (weights > 0) & (measure.scope == "weighted"))
-    towards = heavier * (value - (value * weights * kinds.sizes).sum() / total)
+    adds_weight = np.outer([1, 0, 1, 0], (weights > 0) & (measure.scope == "weighted"))
+    reweighting = adds_weight * (value - (value * weights * kinds.sizes).sum() / total)
     own = np.stack([c.tp, c.fp, c.fn, c.tn]) * kinds.sizes
-    bias = -(np.nan_to_num(less) * (weights - heavier) * own).sum() / total
-    # A class's only row is measured from the middle of the range: the most variance possible.
-    less = np.where(np.isnan(less), value - np.mean(measure.spec.range), less)
+    bias = -(np.nan_to_num(last) * (weights - adds_weight) * own).sum() / total
+    # Leaving out a class's only row gives 0/0. Take that as the middle of the range, which gives a
+    # 0/1 outcome the largest variance that it can have.
+    last = np.where(np.isnan(last), value - np.mean(measure.spec.range), last)
     return Influence(
-        _pull((less * (weights - heavier) + towards) / total, kinds),
-        _pull((more * (weights + heavier) + towards) / total, kinds),
+        _row_effect((last * (weights - adds_weight) + reweighting) / total, kinds),
+        _row_effect((added * (weights + adds_weight) + reweighting) / total, kinds),
         float(bias),
     )
 
 
-def _pull(steps: Array, kinds: Kinds) -> Pull:
-    """From the steps in tp, fp, fn and tn. A row is a true negative of every other class."""
+def _row_effect(steps: Array, kinds: Kinds) -> RowEffect:
+    """Combine the effects of one tp, fp, fn and tn into those of a whole row.
+
+    A row is also a true negative of every class that it does not involve.
+    """
     tp, fp, fn, tn = np.nan_to_num(steps, nan=0.5)
-    everyone = (tn * kinds.sizes).sum()
-    return Pull(tp - tn + everyone, fn - tn + everyone, np.append(fp - tn, 0))
+    all_tn = (tn * kinds.sizes).sum()
+    return RowEffect(tp - tn + all_tn, fn - tn + all_tn, np.append(fp - tn, 0))
 
 
-def _of_parts(
+def _of_composite(
     measure: Measure, counts: ClassCounts, kinds: Kinds, options: Options
 ) -> Influence | None:
-    """The chain rule, for a function of other measures."""
+    """The influence on a function of other measures, by the chain rule with numerical slopes."""
     parts = [registry()[name] for name in measure.of]
     moved = [found for part in parts if (found := influence(part, counts, kinds, options))]
     if len(moved) < len(parts):
@@ -176,8 +200,8 @@ def _of_parts(
     values, _ = measure.formula(*nudged, **parameters).divide(exact=False)
     slopes = (values[:-1] - values[-1]) / _STEP
 
-    def chained(pulls: Iterable[Pull]) -> Pull:
-        return Pull(*(slopes @ np.stack(same) for same in zip(*pulls, strict=True)))
+    def chained(effects: Iterable[RowEffect]) -> RowEffect:
+        return RowEffect(*(slopes @ np.stack(same) for same in zip(*effects, strict=True)))
 
     return Influence(
         chained(part.present for part in moved),
@@ -189,7 +213,12 @@ def _of_parts(
 def _of_overall(
     measure: Measure, counts: ClassCounts, kinds: Kinds, options: Options
 ) -> Influence | None:
-    """Derivatives in the shares of rows that are right, truly in a class, and predicted as one."""
+    """The influence on accuracy, error rate, kappa or MCC, by the delta method.
+
+    Each is a function of the share of correct rows, and of each class's share of the true and of
+    the predicted labels. `by_correct`, `by_true` and `by_pred` are the partial derivatives in
+    those.
+    """
     point = evaluate(measure, counts, options)
     if point.low != point.high:
         return None
@@ -198,18 +227,20 @@ def _of_overall(
     predicted = np.append(kinds.counts.predicted, counts.unanswered) / rows
     sizes = np.append(kinds.sizes, 1)
     if measure.id in ("accuracy", "error_rate"):
-        right, by_true, by_pred = 1.0 if measure.id == "accuracy" else -1.0, 0 * true, 0 * true
+        by_correct, by_true, by_pred = 1.0 if measure.id == "accuracy" else -1.0, 0 * true, 0 * true
     elif measure.id == "kappa":
-        right = 1 / (sizes * true * (1 - predicted)).sum()
-        by_true, by_pred = right * (value - 1) * predicted, right * (value - 1) * true
+        by_correct = 1 / (sizes * true * (1 - predicted)).sum()
+        by_true, by_pred = by_correct * (value - 1) * predicted, by_correct * (value - 1) * true
     elif measure.id == "mcc":
         true_spread, predicted_spread = ((sizes * x * (1 - x)).sum() for x in (true, predicted))
-        right = 1 / np.sqrt(true_spread * predicted_spread)
-        by_true = value * true / true_spread - right * predicted
-        by_pred = value * predicted / predicted_spread - right * true
+        by_correct = 1 / np.sqrt(true_spread * predicted_spread)
+        by_true = value * true / true_spread - by_correct * predicted
+        by_pred = value * predicted / predicted_spread - by_correct * true
     else:
         return None
-    mean = right * counts.tp.sum() / rows + (sizes * (true * by_true + predicted * by_pred)).sum()
-    miss, alarm = (by_true[:-1] - mean) / rows, by_pred / rows
-    pull = Pull(miss + alarm[:-1] + right / rows, miss, alarm)
-    return Influence(pull, pull)
+    mean = (
+        by_correct * counts.tp.sum() / rows + (sizes * (true * by_true + predicted * by_pred)).sum()
+    )
+    miss, false_alarm = (by_true[:-1] - mean) / rows, by_pred / rows
+    effect = RowEffect(miss + false_alarm[:-1] + by_correct / rows, miss, false_alarm)
+    return Influence(effect, effect)

@@ -1,7 +1,8 @@
-"""Intervals for the difference b − a between two models' count measures on the same rows.
+"""Paired intervals for the difference b − a between two models' count measures on the same rows.
 
-They are made as for one model, but a row moves both models at once. An added row is a hit for one
-and an error for the other.
+The methods are those of `dirichlet` and `jackknife`, but each row's weight or influence applies to
+both models at once, which keeps their correlation. A pseudo-row is a hit for one model and an error
+for the other.
 """
 
 from collections.abc import Iterator, Sequence
@@ -21,22 +22,22 @@ from mlpaudit.statistics import dirichlet, jackknife
 from mlpaudit.statistics.equal_classes import kinds_of
 from mlpaudit.statistics.proportions import paired_share_interval
 
-Found = dict[str, tuple[float, float]]
+IntervalsById = dict[str, tuple[float, float]]
 
 
 @dataclass(frozen=True, eq=False)
 class Joint:
-    """The rows in each nonzero cell of (true class, a's answer, b's answer)."""
+    """A sparse three-way table: the rows in each cell of (true class, a's answer, b's answer)."""
 
     labels: tuple[str, ...]
     true: Array
     answers: Array
-    """(2, cells)"""
+    """Shape (2, cells): a's predicted class, then b's."""
     amounts: Array
     declared: frozenset[str] = frozenset()
 
     def merged(self) -> Self:
-        """With equal cells added up, in an order that does not depend on the rows'."""
+        """The same table with equal cells summed, and sorted so that row order cannot matter."""
         size = len(self.labels) + 1
         first, both, amounts = summed(
             self.true, (self.answers[0] + 1) * size + self.answers[1] + 1, self.amounts, size**2
@@ -45,7 +46,7 @@ class Joint:
         return type(self)(self.labels, first, answers, amounts, self.declared)
 
     def against_rest(self, index: int) -> "Joint":
-        """Two classes: all the others, and this one."""
+        """The one-vs-rest table of a class: 1 stands for that class, and 0 for all the others."""
         true, answers = ((x == index).astype(np.intp) for x in (self.true, self.answers))
         return Joint(("rest", "one"), true, answers, self.amounts).merged()
 
@@ -76,18 +77,19 @@ class Joint:
 
 
 def is_drawn(joint: Joint, confidence: float) -> bool:
+    """Whether the intervals come from Dirichlet draws, and not from the jackknife."""
     return dirichlet.can_draw(len(joint.amounts), len(joint.labels), confidence)
 
 
 def paired_intervals(
     measures: Sequence[Measure], joint: Joint, options: Options, confidence: float, seed: int
-) -> Found:
+) -> IntervalsById:
     """An interval for each difference. A per-class measure is that of the positive class."""
-    whole = [measure for measure in measures if measure.scope != "class"]
+    summaries = [measure for measure in measures if measure.scope != "class"]
     if is_drawn(joint, confidence):
-        found = dict(_drawn(whole, joint, options, confidence, seed))
+        found = dict(_drawn(summaries, joint, options, confidence, seed))
     else:
-        found = dict(_analytic(whole, joint, options, confidence))
+        found = dict(_jackknifed(summaries, joint, options, confidence))
     gained, lost = (int(rows.sum()) for rows in joint.gains_and_losses)
     low, high = paired_share_interval(lost, gained, int(joint.amounts.sum()), confidence)
     exact = {"accuracy": (low, high), "error_rate": (-high, -low)}
@@ -103,8 +105,8 @@ def paired_intervals(
     }
 
 
-def _in_sample(measure: Measure, joint: Joint, options: Options) -> tuple[Array, Array]:
-    """The least and the most that the difference is on the rows themselves."""
+def _observed_difference(measure: Measure, joint: Joint, options: Options) -> tuple[Array, Array]:
+    """The least and the most that b − a is in the sample. They differ only through a 0/0."""
     a, b = (
         dirichlet.extremes(evaluate(measure, counts, options), options) for counts in joint.counts
     )
@@ -114,32 +116,37 @@ def _in_sample(measure: Measure, joint: Joint, options: Options) -> tuple[Array,
 def _drawn(
     measures: Sequence[Measure], joint: Joint, options: Options, confidence: float, seed: int
 ) -> Iterator[tuple[str, tuple[float, float]]]:
+    """Bayesian bootstrap intervals, with both models scored on the same draws."""
     generator, size = np.random.default_rng(seed), dirichlet.draws_for(confidence)
     weights = dirichlet.cell_draws(joint.amounts, size, generator)
     drawn = [dirichlet.counts_of(joint.true, x, weights, len(joint.labels)) for x in joint.answers]
-    leant: dict[bytes, list[ClassCounts]] = {}
+    variants: dict[bytes, list[ClassCounts]] = {}
     for measure in measures:
-        pseudo = np.maximum(*(dirichlet.pseudo_rows(measure, c, options) for c in joint.counts))
-        if (key := pseudo.tobytes()) not in leant:
-            added = dirichlet.added_rows(pseudo, size, seed)
-            leant[key] = [dirichlet.leaning(counts, *added) for counts in drawn]
+        pseudo = np.maximum(*(dirichlet.pseudo_counts(measure, c, options) for c in joint.counts))
+        if (key := pseudo.tobytes()) not in variants:
+            added = dirichlet.draw_pseudo_rows(pseudo, size, seed)
+            variants[key] = [dirichlet.with_pseudo_rows(counts, *added) for counts in drawn]
         a, b = (
             dirichlet.values_of(measure, many, observed, options)
-            for many, observed in zip(leant[key], joint.counts, strict=True)
+            for many, observed in zip(variants[key], joint.counts, strict=True)
         )
-        least, most = _in_sample(measure, joint, options)
+        least, most = _observed_difference(measure, joint, options)
         if measure.scope == "class":
             a, b = ((low[..., 1], high[..., 1]) for low, high in (a, b))
             least, most = least[1], most[1]
-        lower, higher = dirichlet.directions(measure)
-        ends = dirichlet.central(b[0][lower] - a[1][higher], b[1][higher] - a[0][lower], confidence)
+        # a and b are (least, most) pairs. The lower end is b's least minus a's most.
+        lower, higher = dirichlet.variants_for_ends(measure)
+        ends = dirichlet.percentile_interval(
+            b[0][lower] - a[1][higher], b[1][higher] - a[0][lower], confidence
+        )
         bias = (b[0][dirichlet.PLAIN] - a[1][dirichlet.PLAIN]).mean() - least
         yield measure.id, dirichlet.widened(ends, (least, most), bias)
 
 
-def _analytic(
+def _jackknifed(
     measures: Sequence[Measure], joint: Joint, options: Options, confidence: float
 ) -> Iterator[tuple[str, tuple[float, float]]]:
+    """Jackknife intervals. A row's influence on b − a is its influence on b minus that on a."""
     kinds = [kinds_of(counts, options) for counts in joint.counts]
     cells = [
         (kind.of_class[joint.true], kind.of_answer(pred), joint.true == pred)
@@ -153,12 +160,19 @@ def _analytic(
         if a is None or b is None:
             continue
         variance = joint.amounts @ (b.present.on(*cells[1]) - a.present.on(*cells[0])) ** 2
-        # One more row is a hit for one model and an error for the other: either way, the larger.
+        # A pseudo-row is a hit for one model and an error for the other, so the two effects add.
+        # Take them from the model that is the more sensitive.
         spreads = [
-            jackknife.further_spread(measure, np.add(*moved.further_rows()), kind)
+            jackknife.pseudo_row_variance(measure, np.add(*moved.pseudo_row_effects()), kind)
             for moved, kind in zip((a, b), kinds, strict=True)
         ]
-        further, largest = np.max(spreads, axis=0)
-        reach, bias = jackknife.reach(variance, further, largest, confidence), b.bias - a.bias
-        least, most = _in_sample(measure, joint, options)
-        yield measure.id, (float(least) - reach - max(bias, 0), float(most) + reach - min(bias, 0))
+        pseudo_variance, largest = np.max(spreads, axis=0)
+        margin, bias = (
+            jackknife.margin(variance, pseudo_variance, largest, confidence),
+            b.bias - a.bias,
+        )
+        least, most = _observed_difference(measure, joint, options)
+        yield (
+            measure.id,
+            (float(least) - margin - max(bias, 0), float(most) + margin - min(bias, 0)),
+        )

@@ -1,4 +1,4 @@
-"""Intervals for a share of rows, and for the measures of one class against the rest."""
+"""Closed-form intervals built on Wilson's: for proportions, and for the measures of one class."""
 
 from collections.abc import Callable
 from math import sqrt
@@ -14,15 +14,16 @@ from mlpaudit.measures.registry import Measure
 from mlpaudit.statistics.significance import least_chance
 
 Ends = tuple[Array, Array]
+"""The lower and the upper ends of intervals, element by element."""
 
 SHARES_OF_ROWS = frozenset(
     {"class_accuracy", "precision", "recall", "specificity", "npv", "fpr", "fnr", "jaccard"}
 )
-"""The families whose formula is some rows over more rows."""
+"""The families that are binomial proportions, so that Wilson's interval applies directly."""
 
 
 def normal_quantile(confidence: float) -> float:
-    """How many standard deviations a two-sided interval reaches: 1.96 for 0.95."""
+    """The critical value z of a two-sided normal interval: 1.96 for 0.95."""
     return -NormalDist().inv_cdf((1 - confidence) / 2)
 
 
@@ -31,35 +32,43 @@ def proportion_interval(hits: ArrayLike, rows: ArrayLike, confidence: float) -> 
     hits, rows = np.asarray(hits, dtype=float), np.asarray(rows, dtype=float)
     z = normal_quantile(confidence)
     centre = hits + z * z / 2
-    reach = z * np.sqrt(hits * (rows - hits) / np.where(rows > 0, rows, 1) + z * z / 4)
-    low, high = (centre - reach) / (rows + z * z), (centre + reach) / (rows + z * z)
+    margin = z * np.sqrt(hits * (rows - hits) / np.where(rows > 0, rows, 1) + z * z / 4)
+    low, high = (centre - margin) / (rows + z * z), (centre + margin) / (rows + z * z)
     return np.where(hits > 0, low, 0.0), np.where(hits < rows, high, 1.0)
 
 
 def paired_share_interval(
     only_a: int, only_b: int, rows: int, confidence: float
 ) -> tuple[float, float]:
-    """For b's accuracy less a's. It leaves out zero just when McNemar's exact test does."""
-    low = _least_gain(only_a, only_b, rows, confidence)
-    return low, -_least_gain(only_b, only_a, rows, confidence)
+    """An interval for b's accuracy minus a's, from the rows that only one of them got right.
 
-
-def _least_gain(lost: int, gained: int, rows: int, confidence: float) -> float:
-    """The gain is b's lead among the disputed rows, over the rows there are for each of those.
-
-    The lead has Clopper and Pearson's end and the divisor Wilson's, and the ratio's end follows
-    from both by Zou and Donner's method.
+    It excludes zero exactly when McNemar's exact test is significant, so the two never disagree.
     """
-    disputed = lost + gained
-    fewest, most = map(float, proportion_interval(disputed, rows, confidence))
-    if not disputed:
-        return -most
-    lead, divisor = (gained - lost) / disputed, rows / disputed
-    least = 2 * least_chance(gained, disputed, (1 - confidence) / 2) - 1
-    end = 1 / (fewest if least > 0 else most)
-    square, linear, constant = end * (2 * divisor - end), lead * divisor, least * (2 * lead - least)
+    low = _lower_end_of_gain(only_a, only_b, rows, confidence)
+    return low, -_lower_end_of_gain(only_b, only_a, rows, confidence)
+
+
+def _lower_end_of_gain(lost: int, gained: int, rows: int, confidence: float) -> float:
+    """The lower end for the gain in accuracy, (gained − lost) / rows.
+
+    The gain is written as a ratio, so that its sign depends only on what McNemar's test looks at:
+
+        gain = lead / divisor,  lead = (gained − lost) / discordant,  divisor = rows / discordant
+
+    The lead gets a Clopper–Pearson limit, and the divisor a Wilson limit. Zou and Donner's MOVER
+    method for a ratio combines the two: the result is a root of a quadratic.
+    """
+    discordant = lost + gained
+    share_low, share_high = map(float, proportion_interval(discordant, rows, confidence))
+    if not discordant:
+        return -share_high
+    lead, divisor = (gained - lost) / discordant, rows / discordant
+    lead_low = 2 * least_chance(gained, discordant, (1 - confidence) / 2) - 1
+    divisor_end = 1 / (share_low if lead_low > 0 else share_high)
+    square = divisor_end * (2 * divisor - divisor_end)
+    linear, constant = lead * divisor, lead_low * (2 * lead - lead_low)
     root = sqrt(max(linear**2 - square * constant, 0))
-    return constant / (linear + root) if least > 0 else max((linear - root) / square, -1.0)
+    return constant / (linear + root) if lead_low > 0 else max((linear - root) / square, -1.0)
 
 
 def class_interval(
@@ -71,29 +80,29 @@ def class_interval(
         return proportion_interval(ratio.top, ratio.bottom, confidence)
     if measure.family == "fscore":
         return _fscore_interval(counts, options.beta, confidence)
-    return _combined_interval(measure, counts, options, confidence)
+    return _mover_interval(measure, counts, options, confidence)
 
 
 def _fscore_interval(c: ClassCounts, beta: float, confidence: float) -> Ends:
-    """F rises with the share of hits among hits and errors, so Wilson's ends carry over.
+    """Wilson's interval for p = tp / (tp + errors), transformed to the F-score.
 
-    With β ≠ 1 the two kinds of error cost differently. They are replaced by errors of one cost
-    whose total has the same mean and variance.
+    F = p / (p + cost·(1 − p)) rises with p, so the ends of p map to the ends of F. For F1 every
+    error costs ½. With β ≠ 1, false negatives and false positives cost differently, so they are
+    replaced by an effective number of equal-cost errors whose total has the same mean and variance.
     """
-    miss, alarm = beta**2 / (1 + beta**2), 1 / (1 + beta**2)
-    total = miss * c.fn + alarm * c.fp
-    cost = np.full(total.shape, max(miss, alarm))
-    np.divide(miss**2 * c.fn + alarm**2 * c.fp, total, out=cost, where=total > 0)
-    low, high = proportion_interval(c.tp, c.tp + total / cost, confidence)
+    fn_cost, fp_cost = beta**2 / (1 + beta**2), 1 / (1 + beta**2)
+    total_cost = fn_cost * c.fn + fp_cost * c.fp
+    cost = np.full(total_cost.shape, max(fn_cost, fp_cost))
+    np.divide(fn_cost**2 * c.fn + fp_cost**2 * c.fp, total_cost, out=cost, where=total_cost > 0)
+    low, high = proportion_interval(c.tp, c.tp + total_cost / cost, confidence)
     return low / (low + cost * (1 - low)), high / (high + cost * (1 - high))
 
 
-def _combined_interval(
-    measure: Measure, c: ClassCounts, options: Options, confidence: float
-) -> Ends:
-    """For any other formula: move recall, specificity and prevalence to their Wilson ends.
+def _mover_interval(measure: Measure, c: ClassCounts, options: Options, confidence: float) -> Ends:
+    """Zou and Donner's MOVER interval, for any other formula of one class's counts, such as G-mean.
 
-    The three are independent, so the changes add as squares (Zou and Donner's method).
+    The counts are a function of three independent rates: recall, specificity and prevalence. Each
+    is moved to the ends of its Wilson interval, and the changes in the measure are combined.
     """
     rows = c.support + c.fp + c.tn
     hits, tries = np.stack([c.tp, c.tn, c.support]), np.stack([c.support, c.fp + c.tn, rows])
@@ -107,17 +116,21 @@ def _combined_interval(
         there = evaluate(measure, counts, options)
         return np.where(there.low == there.high, there.low - point.low, 0)
 
-    down, up = _reach(change, rates, proportion_interval(hits, tries, confidence))
+    down, up = _mover_margins(change, rates, proportion_interval(hits, tries, confidence))
     return np.clip(point.low - down, *measure.spec.range), np.clip(
         point.high + up, *measure.spec.range
     )
 
 
-def _reach(change: Callable[[Array], Array], rates: Array, ends: Ends) -> Ends:
-    """How far a value falls and rises as independent rates move within their intervals."""
+def _mover_margins(change: Callable[[Array], Array], rates: Array, ends: Ends) -> Ends:
+    """The margins below and above a value: the root sum of squares of each rate's own effect.
+
+    `change(rates)` is how far the value lies from the observed one at those rates.
+    """
     only = np.eye(len(rates), dtype=bool)[..., None]
     alone = np.array([[change(np.where(one, end, rates)) for one in only] for end in ends])
-    # A product of two zero rates moves only when both do.
+    # Also move all the rates at once: if recall and specificity are both 0, neither changes their
+    # product alone, and the margin would be 0.
     together = np.array([change(rates + (end - rates) / np.sqrt(len(rates))) for end in ends])
     down, up = (
         np.maximum(

@@ -5,7 +5,13 @@ from scipy import stats
 from mlpaudit.counts.confusion import Confusion
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.registry import registry
-from mlpaudit.statistics.dirichlet import added_rows, can_draw, counts_of, drawn_intervals, widened
+from mlpaudit.statistics.dirichlet import (
+    can_draw,
+    counts_of,
+    draw_pseudo_rows,
+    drawn_intervals,
+    widened,
+)
 
 
 def test_for_one_proportion_the_draws_give_clopper_and_pearsons_interval():
@@ -23,7 +29,7 @@ def test_counts_of_draws():
 
 
 def test_added_errors_land_on_another_class_that_is_present():
-    extra, landed = added_rows(np.array([0.5, 0, 0.5, 0.5]), 200, 0)
+    extra, landed = draw_pseudo_rows(np.array([0.5, 0, 0.5, 0.5]), 200, 0)
     np.testing.assert_allclose(landed.sum(axis=0), extra.sum(axis=0))
     assert not landed[1].any()
     assert (landed != extra)[[0, 2, 3]].all()
