@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Iterator
-from dataclasses import asdict, fields
+from dataclasses import asdict, dataclass, fields
 from functools import partial
 from typing import Any
 
@@ -20,6 +20,18 @@ from mlpaudit.readers.options import ReadOptions
 from mlpaudit.readers.slices import slice_rows
 
 
+@dataclass(frozen=True, eq=False)
+class Columns:
+    """One model's columns in memory, with a value for each row."""
+
+    y_true: object
+    y_pred: object = None
+    scores: object = None
+    weights: object = None
+    by: object = None
+    id: object = None
+
+
 def read_columns(
     y_true: object,
     y_pred: object,
@@ -28,8 +40,11 @@ def read_columns(
     scores: object = None,
     weights: object = None,
     by: object = None,
+    id: object = None,
 ) -> Reading:
     """`by` is one column, or a mapping from names to columns."""
+    if id is not None or read_options.truth_file:
+        raise InputError("id and truth_file can only be used with files. Leave that out.")
     if y_pred is None and scores is None:
         raise InputError("there are no predictions. Give y_pred or scores beside y_true.")
     if scores is None and (read_options.logits or read_options.threshold is not None):

@@ -41,8 +41,15 @@ class Paired:
 
 
 def read_paired(
-    paths: Sequence[str], read_options: ReadOptions, progress: Callable[[float], None] | None = None
+    sources: Sequence[object],
+    read_options: ReadOptions,
+    progress: Callable[[float], None] | None = None,
+    *,
+    names: Sequence[str] = (),
 ) -> Paired:
+    paths = [source for source in sources if isinstance(source, str)]
+    if len(paths) < len(sources):
+        raise InputError("only files can be compared. Name one for each model.")
     check_options(read_options)
     if read_options.multilabel is not None:
         raise InputError("rows with several labels cannot be compared. Audit each file instead.")

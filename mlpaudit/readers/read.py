@@ -23,6 +23,8 @@ from mlpaudit.readers.files.context import ReadContext, read_context
 from mlpaudit.readers.files.inputs import STANDARD_INPUT, expand, refuse_repeats
 from mlpaudit.readers.files.table import FileTable
 from mlpaudit.readers.from_files import check_options, gather, joint_name
+from mlpaudit.readers.from_frames import read_frame as read_frame
+from mlpaudit.readers.from_memory import read_columns as read_columns
 from mlpaudit.readers.merge_counts import as_asked, merged
 from mlpaudit.readers.options import ReadOptions
 from mlpaudit.words import quoted
