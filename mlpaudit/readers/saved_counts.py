@@ -20,8 +20,8 @@ from mlpaudit.documents import Document, Record, Source
 from mlpaudit.errors import InputError
 from mlpaudit.readers.files.hashes import sha256_of
 
-Whole = Annotated[int, Meta(ge=0)]
-Amount = Whole | Annotated[float, Meta(ge=0)]
+_Whole = Annotated[int, Meta(ge=0)]
+Amount = _Whole | Annotated[float, Meta(ge=0)]
 
 NO_SCORES = "The scores were not saved with the counts, so there are no measures of them."
 
@@ -34,14 +34,14 @@ _START = re.compile(
 
 class _Counts(Record, frozen=True, kw_only=True, tag_field="form", forbid_unknown_fields=True):
     labels: Annotated[tuple[str, ...], Meta(max_length=MOST_CLASSES)]
-    rows: Whole
+    rows: _Whole
     weighted: bool = False
     declared: tuple[str, ...] = ()
-    left_out: dict[str, Whole] = msgspec.field(default_factory=dict)
+    left_out: dict[str, _Whole] = msgspec.field(default_factory=dict)
 
 
 class _Matrix(_Counts, frozen=True, kw_only=True, tag="confusion"):
-    cells: list[tuple[Whole, Whole | None, Amount]]
+    cells: list[tuple[_Whole, _Whole | None, Amount]]
     """True and predicted class as places in `labels` (null for no answer), and the amount."""
 
 

@@ -10,7 +10,7 @@ from mlpaudit.documents import Source
 from mlpaudit.errors import InputError
 from mlpaudit.readers.files.context import ReadContext, read_context
 from mlpaudit.readers.files.csv_file import TOTALS_LABEL, CsvTable
-from mlpaudit.readers.files.csv_header import Cells, used_width
+from mlpaudit.readers.files.csv_header import RowCells, used_width
 from mlpaudit.readers.files.detect import open_file
 from mlpaudit.readers.files.duckdb_engine import UnreadableError
 from mlpaudit.readers.files.json_file import JsonLinesTable
@@ -62,7 +62,7 @@ def read_table(
     )
 
 
-def _rows(sheet: FileTable, space: ReadContext) -> tuple[list[Cells], Callable[[int], str]]:
+def _rows(sheet: FileTable, space: ReadContext) -> tuple[list[RowCells], Callable[[int], str]]:
     """The rows, and a way to name them that does not need the file any more."""
     most = MOST_CELLS // max(len(sheet.columns), 1)
     if not isinstance(sheet, CsvTable):
@@ -107,13 +107,13 @@ def _refuse_too_long(sheet: FileTable, rows: int, most: int) -> None:
         )
 
 
-def _refuse_totals(rows: list[Cells], place: Callable[[int], str]) -> None:
+def _refuse_totals(rows: list[RowCells], place: Callable[[int], str]) -> None:
     for column, cell in enumerate(rows[-1]):
         if TOTALS_LABEL.fullmatch(cell) and not any(row[column] == cell for row in rows[:-1]):
             raise InputError(f"{place(len(rows) - 1)}: this looks like a totals row. Delete it.")
 
 
-def _columns(sheet: FileTable, rows: list[Cells], space: ReadContext) -> dict[str, list[str]]:
+def _columns(sheet: FileTable, rows: list[RowCells], space: ReadContext) -> dict[str, list[str]]:
     unnamed = sheet.unnamed if isinstance(sheet, CsvTable) else []
     columns: dict[str, list[str]] = {}
     for column, name in enumerate(sheet.columns):

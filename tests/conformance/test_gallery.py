@@ -1,3 +1,5 @@
+"""`verify` from end to end: it catches each function in faulty.py, and passes each in sound.py."""
+
 import json
 from functools import cache
 

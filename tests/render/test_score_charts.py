@@ -1,3 +1,5 @@
+"""The charts that templates/audit/scores.html.j2 draws from predicted scores."""
+
 import re
 
 import numpy as np

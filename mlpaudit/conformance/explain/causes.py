@@ -16,7 +16,7 @@ from mlpaudit.conformance.targets.calling import WHILE_IMPORTED, Answer
 from mlpaudit.measures.names import Reference
 from mlpaudit.measures.options import Convention
 
-Mistake = Callable[[Variant, Case], float | None]
+FaultyFormula = Callable[[Variant, Case], float | None]
 """What code that makes the mistake returns, or None where it cannot be made."""
 
 _BATCHES = (2, 4, 8, 10, 16, 32, 64, 100, 128, 256, 512, 1000, 1024)
@@ -154,7 +154,7 @@ def _richest(variant: Variant, seen: Sequence[Observation]) -> list[Observation]
     return sorted(usable, key=lambda one: -len(one.case.rows))[:_MOST_COMPARED]
 
 
-def _gives(mistake: Mistake, variant: Variant, seen: Sequence[Observation]) -> bool:
+def _gives(mistake: FaultyFormula, variant: Variant, seen: Sequence[Observation]) -> bool:
     """Whether the mistake gives the function's own numbers."""
     return bool(seen) and all(
         (value := mistake(variant, one.case)) is not None
@@ -163,7 +163,7 @@ def _gives(mistake: Mistake, variant: Variant, seen: Sequence[Observation]) -> b
     )
 
 
-def _mistakes() -> Iterator[tuple[str, Mistake]]:
+def _mistakes() -> Iterator[tuple[str, FaultyFormula]]:
     yield "It returns a percentage, where a share is meant.", _changed(lambda v: 100 * v)
     yield "It returns 1 minus the measure.", _changed(lambda v: 1 - v)
     yield "It has the wrong sign.", _changed(lambda v: -v)
@@ -197,15 +197,15 @@ def _value(variant: Variant, case: Case) -> float | None:
     return float(value) if isinstance(value, Fraction | float) else None
 
 
-def _changed(change: Callable[..., float]) -> Mistake:
+def _changed(change: Callable[..., float]) -> FaultyFormula:
     return lambda variant, case: None if (v := _value(variant, case)) is None else change(v)
 
 
-def _on_rows(change: Callable[..., tuple[Row, ...]]) -> Mistake:
+def _on_rows(change: Callable[..., tuple[Row, ...]]) -> FaultyFormula:
     return lambda variant, case: _value(variant, case.with_rows(change(case.one_by_one().rows)))
 
 
-def _slipped(slip: Slip) -> Mistake:
+def _slipped(slip: Slip) -> FaultyFormula:
     def value(variant: Variant, case: Case) -> float | None:
         if case.kind != "labels":
             return None
@@ -217,7 +217,7 @@ def _slipped(slip: Slip) -> Mistake:
     return value
 
 
-def _batched(size: int) -> Mistake:
+def _batched(size: int) -> FaultyFormula:
     def value(variant: Variant, case: Case) -> float | None:
         rows = case.one_by_one().rows
         batches = (case.with_rows(rows[i : i + size]) for i in range(0, len(rows), size))

@@ -29,19 +29,19 @@ class _Digits(str):
     """A TOML float, kept as it was typed."""
 
 
-Whole = Annotated[int, msgspec.Meta(ge=-(10**18), le=10**18)]
+_Whole = Annotated[int, msgspec.Meta(ge=-(10**18), le=10**18)]
 
 
 class Entry(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
     """One [[claim]]. The command line's options have the same names."""
 
-    name: str | Whole | None = None
-    support: tuple[Whole, ...] | None = None
-    classes: Whole | None = None
-    rows: Whole | None = None
-    runs: Whole = 1
-    labels: tuple[str | Whole, ...] | None = None
-    positive: str | Whole | None = None
+    name: str | _Whole | None = None
+    support: tuple[_Whole, ...] | None = None
+    classes: _Whole | None = None
+    rows: _Whole | None = None
+    runs: _Whole = 1
+    labels: tuple[str | _Whole, ...] | None = None
+    positive: str | _Whole | None = None
     scores: dict[str, object]
 
 

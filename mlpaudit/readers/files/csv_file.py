@@ -13,9 +13,9 @@ from mlpaudit.errors import InputError
 from mlpaudit.readers.files.context import ReadContext
 from mlpaudit.readers.files.csv_header import (
     SEPARATORS,
-    Cells,
+    CsvRecord,
     Header,
-    Record,
+    RowCells,
     csv_records,
     used_width,
     usual_width,
@@ -91,7 +91,7 @@ class CsvTable(FileTable):
                 f"Skipped {counted(header.titles, 'title row')} at the top of {self.name}."
             )
 
-    def rows(self, lines: Iterable[str] | None = None) -> Iterator[tuple[int, Cells]]:
+    def rows(self, lines: Iterable[str] | None = None) -> Iterator[tuple[int, RowCells]]:
         """Each row at the header's width, with its line or its position. Ragged rows are named."""
         width, start = len(self.columns), self._header.start
         everything = csv_records(lines or self._file.lines(), self._header.separator)
@@ -177,7 +177,7 @@ class CsvTable(FileTable):
             self.name, (cells for _, cells in rows), self._context
         ).path
 
-    def _fitted(self, record: Record, at: int) -> Cells:
+    def _fitted(self, record: CsvRecord, at: int) -> RowCells:
         """A row padded or cut to the header's width, where that loses and invents nothing."""
         cells, width = record.cells, len(self.columns)
         if record.open_quote:
@@ -195,7 +195,7 @@ class CsvTable(FileTable):
             f"{counted(len(cells), 'cell')}, and the header has {width}. {remedy}."
         )
 
-    def _refuse_swallowed_rows(self, cells: Cells, at: int) -> None:
+    def _refuse_swallowed_rows(self, cells: RowCells, at: int) -> None:
         """Two stray quotes make one valid cell of all the rows between them."""
         width = len(cells)
         for column, cell in enumerate(cells):
@@ -229,7 +229,7 @@ def _read_csv(path: Path, width: int, dialect: str) -> str:
     )
 
 
-def _with_row_names(names: Cells, rows: list[Cells], last_line: str) -> Cells:
+def _with_row_names(names: RowCells, rows: list[RowCells], last_line: str) -> RowCells:
     """R numbers the rows, and gives that column no cell in the header. In a test set the numbers
     have gaps, and are known by their quotes."""
     rows = [row for row in rows if row]

@@ -20,18 +20,18 @@ _DECLARATION = re.compile(r'("?)sep=([^\w"])\1')
 _RULE = re.compile(r"\s*(?:[:-]{3,}|:-+:?|-+:)\s*")
 _END = "\0"
 
-Cells = list[str]
+RowCells = list[str]
 
 
-class Record(NamedTuple):
+class CsvRecord(NamedTuple):
     line: int
-    cells: Cells
+    cells: RowCells
     open_quote: bool = False
 
 
 class Header(NamedTuple):
     separator: str
-    names: Cells
+    names: RowCells
     """Empty where the table has no header."""
     start: int
     """How many records stand before the first row of data."""
@@ -41,7 +41,7 @@ class Header(NamedTuple):
     """How many of the names are wanted or usual ones."""
 
 
-def csv_records(lines: Iterable[str], separator: str) -> Iterator[Record]:
+def csv_records(lines: Iterable[str], separator: str) -> Iterator[CsvRecord]:
     """Each CSV record, with the line that it starts on. An empty line has no cells."""
     csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
     reader = csv.reader(chain(lines, [_END]), delimiter=separator, skipinitialspace=True)
@@ -50,12 +50,12 @@ def csv_records(lines: Iterable[str], separator: str) -> Iterator[Record]:
         for cells in reader:
             if cells and cells[-1].endswith(_END):
                 if cells != [_END]:
-                    yield Record(line, [*cells[:-1], cells[-1][:-1]], open_quote=True)
+                    yield CsvRecord(line, [*cells[:-1], cells[-1][:-1]], open_quote=True)
                 return
-            yield Record(line, cells)
+            yield CsvRecord(line, cells)
             line = reader.line_num + 1
     except csv.Error:  # a quoted cell ran past the limit on length
-        yield Record(line, [""], open_quote=True)
+        yield CsvRecord(line, [""], open_quote=True)
 
 
 def used_width(cells: Sequence[str]) -> int:
@@ -76,7 +76,7 @@ def usual_width(rows: Iterable[Sequence[str]]) -> int:
     return max(sizes, key=lambda size: (sizes[size], size), default=0)
 
 
-def split_every_way(lines: Sequence[str], separators: str) -> dict[str, list[Cells]]:
+def split_every_way(lines: Sequence[str], separators: str) -> dict[str, list[RowCells]]:
     """The first rows under each separator. Excel's `sep=;` line settles it, and reads as blank."""
     if lines and (declared := _DECLARATION.fullmatch(lines[0].strip("\r\n "))):
         lines, separators = ["\n", *lines[1:]], declared[2]
@@ -84,7 +84,7 @@ def split_every_way(lines: Sequence[str], separators: str) -> dict[str, list[Cel
     return {s: [record.cells for record in islice(csv_records(lines, s), most)] for s in separators}
 
 
-def likeliest_separator(tables: dict[str, list[Cells]]) -> str:
+def likeliest_separator(tables: dict[str, list[RowCells]]) -> str:
     """The one that splits most rows into the same number of cells. Commas lose ties, as they
     also stand inside numbers and names."""
 
@@ -124,18 +124,18 @@ def find_header(
     return Header(separator, [cell.strip() for cell in rows[row]], start, titles, known)
 
 
-def is_rule(cells: Cells) -> bool:
+def is_rule(cells: RowCells) -> bool:
     """The dashes under a header, as Markdown and SQL clients draw them."""
     return bool(used_width(cells)) and all(_RULE.fullmatch(cell) for cell in cells if cell.strip())
 
 
-def _is_data(rows: list[Cells], row: int) -> bool:
+def _is_data(rows: list[RowCells], row: int) -> bool:
     """Whether a row holds one of its own columns' values, whatever else it says."""
     below = [other for other in rows[row + 1 :] if other != rows[row]]
     return any(cell and _is_value(cell, column, below) for column, cell in enumerate(rows[row]))
 
 
-def _known(cells: Cells, wanted: set[str]) -> dict[int, str]:
+def _known(cells: RowCells, wanted: set[str]) -> dict[int, str]:
     """The cells that read as a column's name, with what each names."""
     known = {}
     for column, cell in enumerate(cells):
@@ -151,7 +151,7 @@ def _known(cells: Cells, wanted: set[str]) -> dict[int, str]:
     return known
 
 
-def _rank(rows: list[Cells], row: int, wanted: set[str]) -> tuple[int, bool, int] | None:
+def _rank(rows: list[RowCells], row: int, wanted: set[str]) -> tuple[int, bool, int] | None:
     """How much a row looks like the header, or None where it cannot be."""
     cells = rows[row]
     known = _known(cells, wanted)
@@ -168,7 +168,7 @@ def _rank(rows: list[Cells], row: int, wanted: set[str]) -> tuple[int, bool, int
     return (len(names), used_width(cells) >= width, width) if names else None
 
 
-def _is_value(word: str, column: int, below: list[Cells]) -> bool:
+def _is_value(word: str, column: int, below: list[RowCells]) -> bool:
     """Whether a word such as `True` or `target` is one of its column's values, and not its name."""
     others = {row[column] for row in below if column < len(row)}
     if word.strip().casefold() == "true":
@@ -176,7 +176,7 @@ def _is_value(word: str, column: int, below: list[Cells]) -> bool:
     return word in others
 
 
-def _only_titles(above: list[Cells], width: int) -> bool:
+def _only_titles(above: list[RowCells], width: int) -> bool:
     """Whether no row above could be data or the real header, or a blank row sets them apart."""
     if width > 1 and above and not used_width(above[-1]):
         return (
@@ -186,7 +186,7 @@ def _only_titles(above: list[Cells], width: int) -> bool:
     return all(count_filled(row) < max(width - 1, min(width, 2), 1) for row in above)
 
 
-def _refuse_rows_above(rows: list[Cells], row: int, wanted: set[str], name: str) -> None:
+def _refuse_rows_above(rows: list[RowCells], row: int, wanted: set[str], name: str) -> None:
     """Sorting a file moves its header down, and the rows above it are then no titles."""
     columns = [column for column, role in _known(rows[row], wanted).items() if role != "id"]
     seen = {cells[i].strip() for cells in rows[row + 1 :] for i in columns if i < len(cells)} - {""}
@@ -198,7 +198,7 @@ def _refuse_rows_above(rows: list[Cells], row: int, wanted: set[str], name: str)
         )
 
 
-def _first_full_row(rows: list[Cells]) -> int:
+def _first_full_row(rows: list[RowCells]) -> int:
     """A header may leave one cell empty, above an index, and may be one cell short for it."""
     width = usual_width(rows)
     cells = Counter(count_filled(row) for row in rows if used_width(row) == width).most_common(1)

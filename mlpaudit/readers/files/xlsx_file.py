@@ -9,7 +9,7 @@ from typing import Any
 from mlpaudit.errors import InputError
 from mlpaudit.readers.files.context import ReadContext
 from mlpaudit.readers.files.csv_file import write_temporary_csv
-from mlpaudit.readers.files.csv_header import Cells, used_width
+from mlpaudit.readers.files.csv_header import RowCells, used_width
 from mlpaudit.readers.files.inputs import InputFile
 from mlpaudit.readers.files.table import no_rows_error
 from mlpaudit.words import listed, quoted
@@ -41,7 +41,7 @@ def row_number(position: int) -> str:
     return f"row {position + 1:,}"
 
 
-def _values(file: InputFile, chosen: str | None) -> dict[str, list[Cells]]:
+def _values(file: InputFile, chosen: str | None) -> dict[str, list[RowCells]]:
     import openpyxl
 
     try:
@@ -70,7 +70,7 @@ def _candidates(sheets: list[Any], chosen: str | None, name: str) -> list[Any]:
     raise InputError(f"{name} has no sheet {quoted(chosen)}. Its sheets are {titles}.")
 
 
-def _grid(sheet: Any, name: str) -> list[Cells]:
+def _grid(sheet: Any, name: str) -> list[RowCells]:
     """Rows of equal width. A blank row stays, with no cells, so that the row numbers hold."""
     rows, width = [], 0
     for cells in _rows(sheet):
@@ -81,7 +81,7 @@ def _grid(sheet: Any, name: str) -> list[Cells]:
     return [cells and cells + [""] * (width - len(cells)) for cells in rows] if width else []
 
 
-def _rows(sheet: Any) -> Iterator[Cells]:
+def _rows(sheet: Any) -> Iterator[RowCells]:
     sheet.reset_dimensions()  # some programs state them wrongly, which would lose rows
     for values in sheet.iter_rows(values_only=True):
         cells = [_text(value) for value in values]

@@ -16,7 +16,7 @@ from mlpaudit.readers.files.context import ReadContext
 from mlpaudit.readers.files.csv_file import first_lines
 from mlpaudit.readers.files.csv_header import (
     SEPARATORS,
-    Cells,
+    RowCells,
     count_filled,
     csv_records,
     is_rule,
@@ -45,8 +45,8 @@ class Grid:
     name: str
     counts: Array
     """Python integers and floats."""
-    rows: Cells | None = None
-    columns: Cells | None = None
+    rows: RowCells | None = None
+    columns: RowCells | None = None
     corner: str = ""
     top_title: str = ""
     """A heading above the columns' labels."""
@@ -56,7 +56,7 @@ class Grid:
 
 class GridRow(NamedTuple):
     place: str
-    cells: Cells
+    cells: RowCells
 
 
 def read_grid(path: str, read_options: ReadOptions, context: ReadContext) -> Grid:
@@ -157,12 +157,12 @@ def _grid(name: str, lines: list[GridRow], context: ReadContext) -> Grid:
     return replace(_labelled(name, lines), top_title=top, side_title=side)
 
 
-def _is_printed_by_r(title: Cells, header: Cells) -> bool:
+def _is_printed_by_r(title: RowCells, header: RowCells) -> bool:
     """caret and yardstick name the truth above the columns, and the prediction in the corner."""
     return name_key("".join(title)) in TRUE and name_key(header[0]) in PRED
 
 
-def _names_both_axes(cells: Cells) -> bool:
+def _names_both_axes(cells: RowCells) -> bool:
     """`Actual` above the rows' labels and `Predicted` above the columns', or the other way."""
     keys = {name_key(cell) for cell in cells if cell}
     return len(keys) == 2 and bool(keys & TRUE and keys & PRED)
@@ -221,7 +221,7 @@ def _labelled(name: str, lines: list[GridRow]) -> Grid:
     return Grid(name, _counts(body, 1, width), rows, head[1:], head[0])
 
 
-def _from_zero(labels: Cells) -> Cells | None:
+def _from_zero(labels: RowCells) -> RowCells | None:
     counting = (list(map(str, range(start, start + len(labels)))) for start in (0, 1))
     return labels if labels in counting and len(labels) > 2 else None
 

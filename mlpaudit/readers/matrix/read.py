@@ -32,14 +32,14 @@ _ROW_OPTIONS = ("true", "pred", "truth_file", "id", "weight", "by", "scores", "m
 
 
 @dataclass(frozen=True)
-class Matrix:
+class LabelledMatrix:
     rows: list[str]
     columns: list[str]
     counts: Array
 
     @property
-    def turned(self) -> "Matrix":
-        return Matrix(self.columns, self.rows, self.counts.T)
+    def turned(self) -> "LabelledMatrix":
+        return LabelledMatrix(self.columns, self.rows, self.counts.T)
 
 
 def read_matrix(path: str, read_options: ReadOptions) -> Reading:
@@ -66,7 +66,7 @@ def read_matrix(path: str, read_options: ReadOptions) -> Reading:
     return Reading(Evidence(confusion), source)
 
 
-def _oriented(grid: Grid, read_options: ReadOptions) -> tuple[Matrix, list[str]]:
+def _oriented(grid: Grid, read_options: ReadOptions) -> tuple[LabelledMatrix, list[str]]:
     """The matrix with the truth in its rows, without totals, and notes on both."""
     height, width = grid.counts.shape
     notes: list[str] = []
@@ -82,7 +82,7 @@ def _oriented(grid: Grid, read_options: ReadOptions) -> tuple[Matrix, list[str]]
     hinted = _OTHER.get(column_axis or "") if grid.columns and grid.rows else None
     hint = row_axis if grid.rows and row_axis != column_axis else None
     rows_are = read_options.rows_are or hint or hinted or _hint(grid)
-    matrix = _without_totals(Matrix(rows, columns, grid.counts), "row", read_options, notes)
+    matrix = _without_totals(LabelledMatrix(rows, columns, grid.counts), "row", read_options, notes)
     matrix = _without_totals(matrix.turned, "column", read_options, notes).turned
     if not read_options.rows_are:
         notes.append(
@@ -127,8 +127,8 @@ def _is_margin(name: str) -> bool:
 
 
 def _without_totals(
-    matrix: Matrix, axis: str, read_options: ReadOptions, notes: list[str]
-) -> Matrix:
+    matrix: LabelledMatrix, axis: str, read_options: ReadOptions, notes: list[str]
+) -> LabelledMatrix:
     """A row that is named as a total and is the others' sum goes. It may also be a class."""
     for place, name in enumerate(matrix.rows):
         if (
@@ -142,7 +142,9 @@ def _without_totals(
         summed = [i for i, x in enumerate(matrix.columns) if is_word or (x and not _is_margin(x))]
         if all(abs(others[:, i].sum() - own[i]) < 1e-6 for i in summed):
             notes.append(f"The {axis} {quoted(name)} holds totals, and is left out.")
-            return Matrix(matrix.rows[:place] + matrix.rows[place + 1 :], matrix.columns, others)
+            return LabelledMatrix(
+                matrix.rows[:place] + matrix.rows[place + 1 :], matrix.columns, others
+            )
         on_both_axes = bool(name) and name in matrix.columns
         too_small = (others > own)[:, summed].any()
         if name.casefold() != "all" and not (on_both_axes and (is_word or too_small)):
@@ -153,7 +155,7 @@ def _without_totals(
     return matrix
 
 
-def _confusion(matrix: Matrix, labelling: Labelling, notes: list[str]) -> Confusion:
+def _confusion(matrix: LabelledMatrix, labelling: Labelling, notes: list[str]) -> Confusion:
     true, pred = ([label_text(name) for name in names] for names in (matrix.rows, matrix.columns))
     _check_labels(true, pred, labelling, notes)
     _check_counts(matrix.counts, labelling)

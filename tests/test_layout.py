@@ -1,0 +1,37 @@
+"""The tree stays easy to find one's way in: names have one meaning, and tests mirror the source."""
+
+import ast
+from collections import defaultdict
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+PACKAGE, TESTS = ROOT / "mlpaudit", ROOT / "tests"
+
+
+def parsed(path):
+    return ast.parse(path.read_text("utf-8"))
+
+
+def test_no_public_class_shares_its_name_with_another_class_or_a_type_alias():
+    classes, aliases = defaultdict(list), defaultdict(list)
+    for path in PACKAGE.rglob("*.py"):
+        module = path.relative_to(PACKAGE).as_posix()
+        for node in parsed(path).body:
+            match node:
+                case ast.ClassDef(name) if not name.startswith("_"):
+                    classes[name].append(module)
+                # An alias in cli/ declares a flag, and is named after it.
+                case ast.Assign([ast.Name(name)], ast.Subscript() | ast.BinOp()):
+                    aliases[name] += [] if module.startswith("cli/") else [module]
+    homes = {name: modules + aliases[name] for name, modules in classes.items()}
+    assert homes["Confusion"] == ["counts/confusion.py"]
+    assert {name: modules for name, modules in homes.items() if len(modules) > 1} == {}
+
+
+def test_a_test_file_mirrors_a_source_file_or_says_what_it_spans():
+    def is_placed(path):
+        folder = PACKAGE / path.parent.relative_to(TESTS)
+        source = folder / path.name.removeprefix("test_")
+        return source.exists() or (folder.is_dir() and ast.get_docstring(parsed(path)))
+
+    assert [path for path in TESTS.rglob("test_*.py") if not is_placed(path)] == []
