@@ -15,7 +15,7 @@ ENGINES = {
     "polars": pl.DataFrame,
     "lazy polars": pl.LazyFrame,
     "pyarrow": pa.table,
-    "duckdb": lambda data: duckdb.connect().from_arrow(pa.table(data)),
+    "duckdb": lambda data: duckdb.from_arrow(pa.table(data)),
 }
 DATA = {"Y_True": [*"aabbb"], "y_pred": [*"abbba"], "w": [1.0, 2, 0.5, 0.25, 0]}
 

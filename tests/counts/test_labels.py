@@ -81,3 +81,7 @@ def test_an_unknown_rule_for_missing_cells_is_refused():
 
 def test_half_of_a_surrogate_pair_is_spelled_out():
     assert label_text("a\ud800") == "a\\ud800"
+
+
+def test_only_a_full_stop_is_dropped_from_the_end_of_a_label():
+    assert similar_labels(["a", "a.", "ax", "aX"]) == [["a", "a."], ["ax", "aX"]]

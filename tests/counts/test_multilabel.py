@@ -97,3 +97,42 @@ def test_too_many_labels_are_refused(monkeypatch):
     assert len(LabelSets.from_rows(TRUE, PRED).labels) == 3
     with pytest.raises(InputError, match="4 different labels, and the limit is 3"):
         LabelSets.from_rows([[1, 2]], [[3, 4]])
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: LabelSets.from_rows([["a"]], [["a"]]),
+        lambda: LabelSets.from_rows([["a"]], [["a"]], rows=np.array([1], np.int8)),
+        lambda: LabelSets.from_indicators([[1]], [[1]]),
+    ],
+)
+def test_rows_are_counted_in_wide_integers_and_measured_in_floats(make):
+    assert (make().tp.dtype, make().class_counts().tp.dtype) == (np.int64, float)
+
+
+def test_no_rows_of_label_sets_are_no_error():
+    assert LabelSets.from_rows([], []).rows == 0
+
+
+def test_a_true_negative_may_weigh_less_than_one():
+    assert LabelSets.from_rows([["a"], []], [["a"], []], weights=[1, 0.25]).tn.tolist() == [0.25]
+
+
+def test_arrow_lists_keep_their_labels_and_their_missing_rows():
+    column = pa.array([[1.0], None])
+    with pytest.raises(InputError, match="at index 1: the true class is empty"):
+        LabelSets.from_rows(column, column)
+
+
+def test_a_row_may_be_a_tensor_whose_elements_are_tensors():
+    class Row(list):
+        def tolist(self):
+            return [item[0] for item in self]
+
+    assert LabelSets.from_rows([Row([[3]])], [[3]]).tp.tolist() == [1]
+
+
+def test_a_list_within_a_row_is_refused_as_such():
+    with pytest.raises(InputError, match=r"^a row's labels has a list"):
+        LabelSets.from_rows([[["a"]]], [["a"]])

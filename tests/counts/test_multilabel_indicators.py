@@ -5,6 +5,7 @@ from scipy import sparse
 
 from mlpaudit.counts.labels import Labelling
 from mlpaudit.counts.multilabel import LabelSets
+from mlpaudit.counts.multilabel_indicators import indicators
 from mlpaudit.errors import InputError
 
 TRUE = [[1, 0, 0, 0], [0, 1, 1, 0], [1, 1, 0, 0]]
@@ -69,3 +70,15 @@ def test_a_sparse_table_is_never_made_dense():
 def test_bad_tables_are_refused(true, pred, labels, cause):
     with pytest.raises(InputError, match=cause):
         LabelSets.from_indicators(true, pred, labelling=Labelling(labels=labels))
+
+
+def test_a_sparse_table_is_read_without_being_changed():
+    table = sparse.coo_array(([1, 1], ([0, 0], [0, 0])), shape=(1, 1))
+    with pytest.raises(InputError, match="has 2 at index 0, 0"):
+        indicators(table, "y")
+    assert table.data.tolist() == [1, 1]
+
+
+def test_a_sparse_table_s_ones_are_told_from_its_other_values():
+    with pytest.raises(InputError, match="has 3 at index 0, 1"):
+        indicators(sparse.coo_array([[1, 3]]), "y")

@@ -10,7 +10,7 @@ from mlpaudit.readers.from_frames import read_frame
 from mlpaudit.readers.options import ReadOptions
 from mlpaudit.readers.read import read_predictions
 
-ENGINES = [pd.DataFrame, pl.LazyFrame, pa.table, lambda x: duckdb.connect().from_arrow(pa.table(x))]
+ENGINES = [pd.DataFrame, pl.LazyFrame, pa.table, lambda x: duckdb.from_arrow(pa.table(x))]
 DATA = {
     "label": [*"aabb"],
     "prediction": [*"abbb"],

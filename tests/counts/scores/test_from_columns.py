@@ -7,6 +7,7 @@ import pytest
 from mlpaudit.counts.arrays import Coded
 from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.labels import Labelling
+from mlpaudit.counts.scores import columns
 from mlpaudit.counts.scores.from_columns import from_scores
 from mlpaudit.errors import InputError
 from mlpaudit.measures.evaluate import all_scores
@@ -154,3 +155,43 @@ def test_scores_that_look_like_logits_are_not_taken_for_them():
 def test_bad_input_is_refused_with_its_place(true, pred, scores, options, cause):
     with pytest.raises(InputError, match=cause):
         from_scores(true, pred, scores, place=lambda row: f"line {row + 2}", **options)
+
+
+def test_a_threshold_above_one_is_refused_for_probabilities():
+    with pytest.raises(InputError, match=r"cannot be 1\.5"):
+        from_scores([0, 1], None, [0.25, 0.75], threshold=1.5)
+
+
+def test_the_positive_class_of_a_threshold_is_one_of_the_columns():
+    with pytest.raises(InputError, match="Use --positive with 'a' or 'b'"):
+        from_scores(["a"], None, {"a": [0.5], "b": [0.5]}, threshold=0.5, positive="c")
+
+
+def test_an_example_of_three_labels_is_not_cut_short():
+    with pytest.raises(InputError, match=r"as in 'a,b,c'\."):
+        from_scores(["a", "b", "c"], None, np.eye(3))
+
+
+@pytest.mark.parametrize(
+    ("y_true", "y_pred", "name"), [("text", None, "y_true"), ([0], "text", "y_pred")]
+)
+def test_a_refusal_names_the_column_of_labels(y_true, y_pred, name):
+    with pytest.raises(InputError, match=f"^{name} is a str"):
+        from_scores(y_true, y_pred, [0.5])
+
+
+@pytest.mark.parametrize(("y_pred", "declared"), [(["no", "yes"], ()), (None, ["yes"])])
+def test_the_positive_class_may_be_only_predicted_or_only_declared(y_pred, declared):
+    scored = from_scores(["no", "no"], y_pred, [0.25, 0.75], labelling=Labelling(labels=declared))
+    assert scored.evidence.labels == ("no", "yes")
+
+
+def test_a_class_without_a_column_is_refused_among_logits_that_look_like_probabilities():
+    with pytest.raises(InputError, match="no scores for 'c'"):
+        from_scores([*"abc"], None, {"a": [0.5] * 3, "b": [0.5] * 3}, logits=True)
+
+
+def test_columns_added_for_other_classes_count_towards_the_limit(monkeypatch):
+    monkeypatch.setattr(columns, "MOST_SCORES", 8)
+    with pytest.raises(InputError, match="make 9 scores"):
+        from_scores([*"abc"], None, {"a": [0.5] * 3, "b": [0.5] * 3})

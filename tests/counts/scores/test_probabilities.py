@@ -6,6 +6,7 @@ import pytest
 from mlpaudit.counts.labels import Labelling
 from mlpaudit.counts.scores import probabilities
 from mlpaudit.counts.scores.from_columns import from_scores
+from mlpaudit.counts.scores.probabilities import Probabilities
 
 TRUE = [0, 1, 2, 2]
 SCORES = [[0.5, 0.5, 0], [0.25, 0.5, 0.25], [0.75, 0.25, 0], [0.25, 0.25, 0.5]]
@@ -95,3 +96,32 @@ def test_a_part_keeps_the_scale_of_the_whole():
     part = whole.take(np.array([2, 1]))
     assert (part.scale, part.scores.tolist(), part.total) == ("margins", [0.5, 0.25], 5)
     assert made([0, 1], None, [-3, 2], logits=True).take(np.array([1])).log_odds.tolist() == [2]
+
+
+BOTH = np.ones(2, dtype=bool)
+
+
+def test_the_top_class_s_confidence_is_held_against_the_prediction():
+    top = Probabilities(("a", "b"), np.array([0, 1]), np.array([0, 0]), np.ones(2), "top")
+    assert top.forecasts[1].tolist() == [True, False]
+
+
+def test_micro_ranking_of_margins_mirrors_them():
+    margins = from_scores([0, 1], None, [-2.0, 3.0], threshold=0).evidence.probabilities
+    assert margins.pooled(BOTH).rankings[0].levels.tolist() == [3, 2]
+
+
+def test_micro_ranking_of_logits_keeps_sure_rows_apart():
+    sure = from_scores([0, 1], None, [-50.0, 60.0], logits=True).evidence.probabilities
+    assert sure.pooled(BOTH).rankings[0].levels.tolist() == [60, 50]
+
+
+def test_a_complement_ties_with_the_same_decimal():
+    tied = from_scores([0, 1], None, [0.93, 0.07]).evidence.probabilities
+    assert tied.pooled(BOTH).rankings[0].levels.tolist() == [0.07]
+
+
+def test_of_tied_top_classes_the_predicted_one_is_the_forecast():
+    scores = np.array([[0.5, 0.5, 0], [0, 0.5, 0.5]])
+    tied = Probabilities(("a", "b", "c"), np.array([1, 1]), np.array([1, -1]), scores)
+    assert tied.forecasts[1].tolist() == [True, True]

@@ -4,7 +4,14 @@ import numpy as np
 import pytest
 from scipy.special import expit, softmax
 
-from mlpaudit.counts.scores.scales import largest_excess, log_odds_of, probability_of, scale_of
+from mlpaudit.counts.scores.scales import (
+    FLOAT_SLACK,
+    largest_excess,
+    log_odds_of,
+    probability_of,
+    scale_of,
+    sums_to_one,
+)
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -57,3 +64,23 @@ def test_sure_rows_keep_their_order_and_nothing_overflows():
 def test_classes_that_tie_stay_tied():
     odds = log_odds_of(np.array([[1.0, 0, 1]]))[0]
     assert odds[0] == odds[2] == pytest.approx(log(e / (1 + e)))
+
+
+@pytest.mark.parametrize("scores", [[], [-FLOAT_SLACK], [1 + FLOAT_SLACK]])
+def test_scores_at_the_very_edge_are_still_probabilities(scores):
+    assert scale_of(np.array(scores)) == "probabilities"
+
+
+def test_rounding_explains_a_sum_only_if_the_scores_are_round():
+    assert sums_to_one(np.array([[0.3, 0.3, 0.3]]))
+    assert not sums_to_one(np.array([[0.3, 0.3, 0.3 + FLOAT_SLACK]]))
+
+
+@pytest.mark.filterwarnings("error")
+def test_logits_of_minus_infinity_give_finite_odds():
+    assert np.isfinite(log_odds_of(np.array([[0, -np.inf]]))).all()
+
+
+def test_tied_logits_get_the_same_odds():
+    odds = log_odds_of(np.random.default_rng(0).random((50, 1)) * [0, 0, -1, -2])
+    assert (odds[:, 0] == odds[:, 1]).all()
