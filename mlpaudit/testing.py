@@ -1,4 +1,4 @@
-"""Hold your own metric code to the spec, from a test suite."""
+"""Test your own metric code against the spec, from a test suite."""
 
 from collections.abc import Callable, Mapping
 from functools import cache
@@ -55,7 +55,7 @@ def parametrize_checks(
     import pytest
 
     reference, settings = resolve(measure), settings_of(options)
-    names, reasons = _check_names(reference, settings), dict(known_failures or {})
+    names, reasons = _challenge_names(reference, settings), dict(known_failures or {})
     for name in reasons.keys() - set(names):
         advice = did_you_mean(name, names) or " Remove it."
         raise InputError(f"the known failure {quoted(name)} is no check of {reference}.{advice}")
@@ -75,7 +75,8 @@ def _verified(
     return verify(Function(function), [reference], settings).results[0]
 
 
-def _check_names(reference: Reference, settings: VerifySettings) -> list[str]:
+def _challenge_names(reference: Reference, settings: VerifySettings) -> list[str]:
+    """The groups and laws that may apply, worked out without calling the function."""
     measure = reference.measure
     binding = (
         n for n, law in laws().items() if measure.id in named(law.binds) and not law.internal
@@ -88,6 +89,8 @@ def _check_names(reference: Reference, settings: VerifySettings) -> list[str]:
 def _runner(
     name: str, verified: Callable[[], MeasureVerdict], *, is_known: bool
 ) -> Callable[[], None]:
+    """The body of one test. It reports one challenge from a verdict that all the tests share."""
+
     def check() -> None:
         import pytest
 

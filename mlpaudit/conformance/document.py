@@ -32,7 +32,7 @@ class MeasureMatch(Record, frozen=True, kw_only=True):
 
 
 class Challenge(Record, frozen=True, kw_only=True):
-    """A group of cases, or a law."""
+    """The outcome of one check: a group of cases, or a law."""
 
     name: str
     status: Literal["passed", "failed", "error", "skipped"]
@@ -57,29 +57,32 @@ class Counterexample(Record, frozen=True, kw_only=True):
     inputs: tuple[str, ...]
     """The same input, as lines of Python."""
     expectation: str
+    """The expected value, in words. `behaviour` says likewise what the function did."""
     behaviour: str
     working: tuple[str, ...]
+    """The steps of arithmetic that give the expected value."""
     test: str | None
+    """A failing test that the user can paste, where one is short enough to write."""
 
 
 class MeasureVerdict(msgspec.Struct, frozen=True, kw_only=True):
     """The verdict on one function as one measure."""
 
     measure: str | None
-    """None where none was named and none fits."""
+    """None if the user named no measure and none fits the function's answers."""
     label: str | None = None
     verdict: Verdict
     message: str
     cause: str | None = None
     convention: Followed | None = None
-    """The one that it follows throughout or, if it fails, the one that it comes closest to."""
+    """The convention that the function follows or, if it fails, the nearest one."""
     equivalent_conventions: tuple[Followed, ...] = ()
-    """Others that give the same answers on every case."""
+    """Other conventions that give the same answers on every case."""
     matches: tuple[MeasureMatch, ...] = ()
     counterexample: Counterexample | None = None
     checks: tuple[Challenge, ...] = ()
     stopped: bool = False
-    """It hung, crashed or printed, and the checks after that were not run."""
+    """The function hung, crashed or printed, so the remaining checks were not run."""
 
 
 class Verification(Document, frozen=True, kw_only=True):

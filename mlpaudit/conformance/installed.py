@@ -1,4 +1,4 @@
-"""The installed package against its own spec: every worked example, law and counterexample."""
+"""`verify` with no target: test the installed mlpaudit against its own spec."""
 
 import hashlib
 from collections.abc import Iterator
@@ -24,20 +24,22 @@ _CASES, _THOROUGH_CASES = 3, 40
 def verify_installed(
     measures: list[Measure] | None = None, settings: VerifySettings | None = None
 ) -> Verification:
-    """A result for each of these measures, or for all of them."""
+    """Check the worked examples and laws of these measures, or of all measures if none is given."""
     settings = settings or VerifySettings()
     spec = b"".join(path.read_bytes() for path in sorted(SPEC.rglob("*.toml")))
     source = Source(name="mlpaudit", sha256=hashlib.sha256(spec).hexdigest())
     chosen = measures or registry().values()
-    return verification(source, settings, [_result(measure, settings) for measure in chosen])
+    return verification(
+        source, settings, [_verify_measure(measure, settings) for measure in chosen]
+    )
 
 
-def _result(measure: Measure, settings: VerifySettings) -> MeasureVerdict:
+def _verify_measure(measure: Measure, settings: VerifySettings) -> MeasureVerdict:
     examples = measure.spec.examples
     faults = [fault for example in examples for fault in disagreements(measure, example)]
-    checks = [_check("worked_examples", len(examples), faults)]
+    checks = [_challenge("worked_examples", len(examples), faults)]
     cases = _THOROUGH_CASES if settings.thorough else _CASES
-    checks += _laws(measure, settings.seed, cases)
+    checks += _law_challenges(measure, settings.seed, cases)
     failed = [check.message for check in checks if check.status == "failed"]
     return MeasureVerdict(
         measure=measure.id,
@@ -48,7 +50,8 @@ def _result(measure: Measure, settings: VerifySettings) -> MeasureVerdict:
     )
 
 
-def _laws(measure: Measure, seed: int, count: int) -> Iterator[Challenge]:
+def _law_challenges(measure: Measure, seed: int, count: int) -> Iterator[Challenge]:
+    """Try the laws that bind the measure, and confirm that its counterexamples break the others."""
     for name, law in laws().items():
         kinds = [kind for kind in law.inputs if law.holds_for(measure, kind)]
         cases = [c for kind in kinds for c in _cases(kind, seed, count) if applies(measure, c)]
@@ -64,7 +67,7 @@ def _laws(measure: Measure, seed: int, count: int) -> Iterator[Challenge]:
             if not breaks(name, measure, one)
         ]
         if cases or faults:
-            yield _check(name, len(cases), faults)
+            yield _challenge(name, len(cases), faults)
 
 
 @cache
@@ -73,7 +76,7 @@ def _cases(kind: Kind, seed: int, count: int) -> list[Case]:
     return [draw_full(random, kind, draw_classes(random, kind)) for _ in range(count)]
 
 
-def _check(name: str, cases: int, faults: list[str]) -> Challenge:
+def _challenge(name: str, cases: int, faults: list[str]) -> Challenge:
     message = faults[0] if faults else ""
     return Challenge(
         name=name, status="failed" if faults else "passed", cases=cases, message=message

@@ -13,7 +13,7 @@ from mlpaudit.measures.options import Options, Undefined, validated
 from mlpaudit.words import quoted
 
 LABELS, CLASSES, WEIGHTS = "{labels}", "{classes}", "{weights}"
-"""Values in `kwargs` that stand for a case's labels, their number, and its sample weights."""
+"""Placeholders in `kwargs`. Each call fills in the case's labels, their number, or its weights."""
 
 MOST_LABELS = 1000
 
@@ -45,11 +45,12 @@ class VerifySettings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_f
         return {name: text for name, text in texts.items() if text in (LABELS, CLASSES, WEIGHTS)}
 
     def stands_for(self, placeholder: str) -> bool:
+        """Whether some keyword argument has this placeholder as its value."""
         return placeholder in self.placeholders.values()
 
     @property
     def options(self) -> Options:
-        """The measure's parameters: as given, or else as `kwargs` hands them to the function."""
+        """The measure's parameters, from --beta, --top-k and --bins or else from `kwargs`."""
         given = {}
         for name, keywords in _USUAL_KEYWORDS.items():
             values = [getattr(self, name), *map(self.kwargs.get, keywords)]
@@ -58,8 +59,8 @@ class VerifySettings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_f
 
 
 def settings_of(given: dict[str, Any]) -> VerifySettings:
-    """Checked settings from a user's values. Those that are None keep their default."""
-    labels = _typed([] if given.get("labels") is None else given["labels"])
+    """Validate the user's options. An option that is None keeps its default."""
+    labels = _parsed_labels([] if given.get("labels") is None else given["labels"])
     try:
         settings = validated(VerifySettings, given | {"labels": labels})
         _ = settings.options
@@ -80,17 +81,23 @@ def keywords_of(pairs: list[str]) -> dict[str, Any]:
         if not equals or not name.isidentifier():
             raise InputError(f"--kwargs has {quoted(pair)}. Write NAME=VALUE, as in average=macro.")
         try:
-            value = _WORDS[text] if text in _WORDS else literal_eval(text)
+            value = _NAMED_VALUES[text] if text in _NAMED_VALUES else literal_eval(text)
             keywords[name] = value if isinstance(value, float) else msgspec.to_builtins(value)
         except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
             keywords[name] = text
     return keywords
 
 
-_WORDS = {"true": True, "false": False, "null": None, "nan": float("nan"), "np.nan": float("nan")}
+_NAMED_VALUES = {
+    "true": True,
+    "false": False,
+    "null": None,
+    "nan": float("nan"),
+    "np.nan": float("nan"),
+}
 
 
-def _typed(labels: Iterable[object]) -> list[Any]:
+def _parsed_labels(labels: Iterable[object]) -> list[Any]:
     """Labels as integers if all of them read as such, and otherwise as text."""
     if isinstance(labels, str):
         raise InputError(f"labels is the text {quoted(labels)}. Give a list, as in [0, 1].")

@@ -1,4 +1,4 @@
-"""Hold a function to a measure of the spec, or find out which one it computes."""
+"""The entry point: test a function as a given measure, or find out which one it computes."""
 
 from collections.abc import Sequence
 
@@ -11,7 +11,7 @@ from mlpaudit.conformance.explain.remedies import with_remedy
 from mlpaudit.conformance.explain.wording import mishap
 from mlpaudit.conformance.judge.examination import Examination
 from mlpaudit.conformance.judge.matching import Observation, single
-from mlpaudit.conformance.judge.probing import PROBE, form_for, identify
+from mlpaudit.conformance.judge.probing import PROBE_CHALLENGE, form_for, identify
 from mlpaudit.conformance.judge.session import Session, StoppedError
 from mlpaudit.conformance.judge.verdicts import Judgement
 from mlpaudit.conformance.oracle.expected import Variant
@@ -27,10 +27,10 @@ _WEIGHT_NAMES = ("sample_weight", "sample_weights")
 def verify(
     target: Target, references: Sequence[Reference], settings: VerifySettings
 ) -> Verification:
-    """A result for each measure or, where none is named, for the one that fits."""
+    """Give a verdict for each named measure or, if none is named, for the one that fits."""
     source, settings = target.source, _with_weights(target, settings)
     asked: Sequence[Reference | None] = references or [None]
-    results = [_result(target, reference, settings) for reference in asked]
+    results = [_verify_measure(target, reference, settings) for reference in asked]
     return verification(source, settings, results)
 
 
@@ -43,16 +43,17 @@ def verification(
 
 
 def _with_weights(target: Target, settings: VerifySettings) -> VerifySettings:
-    """A function that has a parameter for sample weights is given some, unless the user sets it."""
+    """Test sample weights if the function has a parameter for them that `kwargs` does not set."""
     if settings.takes == "matrix" or settings.stands_for(WEIGHTS):
         return settings
     offered = {name: WEIGHTS for name in target.parameters if name in _WEIGHT_NAMES}
     return replace(settings, kwargs=offered | settings.kwargs)
 
 
-def _result(
+def _verify_measure(
     target: Target, reference: Reference | None, settings: VerifySettings
 ) -> MeasureVerdict:
+    """Judge the function and, if it fails, look for options under which it would pass."""
     session = Session(target, settings, reference.measure.id if reference else None)
     result = _judged(session, reference)
     if result.verdict == "conforms" or (result.stopped and session.has_stopped):
@@ -73,6 +74,7 @@ def _judged(session: Session, reference: Reference | None) -> MeasureVerdict:
 
 
 def _identified(session: Session) -> MeasureVerdict:
+    """Guess the measure from a few calls, and then examine the function as that measure."""
     form, variant, seen = identify(session)
     if variant is None:
         return _unexplained(session, next((one for one in seen if one.answer.fault), seen[0]))
@@ -87,14 +89,14 @@ def _identified(session: Session) -> MeasureVerdict:
 
 
 def _unexplained(session: Session, seen: Observation) -> MeasureVerdict:
-    """The first calls went wrong, before it was known what to expect of them."""
+    """The verdict when the probing calls failed or fit no measure, so no value is expected."""
     is_error = bool(seen.answer.fault) or seen.answer.value is None
     message = "It computes no measure of the spec. Name the one it is meant to be with --measure."
     if is_error:
         message = mishap(seen.answer)
     needs_advice = is_error or isinstance(single(seen.answer.value), list | dict)
-    check = Challenge(
-        name=PROBE, status="error" if is_error else "failed", cases=1, message=message
+    challenge = Challenge(
+        name=PROBE_CHALLENGE, status="error" if is_error else "failed", cases=1, message=message
     )
     return MeasureVerdict(
         measure=session.measure,
@@ -102,6 +104,6 @@ def _unexplained(session: Session, seen: Observation) -> MeasureVerdict:
         message=message,
         cause=advice_on(seen.answer) if needs_advice else None,
         counterexample=write_up(session, None, seen),
-        checks=(check,),
+        checks=(challenge,),
         stopped=True,
     )

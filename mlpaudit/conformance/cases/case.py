@@ -1,4 +1,4 @@
-"""One input to a measure, in a form that is short to write down and easy to shrink."""
+"""A test case: one input to a measure, run-length encoded so that it is easy to shrink."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any, Literal, Self
@@ -10,33 +10,37 @@ from msgspec.structs import replace
 from mlpaudit.counts.class_counts import Array
 
 Kind = Literal["labels", "scores", "positive_scores", "label_sets"]
-"""`positive_scores` has two classes, and only the second one's score is handed over."""
+"""What a case's rows hold.
+
+`scores` has a column for each class, and `label_sets` is multilabel. `positive_scores` has two
+classes, and the function is given only the second one's scores.
+"""
 
 Label = int | str
 
 
 class Row(msgspec.Struct, frozen=True, array_like=True):
-    """A row, or a run of equal rows. Classes are indices into the case's labels."""
+    """A run of `times` equal rows. Classes are indices into the case's labels."""
 
     true: Any
-    """A class, or a 0 or 1 for each label of a multilabel row."""
+    """The true class or, in a multilabel row, a tuple with 0 or 1 for each label."""
     pred: Any
-    """The same, or a score for each class."""
+    """The prediction, written like `true`, or a tuple with a score for each class."""
     times: int = 1
     weight: float | None = None
 
 
 class Case(msgspec.Struct, frozen=True, cache_hash=True):
-    """Rows, with what their classes are called and how they are stored."""
+    """The rows of one input, with the names of their classes and the dtypes to pass them in."""
 
     kind: Kind
     labels: tuple[Label, ...]
     """In sorted order. Some may occur in no row."""
     rows: tuple[Row, ...]
     dtypes: tuple[str, str] | None = None
-    """Of the two columns, where NumPy is not left to choose."""
+    """The NumPy dtypes of `y_true` and `y_pred`. None lets NumPy choose."""
     cut: int = 0
-    """Our own code counts the rows before this place apart from the rest, and merges the two."""
+    """For the law `merging`: the oracle counts `rows[:cut]` and `rows[cut:]`, and adds them."""
 
     @classmethod
     def of(cls, kind: Kind, classes: int, rows: Iterable[Row]) -> Self:
@@ -68,26 +72,26 @@ class Case(msgspec.Struct, frozen=True, cache_hash=True):
         return self.labels == tuple(range(self.classes))
 
     def numbered(self) -> Self:
-        """The classes are called 0, 1, …"""
+        """The same case with its classes renamed to 0, 1, …"""
         return replace(self, labels=tuple(range(self.classes)))
 
     def with_rows(self, rows: Iterable[Row]) -> Self:
         return replace(self, rows=tuple(rows))
 
     def transposed(self) -> Self:
-        """Truth and prediction change places."""
+        """The same case with truth and prediction swapped."""
         return self.with_rows(replace(row, true=row.pred, pred=row.true) for row in self.rows)
 
     def one_by_one(self) -> Self:
-        """Every run written out as single rows."""
+        """The same case with every run expanded into single rows."""
         return self.with_rows(replace(row, times=1) for row in self.rows for _ in range(row.times))
 
     def heads(self) -> Self:
-        """The first row of each run."""
+        """The case with each run cut down to one row."""
         return self.with_rows(replace(row, times=1) for row in self.rows)
 
     def reversed_classes(self) -> Self:
-        """The first class takes the last one's name, and so on."""
+        """The same case with class i renumbered to `classes - 1 - i`."""
 
         def moved(side: Any) -> Any:
             return side[::-1] if isinstance(side, tuple) else self.classes - 1 - side
@@ -97,11 +101,11 @@ class Case(msgspec.Struct, frozen=True, cache_hash=True):
         )
 
     def used(self) -> list[int]:
-        """The classes that occur in either column of a case of labels."""
+        """The classes that occur as a truth or a prediction. Only for the kind `labels`."""
         return sorted({side for row in self.rows for side in (row.true, row.pred)})
 
     def keeping(self, classes: Sequence[int]) -> Self:
-        """A case of labels without some classes that it does not use."""
+        """The case with only these classes, which must include all of `used()`."""
         if len(classes) == self.classes:
             return self
         place = {old: new for new, old in enumerate(classes)}

@@ -1,4 +1,7 @@
-"""The cases that `verify` asks about, in named groups that reach where real code breaks."""
+"""The test cases of `verify`, in named groups. Each group aims at one way that code breaks.
+
+To add a group, write a function under `@group`. Its name is the name of the check in the output.
+"""
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import combinations_with_replacement, product
@@ -26,29 +29,36 @@ ROWS_PAST_FLOAT32 = 20_000_000
 VERY_MANY_CLASSES = 50_000
 
 _MOST_SCORED_ROWS = 5000
-"""An AUC that compares all pairs of rows is right, and must not exhaust the machine."""
+"""Kept low because a correct AUC may compare all pairs of rows, which takes quadratic memory."""
 _MORE_IF_THOROUGH = 5
-_TEXTS: tuple[tuple[Label, ...], ...] = (
+_TEXT_LABELS: tuple[tuple[Label, ...], ...] = (
     ("a b", "cat", "catfish", "dog", "émeu"),
     ("007", "07", "12", "7", "70"),
 )
-_GAPS: tuple[tuple[Label, ...], ...] = ((1, 2, 3, 4, 5), (3, 10, 42, 100, 255), (-1, 1, 2, 7, 9))
+_LABELS_WITH_GAPS: tuple[tuple[Label, ...], ...] = (
+    (1, 2, 3, 4, 5),
+    (3, 10, 42, 100, 255),
+    (-1, 1, 2, 7, 9),
+)
 
 
-class Draws(NamedTuple):
-    """What a group's cases are made from."""
+class CaseSource(NamedTuple):
+    """What a group is given: the function's form, the variant, and a seeded case generator."""
 
     form: Form
     variant: Variant
     random: Random
 
     def full(self, count: int, classes: int = 0) -> Iterator[Case]:
+        """Random cases in which every class is both a truth and a prediction."""
         return self._drawn(draw_full, count, classes)
 
     def sparse(self, count: int) -> Iterator[Case]:
+        """Random cases so short that classes are often absent."""
         return self._drawn(draw_sparse, count, 0)
 
     def classes(self, usual: int) -> int:
+        """The number of classes to use: the function's own if it is fixed, or else `usual`."""
         return len(self.form.labels) or usual
 
     def _drawn(self, draw: Callable[..., Case], count: int, classes: int) -> Iterator[Case]:
@@ -59,21 +69,25 @@ class Draws(NamedTuple):
 
 class Group(NamedTuple):
     name: str
-    cases: Callable[[Draws], Iterable[Case]]
+    cases: Callable[[CaseSource], Iterable[Case]]
     reads: tuple[Reads, ...]
     large: bool = False
-    """Being slow on these is no fault."""
+    """The cases are big, so running out of time or memory on them is a skip, not a failure."""
     may_refuse: bool = False
+    """The function may raise on these cases. Only a wrong number fails."""
     thorough: bool = False
+    """The group runs only with --thorough."""
 
 
 GROUPS: dict[str, Group] = {}
 
 
-def group(*reads: Reads, **traits: bool) -> Callable[[Callable[[Draws], Iterable[Case]]], Group]:
-    """Register a group for these kinds of input, or for all."""
+def group(
+    *reads: Reads, **traits: bool
+) -> Callable[[Callable[[CaseSource], Iterable[Case]]], Group]:
+    """Register a group for measures that read these kinds of input, or for all if none is given."""
 
-    def register(cases: Callable[[Draws], Iterable[Case]]) -> Group:
+    def register(cases: Callable[[CaseSource], Iterable[Case]]) -> Group:
         made = Group(cases.__name__, cases, reads or get_args(Reads), **traits)
         return GROUPS.setdefault(made.name, made)
 
@@ -81,21 +95,21 @@ def group(*reads: Reads, **traits: bool) -> Callable[[Callable[[Draws], Iterable
 
 
 def cases_of(one: Group, form: Form, variant: Variant) -> list[Case]:
-    """A group's distinct cases, as far as they suit the function. The seed decides them."""
+    """The group's distinct cases that the function's form can take. The seed fixes them."""
     if form.reads not in one.reads or (one.thorough and not form.settings.thorough):
         return []
-    draws = Draws(form, variant, Random(f"{form.settings.seed} {one.name}"))
-    return list(dict.fromkeys(filter(None, map(form.fit, one.cases(draws)))))
+    source = CaseSource(form, variant, Random(f"{form.settings.seed} {one.name}"))
+    return list(dict.fromkeys(filter(None, map(form.fit, one.cases(source)))))
 
 
 @group()
-def worked_examples(d: Draws) -> Iterator[Case]:
-    cases = map(case_of, d.variant.measure.spec.examples)
-    return (case for case in cases if not is_contested(d.variant, case))
+def worked_examples(source: CaseSource) -> Iterator[Case]:
+    cases = map(case_of, source.variant.measure.spec.examples)
+    return (case for case in cases if not is_contested(source.variant, case))
 
 
 @group("counts")
-def smallest_inputs(d: Draws) -> Iterator[Case]:
+def smallest_inputs(source: CaseSource) -> Iterator[Case]:
     """Every input of up to four rows in two classes, and of two rows in three."""
     for classes, rows in ((2, 2), (2, 3), (2, 4), (3, 2)):
         cells = [Row(*pair) for pair in product(range(classes), repeat=2)]
@@ -106,117 +120,126 @@ def smallest_inputs(d: Draws) -> Iterator[Case]:
 
 
 @group()
-def generated(d: Draws) -> Iterator[Case]:
-    yield from d.full(25)
-    for case in d.full(3):  # a few hundred rows, which no usual batch size divides
-        yield case.with_rows(replace(r, times=d.random.randint(1, 150)) for r in case.rows)
+def generated(source: CaseSource) -> Iterator[Case]:
+    yield from source.full(25)
+    for case in source.full(3):  # a few hundred rows, which no usual batch size divides
+        yield case.with_rows(replace(r, times=source.random.randint(1, 150)) for r in case.rows)
 
 
 @group()
-def absent_classes(d: Draws) -> Iterator[Case]:
-    yield from d.sparse(25)
-    for case, side in product(d.full(4), ("true", "pred")):
+def absent_classes(source: CaseSource) -> Iterator[Case]:
+    yield from source.sparse(25)
+    for case, side in product(source.full(4), ("true", "pred")):
         for gone in (0, case.classes - 1):  # a class that is never true, or never predicted
             if case.kind == "labels" or (side == "true" and case.has_scores):
                 yield case.with_rows(row for row in case.rows if getattr(row, side) != gone)
 
 
 @group("counts", "label_sets")
-def one_class(d: Draws) -> Iterator[Case]:
+def one_class(source: CaseSource) -> Iterator[Case]:
     for label, rows in product((0, 1), (1, 3)):
         yield Case.of("labels", 2, [Row(label, label, rows)])
-    if d.form.kind == "label_sets":
-        nothing = (0,) * d.classes(3)
+    if source.form.kind == "label_sets":
+        nothing = (0,) * source.classes(3)
         yield Case.of("label_sets", len(nothing), [Row(nothing, nothing, 3)])
 
 
 @group("probabilities")
-def tied_scores(d: Draws) -> Iterator[Case]:
-    """Each class is true once, so that any rule for ties that is blind to the truth will do."""
-    classes = d.classes(4)
+def tied_scores(source: CaseSource) -> Iterator[Case]:
+    """All scores tie. Each class is true once, so every fair tie-break gives the same value."""
+    classes = source.classes(4)
     rows = (Row(label, (1 / classes,) * classes) for label in range(classes))
-    yield Case.of(d.form.kind, classes, rows)
+    yield Case.of(source.form.kind, classes, rows)
 
 
 @group("probabilities")
-def certain_scores(d: Draws) -> Iterator[Case]:
-    """Scores of exactly 0 and 1, which fall out of half-open bins."""
-    classes = d.classes(3)
+def certain_scores(source: CaseSource) -> Iterator[Case]:
+    """Scores of exactly 0 and 1, which code with half-open bins tends to lose."""
+    classes = source.classes(3)
     certain = [tuple(float(x == label) for x in range(classes)) for label in range(classes)]
     rows = [*map(Row, range(classes), certain), Row(0, certain[1]), Row(1, certain[0], 2)]
-    if not is_contested(d.variant, case := Case.of(d.form.kind, classes, rows)):
+    if not is_contested(source.variant, case := Case.of(source.form.kind, classes, rows)):
         yield case
 
 
 @group("counts")
-def text_labels(d: Draws) -> Iterator[Case]:
-    if d.form.settings.accepts == "any":
-        yield from _renamed(d, _TEXTS)
+def text_labels(source: CaseSource) -> Iterator[Case]:
+    if source.form.settings.accepts == "any":
+        yield from _with_labels(source, _TEXT_LABELS)
 
 
 @group("counts")
-def non_contiguous_labels(d: Draws) -> Iterator[Case]:
-    return _renamed(d, _GAPS)
+def non_contiguous_labels(source: CaseSource) -> Iterator[Case]:
+    return _with_labels(source, _LABELS_WITH_GAPS)
 
 
 @group("counts", may_refuse=True)
-def mixed_number_types(d: Draws) -> Iterator[Case]:
+def mixed_number_types(source: CaseSource) -> Iterator[Case]:
     """Integer truth against predictions such as 1.0, or True."""
-    if _has_integer_labels(d.form):
-        yield from (replace(case, dtypes=("int64", "float64")) for case in d.full(2))
-        if d.form.labels in ((), (0, 1)):
-            yield from (replace(case, dtypes=("int64", "bool")) for case in d.full(1, 2))
+    if _has_integer_labels(source.form):
+        yield from (replace(case, dtypes=("int64", "float64")) for case in source.full(2))
+        if source.form.labels in ((), (0, 1)):
+            yield from (replace(case, dtypes=("int64", "bool")) for case in source.full(1, 2))
 
 
 @group("counts")
-def narrow_integers(d: Draws) -> Iterator[Case]:
-    """Types in which a cell's index, or a count of rows, wraps round."""
-    if _has_integer_labels(d.form) and d.form.settings.takes == "arrays":
+def narrow_integers(source: CaseSource) -> Iterator[Case]:
+    """Labels in 8-bit types, where `true * classes + pred` or a count of rows overflows."""
+    if _has_integer_labels(source.form) and source.form.settings.takes == "arrays":
         for dtype, classes, times in (("uint8", 20, 1), ("int8", 20, 1), ("uint8", 2, 300)):
-            case = _ring(d.classes(classes), times)
-            if all(0 <= int(label) < 128 for label in d.form.labels or case.labels):
+            case = _cyclic_errors(source.classes(classes), times)
+            if all(0 <= int(label) < 128 for label in source.form.labels or case.labels):
                 yield replace(case, dtypes=(dtype, dtype))
 
 
 @group()
-def sample_weights(d: Draws) -> Iterator[Case]:
-    if d.form.settings.stands_for(WEIGHTS):
-        yield from (with_weights(d.random, case) for case in (*d.full(8), *d.sparse(4)))
+def sample_weights(source: CaseSource) -> Iterator[Case]:
+    if source.form.settings.stands_for(WEIGHTS):
+        yield from (
+            with_weights(source.random, case) for case in (*source.full(8), *source.sparse(4))
+        )
 
 
 @group(large=True)
-def many_classes(d: Draws) -> Iterator[Case]:
-    if not d.form.labels:
-        yield _ring(300, 1) if d.form.kind == "labels" else next(d.full(1, 12))
+def many_classes(source: CaseSource) -> Iterator[Case]:
+    if not source.form.labels:
+        yield _cyclic_errors(300, 1) if source.form.kind == "labels" else next(source.full(1, 12))
 
 
 @group(large=True)
-def large_counts(d: Draws) -> Iterator[Case]:
-    """Products of counts pass 2^31 and 2^63. In a matrix, the counts pass 2^24 and 2^32."""
-    few = d.form.reads == "probabilities" and not d.form.settings.thorough
+def large_counts(source: CaseSource) -> Iterator[Case]:
+    """So many rows that products of counts overflow int32 and int64.
+
+    A function that takes a matrix also gets counts above 2^24 and 2^32.
+    """
+    few = source.form.reads == "probabilities" and not source.form.settings.thorough
     sizes = [_MOST_SCORED_ROWS if few else MOST_ROWS]
-    if d.form.settings.takes == "matrix":
+    if source.form.settings.takes == "matrix":
         sizes += [2 * ROWS_PAST_FLOAT32, 10**10]
-    return (_skewed(d, rows) for rows in sizes)
+    return (_skewed(source, rows) for rows in sizes)
 
 
 @group("counts", large=True, thorough=True)
-def huge_counts(d: Draws) -> Iterator[Case]:
-    if d.form.settings.takes != "matrix":
+def huge_counts(source: CaseSource) -> Iterator[Case]:
+    if source.form.settings.takes != "matrix":
         rows = [(0, 0, 0.9), (0, 1, 0.02), (1, 0, 0.03), (1, 1, 0.05)]
         yield Case.of("labels", 2, (Row(t, p, round(ROWS_PAST_FLOAT32 * x)) for t, p, x in rows))
 
 
 @group("counts", large=True, thorough=True)
-def very_many_classes(d: Draws) -> Iterator[Case]:
-    """A dense confusion matrix of these takes 18.6 GiB."""
-    if d.form.settings.takes != "matrix" and not d.form.labels:
+def very_many_classes(source: CaseSource) -> Iterator[Case]:
+    """So many classes that a dense confusion matrix would take 18.6 GiB."""
+    if source.form.settings.takes != "matrix" and not source.form.labels:
         rows = (Row(label, label + (label % 4 == 0)) for label in range(VERY_MANY_CLASSES))
         yield Case.of("labels", VERY_MANY_CLASSES, rows)
 
 
 def is_contested(variant: Variant, case: Case) -> bool:
-    """Whether sound libraries differ on it: in clipping 0, in ties, or at the edge of a bin."""
+    """Whether correct libraries disagree on this case, so that it would be unfair to test.
+
+    They differ in how log loss clips a probability near 0, how top-k breaks ties, and which
+    calibration bin gets a score on an edge.
+    """
     if variant.id == "log_loss":
         return any(min(row.pred) < 1e-4 for row in case.rows)
     if variant.id == "top_k_accuracy":
@@ -228,10 +251,11 @@ def is_contested(variant: Variant, case: Case) -> bool:
     return False
 
 
-def _renamed(d: Draws, namings: Iterable[tuple[Label, ...]]) -> Iterator[Case]:
-    if d.form.takes_any_integers:
+def _with_labels(source: CaseSource, namings: Iterable[tuple[Label, ...]]) -> Iterator[Case]:
+    """Cases whose classes take each of these sets of names, if the function allows any names."""
+    if source.form.takes_any_integers:
         for names in namings:
-            for case in (_ring(5, 1), *d.full(2), *d.sparse(1)):
+            for case in (_cyclic_errors(5, 1), *source.full(2), *source.sparse(1)):
                 yield replace(case, labels=names[: case.classes])
 
 
@@ -240,21 +264,21 @@ def _has_integer_labels(form: Form) -> bool:
     return numbers and form.settings.takes != "matrix"
 
 
-def _ring(classes: int, times: int) -> Case:
-    """Each class is found once, and one in three is also taken for the next."""
+def _cyclic_errors(classes: int, times: int) -> Case:
+    """Every class is predicted correctly, and every third is also mistaken for the next class."""
     right = [Row(label, label, times) for label in range(classes)]
     wrong = [Row(label, (label + 1) % classes, times) for label in range(0, classes, 3)]
     return Case.of("labels", classes, right + wrong)
 
 
-def _skewed(d: Draws, size: int) -> Case:
-    """Exactly `size` rows. With labels, most of them are right, and in two classes."""
-    if d.form.kind == "labels":
+def _skewed(source: CaseSource, size: int) -> Case:
+    """An imbalanced case of exactly `size` rows. With labels, most predictions are right."""
+    if source.form.kind == "labels":
         rows = [Row(0, 0, 560), Row(1, 1, 310), Row(0, 1, 47), Row(1, 0, 63)]
-        rows += [Row(2, 2, 13), Row(2, 0, 7)] if d.classes(3) > 2 else []
-        case = Case.of("labels", min(d.classes(3), 3), rows)
+        rows += [Row(2, 2, 13), Row(2, 0, 7)] if source.classes(3) > 2 else []
+        case = Case.of("labels", min(source.classes(3), 3), rows)
     else:
-        case = next(d.full(1, 3))
+        case = next(source.full(1, 3))
     rest = [replace(row, times=row.times * size // case.size) for row in case.rows[1:]]
     first = replace(case.rows[0], times=size - sum(row.times for row in rest))
     return case.with_rows([first, *rest])

@@ -1,4 +1,4 @@
-"""Random cases. `verify` passes a seeded generator, and the tests let Hypothesis steer one."""
+"""Random cases. `verify` passes a seeded `Random`, and our tests pass one from Hypothesis."""
 
 from math import gcd
 from random import Random
@@ -11,7 +11,7 @@ _WEIGHTS = (0.25, 0.5, 1.0, 2.0, 3.0, 8.0)
 
 
 def draw_classes(random: Random, kind: Kind) -> int:
-    """Two classes' scores come as one column, so a column for each class means three or more."""
+    """A number of classes up to 5. `scores` needs three, since two would be `positive_scores`."""
     return 2 if kind == "positive_scores" else random.randint(2 + (kind == "scores"), 5)
 
 
@@ -32,12 +32,12 @@ def draw_sparse(random: Random, kind: Kind, classes: int) -> Case:
 
 
 def with_weights(random: Random, case: Case) -> Case:
-    """Weights that floats hold exactly, so that no expected value is blurred."""
+    """The case with random sample weights. Each is exact in binary, so none adds rounding error."""
     return case.with_rows(replace(row, weight=random.choice(_WEIGHTS)) for row in case.rows)
 
 
 def _pairs(random: Random, classes: int, rows: int) -> list[tuple[int, int]]:
-    """Skewed towards the first classes, and right more often than by chance."""
+    """(true, predicted) pairs that favour the first classes and beat chance."""
     truth = [min(random.randrange(classes), random.randrange(classes + 1)) for _ in range(rows)]
     return [(true, true if random.random() < 0.3 else random.randrange(classes)) for true in truth]
 
@@ -56,9 +56,10 @@ def _set_with(random: Random, classes: int, member: int) -> tuple[int, ...]:
 
 
 def _scores(random: Random, classes: int, top: int) -> tuple[float, ...]:
-    """Short decimals on which no convention has a say. Different rows often tie.
+    """Probabilities with few decimals, highest for the class `top`. Different rows often tie.
 
-    None is near 0, which log loss clips; no two in a row tie; the top one is on no bin's edge.
+    They avoid everything that libraries disagree on (see `groups.is_contested`): no score is near
+    0, no two in a row are equal, and the highest is not on the edge of a calibration bin.
     """
     whole = 100 if classes <= 5 else 10 ** (2 * len(str(classes)) + 1)
     room = whole // classes - 4

@@ -1,4 +1,4 @@
-"""From a case on which code fails to the smallest one on which it still does."""
+"""Shrinking, as in property-based testing: reduce a failing case to a small one that fails."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -11,11 +11,12 @@ from mlpaudit.conformance.cases.forms import Form
 
 _MOST_CALLS = 250
 _MOST_WORK = 2_000_000
-"""In rows handed over. Limits in work, not in seconds, make every run end alike."""
+"""Roughly the rows passed to the function. A limit in seconds would make results vary by machine.
+"""
 
 
-def effort(case: Case) -> tuple[float, ...]:
-    """How hard a case is to read: less is simpler."""
+def complexity(case: Case) -> tuple[float, ...]:
+    """A sort key under which the case that is easiest to read comes first."""
     weights = sum(
         abs((row.weight or 1) - 1) + (row.weight not in (None, 1, 2)) for row in case.rows
     )
@@ -23,13 +24,13 @@ def effort(case: Case) -> tuple[float, ...]:
     return case.size, case.classes, oddities, weights, len(case.rows)
 
 
-def shrunk(case: Case, form: Form, fails: Callable[[Case], bool]) -> Case:
-    """Take the first simpler case that fails too, until there is none."""
+def shrink(case: Case, form: Form, fails: Callable[[Case], bool]) -> Case:
+    """Greedily take the first simpler case that also fails, until none does or a limit is hit."""
     tried: set[Case] = set()
     work = 0
     while True:
         for candidate in filter(None, map(form.fit, _simpler(case))):
-            if candidate in tried or effort(candidate) >= effort(case):
+            if candidate in tried or complexity(candidate) >= complexity(case):
                 continue
             work += candidate.classes**2 if form.settings.takes == "matrix" else candidate.size
             work += 50 * len(candidate.rows)
@@ -44,6 +45,7 @@ def shrunk(case: Case, form: Form, fails: Callable[[Case], bool]) -> Case:
 
 
 def _simpler(case: Case) -> Iterator[Case]:
+    """Candidates for a simpler case, roughly with the largest reductions first."""
     rows = case.rows
     yield case.heads()
     equal = Counter[Row]()
@@ -54,7 +56,7 @@ def _simpler(case: Case) -> Iterator[Case]:
     yield case.with_rows(replace(row, weight=None) for row in rows)
     yield from _with_fewer_classes(case)
     yield case.with_rows(replace(row, times=(row.times + 1) // 2) for row in rows)
-    width = len(rows) // 2
+    width = len(rows) // 2  # delta debugging: drop each half, then each quarter, and so on
     while width:
         for start in range(0, len(rows), width):
             yield case.with_rows(rows[:start] + rows[start + width :])
@@ -85,6 +87,7 @@ def _without(members: tuple[int, ...], gone: int) -> tuple[int, ...]:
 
 
 def _with_merged_classes(case: Case) -> Iterator[Case]:
+    """For each pair of classes, the case with the first relabelled as the second."""
     used = case.used() if case.kind == "labels" and case.classes <= 6 else []
     for gone, kept in product(reversed(used), used):
         to = {gone: kept}

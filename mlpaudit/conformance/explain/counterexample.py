@@ -1,4 +1,4 @@
-"""A failing observation, written up: its input, the working, and a test to paste."""
+"""Write up a failure as a counterexample: its input, the arithmetic, and a test to paste."""
 
 import json
 import math
@@ -37,6 +37,7 @@ _MOST_ENTRIES_PASTED = 400
 
 
 def write_up(session: Session, variant: Variant | None, seen: Observation) -> Counterexample:
+    """`variant` is None if no measure was identified, and then no value is expected."""
     case, settings = written_out(seen.case), session.settings
     heads = case.heads()
     true, second = (column.tolist() for column in heads.columns())
@@ -60,6 +61,7 @@ def write_up(session: Session, variant: Variant | None, seen: Observation) -> Co
 
 
 def expectation(variant: Variant, case: Case) -> str:
+    """The expected value in words, with the convention named if it affects the value."""
     wanted = expected(variant, case)
     text = value_text(wanted)
     if "/" in text and not isinstance(wanted, dict):
@@ -81,7 +83,7 @@ def _in_floats(value: Any) -> Any:
 
 
 def _working(variant: Variant, case: Case) -> list[str]:
-    """Each class's counts and own value, and then the formula."""
+    """The steps to the expected value: each class's counts and value, and then the formula."""
     measure, counts = variant.measure, evidence_of(case).tally.class_counts(exact=True)
     parts = [registry()[name].family for name in measure.of]
     parts += [measure.family] if measure.scope in ("macro", "weighted") else []
@@ -102,7 +104,7 @@ def _working(variant: Variant, case: Case) -> list[str]:
 def _test(
     session: Session, variant: Variant, seen: Observation, wanted: Value | Values
 ) -> str | None:
-    """Python for a function, and a line of shell for a program. None if it would be too long."""
+    """A failing test: Python for a function, or shell for a program. None if it is too long."""
     case, settings, target = written_out(seen.case), session.settings, session.target
     if seen.answer.fault == "noise" or seen.answer.detail.endswith(WHILE_IMPORTED):
         return None  # the value is not what is at fault
@@ -113,7 +115,7 @@ def _test(
         return f"# The value must be {value_text(wanted)}.\nprintf '%s\\n' {line} | {target.name}"
     if len(case.rows) > _MOST_ENTRIES_PASTED:
         return None
-    loading, function = _loading(target.name)
+    loading, function = _import_line(target.name)
     lines = input_lines(case, settings, arrays=True)
     given = [line.partition(" =")[0] for line in lines if not line.startswith("weights")]
     for name, value in keywords(case, settings).items():
@@ -132,8 +134,8 @@ def _test(
     return f"{imports}\n{loading}\n\n\ndef test_{variant.id}():\n{body}"
 
 
-def _loading(target: str) -> tuple[str, str]:
-    """A line that gets hold of the function, and what to call it afterwards."""
+def _import_line(target: str) -> tuple[str, str]:
+    """The Python that imports the target, and the name to call it by."""
     place, _, path = target.rpartition(":")
     first = path.partition(".")[0]
     if not re.fullmatch(r"[\w.]+", path):

@@ -1,4 +1,8 @@
-"""Sound code fails if it is described wrongly. An option is advised only once it has been tried."""
+"""Suggest options, such as `--takes lists`, under which a failing function would pass.
+
+Correct code fails if `verify` calls it in the wrong way. We rerun it with each likely option, and
+suggest only those with which it really conforms.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -21,13 +25,13 @@ from mlpaudit.words import joined
 
 
 class Change(NamedTuple):
-    """Settings that the user might have given, and what they say of the function."""
+    """Settings that the user could add, with words that describe a function that needs them."""
 
     settings: dict[str, Any]
     words: str
 
 
-_NONE = Change({}, "")
+_NO_CHANGE = Change({}, "")
 _NARROWER_LABELS = (
     Change({"accepts": "integers"}, "integer labels"),
     Change({"accepts": "indices"}, "classes numbered from 0"),
@@ -43,18 +47,18 @@ _ORDINARY = "generated"
 def with_remedy(
     result: MeasureVerdict, session: Session, reference: Reference | None
 ) -> MeasureVerdict:
-    """A failure, with the options under which the same code conforms."""
+    """Add to a failed verdict the options that would make it pass, if there are any."""
     if reference and _wants_prediction_first(session.target.parameters):
-        return _with_order(result, session.target.parameters)
+        return _with_order_advice(result, session.target.parameters)
     try:
-        found = next(_passing(result, session, reference), None)
+        found = next(_changes_that_pass(result, session, reference), None)
     except StoppedError:
         return result
     if found is None:
         return result
     call, labels = found
-    options = _spelled(call.settings | labels.settings, session)
-    if call is _NONE:
+    options = _as_typed(call.settings | labels.settings, session)
+    if call is _NO_CHANGE:
         return structs.replace(
             result,
             message=f"It is right on {labels.words}, but not on all labels. {result.message}",
@@ -80,7 +84,7 @@ def _wants_prediction_first(parameters: tuple[str, ...]) -> bool:
     return len(parameters) > 1 and "pred" in parameters[0] and "pred" not in parameters[1]
 
 
-def _with_order(result: MeasureVerdict, parameters: tuple[str, ...]) -> MeasureVerdict:
+def _with_order_advice(result: MeasureVerdict, parameters: tuple[str, ...]) -> MeasureVerdict:
     first, second = parameters[:2]
     order = (
         f"Its parameters are ({first}, {second}), and it is called with the truth first. "
@@ -89,18 +93,18 @@ def _with_order(result: MeasureVerdict, parameters: tuple[str, ...]) -> MeasureV
     return structs.replace(result, cause=f"{order} {result.cause or ''}".rstrip())
 
 
-def _passing(
+def _changes_that_pass(
     result: MeasureVerdict, session: Session, reference: Reference | None
 ) -> Iterator[tuple[Change, Change]]:
-    """The other descriptions that it fits, the smallest change first."""
+    """Pairs of (a change to the call, a limit on the labels) that pass, the smallest first."""
     settings = session.settings
-    # Two classes cannot tell many measures apart, so fewer labels are no cure for the wrong one.
+    # Many measures coincide on two classes. Limiting the labels would hide a wrong measure.
     may_narrow = not settings.labels and reference and result.verdict != "other-measure"
     narrower = _NARROWER_LABELS if may_narrow else ()
     is_sound = any(c.name == _ORDINARY and c.status == "passed" for c in result.checks)
-    for call in (_NONE, *(() if is_sound else _other_calls(session, reference))):
-        asked = session if call is _NONE else replace(session, _answers={})
-        for labels in narrower if call is _NONE else (_NONE, *narrower):
+    for call in (_NO_CHANGE, *(() if is_sound else _other_calls(session, reference))):
+        asked = session if call is _NO_CHANGE else replace(session, _answers={})
+        for labels in narrower if call is _NO_CHANGE else (_NO_CHANGE, *narrower):
             changed = call.settings | labels.settings
             changed["kwargs"] = settings.kwargs | changed.get("kwargs", {})
             if _passes(replace(asked, settings=structs.replace(settings, **changed)), reference):
@@ -108,15 +112,16 @@ def _passing(
 
 
 def _other_calls(session: Session, reference: Reference | None) -> Iterator[Change]:
+    """Other ways to call the function: with a usual keyword, with lists, or with a matrix."""
     settings, target = session.settings, session.target
     usual = dict(_USUAL_KEYWORDS)
     if reference and reference.measure.scope in ("micro", "macro", "weighted"):
         usual["average"] = reference.measure.scope
-    open_ones = [name for name in target.parameters[2:] if name not in settings.kwargs]
-    calls = [Change({"kwargs": {n: usual[n]}}, f"needs {n}") for n in open_ones if n in usual]
+    unset = [name for name in target.parameters[2:] if name not in settings.kwargs]
+    calls = [Change({"kwargs": {n: usual[n]}}, f"needs {n}") for n in unset if n in usual]
     yield from calls
     if settings.takes == "arrays" and not isinstance(target, Program):
-        for call in (_NONE, *calls):
+        for call in (_NO_CHANGE, *calls):
             words = joined(["takes lists, not arrays", *filter(None, [call.words])])
             yield Change({"takes": "lists"} | call.settings, words)
     if settings.takes != "matrix" and not settings.multilabel:
@@ -124,26 +129,26 @@ def _other_calls(session: Session, reference: Reference | None) -> Iterator[Chan
 
 
 def _passes(session: Session, reference: Reference | None) -> bool:
-    """Whether it conforms. Most guesses are wrong, and are given up at their first failure."""
+    """Whether the function conforms. Most guesses are wrong, so stop at the first failure."""
     if reference is None:
         return identify(session)[1] is not None
     try:
         form, variant = form_for(session, reference)
     except InputError:
         return False
-    left = form.conventions(variant)
+    remaining = form.conventions(variant)
     for group in (group for group in GROUPS.values() if not group.large):
         for case in cases_of(group, form, variant):
             if case.dtypes and not session.target.has_number_types:
                 continue
             seen = session.observe(case, group.name, may_refuse=group.may_refuse)
-            if not (left := [one for one in left if explains(one, seen)]):
+            if not (remaining := [one for one in remaining if explains(one, seen)]):
                 return False
     return Judgement(Examination(session, form, variant).run()).verdict == "conforms"
 
 
-def _spelled(settings: dict[str, Any], session: Session) -> str:
-    """Settings as the user would write them: as keywords in a test suite, and else as flags."""
+def _as_typed(settings: dict[str, Any], session: Session) -> str:
+    """Settings as the user would type them: keywords in a test suite, and flags otherwise."""
     if isinstance(session.target, Function):
         return ", ".join(f"{name}={value!r}" for name, value in settings.items())
     flags = []

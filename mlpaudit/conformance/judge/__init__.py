@@ -1,1 +1,1 @@
-"""Questioning the code under test, and deciding a verdict from its answers."""
+"""Call the code under test on the cases, and decide a verdict from its answers."""

@@ -1,4 +1,4 @@
-"""Put every group of cases and every law to a function, and keep what it answers."""
+"""Run every group of cases and every law on a function, and record its answers."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -6,14 +6,14 @@ from random import Random
 
 from mlpaudit.conformance.cases.case import Case
 from mlpaudit.conformance.cases.forms import Form
-from mlpaudit.conformance.cases.groups import GROUPS, Draws, Group, cases_of
+from mlpaudit.conformance.cases.groups import GROUPS, CaseSource, Group, cases_of
 from mlpaudit.conformance.judge.matching import (
     TOLERANCE,
     Observation,
     explains,
-    of_class,
     plain,
     single,
+    value_of_class,
 )
 from mlpaudit.conformance.judge.session import Session, StoppedError
 from mlpaudit.conformance.oracle.expected import Value, Variant
@@ -27,17 +27,23 @@ _CASES_FOR_LAWS = 4
 
 @dataclass
 class Examination:
+    """The record of one function's answers as one variant. `verdicts.Judgement` interprets it."""
+
     session: Session
     form: Form
     variant: Variant
     seen: list[Observation] = field(default_factory=list)
     tried: dict[str, int] = field(default_factory=dict)
-    """For each check that applies, how many cases it has had."""
+    """The number of cases run, for each challenge that applies."""
     skipped: dict[str, str] = field(default_factory=dict)
+    """Why each skipped challenge was skipped."""
     broken: dict[str, tuple[Case, Relation]] = field(default_factory=dict)
+    """For each law that the function breaks, the first case and relation that show it."""
     stopped: Observation | None = None
+    """The call on which the function hung, crashed or printed, which ended the examination."""
 
     def run(self) -> "Examination":
+        """Run the small cases, then the laws, then the large cases, which are slow."""
         try:
             for group in GROUPS.values():
                 if not group.large:
@@ -82,8 +88,8 @@ class Examination:
         return not all(explains(self.variant, one) for one in ordinary)
 
     def _cases_for_laws(self) -> list[Case]:
-        draws = Draws(self.form, self.variant, Random(f"{self.form.settings.seed} laws"))
-        return list(filter(None, map(self.form.fit, draws.full(_CASES_FOR_LAWS))))
+        source = CaseSource(self.form, self.variant, Random(f"{self.form.settings.seed} laws"))
+        return list(filter(None, map(self.form.fit, source.full(_CASES_FOR_LAWS))))
 
     def _try_law(self, name: str, cases: list[Case]) -> None:
         law = laws()[name]
@@ -98,7 +104,10 @@ class Examination:
                     self.broken.setdefault(name, (case, relation))
 
     def _ask(self, law: str, variant: Variant, case: Case) -> Value:
-        """The function's value for its own measure, and the spec's for any other."""
+        """A value that a law needs: the function's for its own measure, the oracle's for others.
+
+        None means that the value is undefined or that the function cannot be asked for it.
+        """
         value = by_the_spec(variant, case)
         if value is None or variant._replace(label=self.variant.label) != self.variant:
             return value
@@ -110,5 +119,5 @@ class Examination:
         self.seen.append(seen)
         found = single(seen.answer.value)
         if self.form.per_class and variant.label is not None:
-            found = of_class(seen.answer.value, case, variant.label)
+            found = value_of_class(seen.answer.value, case, variant.label)
         return found if isinstance(found, float) else None

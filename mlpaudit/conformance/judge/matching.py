@@ -1,4 +1,4 @@
-"""Whether an answer is what a variant of the spec expects."""
+"""Compare the function's answers with the values that the oracle expects."""
 
 from collections.abc import Iterable, Sequence
 from statistics import fmean
@@ -17,12 +17,14 @@ from mlpaudit.conformance.targets.calling import Answer, Returned, is_missing
 from mlpaudit.counts.labels import label_text
 
 TOLERANCE = 2e-5
-"""Lets through float32 and an ε of 1e-5 in F's denominators, but not 1/3 rounded to 0.3333."""
+"""Allows float32, and an ε of 1e-5 in F's denominators, but not 1/3 rounded to 0.3333."""
 _LOG_EPSILON = 1e-6
 _SLIGHT = 1e-3
 
 
 class Observation(NamedTuple):
+    """One call of the function: the case, its answer, and the challenge that asked."""
+
     case: Case
     answer: Answer
     challenge: str
@@ -31,6 +33,10 @@ class Observation(NamedTuple):
 
 
 def explains(variant: Variant, seen: Observation) -> bool:
+    """Whether correct code for this variant could have given this answer.
+
+    Where the expected value is undefined, None, NaN and an exception are all correct.
+    """
     case, answer = seen.case, seen.answer
     if answer.fault and (answer.fault != "raised" or seen.may_refuse):
         return answer.fault == "raised"
@@ -41,11 +47,11 @@ def explains(variant: Variant, seen: Observation) -> bool:
         return _each_is_close(wanted, answer.value, case)
     if wanted is None and variant.options.undefined == "skip" and single(answer.value) == 0:
         return variant.measure.scope != "class"  # no class was left to average
-    return is_close(wanted, single(answer.value), _slack(variant, case))
+    return is_close(wanted, single(answer.value), _log_loss_slack(variant, case))
 
 
-def _slack(variant: Variant, case: Case) -> float:
-    """An ε inside a logarithm moves each row's loss by ε over the true class's probability."""
+def _log_loss_slack(variant: Variant, case: Case) -> float:
+    """Extra tolerance for code that computes log(p + ε), which moves a row's loss by about ε/p."""
     if variant.id != "log_loss":
         return 0
     shares = [row.times * (row.weight or 1) for row in case.rows]
@@ -55,11 +61,12 @@ def _slack(variant: Variant, case: Case) -> float:
 
 
 def first_explaining(variants: Iterable[Variant], seen: Sequence[Observation]) -> Variant | None:
+    """The first variant that explains every observation, if there is one."""
     return next((r for r in variants if all(explains(r, one) for one in seen)), None)
 
 
 def is_error(variant: Variant, seen: Observation) -> bool:
-    """Whether an unexplained answer is no number at all, as opposed to a wrong one."""
+    """Whether a failing answer is an error (no number, or the wrong shape), not a wrong value."""
     value = seen.answer.value
     if seen.answer.fault or value is None:
         return True
@@ -69,7 +76,7 @@ def is_error(variant: Variant, seen: Observation) -> bool:
 
 
 def is_slight(variant: Variant, seen: Observation) -> bool:
-    """Whether a wrong number is so near that a reader would take it for rounding."""
+    """Whether a wrong number is so close that a reader would take the gap for rounding."""
     wanted, found = expected(variant, seen.case), single(seen.answer.value)
     if wanted is None or isinstance(wanted, dict) or not isinstance(found, float):
         return False
@@ -77,17 +84,17 @@ def is_slight(variant: Variant, seen: Observation) -> bool:
 
 
 def plain(variant: Variant, seen: Iterable[Observation]) -> list[Observation]:
-    """The answered observations on which no convention has a say."""
+    """The observations that have an answer, on cases where all conventions give the same value."""
     return [one for one in seen if not one.answer.fault and is_plain(variant, one.case)]
 
 
 def single(value: Returned) -> Returned:
-    """An array of one element stands for that element."""
+    """Unwrap a list of one element. Any other value is returned as it is."""
     return value[0] if isinstance(value, list) and len(value) == 1 else value
 
 
-def of_class(value: Returned, case: Case, label: int) -> float | None:
-    """One class's value, out of an answer with a value for each of the case's classes."""
+def value_of_class(value: Returned, case: Case, label: int) -> float | None:
+    """Pick one class's value out of a per-class answer, or None if it is not there."""
     if isinstance(value, dict):
         return _by_text(value).get(label_text(case.labels[label]))
     return value[label] if isinstance(value, list) and len(value) == case.classes else None
@@ -110,5 +117,6 @@ def _each_is_close(wanted: Values, found: Returned, case: Case) -> bool:
 
 
 def _by_text(values: dict[str, float | None]) -> dict[str | None, float | None]:
+    """Key a per-class answer by normalised label, so that 1, 1.0 and True are the same class."""
     truths = {"False": "0", "True": "1"}
     return {label_text(truths.get(label, label)): value for label, value in values.items()}

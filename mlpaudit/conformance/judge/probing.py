@@ -1,4 +1,4 @@
-"""A few first calls, which tell a function's form and, if nobody has said, its measure."""
+"""Probing: a few first calls that reveal a function's form and, if none is named, its measure."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -15,13 +15,14 @@ from mlpaudit.errors import InputError
 from mlpaudit.measures.names import Reference
 from mlpaudit.words import listed, quoted
 
-PROBE = "generated"
+PROBE_CHALLENGE = "generated"
+"""The challenge under which a failed probe is reported."""
 _CALLS_TO_IDENTIFY = 10
 _SCORE_NAMES = ("score", "prob")
 
 
 def form_for(session: Session, reference: Reference) -> tuple[Form, Variant]:
-    """Of the forms that a measure can take, the one that the function has."""
+    """Find the form in which the function computes a named measure, such as one score column."""
     measure, settings = reference.measure, session.settings
     variant = Variant(measure.id, reference.options(settings.options))
     suited = [
@@ -34,7 +35,7 @@ def form_for(session: Session, reference: Reference) -> tuple[Form, Variant]:
         )
     options = []
     for form in suited[: 2 if measure.reads == "probabilities" else 1]:
-        option = _shaped(session, form, variant, reference.label)
+        option = _with_output_shape(session, form, variant, reference.label)
         if option and applies(measure, _samples(option[0], 1)[0]):
             options.append(option)
     if not options:
@@ -48,7 +49,10 @@ def form_for(session: Session, reference: Reference) -> tuple[Form, Variant]:
 
 
 def identify(session: Session) -> tuple[Form, Variant | None, list[Observation]]:
-    """The first form and measure that explain some ordinary cases, or else the best attempt."""
+    """Find the first form and variant that explain the function's answers on ordinary cases.
+
+    If none does, the variant is None, and the form is the first on which every call gave an answer.
+    """
     forms = list(_forms(session.settings, True, two_classes_too=True))
     if any(part in "".join(session.target.parameters[1:2]) for part in _SCORE_NAMES):
         forms.sort(key=lambda form: "scores" not in form.kind)
@@ -68,25 +72,29 @@ def identify(session: Session) -> tuple[Form, Variant | None, list[Observation]]
 
 
 def _forms(
-    settings: VerifySettings, sets_too: bool, *, two_classes_too: bool = False
+    settings: VerifySettings, multilabel_too: bool, *, two_classes_too: bool = False
 ) -> Iterator[Form]:
+    """The forms that the settings leave open, the most usual first."""
     labels = settings.labels
     kinds: list[tuple[Kind, tuple[Label, ...]]] = [("labels", labels)]
     if settings.takes != "matrix":
         kinds += [("scores", labels)] if len(labels) != 2 else []
         kinds += [("positive_scores", labels or (0, 1))] if len(labels) <= 2 else []
     kinds += [("labels", (0, 1))] if two_classes_too and not labels else []
-    kinds += [("label_sets", labels)] if sets_too and settings.takes != "matrix" else []
+    kinds += [("label_sets", labels)] if multilabel_too and settings.takes != "matrix" else []
     if settings.multilabel:
         kinds = [("label_sets", labels)]
     for kind, known in kinds:
         yield Form(settings, kind, known)
 
 
-def _shaped(
+def _with_output_shape(
     session: Session, form: Form, variant: Variant, label: str | None
 ) -> tuple[Form, Variant] | None:
-    """A per-class measure comes as one class's value, or as every class's."""
+    """Probe whether a per-class measure is returned for every class or only the positive one.
+
+    None means that the function cannot have this form.
+    """
     if variant.measure.scope != "class":
         return form, variant
     settings = form.settings
@@ -116,7 +124,7 @@ def _shaped(
 
 
 def _labels_around(label: str) -> tuple[Label, ...]:
-    """The fewest classes that include the positive one."""
+    """The shortest natural list of labels that includes this one: "2" gives (0, 1, 2)."""
     if label.isdecimal() and len(label) == 1:
         return tuple(range(max(2, int(label) + 1)))
     if label.removeprefix("-").isdecimal() and len(label) < 19 and str(int(label)) == label:
@@ -125,9 +133,9 @@ def _labels_around(label: str) -> tuple[Label, ...]:
 
 
 def _probe(session: Session, case: Case) -> Observation:
-    """A program may well crash on a form of input that it is not meant for."""
+    """Make one call and survive a crash, since the input may be of a form that the code rejects."""
     try:
-        return session.observe(case, PROBE)
+        return session.observe(case, PROBE_CHALLENGE)
     except StoppedError as stop:
         if stop.seen.answer.fault != "crashed":
             raise

@@ -1,4 +1,4 @@
-"""The questions put to one target, and its answers so far."""
+"""Calls to the code under test, with cached answers and time limits."""
 
 import time
 from dataclasses import dataclass, field
@@ -10,12 +10,13 @@ from mlpaudit.conformance.targets.adapters import Target
 from mlpaudit.conformance.targets.calling import Answer
 
 _WHOLE_RUN = 30
+"""All small cases together may take this many times --timeout."""
 _THOROUGH_CALL = 6
-"""Time limits, as multiples of that of one call."""
+"""With --thorough, one large case may take this many times --timeout."""
 
 
 class StoppedError(Exception):
-    """The target hung, crashed or printed. Nothing that it says afterwards could be trusted."""
+    """The target hung, crashed or printed, so its later answers could not be trusted."""
 
     def __init__(self, seen: Observation) -> None:
         super().__init__(seen.answer.detail)
@@ -32,7 +33,7 @@ class Session:
 
     @property
     def has_stopped(self) -> bool:
-        """Whether it has hung, crashed or printed, on any case."""
+        """Whether the target has hung, crashed or printed on any case so far."""
         return any(
             answer.fault in ("noise", "crashed", "hung") for answer in self._answers.values()
         )
@@ -40,7 +41,10 @@ class Session:
     def observe(
         self, case: Case, challenge: str, *, large: bool = False, may_refuse: bool = False
     ) -> Observation:
-        """The target's answer, which is asked for once. Only on a large case may it have hung."""
+        """Get the target's answer, from the cache if this case has been asked before.
+
+        Raises StoppedError if the target crashes or prints, or hangs on a case that is not large.
+        """
         if case not in self._answers:
             self._answers[case] = self.ask(case, large=large)
         # Code cannot tell which class a column of scores belongs to if the truth lacks one.
@@ -51,7 +55,7 @@ class Session:
         return seen
 
     def ask(self, case: Case, *, large: bool = False) -> Answer:
-        """The target's answer now, whatever it said before."""
+        """Call the target without using the cache."""
         limit = self.settings.timeout
         if large:
             limit *= _THOROUGH_CALL if self.settings.thorough else 1

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from mlpaudit.conformance.cases.case import Case
 from mlpaudit.conformance.cases.groups import GROUPS, is_contested
-from mlpaudit.conformance.cases.shrinking import effort, shrunk
+from mlpaudit.conformance.cases.shrinking import complexity, shrink
 from mlpaudit.conformance.document import Challenge, MeasureVerdict, Verdict
 from mlpaudit.conformance.explain.causes import advice_on, likely_cause, mistaken_for
 from mlpaudit.conformance.explain.counterexample import expectation, write_up
@@ -37,26 +37,29 @@ from mlpaudit.measures.options import Convention
 from mlpaudit.words import counted, joined
 
 _ENOUGH_TO_TELL = 5
-"""Another measure is named only on this many ordinary answers."""
+"""We claim that a function computes another measure only if this many ordinary answers fit it."""
 _STARTS_FOR_SHRINKING = 3
 
 
 @dataclass
 class Judgement:
+    """Interprets an examination: the verdict, its likely cause and a shrunk counterexample."""
+
     exam: Examination
 
     @cached_property
     def allowed(self) -> list[Variant]:
+        """The measure under each convention that the user's settings permit."""
         return self.exam.form.conventions(self.exam.variant)
 
     @cached_property
     def closest(self) -> Variant:
-        """The convention that leaves the fewest answers unexplained."""
+        """The allowed variant that explains the most answers. Failures are measured against it."""
         seen = self.exam.seen
         if throughout := first_explaining(self.allowed, seen):
             return throughout
-        telling = [one for one in seen if not is_plain(self.exam.variant, one.case)]
-        return min(self.allowed, key=lambda r: sum(not explains(r, one) for one in telling))
+        decisive = [one for one in seen if not is_plain(self.exam.variant, one.case)]
+        return min(self.allowed, key=lambda r: sum(not explains(r, one) for one in decisive))
 
     @cached_property
     def failures(self) -> list[Observation]:
@@ -68,10 +71,12 @@ class Judgement:
 
     @cached_property
     def rivals(self) -> list[Variant]:
-        """The other measures that explain every number that it returned."""
-        if self.failures and (not self.wrong_numbers or self._unpinned):
+        """Other measures that explain every number that the function returned."""
+        if self.failures and (not self.wrong_numbers or self._other_convention):
             return []
-        return self._explaining([one for one in self.exam.seen if not one.answer.fault])
+        return self._other_measures_explaining(
+            [one for one in self.exam.seen if not one.answer.fault]
+        )
 
     @property
     def verdict(self) -> Verdict:
@@ -82,11 +87,12 @@ class Judgement:
         return "other-measure" if self.rivals else "wrong"
 
     def result(self, *, identifying: bool = False) -> MeasureVerdict:
+        """The full verdict. `identifying` means that the user named no measure."""
         exam, verdict, labels = self.exam, self.verdict, self.exam.form.labels
         matches = self.rivals if verdict == "other-measure" else []
         if verdict == "conforms" and identifying:
             matches = [self.closest, *self.rivals]
-        example = self._smallest() if self.failures else None
+        example = self._counterexample() if self.failures else None
         equivalent = [
             followed(variant)
             for variant in self.allowed
@@ -105,7 +111,7 @@ class Judgement:
             equivalent_conventions=tuple(equivalent),
             matches=tuple(match_of(match, labels) for match in matches),
             counterexample=write_up(exam.session, self.closest, example) if example else None,
-            checks=tuple(self._check(name) for name in self._check_names()),
+            checks=tuple(self._challenge(name) for name in self._challenge_names()),
             stopped=exam.stopped is not None,
         )
 
@@ -114,12 +120,13 @@ class Judgement:
         return not self.exam.stopped and 2 * len(self.failures) < len(self.exam.seen)
 
     @cached_property
-    def _unpinned(self) -> Variant | None:
-        """A convention that it follows throughout, though the user asked for another."""
+    def _other_convention(self) -> Variant | None:
+        """A convention that explains every answer, even if --undefined or --classes forbids it."""
         free = self.exam.form.conventions(self.exam.variant, pinned=False)
         return first_explaining(free, self.exam.seen)
 
-    def _explaining(self, seen: Sequence[Observation]) -> list[Variant]:
+    def _other_measures_explaining(self, seen: Sequence[Observation]) -> list[Variant]:
+        """Variants of other measures, or of other classes, that explain these observations."""
         form = self.exam.form
         found: dict[tuple[str, int | None], Variant] = {}
         for meaning in form.meanings():
@@ -134,19 +141,24 @@ class Judgement:
             match = first_explaining(form.conventions(meaning, pinned=False), relevant)
             if match and len(plain(match, relevant)) >= _ENOUGH_TO_TELL:
                 found.setdefault((match.id, match.label), match)
-        is_whole = [match for match in found.values() if match.label is None or form.labels]
-        return is_whole or list(found.values()) * bool(self.failures)
+        whole_matches = [match for match in found.values() if match.label is None or form.labels]
+        # A one-class match was tested on binary cases only. It is named just to explain a failure.
+        return whole_matches or list(found.values()) * bool(self.failures)
 
     def _can_mean(self, meaning: Variant, case: Case) -> bool:
-        """Code that measures one class is taken to be meant for two, unless it was given more."""
+        """Whether a case is a fair test of a rival. One-class code is assumed to be binary."""
         return meaning.label is None or bool(self.exam.form.labels) or case.labels == (0, 1)
 
-    def _smallest(self) -> Observation:
-        """The simplest failure, preferring one that no convention could excuse."""
+    def _counterexample(self) -> Observation:
+        """Pick the most convincing failure, and shrink it without making it less convincing.
+
+        Best is a wrong number that no convention excuses, that is too far off to look like
+        rounding, and whose case has no 0/0. `rank` is lowest for such a failure.
+        """
         if self.exam.stopped:
             return self.exam.stopped
 
-        def gravity(one: Observation) -> tuple[bool, ...]:
+        def rank(one: Observation) -> tuple[bool, ...]:
             excusable = any(explains(variant, one) for variant in self.allowed)
             unconvincing = (
                 excusable,
@@ -155,25 +167,25 @@ class Judgement:
             )
             return is_error(self.closest, one), *unconvincing
 
-        gravest = min(map(gravity, self.failures))
-        starts = sorted((f for f in self.failures if gravity(f) == gravest), key=_effort)
+        best_rank = min(map(rank, self.failures))
+        starts = sorted((f for f in self.failures if rank(f) == best_rank), key=_complexity)
         found = [starts[0]]
 
         def fails(case: Case, start: Observation) -> bool:
             if is_contested(self.closest, case):
                 return False
             one = self.exam.session.observe(case, start.challenge, may_refuse=start.may_refuse)
-            if explains(self.closest, one) or gravity(one) > gravest:
+            if explains(self.closest, one) or rank(one) > best_rank:
                 return False
             found.append(one)
             return True
 
         for start in starts[: _STARTS_FOR_SHRINKING if starts[0].case.size < 100 else 1]:
             try:
-                shrunk(start.case, self.exam.form, lambda case, s=start: fails(case, s))  # type: ignore[misc]
+                shrink(start.case, self.exam.form, lambda case, s=start: fails(case, s))  # type: ignore[misc]
             except StoppedError:
                 break
-        return min(found, key=_effort)
+        return min(found, key=_complexity)
 
     def _message(self, matches: Sequence[Variant], example: Observation | None) -> str:
         form = self.exam.form
@@ -187,17 +199,18 @@ class Judgement:
         text = f"It computes {named(first, form.labels)}" + (f", not {name}" if example else "")
         if not example and (form.labels or form.kind != "labels"):
             text += f" of {form}"
-        unfilled = first.under(Convention("strict", first.convention.classes))
+        strict = first.under(Convention("strict", first.convention.classes))
         meant = [one.case for one in self.exam.seen if self._can_mean(first, one.case)]
-        has_gaps = any(is_undefined(expected(unfilled, case)) for case in meant)
+        has_gaps = any(is_undefined(expected(strict, case)) for case in meant)
         text += "."
-        if has_gaps or len(meant) == len(self.exam.seen):  # else its 0/0 was never put to the test
+        if has_gaps or len(meant) == len(self.exam.seen):  # or else 0/0 went untested
             text += f" Throughout, {convention_text(first, has_gaps=has_gaps)}."
         if others := [named(match, form.labels) for match in matches[1:]]:
             text += f" On such input that is also {joined(others)}."
         return text
 
     def _cause(self, example: Observation) -> str | None:
+        """The likely cause of the failure, trying the most certain explanations first."""
         exam = self.exam
         if exam.stopped:
             return advice_on(exam.stopped.answer)
@@ -205,47 +218,47 @@ class Judgement:
             return advice_on(example.answer)
         if self.verdict == "other-measure":
             return next(filter(None, (mistaken_for(exam.variant, r) for r in self.rivals)), None)
-        if self._unpinned:
-            return f"It follows another convention: {convention_text(self._unpinned)}."
+        if self._other_convention:
+            return f"It follows another convention: {convention_text(self._other_convention)}."
         if example.case.size < 1000 and behaviour(exam.session.ask(example.case)) != behaviour(
             example.answer
         ):
             return "It gives another answer when asked again: it keeps state, or is random."
         if all(any(explains(variant, one) for variant in self.allowed) for one in self.failures):
-            return self._mixture(example)
+            return self._mixed_conventions(example)
         return (
             likely_cause(self.closest, exam.seen, self.wrong_numbers or self.failures)
             or self._resemblance()
             or (advice_on(example.answer) if self.verdict == "error" else None)
         )
 
-    def _mixture(self, example: Observation) -> str:
-        """The counterexample fits one convention, so show an answer that rules that one out."""
+    def _mixed_conventions(self, example: Observation) -> str:
+        """Explain answers that each fit some convention, though no one convention fits them all."""
         excuse = first_explaining(self.allowed, [example]) or self.closest
-        other = min((one for one in self.exam.seen if not explains(excuse, one)), key=_effort)
+        other = min((one for one in self.exam.seen if not explains(excuse, one)), key=_complexity)
         return (
             f"It mixes conventions. The answer below would be right if {convention_text(excuse)}, "
             f"but on {self._inline(other.case)} it {behaviour(other.answer)}."
         )
 
     def _resemblance(self) -> str | None:
-        """Another measure that it computes, but with faults of its own."""
+        """Name another measure that fits the ordinary cases, though not all of the edge cases."""
         ordinary = [
             one for one in plain(self.closest, self.exam.seen) if one.challenge == "generated"
         ]
         if all(explains(self.closest, one) for one in ordinary):
             return None
-        for other in self._explaining(ordinary):
+        for other in self._other_measures_explaining(ordinary):
             text = f"On ordinary cases it computes {named(other, self.exam.form.labels)}."
             return f"{text} {mistaken_for(self.exam.variant, other) or ''}".strip()
         return None
 
-    def _check_names(self) -> list[str]:
+    def _challenge_names(self) -> list[str]:
         return list(dict.fromkeys([*self.exam.tried, *(one.challenge for one in self.failures)]))
 
-    def _check(self, name: str) -> Challenge:
+    def _challenge(self, name: str) -> Challenge:
         exam, cases = self.exam, self.exam.tried.get(name, 0)
-        failures = [one for one in self.failures if self._charged_to(one) == name]
+        failures = [one for one in self.failures if self._blamed_challenge(one) == name]
         if name in exam.broken:
             case, relation = exam.broken[name]
             sides = f"{value_text(relation.left)} {relation.sign} {value_text(relation.right)}"
@@ -254,7 +267,7 @@ class Judgement:
             )
             return Challenge(name=name, status="failed", cases=cases, message=message)
         if failures:
-            one = min(failures, key=lambda one: (is_error(self.closest, one), _effort(one)))
+            one = min(failures, key=lambda one: (is_error(self.closest, one), _complexity(one)))
             message = (
                 f"On {self._inline(one.case)} it {behaviour(one.answer)}, "
                 f"and the spec gives {expectation(self.closest, one.case)}."
@@ -267,8 +280,12 @@ class Judgement:
             )
         return Challenge(name=name, status="passed", cases=cases)
 
-    def _charged_to(self, failure: Observation) -> str:
-        """A wrong number that was asked for by a law, and does not break it, is just a case."""
+    def _blamed_challenge(self, failure: Observation) -> str:
+        """The challenge under which a failure is reported.
+
+        A law can hold although the numbers are wrong. Such a number is reported under `generated`,
+        so that the law is not shown as broken.
+        """
         is_own = failure.challenge in GROUPS or failure.challenge in self.exam.broken
         return failure.challenge if is_own or is_error(self.closest, failure) else "generated"
 
@@ -276,5 +293,5 @@ class Judgement:
         return ", ".join(input_lines(case, self.exam.form.settings))
 
 
-def _effort(one: Observation) -> tuple[float, ...]:
-    return effort(one.case)
+def _complexity(one: Observation) -> tuple[float, ...]:
+    return complexity(one.case)

@@ -1,1 +1,1 @@
-"""What the spec says the answer is: expected values, worked examples and laws."""
+"""The test oracle: the spec's expected values, worked examples and laws."""

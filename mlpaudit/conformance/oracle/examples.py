@@ -1,4 +1,4 @@
-"""The spec's worked examples: as cases, held to their own arithmetic, and as plain vectors."""
+"""The spec's worked examples: turn them into cases, check them, or export them as test vectors."""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -25,7 +25,7 @@ def case_of(given: Inputs) -> Case:
 
 
 def disagreements(measure: Measure, example: Example) -> Iterator[str]:
-    """Each way of working an example out that does not give its stated value."""
+    """Compute an example in three ways, and describe each that differs from its stated value."""
     reference = Reference(measure, None if example.label is None else str(example.label))
     evidence = example.evidence()
     exact = exact_value(reference, evidence, example.options)

@@ -1,4 +1,4 @@
-"""spec/laws.toml, typed, and the trial of a law on one case."""
+"""Load the laws in spec/laws.toml, and apply one to a case. relations.py has their code."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -10,13 +10,13 @@ import msgspec
 from mlpaudit.conformance.cases.case import Case, Kind
 from mlpaudit.conformance.oracle.examples import case_of
 from mlpaudit.conformance.oracle.expected import Value, Variant, expected, is_plain
-from mlpaudit.conformance.oracle.relations import RELATIONS, Relation, SilentError, Trial
+from mlpaudit.conformance.oracle.relations import RELATIONS, Relation, Trial, UndefinedValueError
 from mlpaudit.measures.registry import Measure, registry
 from mlpaudit.measures.spec import Inputs
 from mlpaudit.resources import SPEC
 
 ROUNDING = 1e-12
-"""What our own roots and logarithms may be off by."""
+"""The floating-point error allowed in our own measures, some of which take roots or logarithms."""
 
 
 class Exemption(Inputs, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -27,7 +27,7 @@ class Exemption(Inputs, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
 
 class Law(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """One entry of spec/laws.toml, whose head explains the fields."""
+    """One entry of spec/laws.toml. The comment at the top of that file explains the fields."""
 
     statement: str
     inputs: tuple[Kind, ...]
@@ -48,12 +48,12 @@ def laws() -> dict[str, Law]:
 
 @cache
 def named(patterns: Sequence[str]) -> list[str]:
-    """The measures that a list of ids names. `*` stands for any text."""
+    """The ids of the measures that match any of these glob patterns, such as `precision*`."""
     return [name for name in registry() if any(fnmatchcase(name, p) for p in patterns)]
 
 
 def by_the_spec(variant: Variant, case: Case) -> Value:
-    """The spec's value, where no convention has a say in it."""
+    """The oracle's value, or None if the value is undefined or depends on the convention."""
     value = expected(variant, case) if is_plain(variant, case) else None
     assert not isinstance(value, dict), "a law is tried on one class at a time"
     return value
@@ -62,14 +62,14 @@ def by_the_spec(variant: Variant, case: Case) -> Value:
 def relations(
     name: str, variant: Variant, case: Case, ask: Callable[[Variant, Case], Value] = by_the_spec
 ) -> Iterator[Relation]:
-    """What a law asks on one case: nothing where a value is undefined."""
+    """The relations that a law requires on one case. Any with an undefined side is left out."""
     for label in _labels(variant, case):
-        with suppress(SilentError):
+        with suppress(UndefinedValueError):
             yield from RELATIONS[name](Trial(variant._replace(label=label), case, ask))
 
 
 def breaks(name: str, measure: Measure, exemption: Exemption) -> bool:
-    """Whether a stored counterexample really is one."""
+    """Whether the measure really does break the law on a stored counterexample."""
     found = relations(name, Variant(measure.id), case_of(exemption))
     return not all(relation.holds(ROUNDING) for relation in found)
 

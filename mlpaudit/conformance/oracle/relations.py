@@ -1,4 +1,9 @@
-"""Each law of spec/laws.toml, written once: what it asks of a measure on one case."""
+"""The code of each law in spec/laws.toml, where its statement is, under the same name.
+
+Most laws are metamorphic relations: they change the input and say how the value must respond. For
+example, `row_order` reorders the rows and requires the same value. The others are bounds, or
+identities between measures. Each law yields the equations and inequalities that must hold.
+"""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -24,30 +29,34 @@ class Relation(NamedTuple):
         return size <= tolerance * max(1, min(abs(float(self.left)), abs(float(self.right))))
 
 
-class SilentError(Exception):
+class UndefinedValueError(Exception):
     """A value that the law needs is undefined, so the law says nothing about this case."""
 
 
 @dataclass(frozen=True)
 class Trial:
-    """A measure on a case. `ask` gives values: the spec's own, or those of the code under test."""
+    """One measure on one case, as a law sees it.
+
+    `ask` supplies the values, so the same law can test the oracle or a user's function.
+    """
 
     variant: Variant
     case: Case
     ask: Callable[[Variant, Case], Value]
 
     def value(self, case: Case | None = None, variant: Variant | None = None) -> Number:
+        """The measure's value, on another case or as another variant if one is given."""
         value = self.ask(variant or self.variant, case or self.case)
         if value is None:
-            raise SilentError
+            raise UndefinedValueError
         return value
 
     def other(self, measure: str, case: Case | None = None) -> Number:
-        """Another measure, with the same options and class."""
+        """The value of another measure, with the same options and class."""
         return self.value(case, self.variant._replace(id=measure))
 
     @property
-    def ends(self) -> tuple[float, float]:
+    def worst_and_best(self) -> tuple[float, float]:
         """The worst and the best that the measure can be."""
         spec = self.variant.measure.spec
         return spec.range if spec.better == "higher" else spec.range[::-1]
@@ -74,8 +83,8 @@ def in_range(t: Trial) -> Relations:
 
 @law
 def perfect(t: Trial) -> Relations:
-    flawless = t.case.with_rows(_answering(t.case, row, row.true) for row in t.case.rows)
-    yield Relation(t.value(flawless), "=", t.ends[1])
+    flawless = t.case.with_rows(_predicting(t.case, row, row.true) for row in t.case.rows)
+    yield Relation(t.value(flawless), "=", t.worst_and_best[1])
 
 
 @law
@@ -83,9 +92,9 @@ def worst(t: Trial) -> Relations:
     def mistaken(row: Row) -> Row:
         if t.case.kind == "label_sets":
             return replace(row, pred=tuple(1 - member for member in row.true))
-        return _answering(t.case, row, (row.true + 1) % t.case.classes)
+        return _predicting(t.case, row, (row.true + 1) % t.case.classes)
 
-    yield Relation(t.value(t.case.with_rows(map(mistaken, t.case.rows))), "=", t.ends[0])
+    yield Relation(t.value(t.case.with_rows(map(mistaken, t.case.rows))), "=", t.worst_and_best[0])
 
 
 @law
@@ -130,7 +139,7 @@ def transposition(t: Trial) -> Relations:
 
 @law
 def fixing_an_error(t: Trial) -> Relations:
-    rows, worst_value, best_value = t.case.rows, *t.ends
+    rows, worst_value, best_value = t.case.rows, *t.worst_and_best
     errors = [place for place, row in enumerate(rows) if row.true != row.pred]
     for place in errors[:_MOST_REPAIRS]:
         row = rows[place]
@@ -202,13 +211,13 @@ def brier_is_mse(t: Trial) -> Relations:
 
 
 def _accuracy(t: Trial) -> Fraction:
-    """The share of rows that are wholly right, counted here so that it exists for label sets."""
+    """The share of rows that are entirely right, which is subset accuracy for multilabel rows."""
     amounts = [(row.times * Fraction(row.weight or 1), row.true == row.pred) for row in t.case.rows]
     return Fraction(sum(n for n, right in amounts if right), sum(n for n, _ in amounts))
 
 
-def _answering(case: Case, row: Row, answer: int) -> Row:
-    """The row with this prediction, which for scores means being certain of it."""
+def _predicting(case: Case, row: Row, answer: int) -> Row:
+    """The row changed to predict `answer`. With scores, that class gets probability 1."""
     if case.has_scores:
         return replace(row, pred=tuple(float(label == answer) for label in range(case.classes)))
     return replace(row, pred=answer)

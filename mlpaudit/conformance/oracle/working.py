@@ -1,4 +1,4 @@
-"""The arithmetic of a worked example, evaluated without any of the measures' code."""
+"""Evaluate a worked example's arithmetic, such as `2 / (2 + 1)`, without the measures' code."""
 
 import ast
 import operator
@@ -7,7 +7,7 @@ from decimal import Context, Decimal
 from fractions import Fraction
 
 PRINTED_PRECISION = Fraction(1, 10**12)
-"""An irrational value is written to 12 places."""
+"""The spec writes irrational values to 12 decimal places."""
 
 _DIGITS = Context(prec=60)
 
@@ -27,7 +27,7 @@ def stated(value: str) -> Fraction | None:
 
 
 def agrees(value: str, found: Fraction | float | None) -> bool:
-    """Whether a result is an example's `value`: exactly, unless either has been rounded."""
+    """Whether a result equals an example's `value`: exactly, or to 12 places if one is rounded."""
     expected = stated(value)
     if expected is None or found is None:
         return expected is found
@@ -36,6 +36,8 @@ def agrees(value: str, found: Fraction | float | None) -> bool:
 
 
 def _in_decimals(function: Callable[[Decimal], Decimal]) -> Callable[[Fraction], Fraction]:
+    """Adapt a Decimal function, such as a root, to fractions. It works to 60 digits."""
+
     def applied(x: Fraction) -> Fraction:
         result = Fraction(function(_DIGITS.divide(x.numerator, x.denominator)))
         simple = result.limit_denominator(10**15)  # so that the root of 1/9 is exactly 1/3

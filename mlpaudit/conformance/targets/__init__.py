@@ -1,1 +1,1 @@
-"""Reaching the code under test: a Python function, or a program in any language."""
+"""Calling the code under test, which is a Python function or a program in any language."""

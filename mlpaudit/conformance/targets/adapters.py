@@ -25,7 +25,12 @@ from mlpaudit.conformance.targets.calling import (
     call,
     parameters_of,
 )
-from mlpaudit.conformance.targets.process import BrokenError, Child, hang, noise
+from mlpaudit.conformance.targets.process import (
+    Child,
+    ChildFailedError,
+    stray_output_error,
+    timeout_error,
+)
 from mlpaudit.documents import Source
 from mlpaudit.errors import InputError
 from mlpaudit.words import quoted
@@ -40,10 +45,11 @@ class Target(ABC):
 
     name: str
     parameters: tuple[str, ...] = ()
-    """The function's own, where they are known."""
+    """The names of the function's parameters, if they are known."""
     files: tuple[Path, ...] = ()
+    """The target's source files, whose hash goes into the result."""
     has_number_types = True
-    """It can tell 1 from 1.0, which JSON does not promise."""
+    """Whether the target can tell 1 from 1.0. A program that reads JSON may not."""
     has_memory_limit = False
 
     @abstractmethod
@@ -90,8 +96,8 @@ class Function(Target):
             ):
                 answer = call(self.function, case, settings)
         except _TimeIsUp:
-            return hang(seconds).answer
-        return noise(printed.getvalue()).answer if printed.getvalue() else answer
+            return timeout_error(seconds).answer
+        return stray_output_error(printed.getvalue()).answer if printed.getvalue() else answer
 
 
 _NAME_PARTS = ("__module__", "__qualname__")
@@ -120,8 +126,8 @@ def _alarm(seconds: float) -> Iterator[None]:
         signal.signal(signal.SIGALRM, handler)
 
 
-class _Separate(Target):
-    """A target in a child process, which is started afresh after it breaks."""
+class _ChildTarget(Target):
+    """A target in a child process, which is restarted after it hangs, crashes or prints."""
 
     _child: Child | None = None
 
@@ -129,14 +135,14 @@ class _Separate(Target):
     def _ask(
         self, case: Case, settings: VerifySettings, measure: str | None, seconds: float
     ) -> Answer:
-        """As `ask`, but it may raise BrokenError."""
+        """Like `ask`, but it may raise ChildFailedError."""
 
     def ask(
         self, case: Case, settings: VerifySettings, measure: str | None, seconds: float
     ) -> Answer:
         try:
             return self._ask(case, settings, measure, seconds)
-        except BrokenError as error:
+        except ChildFailedError as error:
             self.close()
             return error.answer
 
@@ -146,7 +152,7 @@ class _Separate(Target):
         self._child = None
 
 
-class Worker(_Separate):
+class Worker(_ChildTarget):
     """`package.module:function` or `path/to/file.py:function`, in a Python process of its own."""
 
     has_memory_limit = sys.platform == "linux"
@@ -159,12 +165,12 @@ class Worker(_Separate):
                 f"{quoted(name)} names no function. Write package.module:function or "
                 "path/to/file.py:function, or give another language's program with --command."
             )
-        self.name, self._patience = name, STARTING_TIME * timeout
+        self.name, self._start_timeout = name, STARTING_TIME * timeout
         self.files = (Path(place),) if place.endswith(".py") else ()
         self._unloadable: Answer | None = None
         try:
             self._start()
-        except BrokenError as error:
+        except ChildFailedError as error:
             self.close()
             self._unloadable = error.answer._replace(detail=f"{error}, {WHILE_IMPORTED}")
         except BaseException:
@@ -175,11 +181,11 @@ class Worker(_Separate):
         self._child = Child(
             [sys.executable, "-Bm", "mlpaudit.conformance.targets.worker", self.name]
         )
-        loaded = self._child.exchange(None, self._patience, ("file", "missing", "failed"))
+        loaded = self._child.exchange(None, self._start_timeout, ("file", "missing", "failed"))
         if "missing" in loaded:
             raise InputError(loaded["missing"])
         if "failed" in loaded:
-            raise BrokenError("crashed", f"raised {loaded['failed']}")
+            raise ChildFailedError("crashed", f"raised {loaded['failed']}")
         self.parameters = tuple(loaded["parameters"])
         self.files = tuple(Path(f) for f in [loaded["file"]] if f and Path(f).is_file())
         return self._child
@@ -194,7 +200,7 @@ class Worker(_Separate):
         return Answer(*child.exchange(request, seconds, ("answer",))["answer"])
 
 
-class Program(_Separate):
+class Program(_ChildTarget):
     """Any program that speaks the JSON-lines protocol of docs/verify.md."""
 
     has_number_types = False
@@ -227,7 +233,7 @@ class Program(_Separate):
 
 
 def request(case: Case, settings: VerifySettings, measure: str | None) -> dict[str, Any]:
-    """One line of the protocol."""
+    """The JSON object that asks a program for its value on one case."""
     positional, named = (
         {
             name: value.tolist() if hasattr(value, "tolist") else value

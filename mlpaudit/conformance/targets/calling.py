@@ -15,6 +15,7 @@ from mlpaudit.conformance.settings import CLASSES, LABELS, WEIGHTS, VerifySettin
 from mlpaudit.words import quoted
 
 Fault = Literal["raised", "type", "noise", "hung", "crashed"]
+"""Why a call gave no value. `type` is a result that is no number, and `noise` is stray printing."""
 Returned = float | list[float | None] | dict[str, float | None] | None
 
 WHILE_IMPORTED = "while being imported"
@@ -26,7 +27,7 @@ class Answer(NamedTuple):
     value: Returned = None
     fault: Fault | None = None
     detail: str = ""
-    """What happened, as words that can follow "it"."""
+    """What went wrong, worded to follow "it", as in "raised ValueError"."""
 
 
 def arguments(case: Case, settings: VerifySettings) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -44,9 +45,9 @@ def keywords(case: Case, settings: VerifySettings) -> dict[str, Any]:
     if case.weighted:
         weights = case.column("weight")
         fills[WEIGHTS] = weights.tolist() if settings.takes == "lists" else weights
-    open_ones = settings.placeholders
-    fixed = {name: value for name, value in settings.kwargs.items() if name not in open_ones}
-    return fixed | {name: fills[text] for name, text in open_ones.items() if text in fills}
+    placeholders = settings.placeholders
+    fixed = {name: value for name, value in settings.kwargs.items() if name not in placeholders}
+    return fixed | {name: fills[text] for name, text in placeholders.items() if text in fills}
 
 
 def parameters_of(function: Callable[..., object]) -> list[str]:
@@ -56,27 +57,27 @@ def parameters_of(function: Callable[..., object]) -> list[str]:
 
 
 def call(function: Callable[..., object], case: Case, settings: VerifySettings) -> Answer:
-    """Call a function in this process. Whatever it raises is its answer."""
+    """Call a function in this process. An exception becomes an answer with a fault."""
     positional, named = arguments(case, settings)
     try:
         return answer_of(function(*positional.values(), **named))
     except SystemExit as stop:
         return Answer(fault="crashed", detail=f"exited with status {stop.code}")
     except Exception as error:
-        return Answer(fault="raised", detail=f"raised {described(error)}")
+        return Answer(fault="raised", detail=f"raised {describe_exception(error)}")
 
 
-def described(error: BaseException) -> str:
+def describe_exception(error: BaseException) -> str:
     return _one_line(" ".join(traceback.format_exception_only(error)))
 
 
 def _one_line(text: str) -> str:
-    """Short, and with no memory address, which would differ from run to run."""
+    """Shorten text to one line, and remove memory addresses, which differ from run to run."""
     return re.sub(r" at 0x[0-9a-f]+", "", " ".join(text.split()))[:_LONGEST_DETAIL]
 
 
 def answer_of(result: Any) -> Answer:
-    """A number, None, or one for each class in a sequence or mapping. All else is a fault."""
+    """Accept a number, None, or a sequence or mapping of those. Anything else is a `type` fault."""
     plain = result.tolist() if hasattr(result, "tolist") else result
     try:
         if isinstance(plain, Mapping):

@@ -1,4 +1,4 @@
-"""A child process that answers a line with a line, or is stopped."""
+"""A child process that answers each line of JSON with one line, within a time limit."""
 
 import json
 import os
@@ -16,20 +16,20 @@ _LONGEST_LINE = 1 << 24
 _KEPT_OF_STDERR = 400
 
 
-class BrokenError(Exception):
-    """The child did not answer, and has been stopped."""
+class ChildFailedError(Exception):
+    """The child hung, crashed, or printed something that is not an answer."""
 
     def __init__(self, fault: Fault, detail: str) -> None:
         super().__init__(detail)
         self.answer = Answer(fault=fault, detail=detail)
 
 
-def noise(text: str) -> BrokenError:
-    return BrokenError("noise", f"printed {quoted(text.strip())} on standard output")
+def stray_output_error(text: str) -> ChildFailedError:
+    return ChildFailedError("noise", f"printed {quoted(text.strip())} on standard output")
 
 
-def hang(seconds: float) -> BrokenError:
-    return BrokenError("hung", f"gave no answer within {seconds:g} s")
+def timeout_error(seconds: float) -> ChildFailedError:
+    return ChildFailedError("hung", f"gave no answer within {seconds:g} s")
 
 
 class Child:
@@ -42,25 +42,25 @@ class Child:
             env={"PYTHONHASHSEED": "0", **os.environ},
             start_new_session=True,  # so that its own children can be stopped with it
         )
-        self._last_words = b""
-        self._listener = Thread(target=self._listen, daemon=True)
+        self._stderr_tail = b""
+        self._listener = Thread(target=self._drain_stderr, daemon=True)
         self._listener.start()
 
     def exchange(self, request: object, seconds: float, keys: Sequence[str]) -> dict[str, Any]:
-        """Send one JSON line (or nothing, for None), and read an object with one of the keys."""
+        """Send `request` unless it is None, and read a JSON object that has one of `keys`."""
         lines: list[bytes] = []
-        thread = Thread(target=self._talk, args=(request, lines), daemon=True)
+        thread = Thread(target=self._write_and_read, args=(request, lines), daemon=True)
         thread.start()
         thread.join(seconds)
         if not lines:
-            raise hang(seconds)
+            raise timeout_error(seconds)
         if not lines[0]:
-            raise BrokenError("crashed", self._ending())
+            raise ChildFailedError("crashed", self._describe_exit())
         with suppress(ValueError, RecursionError):
             reply = json.loads(lines[0])
             if isinstance(reply, dict) and any(key in reply for key in keys):
                 return reply
-        raise noise(lines[0].decode(errors="replace").partition('{"answer"')[0])
+        raise stray_output_error(lines[0].decode(errors="replace").partition('{"answer"')[0])
 
     def stop(self) -> None:
         with suppress(OSError):
@@ -68,22 +68,23 @@ class Child:
                 os.killpg(self._process.pid, signal.SIGKILL)
         self._process.kill()
         self._process.wait()
-        Thread(target=self._close, daemon=True).start()  # a pipe in use closes only when free
+        Thread(target=self._close, daemon=True).start()  # close() blocks on a pipe in use
 
-    def _talk(self, request: object, lines: list[bytes]) -> None:
+    def _write_and_read(self, request: object, lines: list[bytes]) -> None:
         assert self._process.stdin
         assert self._process.stdout
-        with suppress(OSError, ValueError):  # it has ended, and reading will say how
+        with suppress(OSError, ValueError):  # the child has exited, which the read will show
             if request is not None:
                 self._process.stdin.write(json.dumps(request).encode() + b"\n")
                 self._process.stdin.flush()
         with suppress(OSError, ValueError):
             lines.append(self._process.stdout.readline(_LONGEST_LINE))
 
-    def _listen(self) -> None:
+    def _drain_stderr(self) -> None:
+        """Keep reading standard error, so that the child never blocks on it, and keep its end."""
         assert self._process.stderr
         while chunk := os.read(self._process.stderr.fileno(), 1 << 16):
-            self._last_words = (self._last_words + chunk)[-_KEPT_OF_STDERR:]
+            self._stderr_tail = (self._stderr_tail + chunk)[-_KEPT_OF_STDERR:]
         self._process.stderr.close()
 
     def _close(self) -> None:
@@ -91,7 +92,7 @@ class Child:
             with suppress(OSError):
                 pipe.close()
 
-    def _ending(self) -> str:
+    def _describe_exit(self) -> str:
         with suppress(subprocess.TimeoutExpired):
             self._process.wait(1)
         self._listener.join(0.2)
@@ -101,5 +102,5 @@ class Child:
         how = f"exited with status {status}"
         if status < 0:
             how = f"was ended by a signal ({signal.strsignal(-status)})"
-        words = " ".join(self._last_words.decode(errors="replace").split())
+        words = " ".join(self._stderr_tail.decode(errors="replace").split())
         return f"{how}, after writing: {words}" if words else how

@@ -1,7 +1,8 @@
-"""The process in which a Python function is called, so that it can hang or crash on its own.
+"""The child process that calls a Python function, so that a hang or crash cannot stop `verify`.
 
-Run as `python -m mlpaudit.conformance.targets.worker TARGET`. Its first line says what was loaded,
-and each later line answers a line of input. Whatever the function prints lands between the lines.
+Run as `python -m mlpaudit.conformance.targets.worker TARGET`. Its first line of output says what
+was loaded, and each later line answers one line of input. Anything that the function prints goes to
+the same stream, where the parent sees it and reports it.
 """
 
 import json
@@ -23,15 +24,16 @@ from msgspec import convert
 
 from mlpaudit.conformance.cases.case import Case
 from mlpaudit.conformance.settings import VerifySettings
-from mlpaudit.conformance.targets.calling import call, described, parameters_of
+from mlpaudit.conformance.targets.calling import call, describe_exception, parameters_of
 from mlpaudit.words import did_you_mean, quoted
 
 MEMORY_LIMIT = 4 << 30
-_TOO_MANY_TO_SQUARE = 10_000
+_LIMIT_MEMORY_ABOVE = 10_000
+"""With more classes or scored rows than this, a table of all pairs could exhaust memory."""
 
 
 class NotFoundError(Exception):
-    """The target names no function, which is the user's slip and not the function's."""
+    """The target names no function. That is a usage error, not a fault in the code under test."""
 
 
 def load(target: str) -> tuple[Callable[..., object], ModuleType]:
@@ -72,7 +74,7 @@ def _imported(name: str) -> ModuleType:
 
 @contextmanager
 def _limited_memory() -> Iterator[None]:
-    """So that a table of all pairs raises MemoryError, and spares the machine."""
+    """Cap memory, so that a huge allocation raises MemoryError and does not stall the machine."""
     import resource
 
     before = resource.getrlimit(resource.RLIMIT_DATA)
@@ -92,7 +94,7 @@ def _send(reply: dict[str, object], stream: Any) -> None:
 def serve(target: str) -> None:
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "w")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)  # a module may greet as it loads
+    os.dup2(2, 1)  # printing during import is allowed, so send it to standard error
     warnings.simplefilter("ignore")
     random.seed(0)
     np.random.seed(0)
@@ -101,14 +103,14 @@ def serve(target: str) -> None:
     except NotFoundError as error:
         return _send({"missing": str(error)}, replies)
     except (Exception, SystemExit) as error:
-        return _send({"failed": described(error)}, replies)
+        return _send({"failed": describe_exception(error)}, replies)
     file = getattr(module, "__file__", None)
     _send({"file": file, "parameters": parameters_of(function)}, replies)
     os.dup2(replies.fileno(), 1)
     for line in requests:
         case, settings = convert(json.loads(line), tuple[Case, VerifySettings])
-        may_square = (case.size if case.has_scores else case.classes) > _TOO_MANY_TO_SQUARE
-        with _limited_memory() if may_square and sys.platform == "linux" else nullcontext():
+        is_large = (case.size if case.has_scores else case.classes) > _LIMIT_MEMORY_ABOVE
+        with _limited_memory() if is_large and sys.platform == "linux" else nullcontext():
             answer = call(function, case, settings)
         _send({"answer": answer}, replies)
     return None
