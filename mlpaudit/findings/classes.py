@@ -53,13 +53,13 @@ def class_absent(facts: Facts) -> Iterator[Finding]:
 
 
 def undefined_macro(facts: Facts) -> Iterator[Finding]:
-    gapped = {name: s for name in _WATCHED_MACROS if (s := facts.measures[name]).undefined_for}
-    if not gapped:
+    affected = {name: s for name in _WATCHED_MACROS if (s := facts.measures[name]).undefined_for}
+    if not affected:
         return
-    classes = tuple(dict.fromkeys(x for score in gapped.values() for x in score.undefined_for))
+    classes = tuple(dict.fromkeys(x for score in affected.values() for x in score.undefined_for))
     ranges = [
         f"{name} anywhere from {score.bounds[0]:.3f} to {score.bounds[1]:.3f}"
-        for name, score in gapped.items()
+        for name, score in affected.items()
         if score.bounds
     ]
     chosen = facts.options.undefined != "strict"

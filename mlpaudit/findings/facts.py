@@ -1,4 +1,4 @@
-"""What the rules look at."""
+"""The input to every rule: the counts, measures, baseline and claims of one audit."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ from mlpaudit.statistics.baselines import Baselines
 
 @dataclass(frozen=True)
 class Facts:
-    """An audit's numbers, before anything is said about them."""
+    """An audit's numbers, from which its findings and its verdict are written."""
 
     reading: Reading
     options: Options
@@ -41,7 +41,7 @@ class Facts:
 
     @property
     def row(self) -> str:
-        """The noun for what supports count."""
+        """What messages call one unit of support: "row", "weighted row" or "true label"."""
         evidence = self.reading.evidence
         noun = "row" if evidence.confusion else "true label"  # a multilabel row has several
         return f"weighted {noun}" if evidence.tally.weighted else noun

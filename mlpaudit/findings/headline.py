@@ -1,4 +1,8 @@
-"""Findings about the headline figure: what flatters it, and whether it shows any skill."""
+"""Findings about the headline figure: what flatters it, and whether it shows any skill.
+
+"Eq. 14" is `average_accuracy`, the mean of each class's one-vs-rest accuracy. It is often reported
+as accuracy, but true negatives inflate it when there are more than two classes.
+"""
 
 from collections.abc import Iterator
 
@@ -7,10 +11,14 @@ from mlpaudit.findings.finding import Finding
 from mlpaudit.words import chance, counted, percent, quoted
 
 SKEW_GAP = 0.10
+"""Accuracy this far above macro recall is flagged."""
 INFLATION = 0.20
+"""Eq. 14 this far above accuracy is flagged."""
 SIGNIFICANCE = 0.05
 RECALL_ABOVE_CHANCE = 0.10
+"""Macro recall this far above chance shows skill, even if accuracy is below the baseline."""
 PERFECT_ROWS = 100
+"""From this many rows on, a score without a single error is suspicious."""
 
 
 def skew_gap(facts: Facts) -> Iterator[Finding]:
@@ -34,7 +42,8 @@ def average_accuracy_inflated(facts: Facts) -> Iterator[Finding]:
         not claim.passed and claim.matches and claim.matches[0].reason == "eq14-as-accuracy"
         for claim in facts.claims
     )
-    classes = int(facts.averaged.sum())  # with two, a gap is from errors outside the classes
+    # With two classes Eq. 14 is accuracy, unless some errors fall outside the averaged classes.
+    classes = int(facts.averaged.sum())
     if claimed or (classes > 2 and _at_least(eq14 - accuracy, INFLATION)):
         yield Finding(
             code="average-accuracy-inflated",
@@ -89,5 +98,5 @@ def suspiciously_perfect(facts: Facts) -> Iterator[Finding]:
 
 
 def _at_least(gap: float, threshold: float) -> bool:
-    """A gap that is on the threshold in exact arithmetic counts."""
+    """gap ≥ threshold, ignoring float error: 0.9 − 0.8 counts as at least 0.1."""
     return round(gap, 12) >= threshold

@@ -1,4 +1,4 @@
-"""Findings on a classifier's scores. Their thresholds are in docs/scores.md."""
+"""Findings on a classifier's scores. Their thresholds are in docs/findings.md."""
 
 from collections.abc import Iterable, Iterator
 from math import log, sqrt
@@ -17,14 +17,14 @@ from mlpaudit.words import counted, decimal, listed, percent, quoted
 MISCALIBRATED_ECE = 0.05
 WELL_RANKED_AUC = 0.8
 BACKWARDS_AUC = 0.4
-FALSE_ALARMS = 0.01
-"""The most that chance alone should raise each finding that is about a sample."""
+FALSE_ALARM_RATE = 0.01
+"""The significance level of the tests here: how often chance alone may raise each finding."""
 
 
 def score_findings(
     evidence: Evidence, options: Options, top_ks: Iterable[int] = ()
 ) -> list[Finding]:
-    """What the scores give cause to say. `top_ks` are those that claims and gates name."""
+    """The findings on the scores, if any. `top_ks` are the values of k in claims and gates."""
     p = evidence.probabilities
     if p is None or not p.total:
         return []
@@ -33,11 +33,11 @@ def score_findings(
         return [_hard_labels(), *findings]
     if from_scores.can_rank(p):
         auc = from_scores.roc_auc(p).divide(exact=False)[0]
-        telling = _beyond_chance(p, auc)
+        significant = _beyond_chance(p, auc)
         never_predicted = evidence.tally.class_counts().predicted == 0
-        findings += _ranked_backwards(p, auc, telling & (auc <= BACKWARDS_AUC))
+        findings += _ranked_backwards(p, auc, significant & (auc <= BACKWARDS_AUC))
         findings += _threshold_at_fault(
-            p, auc, telling & never_predicted & (auc >= WELL_RANKED_AUC)
+            p, auc, significant & never_predicted & (auc >= WELL_RANKED_AUC)
         )
     if from_scores.has_confidence(p):
         findings += _miscalibrated(p, options.bins)
@@ -78,14 +78,19 @@ def _top_k_covers_all(p: Probabilities, ks: set[int]) -> Iterator[Finding]:
 
 
 def _beyond_chance(p: Probabilities, auc: Array) -> Mask:
-    """The classes whose AUC is too far from 1/2 for scores that know nothing (Mann-Whitney)."""
+    """The classes whose ROC AUC differs significantly from ½, by a Mann–Whitney test.
+
+    For random scores the variance of the AUC is about (1/positives + 1/negatives) / 12. With
+    weights, each count is Kish's effective sample size, (Σw)² / Σw².
+    """
     sizes = p.sizes / p.sizes.max()
     amount, squares = (np.bincount(p.true, x, len(p.labels)) for x in (sizes, sizes**2))
     rest, rest_squares = amount.sum() - amount, squares.sum() - squares
     defined = (amount**2 > 0) & (rest > 0)
     variance = squares / np.where(defined, amount, 1) ** 2
     variance += rest_squares / np.where(defined, rest, 1) ** 2
-    needed = 2 * log(len(p.labels) / FALSE_ALARMS)  # z², for any of the classes
+    # The critical z², from the tail bound exp(−z²/2) with a Bonferroni correction for the classes.
+    needed = 2 * log(len(p.labels) / FALSE_ALARM_RATE)
     return np.asarray(defined & ((auc - 0.5) ** 2 > needed * variance / 12))
 
 
@@ -117,7 +122,7 @@ def _threshold_at_fault(p: Probabilities, auc: Array, which: Mask) -> Iterator[F
         return
     order = sorted(np.flatnonzero(which).tolist(), key=lambda i: -auc[i])
     classes = tuple(p.labels[i] for i in order)
-    recall, precision = _best_cut(p.rankings[order[0]])
+    recall, precision = _best_threshold(p.rankings[order[0]])
     areas = dict.fromkeys(decimal(auc[i], 2) for i in (order[-1], order[0]))
     yield Finding(
         code="threshold-at-fault",
@@ -132,7 +137,7 @@ def _threshold_at_fault(p: Probabilities, auc: Array, which: Mask) -> Iterator[F
     )
 
 
-def _best_cut(r: Ranking) -> tuple[float, float]:
+def _best_threshold(r: Ranking) -> tuple[float, float]:
     """Recall and precision at the threshold with the highest F1."""
     found = np.cumsum(r.hits)
     best = np.argmax(found / (found + r.through + r.positives))
@@ -167,14 +172,15 @@ def _miscalibrated(p: Probabilities, bins: int) -> Iterator[Finding]:
 
 
 def chance_ece(p: Probabilities, bins: int) -> float:
-    """An ECE that perfectly calibrated scores like these pass less often than FALSE_ALARMS.
+    """The ECE that sampling noise alone exceeds with a probability under FALSE_ALARM_RATE.
 
-    It is a bound on the mean of that ECE, and a Bernstein margin above it.
+    Even perfectly calibrated scores have a positive ECE in a sample. Its mean is at most the sum of
+    the bins' standard deviations, and Bernstein's inequality gives the margin above that.
     """
     shares, confidence = p.sizes / p.total, p.forecasts[0].clip(0, 1)
     variances = np.bincount(p.bin_of(bins), shares**2 * confidence * (1 - confidence))
-    rarity = -log(FALSE_ALARMS)
-    margin = sqrt(2 * rarity * variances.sum()) + rarity / 3 * shares.max()
+    log_inverse_rate = -log(FALSE_ALARM_RATE)
+    margin = sqrt(2 * log_inverse_rate * variances.sum()) + log_inverse_rate / 3 * shares.max()
     return float(np.sqrt(variances).sum() + margin)
 
 

@@ -1,4 +1,4 @@
-"""The slices of --by columns, worst first, and the finding on those that are really worse."""
+"""Measure the slices of the --by columns, and flag those that are significantly worse."""
 
 from collections.abc import Iterator, Sequence
 
@@ -16,7 +16,7 @@ from mlpaudit.statistics.proportions import proportion_interval
 from mlpaudit.statistics.slices import slice_p_values
 from mlpaudit.words import chance, counted, percent, quoted
 
-MORE_ERRORS = 1.25
+WEAK_ERROR_RATIO = 1.25
 """A weak slice's error rate is at least this many times that of the other rows."""
 
 
@@ -28,12 +28,13 @@ class SliceResult(Record, frozen=True, kw_only=True):
     balanced_accuracy: Score
     """Macro recall over the classes that have true rows in the slice."""
     p_value: float | None
-    """That it has no more errors than the other rows, corrected for the number of slices."""
+    """Fisher's one-sided test of its error rate against the other rows', with Holm's correction."""
     weak: bool = False
 
     @property
     def share_right(self) -> Score:
-        return self.measures[_share_name(self.measures)]
+        """Accuracy, or subset accuracy for multilabel rows."""
+        return self.measures[_accuracy_id(self.measures)]
 
 
 def measure_slices(
@@ -49,7 +50,7 @@ def measure_slices(
         ]
         rows, errors = sum(s.rows for s in measured), sum(map(_errors, measured))
         marked = [msgspec.structs.replace(s, weak=_is_weak(s, rows, errors)) for s in measured]
-        results += sorted(marked, key=_badness)
+        results += sorted(marked, key=_sort_key)
     return tuple(results)
 
 
@@ -79,7 +80,7 @@ def _measured(
     if options.positive not in tally.labels:
         options = msgspec.structs.replace(options, positive=None)
     measures = all_scores(part.evidence, options)
-    name = _share_name(measures)
+    name = _accuracy_id(measures)
     if not tally.weighted and (share := measures[name].value) is not None:
         rows = np.array([tally.rows], dtype=float)
         low, high = proportion_interval(np.round(share * rows), rows, confidence)
@@ -94,12 +95,12 @@ def _measured(
     )
 
 
-def _badness(part: SliceResult) -> float:
-    """A slice whose rows all weigh 0 has no share, and comes last."""
+def _sort_key(part: SliceResult) -> float:
+    """Lowest accuracy first. A slice whose rows all weigh 0 has no accuracy, and comes last."""
     return 2 if part.share_right.value is None else part.share_right.value
 
 
-def _share_name(measures: dict[str, Score]) -> str:
+def _accuracy_id(measures: dict[str, Score]) -> str:
     return "accuracy" if "accuracy" in measures else "subset_accuracy"
 
 
@@ -108,7 +109,8 @@ def _errors(part: SliceResult) -> int:
 
 
 def _is_weak(part: SliceResult, all_rows: int, all_errors: int) -> bool:
+    """Whether its error rate is significantly, and WEAK_ERROR_RATIO times, above the rest's."""
     if part.p_value is None or part.p_value > SIGNIFICANCE:
         return False
     errors = _errors(part)
-    return errors * (all_rows - part.rows) >= MORE_ERRORS * (all_errors - errors) * part.rows
+    return errors * (all_rows - part.rows) >= WEAK_ERROR_RATIO * (all_errors - errors) * part.rows

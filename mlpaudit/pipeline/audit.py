@@ -66,10 +66,14 @@ def run_audit(
     command: str | None = None,
     no_intervals: str = "",
 ) -> Audit:
-    """`recorded` are other settings to list, and `no_intervals` is a reason to withhold those."""
+    """Measure the rows that were read, check the claims and gates, and gather the findings.
+
+    `recorded` holds other settings to list in the report. `no_intervals`, if given, is the reason
+    why intervals are withheld.
+    """
     evidence = reading.evidence
     _refuse_unauditable(reading)
-    options = _settled(settings.options, evidence)
+    options = _resolved_options(settings.options, evidence)
     settings = msgspec.structs.replace(settings, options=options)
     subject = Subject([evidence], options, _folds(reading))
     claims = tuple(judge(claim, subject) for claim in settings.claims)
@@ -148,8 +152,8 @@ def _refuse_unauditable(reading: Reading) -> None:
         )
 
 
-def _settled(options: Options, evidence: Evidence) -> Options:
-    """With the default classes spelled out, and the positive class as it is labelled."""
+def _resolved_options(options: Options, evidence: Evidence) -> Options:
+    """Make the default set of classes explicit, and spell the positive class as the data does."""
     classes = options.classes or ("declared" if evidence.tally.declared else "seen")
     positive = options.positive
     if positive is not None:
@@ -158,6 +162,7 @@ def _settled(options: Options, evidence: Evidence) -> Options:
 
 
 def _folds(reading: Reading) -> dict[str, list[Evidence]]:
+    """Each --by column's slices, since a claimed figure may be a mean over folds."""
     folds = defaultdict(list)
     for part in reading.slices:
         folds[part.column].append(part.evidence)

@@ -1,4 +1,4 @@
-"""The table of classes."""
+"""The per-class table of an audit: each class's counts, measures and intervals."""
 
 from collections.abc import Mapping
 
@@ -15,7 +15,7 @@ from mlpaudit.statistics.proportions import Ends
 
 
 class ClassResult(Record, frozen=True, kw_only=True):
-    """Counts are sums of weights where the rows are weighted."""
+    """One class's counts and measures. Counts are sums of weights where the rows are weighted."""
 
     label: str
     support: int | float
@@ -32,32 +32,42 @@ def measure_classes(
     counts = evidence.tally.class_counts(exact=number is int)
     margins = (map(number, x.tolist()) for x in (counts.support, counts.predicted, counts.tp))
     keys = list(zip(*margins, strict=True))
-    twins = keys if evidence.probabilities is None else range(len(keys))
-    distinct = {twin: index for index, twin in enumerate(twins)}
-    picked = np.array(list(distinct.values()), dtype=np.intp)
+    # Equal counts do not imply equal ROC AUC, so with scores every class is its own group.
+    groups = keys if evidence.probabilities is None else range(len(keys))
+    distinct = {group: index for index, group in enumerate(groups)}
+    representatives = np.array(list(distinct.values()), dtype=np.intp)
     columns = {
-        m.name: _scores(m, evaluate_on(m, evidence, options), intervals.get(m.id), picked)
+        m.name: _scores(m, evaluate_on(m, evidence, options), intervals.get(m.id), representatives)
         for m in applicable(evidence)
         if m.scope == "class"
     }
     tables = {
-        twin: dict(zip(columns, scores, strict=True))
-        for twin, scores in zip(distinct, zip(*columns.values(), strict=True), strict=True)
+        group: dict(zip(columns, scores, strict=True))
+        for group, scores in zip(distinct, zip(*columns.values(), strict=True), strict=True)
     }
     return tuple(
         ClassResult(label=label, support=key[0], predicted=key[1], right=key[2], measures=tables[t])
-        for label, key, t in zip(evidence.labels, keys, twins, strict=True)
+        for label, key, t in zip(evidence.labels, keys, groups, strict=True)
     )
 
 
-def _scores(measure: Measure, whole: Evaluation, ends: Ends | None, picked: Array) -> list[Score]:
-    values = np.clip(whole.value[picked], *measure.spec.range).tolist()
-    intervals = np.stack(ends, axis=-1)[picked].tolist() if ends else [None] * len(picked)
-    parts = values, intervals, whole.gaps[picked].tolist(), whole.defined[picked].tolist()
+def _scores(
+    measure: Measure, whole: Evaluation, ends: Ends | None, representatives: Array
+) -> list[Score]:
+    values = np.clip(whole.value[representatives], *measure.spec.range).tolist()
+    intervals = (
+        np.stack(ends, axis=-1)[representatives].tolist() if ends else [None] * len(representatives)
+    )
+    parts = (
+        values,
+        intervals,
+        whole.gaps[representatives].tolist(),
+        whole.defined[representatives].tolist(),
+    )
     cause, bounds = measure.spec.undefined_when, measure.spec.range
     return [
         Score(value=value if defined else None, cause=cause, bounds=bounds)
-        if gap
+        if has_gap
         else Score(value=value, interval=interval and tuple(interval))
-        for value, interval, gap, defined in zip(*parts, strict=True)
+        for value, interval, has_gap, defined in zip(*parts, strict=True)
     ]

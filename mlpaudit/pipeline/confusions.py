@@ -16,14 +16,14 @@ class Mistake(Record, frozen=True, kw_only=True):
     """None where the prediction is missing or ignored."""
     rows: int | float
     share: float
-    """Of the true class's rows."""
+    """These rows as a share of the true class's rows."""
 
 
 class Confusions(Record, frozen=True, kw_only=True):
     matrix: list[list[int | float]] | None
     """Rows are the truth, in the order of `classes`. None with more than 30 classes."""
     unanswered: list[int | float] | None = None
-    """Each true class's rows with no usable prediction, where there is a matrix and any has."""
+    """By true class, the rows with no usable prediction. None if there are none, or no matrix."""
     largest: tuple[Mistake, ...]
 
 

@@ -12,7 +12,7 @@ from mlpaudit.measures.options import Options
 
 
 class AuditSettings(msgspec.Struct, frozen=True, kw_only=True):
-    """Claims and gates are parsed on creation, so that a slip shows before any work is done."""
+    """Claims and gates are parsed on creation, so that a typo is reported before any work."""
 
     options: Options = Options()
     confidence: Annotated[float, Meta(ge=0.5, le=0.999)] = 0.95
@@ -47,7 +47,7 @@ def _is_set(value: object) -> bool:
 
 
 def _encodable(value: object) -> object:
-    """Bytes of a command line that are not text are spelled out, as JSON cannot hold them."""
+    """Escape any command-line bytes that are not valid text, as JSON cannot hold them."""
     if isinstance(value, tuple):
         return tuple(map(_encodable, value))
     return value.encode(errors="backslashreplace").decode() if isinstance(value, str) else value

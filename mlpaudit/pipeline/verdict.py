@@ -8,8 +8,9 @@ from mlpaudit.findings.finding import Finding
 from mlpaudit.words import LONGEST_QUOTE, amount, counted, joined, listed, quoted, short_percent
 
 CLOSE_TO_BASELINE = 0.10
+"""With a smaller lead in accuracy, the verdict says "but" before the baseline's score."""
 ERRORS_LEFT = 1 / 3
-"""A model that leaves under this share of the baseline's errors is not close to it."""
+"""A model with under this share of the baseline's errors is never close to it: 99% against 95%."""
 MOST_NAMED = 3
 
 
@@ -25,7 +26,7 @@ def verdict(facts: Facts, findings: Sequence[Finding]) -> str:
 
 
 def missed_rows(facts: Facts) -> str:
-    """`All 50 carcinoma and sarcoma rows were missed.`, or nothing if each class is ever found."""
+    """`All 50 carcinoma and sarcoma rows were missed.`, or "" if no class has a recall of 0."""
     counts = facts.counts
     which = (counts.support > 0) & (counts.tp == 0)
     classes = facts.labels(which)
@@ -80,7 +81,7 @@ def _share_right(facts: Facts) -> str:
 
 
 def against_baseline(facts: Facts, no_better: bool) -> str:
-    """The end of a sentence about accuracy."""
+    """The clause that ends a sentence about accuracy by comparing it with the majority baseline."""
     if facts.baseline is None or facts.accuracy is None:
         return "."
     majority = facts.baseline.measures["accuracy"].value or 0

@@ -1,4 +1,8 @@
-"""Why the numbers differ: the way from Eq. 14 to accuracy to macro recall, in exact parts."""
+"""The waterfall chart that explains why three headline figures differ.
+
+It goes from Eq. 14 (`average_accuracy`, the mean one-vs-rest accuracy) to accuracy, and on to macro
+recall, in steps that add up exactly to each gap.
+"""
 
 from typing import Literal
 
@@ -12,7 +16,7 @@ MOST_CLASS_STEPS = 8
 
 
 class Step(Record, frozen=True, kw_only=True):
-    """A level runs from 0. Every other step starts where the one before it ended."""
+    """One bar. A "level" is a total, drawn from 0. Any other starts where the last one ended."""
 
     kind: Literal["level", "true-negatives", "unaveraged", "class", "other-classes"]
     label: str
@@ -46,7 +50,11 @@ def _level(label: str, value: float, detail: str) -> Step:
 
 
 def _to_accuracy(facts: Facts, eq14: float, accuracy: float) -> list[Step]:
-    """Eq. 14 is 1 − 2(1 − accuracy)/m, if every error lands on two of the averaged classes."""
+    """The steps from Eq. 14 to accuracy.
+
+    Over m classes, Eq. 14 = 1 − 2(1 − accuracy)/m, provided that each error is a false negative of
+    one averaged class and a false positive of another. Other errors get a step of their own.
+    """
     classes = int(facts.averaged.sum())
     identity = 1 - 2 * (1 - accuracy) / classes
     steps = []

@@ -25,13 +25,13 @@ class Baselines(Record, frozen=True, kw_only=True):
     label: str
     """The class with the most true rows: the first of them, in a tie."""
     measures: dict[str, Score]
-    """Always answering `label`."""
+    """The majority baseline: always predicting `label`."""
     uniform: dict[str, Score]
     """Guessing each true or declared class equally often: measures of the expected counts."""
     prevalence: dict[str, Score]
     """Guessing each class as often as it occurs."""
     p_value: float | None
-    """The chance of this many right rows or more at the majority's rate. None with weights."""
+    """One-sided exact binomial test of accuracy against the majority's. None with weights."""
 
 
 def baselines(confusion: Confusion, options: Options) -> Baselines:
@@ -66,7 +66,7 @@ def baselines(confusion: Confusion, options: Options) -> Baselines:
 
 
 def _guessing(support: Array, answers: Array) -> ClassCounts:
-    """The expected counts of answering each class in proportion to `answers`."""
+    """The expected counts when each class is guessed with a chance proportional to `answers`."""
     chance = answers / (answers.sum() or 1)
     others = support.sum() - support
     return ClassCounts(

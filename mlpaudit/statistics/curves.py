@@ -50,23 +50,23 @@ class Bin(Record, frozen=True, kw_only=True):
     share: float
     confidence: float
     observed: float
-    """The share of them in which the class was the true one."""
+    """The share of these rows in which the class that was scored is the true class."""
 
 
 class Reliability(Record, frozen=True, kw_only=True):
     label: str | None
     """The class whose probability is binned, or None for each row's top class."""
     ece: float
-    """Over the bins of the settings, even where the chart has fewer."""
+    """Expected calibration error, over the bins asked for, even if the chart has fewer."""
     bins: tuple[Bin, ...]
-    """Those that hold any rows."""
+    """The bins that are not empty."""
 
 
 class Curves(Record, frozen=True, kw_only=True):
     classes: tuple[ClassCurves, ...]
-    """Lowest average precision first. Of two classes, only the positive one, if one is."""
+    """Lowest average precision first. With two classes, only the positive one, if it is known."""
     classes_not_shown: int
-    """Those past the limit. Classes with no true rows have no curve and are not counted here."""
+    """Classes beyond the chart's limit. One with no true rows has no curve, and is not counted."""
     reliability: Reliability | None
 
 
@@ -109,8 +109,8 @@ def _class_curves(
 
 
 def _roc(r: Ranking) -> Curve:
-    alarms = np.column_stack([r.above, r.through]).ravel() / r.negatives
-    return thinned(np.r_[0, alarms, 1], np.r_[0, _recall_steps(r), 1])
+    false_positive_rate = np.column_stack([r.above, r.through]).ravel() / r.negatives
+    return thinned(np.r_[0, false_positive_rate, 1], np.r_[0, _recall_steps(r), 1])
 
 
 def _precision_recall(r: Ranking) -> Curve:
@@ -123,21 +123,21 @@ def _recall_steps(r: Ranking) -> Array:
 
 
 def thinned(x: Array, y: Array) -> Curve:
-    """Keep the ends, and then always the point farthest from the line so far (Douglas-Peucker)."""
+    """Simplify a curve by Douglas–Peucker: keep adding the point farthest from the line so far."""
     kept = [0, len(x) - 1]
-    stretches: list[tuple[float, int, int, int]] = []
+    segments: list[tuple[float, int, int, int]] = []
 
     def consider(first: int, last: int) -> None:
         if last - first > 1:
             dx, dy = x[first : last + 1] - x[first], y[first : last + 1] - y[first]
-            off = np.abs(dx * dy[-1] - dy * dx[-1]) / (np.hypot(dx[-1], dy[-1]) or 1)
-            farthest = int(off.argmax())
-            if off[farthest] > CLOSE_ENOUGH:
-                heappush(stretches, (-off[farthest], first + farthest, first, last))
+            distance = np.abs(dx * dy[-1] - dy * dx[-1]) / (np.hypot(dx[-1], dy[-1]) or 1)
+            farthest = int(distance.argmax())
+            if distance[farthest] > CLOSE_ENOUGH:
+                heappush(segments, (-distance[farthest], first + farthest, first, last))
 
     consider(*kept)
-    while stretches and len(kept) < MOST_POINTS:
-        _, middle, first, last = heappop(stretches)
+    while segments and len(kept) < MOST_POINTS:
+        _, middle, first, last = heappop(segments)
         kept.append(middle)
         consider(first, middle)
         consider(middle, last)

@@ -1,8 +1,12 @@
-"""Sampling intervals for the measures of scores, from how much each row moves them.
+"""Confidence intervals for the measures of scores, such as ROC AUC and log loss.
 
-Each is Wilson's interval, on as many 0/1 rows as would vary as much as the measure does. A few
-rows at the ends of the range are imagined beside the real ones, so that a perfect score on a small
-sample does not get an interval of no width.
+A measure's variance is estimated from each row's influence on it. Its interval is then Wilson's, at
+the effective sample size: the number of 0/1 outcomes whose mean would have that variance,
+
+    effective_size = value · (1 − value) / variance
+
+A few pseudo-rows at the ends of the range are added to the variance, so that a perfect score on a
+small sample does not get an interval of zero width.
 """
 
 from collections.abc import Callable, Iterator
@@ -25,22 +29,24 @@ from mlpaudit.measures.options import Options
 from mlpaudit.statistics.proportions import Ends, proportion_interval
 
 FEWEST_FOR_MEAN_PRECISION = 20
-"""With fewer true rows a class's average precision runs high, and a mean adds those biases up."""
+"""With fewer true rows, a class's average precision is biased upwards. Averaging over classes
+shrinks the interval but not the bias, so the average then gets no interval."""
 
 METHOD = (
     "Measures of scores use Wilson's interval, scaled by how much the rows move them (DeLong's "
     "variance for ROC AUC). Micro averages of ranks, Hand–Till AUC and ECE have none."
 )
 
-_IMAGINED = 1.0
-"""The spread of the imagined rows: that of two hits and two misses."""
+_PSEUDO_SQUARES = 1.0
+"""The pseudo-rows' sum of squared deviations: two hits and two misses give 4 × (½)² = 1."""
 
-_IMAGINED_RANKS = 0.25
-"""Less for ROC AUC, which imagines rows on both sides. benchmarks/scores.py shows the coverage."""
+_PSEUDO_SQUARES_FOR_AUC = 0.25
+"""Smaller, because ROC AUC adds pseudo-rows to both the positives and the negatives.
+benchmarks/scores.py measures the coverage."""
 
 
 class ScoreIntervals(NamedTuple):
-    """Laid out as `Intervals` is. A measure that is missing here has no interval."""
+    """The same fields as `Intervals`. A measure that is missing here has no interval."""
 
     overall: dict[str, tuple[float, float]]
     per_class: dict[str, Ends]
@@ -48,11 +54,11 @@ class ScoreIntervals(NamedTuple):
 
 
 class _Estimate(NamedTuple):
-    """One class's value, the 0/1 rows that it is worth, and each real row's pull on it."""
+    """One class's value, its effective sample size, and each row's influence on it."""
 
     value: float
-    worth: float
-    pulls: Array
+    effective_size: float
+    influences: Array
 
 
 def score_intervals(evidence: Evidence, options: Options, confidence: float) -> ScoreIntervals:
@@ -60,18 +66,18 @@ def score_intervals(evidence: Evidence, options: Options, confidence: float) -> 
     p = evidence.probabilities
     if p is None or p.weights is not None or not len(p.true) or not can_rank(p):
         return ScoreIntervals({}, {}, "")
-    overall = dict(_means(p, options, confidence))
+    overall = dict(_row_mean_intervals(p, options, confidence))
     counts = evidence.tally.class_counts()
     averaged = counts.averaged(options.classes)
     weightings: dict[str, Array] = {"macro": averaged * 1.0, "weighted": averaged * counts.support}
     families = {
-        "roc_auc": _Family(_roc_auc, p, weightings, confidence),
-        "average_precision": _Family(_average_precision, p, weightings, confidence),
+        "roc_auc": _ClassIntervals(_roc_auc, p, weightings, confidence),
+        "average_precision": _ClassIntervals(_average_precision, p, weightings, confidence),
     }
     for i, ranking in enumerate(p.rankings):
-        reached = np.searchsorted(-ranking.levels, -p.merits[:, i])
+        row_steps = np.searchsorted(-ranking.levels, -p.merits[:, i])
         for family in families.values():
-            family.add(i, reached)
+            family.add(i, row_steps)
     for name, family in families.items():
         fewest = FEWEST_FOR_MEAN_PRECISION if name == "average_precision" else 1
         usable = family.defined & (counts.support >= fewest)
@@ -84,8 +90,8 @@ def score_intervals(evidence: Evidence, options: Options, confidence: float) -> 
     return ScoreIntervals(overall, {name: (f.low, f.high) for name, f in families.items()}, METHOD)
 
 
-class _Family:
-    """A per-class measure's intervals, taken a class at a time, and those of its averages."""
+class _ClassIntervals:
+    """Collects the intervals of a per-class measure, class by class, and then its averages."""
 
     def __init__(
         self,
@@ -96,71 +102,95 @@ class _Family:
     ) -> None:
         self.estimate, self.p, self.confidence = estimate, p, confidence
         self.shares = {scope: w / (w.sum() or 1) for scope, w in weightings.items()}
-        self.pulls = {scope: np.zeros(len(p.true)) for scope in weightings}
-        self.value, self.deviation, self.low = np.zeros((3, len(p.labels)))
+        self.influences = {scope: np.zeros(len(p.true)) for scope in weightings}
+        self.value, self.standard_error, self.low = np.zeros((3, len(p.labels)))
         self.high, self.defined = np.ones(len(p.labels)), np.zeros(len(p.labels), dtype=bool)
 
-    def add(self, i: int, reached: Array) -> None:
-        """`reached` is, for each row, the first step of the ranking that is not above its score."""
-        found = self.estimate(self.p.rankings[i], reached, self.p.true == i, self.p.merits[:, i])
+    def add(self, i: int, row_steps: Array) -> None:
+        """Add class i. `row_steps` is each row's first ranking step at or below its score."""
+        found = self.estimate(self.p.rankings[i], row_steps, self.p.true == i, self.p.merits[:, i])
         if found is None:
             return
         self.defined[i], self.value[i] = True, found.value
-        self.low[i], self.high[i] = _wilson(found.value, found.worth, self.confidence)
-        self.deviation[i] = _length(found.pulls)
+        self.low[i], self.high[i] = _wilson(found.value, found.effective_size, self.confidence)
+        self.standard_error[i] = _norm(found.influences)
         for scope, shares in self.shares.items():
-            self.pulls[scope] += shares[i] * found.pulls
+            self.influences[scope] += shares[i] * found.influences
 
     def average(self, scope: str) -> tuple[float, float]:
-        """The classes' margins, added as far as the same rows move them, or else as squares."""
+        """The interval of a macro or weighted average, from the weighted margins of the classes.
+
+        All classes are scored on the same rows, so their estimates are correlated. The margins are
+        summed and scaled by
+
+            correlation_factor = standard error of the average / Σ weight · class's standard error
+
+        which is 1 for perfectly correlated classes. The result is never less than the margins' root
+        sum of squares, which is what independent classes would give.
+        """
         shares = self.shares[scope]
         mean = float(shares @ self.value)
-        pulls = self.pulls[scope]
+        influences = self.influences[scope]
         if scope == "weighted":  # a row also adds to the weight of its class
-            pulls = pulls + (self.value[self.p.true] - mean) / len(pulls)
-        together = _length(pulls) / (shares @ self.deviation or 1)
+            influences = influences + (self.value[self.p.true] - mean) / len(influences)
+        correlation_factor = _norm(influences) / (shares @ self.standard_error or 1)
         down, up = (
-            max(together * margins.sum(), _length(margins))
+            max(correlation_factor * margins.sum(), _norm(margins))
             for margins in (shares * (self.value - self.low), shares * (self.high - self.value))
         )
         return max(float(mean - down), 0.0), min(float(mean + up), 1.0)
 
 
-def _roc_auc(r: Ranking, reached: Array, own: Mask, scores: Array) -> _Estimate | None:
+def _roc_auc(r: Ranking, row_steps: Array, is_positive: Mask, scores: Array) -> _Estimate | None:
+    """ROC AUC with DeLong's variance, or None without both positives and negatives.
+
+    A positive's placement is the share of negatives that it outscores, and a negative's is the
+    share of positives that outscore it. The variance is the sum of the variances of the two mean
+    placements.
+    """
     if not r.positives or not r.negatives:
         return None
     value = min(float((r.hits * r.beaten).sum()) / r.positives, 1.0)
-    tied = np.r_[r.levels, np.nan][reached] == scores
-    beaten_by = np.r_[0, np.cumsum(r.hits)][reached] + tied * np.r_[r.hits / 2, 0][reached]
-    pulls = (beaten_by / r.positives - value) * ~own
-    of_positives = r.beaten[reached[own]] - value
-    worth = 1 / sum(
-        _dispersion(_length(gaps) ** 2, value, size, _IMAGINED_RANKS) / size
-        for gaps, size in ((of_positives, r.positives), (pulls, r.negatives))
+    tied = np.r_[r.levels, np.nan][row_steps] == scores
+    beaten_by = np.r_[0, np.cumsum(r.hits)][row_steps] + tied * np.r_[r.hits / 2, 0][row_steps]
+    influences = (beaten_by / r.positives - value) * ~is_positive
+    of_positives = r.beaten[row_steps[is_positive]] - value
+    effective_size = 1 / sum(
+        _variance_ratio(_norm(gaps) ** 2, value, size, _PSEUDO_SQUARES_FOR_AUC) / size
+        for gaps, size in ((of_positives, r.positives), (influences, r.negatives))
     )
-    pulls /= r.negatives
-    pulls[own] = of_positives / r.positives
-    return _Estimate(value, worth, pulls)
+    influences /= r.negatives
+    influences[is_positive] = of_positives / r.positives
+    return _Estimate(value, effective_size, influences)
 
 
-def _average_precision(r: Ranking, reached: Array, own: Mask, _: Array) -> _Estimate | None:
+def _average_precision(
+    r: Ranking, row_steps: Array, is_positive: Mask, _: Array
+) -> _Estimate | None:
+    """Average precision with its delta-method variance, or None without positives.
+
+    A negative row lowers the precision at every threshold that it passes. A positive row raises it
+    there, and also adds its own step's precision to the mean.
+    """
     if not r.positives:
         return None
-    precision, called = r.precision, np.cumsum(r.hits) + r.through
+    precision, predicted = r.precision, np.cumsum(r.hits) + r.through
     value = min(float((r.hits * precision).sum()) / r.positives, 1.0)
 
-    def from_here_down(change: Array) -> Array:
-        """A row is among those called positive at its own step and at every lower one."""
-        return np.append(np.cumsum((r.hits * change / called / r.positives)[::-1])[::-1], 0)
+    def summed_over_lower_steps(change: Array) -> Array:
+        """A row is predicted positive at its own step and every lower one, so sum over those."""
+        return np.append(np.cumsum((r.hits * change / predicted / r.positives)[::-1])[::-1], 0)
 
-    pulls = from_here_down(-precision)[reached]
-    steps = reached[own]
-    pulls[own] = from_here_down(1 - precision)[steps] + (precision[steps] - value) / r.positives
-    squares = (r.positives * _length(pulls)) ** 2
-    return _Estimate(value, r.positives / _dispersion(squares, value, r.positives), pulls)
+    influences = summed_over_lower_steps(-precision)[row_steps]
+    steps = row_steps[is_positive]
+    influences[is_positive] = (
+        summed_over_lower_steps(1 - precision)[steps] + (precision[steps] - value) / r.positives
+    )
+    squares = (r.positives * _norm(influences)) ** 2
+    return _Estimate(value, r.positives / _variance_ratio(squares, value, r.positives), influences)
 
 
-def _means(
+def _row_mean_intervals(
     p: Probabilities, options: Options, confidence: float
 ) -> Iterator[tuple[str, tuple[float, float]]]:
     """The measures that are a mean over rows."""
@@ -168,33 +198,37 @@ def _means(
         low, high = _mean_interval(p.squared_errors, 2, confidence)
         yield "mse", (low, high)
         if has_distribution(p):
-            halved = 2 if p.matrix.shape[1] == 2 else 1
-            yield "brier", (low / halved, min(high / halved, 2.0))
-    if has_distribution(p):  # a surprise as large as ln(rows) could well have gone unseen
+            divisor = 2 if p.matrix.shape[1] == 2 else 1
+            yield "brier", (low / divisor, min(high / divisor, 2.0))
+    if has_distribution(p):
+        # Log loss has no upper limit. An outcome of probability 1/rows, whose loss is ln(rows),
+        # could easily be missing from the sample, so the range reaches a little beyond that.
         yield "log_loss", _mean_interval(p.surprises, 2 + log(len(p.true)), confidence)
     if has_runners_up(p):
         yield "top_k_accuracy", _mean_interval(p.within_top(options.top_k), 1, confidence)
 
 
 def _mean_interval(values: Array, most: float, confidence: float) -> tuple[float, float]:
-    """For values from 0 to `most`, or to the largest of them."""
+    """The interval of a mean of values from 0 to `most` (or to their maximum, if that is more)."""
     most = max(most, float(values.max()))
     mean = float(values.mean()) / most
-    squares = _length(values / most - mean) ** 2
-    worth = len(values) / _dispersion(squares, mean, len(values))
-    low, high = _wilson(mean, worth, confidence)
+    squares = _norm(values / most - mean) ** 2
+    effective_size = len(values) / _variance_ratio(squares, mean, len(values))
+    low, high = _wilson(mean, effective_size, confidence)
     return low * most, high * most
 
 
-def _dispersion(squares: float, mean: float, size: float, imagined: float = _IMAGINED) -> float:
-    """A sum of squared deviations, over that of 0/1 rows with the same mean."""
-    return (squares + imagined) / (size * mean * (1 - mean) + imagined)
+def _variance_ratio(
+    squares: float, mean: float, size: float, pseudo_squares: float = _PSEUDO_SQUARES
+) -> float:
+    """The observed variance over that of 0/1 outcomes with the same mean, both with pseudo-rows."""
+    return (squares + pseudo_squares) / (size * mean * (1 - mean) + pseudo_squares)
 
 
-def _wilson(share: float, worth: float, confidence: float) -> tuple[float, float]:
-    low, high = proportion_interval(min(share, 1) * worth, worth, confidence)
+def _wilson(share: float, effective_size: float, confidence: float) -> tuple[float, float]:
+    low, high = proportion_interval(min(share, 1) * effective_size, effective_size, confidence)
     return float(low), float(high)
 
 
-def _length(vector: Array) -> float:
+def _norm(vector: Array) -> float:
     return float(np.sqrt(np.einsum("i,i", vector, vector)))

@@ -8,7 +8,7 @@ import numpy as np
 from mlpaudit.counts.class_counts import Array
 
 WIDEST_SUMMED = 20_000
-"""Past this standard deviation (over a billion rows), the normal curve stands in for the sum."""
+"""Above this standard deviation (over a billion rows), tails use the normal approximation."""
 
 
 def binomial_tail(hits: int, rows: int, chance: float) -> float:
@@ -22,7 +22,7 @@ def binomial_tail(hits: int, rows: int, chance: float) -> float:
 
 
 def least_chance(hits: int, rows: int, level: float) -> float:
-    """Clopper and Pearson's lower end: the chance at which `binomial_tail` is `level`."""
+    """The Clopper–Pearson lower limit: the chance at which `binomial_tail` equals `level`."""
     low, high = 0.0, hits / rows
     for _ in range(40):
         middle = (low + high) / 2
@@ -31,7 +31,11 @@ def least_chance(hits: int, rows: int, level: float) -> float:
 
 
 def hypergeometric_tail(marked_in_part: int, part: int, marked: int, rows: int) -> float:
-    """Fisher's test: the chance of this many marked rows or more in a random part."""
+    """The p-value of Fisher's one-sided exact test.
+
+    Of `rows` rows, `marked` are marked. This is the probability that `part` rows drawn at random
+    hold `marked_in_part` or more of them.
+    """
     if part in (0, rows):
         return 1.0
     share, plain = marked / rows, rows - marked
@@ -52,7 +56,7 @@ def mcnemar(only_a: int, only_b: int) -> float:
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
-    """P-values raised so that the chance of any false alarm among them stays at the level."""
+    """Holm–Bonferroni adjusted p-values, in the order given. They control the family-wise error."""
     order = np.argsort(p_values, kind="stable")
     scaled = np.asarray(p_values, dtype=float)[order] * np.arange(len(order), 0, -1)
     corrected = np.empty(len(order))
@@ -61,17 +65,24 @@ def holm(p_values: Sequence[float]) -> list[float]:
 
 
 def _tail(
-    least: int, ends: tuple[int, int], mean: float, variance: float, step: Callable[[Array], Array]
+    at_least: int,
+    support: tuple[int, int],
+    mean: float,
+    variance: float,
+    ratio: Callable[[Array], Array],
 ) -> float:
-    """P(X ≥ least), where `step(k)` is P(k + 1) / P(k). Terms too small for a float are skipped."""
+    """P(X ≥ at_least) for a discrete distribution, where `ratio(k)` is P(k + 1) / P(k).
+
+    Only a window around the mean is summed: the terms outside it are too small for a float.
+    """
     deviation = sqrt(variance)
     if deviation > WIDEST_SUMMED:
-        return erfc((least - 0.5 - mean) / (deviation * sqrt(2))) / 2
-    reach = int(40 * deviation) + 400
-    first, last = max(ends[0], int(mean) - reach), min(ends[1], int(mean) + reach)
-    if least <= first or least > last:
-        return float(least <= first)
-    counts = np.arange(first, last, dtype=float if ends[1] < 2**53 else object)
-    logs = np.concatenate([[0], np.cumsum(np.log(step(counts).astype(float)))])
+        return erfc((at_least - 0.5 - mean) / (deviation * sqrt(2))) / 2
+    window = int(40 * deviation) + 400
+    first, last = max(support[0], int(mean) - window), min(support[1], int(mean) + window)
+    if at_least <= first or at_least > last:
+        return float(at_least <= first)
+    counts = np.arange(first, last, dtype=float if support[1] < 2**53 else object)
+    logs = np.concatenate([[0], np.cumsum(np.log(ratio(counts).astype(float)))])
     terms = np.exp(logs - logs.max())
-    return min(1.0, float(terms[least - first :].sum() / terms.sum()))
+    return min(1.0, float(terms[at_least - first :].sum() / terms.sum()))

@@ -8,7 +8,7 @@ from mlpaudit.statistics.significance import holm, hypergeometric_tail
 
 
 def slice_p_values(slices: Sequence[Evidence]) -> list[float | None]:
-    """For all the slices of one column: the p-value that each has more errors than the rest.
+    """For each slice of one column, test whether its error rate is above that of the other rows.
 
     The test is Fisher's, one-sided, with Holm's correction for the number of slices. A multilabel
     row is an error unless its whole set is right. Weighted rows are not tested.
