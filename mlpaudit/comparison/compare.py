@@ -45,7 +45,7 @@ MOST_WORK = 30_000_000
 HEADLINE = ("accuracy", "precision_macro", "recall_macro", "fscore_macro", "mcc", "roc_auc_macro")
 OF_THE_POSITIVE_CLASS = ("precision", "recall", "fscore")
 STRICTER = 20
-"""Accuracy has the test's whole level. Any other measure is clear only at a twentieth of it."""
+"""A Bonferroni factor: accuracy is tested at the level α, other measures at α / (20 × pairs)."""
 
 
 def check_names(names: Sequence[str]) -> None:
