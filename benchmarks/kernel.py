@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 from benchmarks.harness import best_seconds, print_table
 from mlpaudit.mlp.datasets import find_dataset, load_dataset
 from mlpaudit.mlp.features import prepare
-from mlpaudit.mlp.network import Network, initial_weights, lessons_from
+from mlpaudit.mlp.network import Network, initial_weights, training_set_from
 from mlpaudit.mlp.runs import train_runs
 from mlpaudit.mlp.settings import TrainingSettings
 from tests.support import equations
@@ -41,7 +41,7 @@ def one_core(name: str, hidden: int) -> list[str]:
 
     def kernel(epochs: int) -> None:
         network = Network(weights, TrainingSettings())
-        network.learn(lessons_from(rows, labels, random), epochs * len(rows))
+        network.learn(training_set_from(rows, labels, random), epochs * len(rows))
 
     def numpy_loop(epochs: int) -> None:
         layers, steps = [w.copy() for w in weights], [0 * w for w in weights]

@@ -18,7 +18,7 @@ FOLDER_VARIABLE = "MLPAUDIT_DATA"
 
 
 class UnavailableError(InputError):
-    """A data set that is not bundled could not be had."""
+    """A data set that is not bundled could not be downloaded or read, or has the wrong checksum."""
 
 
 class Download(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -39,7 +39,8 @@ class Dataset(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     licence: str
     source: str
     ordinal: dict[str, tuple[str, ...]] = {}
-    """Text columns that are one input each: the position of the value in this list."""
+    """Text columns that are encoded as one number, the value's position in the list, not one-hot.
+    """
     download: Download | None = None
     name: str = ""
 
@@ -65,7 +66,7 @@ def datasets() -> dict[str, Dataset]:
 
 
 def find_dataset(name: str) -> Dataset:
-    """By name or title, in any letter case."""
+    """Look up a data set by its name or title, in any letter case."""
     known = datasets()
     wanted = name.strip().casefold().replace("_", "-")
     for dataset in known.values():

@@ -1,4 +1,4 @@
-"""A table of text as labelled examples, with a note of everything that was decided about it."""
+"""Turn a table of text into labelled examples, and note each decision made about its columns."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -41,10 +41,11 @@ class Examples:
 
     @property
     def width(self) -> int:
+        """The number of inputs to the network, after one-hot encoding."""
         return sum(feature.width for feature in self.features)
 
-    def twins(self) -> NDArray[np.intp]:
-        """A number for each row, shared by the rows with the same features and class."""
+    def duplicate_groups(self) -> NDArray[np.intp]:
+        """A group number for each row. Rows share one if their features and class are equal."""
         groups = self.labels
         for feature in self.features:
             distinct, codes = np.unique(feature.values, return_inverse=True)
@@ -61,7 +62,7 @@ def examples_from(
     drop_unlabelled: bool = False,
     where: Callable[[int], str] | None = None,
 ) -> Examples:
-    """`where` names a row, by its position, for an error message."""
+    """Encode the columns, with `target` as the class. `where(i)` names row i in an error."""
     name_row = where or (lambda row: f"{source.name}, row {row + 1:,}")
     names = list(columns)
     target, *dropped = (names[column_named(name, names, source.name)] for name in (target, *drop))

@@ -1,4 +1,4 @@
-"""Text columns as the network's inputs: numbers scaled to [0, 1], categories one-hot."""
+"""Encode text columns as the network's inputs: numbers min-max scaled, categories one-hot."""
 
 import math
 import re
@@ -32,8 +32,9 @@ _NOTATIONS: tuple[tuple[re.Pattern[str], Callable[[str], str], str], ...] = (
 )
 _TICKS = "an empty cell as no, and the one other value as yes"
 _LARGEST_NUMBER = 1e300
-_FARTHEST = 1e6
-"""A test value is held within this many times the training rows' range, so sums stay finite."""
+_LARGEST_SCALED = 1e6
+"""Scaled values are clipped to ± this, so that an outlier in the test rows cannot overflow a sum.
+"""
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class Feature:
     """A number, or a position in `categories`. NaN where the cell is missing."""
     categories: tuple[str, ...] = ()
     notation: str = ""
-    """How the values were written, where that took a decision."""
+    """How the cells were read, such as "decimal commas", if the user should be told."""
 
     @property
     def width(self) -> int:
@@ -59,7 +60,7 @@ class Feature:
         return bool(_ID_NAME.fullmatch(self.name) and (known == np.round(known)).all())
 
     def useless_as(self) -> str | None:
-        """What the column is, if nothing that holds for other rows can be learnt from it."""
+        """Why the column is useless ("constant", "id-like", …), or None if it is usable."""
         known = self.values[~np.isnan(self.values)]
         distinct = len(np.unique(known))
         if distinct < 2:
@@ -79,20 +80,21 @@ class Feature:
 
 def read_feature(name: str, cells: Sequence[str], where: Callable[[int], str]) -> Feature:
     """A column of numbers if it is one, and otherwise of categories. `where` names a row."""
-    feature = _as_written(name, cells, where)
+    feature = _parse_column(name, cells, where)
     is_filled = ~np.isnan(feature.values)
     known = feature.values[is_filled]
     if 0 < len(known) < len(cells) and known.min() == known.max():
-        # Filling the gaps with the only value would wipe out a column of ticks.
+        # One value and blanks mean yes and no. Imputing the blanks would make it constant.
         return Feature(name, is_filled.astype(np.float64), notation=_TICKS)
     return feature
 
 
 def prepare(features: Sequence[Feature], fitted_on: NDArray[np.intp]) -> NDArray[np.float32]:
-    """Every row as inputs, ending in a 1 for the bias. Only the rows `fitted_on` are learnt from.
+    """Build the input matrix. Its last column is all ones, for the bias.
 
-    A missing number becomes the median, and a missing category the commonest. An input that is
-    constant over those rows is 0 in every row.
+    Scaling and imputation are fitted on the rows `fitted_on` alone, so that test rows need not leak
+    into them. A missing number becomes the median, and a missing category the mode. An input that
+    is constant over those rows is 0 in every row.
     """
     rows = np.zeros((len(features[0].values), sum(f.width for f in features) + 1), np.float32)
     rows[:, -1] = 1
@@ -108,12 +110,14 @@ def prepare(features: Sequence[Feature], fitted_on: NDArray[np.intp]) -> NDArray
             else:
                 numbers = np.nan_to_num(feature.values, nan=float(np.median(known)))
                 with np.errstate(over="ignore"):
-                    rows[:, start] = np.clip((numbers - low) / (high - low), -_FARTHEST, _FARTHEST)
+                    rows[:, start] = np.clip(
+                        (numbers - low) / (high - low), -_LARGEST_SCALED, _LARGEST_SCALED
+                    )
         start += feature.width
     return rows
 
 
-def _as_written(name: str, cells: Sequence[str], where: Callable[[int], str]) -> Feature:
+def _parse_column(name: str, cells: Sequence[str], where: Callable[[int], str]) -> Feature:
     if (values := _plain_numbers(cells)) is not None:
         return Feature(name, values)
     distinct = {cell: label_text(cell) or "" for cell in dict.fromkeys(cells)}
@@ -138,7 +142,10 @@ def _as_written(name: str, cells: Sequence[str], where: Callable[[int], str]) ->
 
 
 def _plain_numbers(cells: Sequence[str]) -> NDArray[np.float64] | None:
-    """The usual column, which NumPy reads in one call. Python would take `2024_01` for a number."""
+    """The fast path for a column of ordinary numbers, or None if the column is anything else.
+
+    Underscores are refused because Python would read the text `2024_01` as the number 202401.
+    """
     try:
         values = np.array([cell or "nan" for cell in cells], np.float64)
     except ValueError:
@@ -147,7 +154,7 @@ def _plain_numbers(cells: Sequence[str]) -> NDArray[np.float64] | None:
 
 
 def _refuse_near_numbers(name: str, texts: dict[str, str], place: Callable[[str], str]) -> None:
-    """Numbers with a slip among them, or with units, must not pass for categories or an id."""
+    """Refuse a numeric column that has typos or units, which would be taken for categories."""
     strays = [cell for cell, text in texts.items() if not _is_number(text)]
     has_units = len(texts) >= FEWEST_ROWS_TO_JUDGE and all(
         map(_WITH_UNIT.fullmatch, texts.values())
@@ -158,7 +165,7 @@ def _refuse_near_numbers(name: str, texts: dict[str, str], place: Callable[[str]
 
 
 def _are_dates(texts: Collection[str]) -> bool:
-    """Too many to be categories. A few may be something else, such as `unknown`."""
+    """Whether there are many distinct values, of which at least 90% are dates."""
     dates = sum(_DATE.fullmatch(text) is not None for text in texts)
     return dates >= FEWEST_ROWS_TO_JUDGE and 10 * dates >= 9 * len(texts)
 

@@ -1,4 +1,4 @@
-"""The multilayer perceptron, as plain weight matrices over the kernel's blocked arrays."""
+"""The multilayer perceptron. It converts plain weight matrices to the kernel's SIMD layout."""
 
 import math
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlpaudit.mlp import kernel
-from mlpaudit.mlp.kernel import Floats, Indices, Lessons
+from mlpaudit.mlp.kernel import Floats, Indices, TrainingSet
 from mlpaudit.mlp.settings import TrainingSettings
 from mlpaudit.mlp.simd import WIDTH
 
@@ -27,9 +27,9 @@ def initial_weights(
     ]
 
 
-def lessons_from(rows: Floats, labels: Indices, random: np.random.Generator) -> Lessons:
+def training_set_from(rows: Floats, labels: Indices, random: np.random.Generator) -> TrainingSet:
     key = int(random.integers(2**63))
-    return Lessons(rows, labels, np.arange(len(rows)), np.zeros(len(rows)), key)
+    return TrainingSet(rows, labels, np.arange(len(rows)), np.zeros(len(rows)), key)
 
 
 class Network:
@@ -68,12 +68,12 @@ class Network:
             return [last]
         return [_unblocked(self._state.hidden_weights, self._shapes[0][0]).T, last]
 
-    def learn(self, lessons: Lessons, updates: int) -> None:
-        """Make the next `updates` updates, one a row."""
-        self._check(lessons.rows)
+    def learn(self, training_set: TrainingSet, updates: int) -> None:
+        """Make the next `updates` weight updates, each from one training row."""
+        self._check(training_set.rows)
         chosen = self._settings
         rates = float(chosen.learning_rate), float(chosen.momentum), float(chosen.steepness)
-        kernel.learn(self._state, lessons, self.updates, self.updates + updates, *rates)
+        kernel.run_updates(self._state, training_set, self.updates, self.updates + updates, *rates)
         self.updates += updates
 
     def outputs(self, rows: Floats) -> Floats:
@@ -89,15 +89,15 @@ class Network:
 
 
 def compile_kernel() -> None:
-    """Compile it, or load it from the cache, now: outside any run's time and any thread."""
+    """Compile the kernel or load it from the cache, before any thread or timer starts."""
     network = Network([np.zeros((2, 2))], TrainingSettings())
     rows = np.ones((2, 2), np.float32)
-    network.learn(lessons_from(rows, np.arange(2), np.random.default_rng(0)), 1)
+    network.learn(training_set_from(rows, np.arange(2), np.random.default_rng(0)), 1)
     network.outputs(rows)
 
 
 def _blocked(values: NDArray[np.generic]) -> Floats:
-    """[..., unit] as [block, ..., lane], padded with zeros, each block on its own cache line."""
+    """Reshape [..., unit] to [block, ..., lane], padded with zeros and aligned to cache lines."""
     *leading, units = values.shape
     blocks = math.ceil(units / WIDTH)
     padded = np.zeros((*leading, blocks * WIDTH), np.float32)

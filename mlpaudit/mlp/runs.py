@@ -16,18 +16,18 @@ from mlpaudit.errors import InputError
 from mlpaudit.mlp.examples import Examples
 from mlpaudit.mlp.features import prepare
 from mlpaudit.mlp.kernel import Floats, Indices
-from mlpaudit.mlp.network import Network, compile_kernel, initial_weights, lessons_from
+from mlpaudit.mlp.network import Network, compile_kernel, initial_weights, training_set_from
 from mlpaudit.mlp.settings import TrainingSettings
 from mlpaudit.mlp.splits import held_out, split_rows
 
 Progress = Callable[[float], None]
-"""Told the share of the work that is done, from 0 to 1, on the calling thread."""
+"""A callback that gets the share of the work done, from 0 to 1. It runs on the calling thread."""
 
 MOST_OUTPUTS = 50_000_000
 CURVE_POINTS = 24
 _WEIGHTS_PER_CALL = 100_000_000
-"""Weights that the kernel visits before it comes back to see whether to stop: about 30 ms."""
-_SECONDS_BETWEEN_LOOKS = 0.1
+"""The work in one kernel call, about 30 ms. Training can only be interrupted between calls."""
+_POLL_SECONDS = 0.1
 
 
 class CurvePoint(NamedTuple):
@@ -43,8 +43,9 @@ class Run:
     outputs: Floats
     """[test row, class], from the final weights."""
     curve: tuple[CurvePoint, ...]
-    """The errors after some of the epochs, the last of them included."""
+    """The learning curve: the errors after selected epochs, always including the last."""
     mse_train_online: float
+    """The training error over the last epoch, with each row measured just before its update."""
     accuracy_train: float
     seconds: float
 
@@ -54,7 +55,7 @@ class Run:
 
     @property
     def figures(self) -> dict[str, float]:
-        """What only the trainer knows, by the names that a summary gives them."""
+        """The figures that cannot be recomputed from test predictions, keyed as in `summary`."""
         return {
             "mse_train": self.curve[-1].mse_train,
             "mse_train_online": self.mse_train_online,
@@ -66,7 +67,7 @@ class Run:
 
 @dataclass(frozen=True)
 class Task:
-    """One run, still to be made."""
+    """One run that has not been trained yet."""
 
     examples: Examples
     settings: TrainingSettings
@@ -74,7 +75,7 @@ class Task:
 
     @property
     def work(self) -> int:
-        """Roughly in proportion to the time that it takes."""
+        """A rough cost, for scheduling and progress. A row's overhead counts as 500 weights."""
         inputs, classes = self.examples.width, len(self.examples.classes)
         weights = (inputs + classes) * self.settings.hidden or inputs * classes
         return (weights + 500) * self.examples.rows * self.settings.epochs
@@ -97,14 +98,17 @@ def train_runs(
     progress: Progress | None = None,
 ) -> list[Run]:
     """The runs in order of seed. They are the same for any number of `jobs`."""
-    with closing(finish(tasks_for(examples, settings), jobs, progress)) as finished:
+    with closing(run_tasks(tasks_for(examples, settings), jobs, progress)) as finished:
         return sorted((run for _, run in finished), key=lambda run: run.seed)
 
 
-def finish(
+def run_tasks(
     tasks: Sequence[Task], jobs: int | None = None, progress: Progress | None = None
 ) -> Generator[tuple[Task, Run], None, None]:
-    """Yield each run as it ends. An interrupt, an error or closing stops the others at once."""
+    """Train on a thread pool, and yield each run as it finishes.
+
+    An interrupt, an error or closing the generator stops the remaining runs at once.
+    """
     if jobs is not None and jobs < 1:
         raise InputError(f"--jobs is {jobs}. Give 1 or more, or leave it out to use every core.")
     if tasks:
@@ -116,7 +120,7 @@ def finish(
     try:
         pending = {pool.submit(trainer.train): trainer.task for trainer in trainers}
         while pending:
-            for future in wait(pending, _SECONDS_BETWEEN_LOOKS, FIRST_COMPLETED).done:
+            for future in wait(pending, _POLL_SECONDS, FIRST_COMPLETED).done:
                 yield pending.pop(future), future.result()
             if progress:
                 progress(sum(w * t.done for w, t in zip(work, trainers, strict=True)) / sum(work))
@@ -126,7 +130,7 @@ def finish(
 
 
 def curve_epochs(epochs: int) -> list[int]:
-    """Evenly spaced on a logarithmic axis, as most of the learning comes early."""
+    """The epochs at which to record the errors. They are log-spaced, as most learning is early."""
     return sorted({round(epoch) for epoch in np.geomspace(1, epochs, CURVE_POINTS).tolist()})
 
 
@@ -135,7 +139,7 @@ def _cores() -> int:
 
 
 class _Trainer:
-    """Makes one run, in pieces short enough for it to be watched and stopped."""
+    """Trains one run in short chunks, so that it can report progress and be cancelled."""
 
     def __init__(self, task: Task, stop: threading.Event) -> None:
         self.task = task
@@ -150,16 +154,16 @@ class _Trainer:
         rows = prepare(examples.features, fitted_on)
         weights = initial_weights(examples.width, settings.hidden, len(examples.classes), random)
         network = Network(weights, settings)
-        lessons = lessons_from(rows[train], examples.labels[train], random)
+        training_set = training_set_from(rows[train], examples.labels[train], random)
         curve, seconds = [], 0.0
         for epoch in curve_epochs(settings.epochs):
-            for piece in self._pieces(epoch * len(train) - network.updates, network):
+            for chunk in self._chunks(epoch * len(train) - network.updates, network):
                 began = time.thread_time()
-                network.learn(lessons, piece.stop - piece.start)
+                network.learn(training_set, chunk.stop - chunk.start)
                 seconds += time.thread_time() - began
                 self.done = network.updates / (settings.epochs * len(train))
-            pieces = self._pieces(len(rows), network)
-            outputs = np.concatenate([network.outputs(rows[piece]) for piece in pieces])
+            chunks = self._chunks(len(rows), network)
+            outputs = np.concatenate([network.outputs(rows[chunk]) for chunk in chunks])
             errors = _squared_errors(outputs, examples.labels)
             curve.append(CurvePoint(epoch, float(errors[train].mean()), float(errors[test].mean())))
         return Run(
@@ -167,12 +171,12 @@ class _Trainer:
             test_rows=test,
             outputs=outputs[test],
             curve=tuple(curve),
-            mse_train_online=float(lessons.errors.mean()),
-            accuracy_train=float((outputs[train].argmax(axis=1) == lessons.labels).mean()),
+            mse_train_online=float(training_set.errors.mean()),
+            accuracy_train=float((outputs[train].argmax(axis=1) == training_set.labels).mean()),
             seconds=seconds,
         )
 
-    def _pieces(self, rows: int, network: Network) -> Iterator[slice]:
+    def _chunks(self, rows: int, network: Network) -> Iterator[slice]:
         most = 1 + _WEIGHTS_PER_CALL // (network.size + 500)
         for start in range(0, rows, most):
             if self._stop.is_set():
@@ -181,7 +185,7 @@ class _Trainer:
 
 
 def _squared_errors(outputs: Floats, labels: Indices) -> NDArray[np.float64]:
-    """Each row's term of Eq. 23."""
+    """Each row's squared distance from its one-hot target. Their mean is the MSE of Eq. 23."""
     errors = outputs.copy()
     errors[np.arange(len(labels)), labels] -= 1
     return np.asarray(np.einsum("ij,ij->i", errors, errors), np.float64)

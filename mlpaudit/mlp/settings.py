@@ -1,4 +1,4 @@
-"""What can be chosen about training, with the paper's values as defaults."""
+"""The training settings, with the paper's values as defaults."""
 
 from typing import Literal
 

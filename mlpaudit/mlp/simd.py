@@ -1,10 +1,10 @@
-"""A numba type for 16 floats that are computed on at once.
+"""A numba type for a SIMD vector of 16 float32 values, which are called its lanes.
 
-The kernel's loops are a few vectors long, too short for the compiler to vectorise well by itself.
-LLVM maps this type to whatever the processor has: one AVX-512 register, two of AVX2, four of NEON.
-No operation is reordered, so a sum has the same terms in the same order on each of them.
+The kernel's loops are only a few vectors long, too short for the compiler to vectorise well. LLVM
+maps this type to whatever the processor has: one AVX-512 register, two of AVX2, four of NEON. No
+operation is reordered, so a sum has the same terms in the same order on each of them.
 
-numba's cache watches kernel.py alone: after a change here, touch that file.
+numba invalidates its cache only when kernel.py changes. After a change here, touch that file.
 """
 
 # mypy: allow-untyped-calls
@@ -39,7 +39,7 @@ class _LanesModel(models.PrimitiveModel):
 
 
 def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    """Where `array[index]` starts, for an array whose last axis is WIDTH long."""
+    """A pointer to `array[index]`, for an array whose last axis is WIDTH long."""
     array_type, index_type = signature.args[:2]
     array = context.make_array(array_type)(context, builder, values[0])
     if isinstance(index_type, types.BaseTuple):
@@ -53,7 +53,7 @@ def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 
 
 def _operands(context: Any, builder: Any, signature: Any, values: Any) -> list[Any]:
-    """The arguments as vectors, a plain number being repeated in every lane."""
+    """The arguments as vectors. A scalar is broadcast to every lane."""
     vectors = []
     for value, kind in zip(values, signature.args, strict=True):
         if kind != _lanes:
@@ -65,6 +65,8 @@ def _operands(context: Any, builder: Any, signature: Any, values: Any) -> list[A
 
 
 def _lanewise(emit: Callable[..., Any], *kinds: Any) -> Any:
+    """The signature and code generator of an intrinsic that applies `emit` to vectors."""
+
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return emit(builder, *_operands(context, builder, signature, values))
 
@@ -93,7 +95,7 @@ def store(_: Any, array: Any, index: Any, vector: Any) -> Any:
 
 
 @_intrinsic
-def spread(_: Any, number: Any) -> Any:
+def broadcast(_: Any, number: Any) -> Any:
     """`number` in every lane."""
     return _lanewise(lambda builder, vector: vector, number)
 
@@ -112,7 +114,7 @@ def multiply_add(_: Any, a: Any, b: Any, c: Any) -> Any:
 
 @_intrinsic
 def clip(_: Any, vector: Any, low: Any, high: Any) -> Any:
-    """Each lane held between `low` and `high`."""
+    """Clamp each lane between `low` and `high`."""
 
     def emit(builder: Any, x: Any, low: Any, high: Any) -> Any:
         x = builder.select(builder.fcmp_ordered(">", x, low), x, low)
@@ -123,7 +125,7 @@ def clip(_: Any, vector: Any, low: Any, high: Any) -> Any:
 
 @_intrinsic
 def with_lane(_: Any, vector: Any, lane: Any, number: Any) -> Any:
-    """`vector` with `number` in one lane. Setting it in memory would stall the next load."""
+    """`vector` with one lane set to `number`. Going through memory would stall the next load."""
 
     def emit(builder: Any, old: Any, lane: Any, new: Any) -> Any:
         chosen = builder.fcmp_ordered("==", lane, _FLOATS([float(i) for i in range(WIDTH)]))
@@ -134,7 +136,7 @@ def with_lane(_: Any, vector: Any, lane: Any, number: Any) -> Any:
 
 @_intrinsic
 def power_of_two(_: Any, whole: Any) -> Any:
-    """2 to the power of whole numbers from -126 to 127, written straight into the exponent."""
+    """2^n for integers n from -126 to 127, made by writing n into the float's exponent bits."""
 
     def emit(builder: Any, n: Any) -> Any:
         biased = builder.add(builder.fptosi(n, _INTEGERS), _INTEGERS([127] * WIDTH))
@@ -144,8 +146,8 @@ def power_of_two(_: Any, whole: Any) -> Any:
 
 
 @_intrinsic
-def total(_: Any, vector: Any) -> Any:
-    """The sum of the lanes, by repeated halving."""
+def sum_lanes(_: Any, vector: Any) -> Any:
+    """The horizontal sum: add the upper half of the lanes to the lower half until one is left."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         (partial,) = values
@@ -162,6 +164,8 @@ def total(_: Any, vector: Any) -> Any:
 
 
 def _define(symbol: Callable[[Any, Any], Any], instruction: str) -> None:
+    """Overload a Python operator for vectors with an LLVM instruction."""
+
     @_intrinsic
     def apply(_: Any, a: Any, b: Any) -> Any:
         return _lanewise(lambda builder, x, y: getattr(builder, instruction)(x, y), a, b)

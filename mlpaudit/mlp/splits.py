@@ -1,4 +1,4 @@
-"""Which rows train and which test."""
+"""Split the rows into a training set and a test set, stratified or not."""
 
 import math
 from fractions import Fraction
@@ -14,7 +14,10 @@ Indices = NDArray[np.intp]
 
 
 def held_out(rows: int, test_size: float) -> int:
-    """floor(test_size × rows), as in the paper's tables, free of binary rounding."""
+    """The number of test rows: floor(test_size × rows), as in the paper's tables.
+
+    It uses fractions because in floats 0.29 × 100 is just under 29.
+    """
     held = math.floor(Fraction(str(test_size)) * rows)
     if held == 0:
         raise InputError(
@@ -42,7 +45,10 @@ def split_rows(
 
 
 def _quotas(sizes: Indices, held: int, random: np.random.Generator) -> Indices:
-    """Test rows per class, by largest remainder. Every class keeps a row to train on."""
+    """Share the test rows among classes by the largest remainder method, with random tie-breaks.
+
+    Every class keeps at least one row to train on.
+    """
     spare = np.maximum(sizes - 1, 0)
     if held > spare.sum():
         raise InputError(

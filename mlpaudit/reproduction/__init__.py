@@ -1,1 +1,1 @@
-"""The paper's three tables, run again and set beside the printed figures."""
+"""`mlpaudit reproduce`: rerun Tables II-IV of arXiv:1612.00671, and compare with what it prints."""

@@ -13,13 +13,17 @@ from mlpaudit.words import counted, joined
 DEVIATIONS = 2
 SMALLEST_TOLERANCE = 0.001
 REPRODUCES_FROM = 0.8
-"""The share of agreeing cells from which a group of rows is said to reproduce."""
+"""The training errors, or the test figures, "reproduce" if at least this share of cells agree."""
 
 _COMPARED_WITH = {"mse_train": "mse_train_online"}
+"""The paper's training errors fit the error summed during the last epoch, so we compare that."""
 
 
 def agrees(printed: Printed | None, ours: float | None) -> bool:
-    """Within two printed standard deviations, or 0.001. A dash agrees only with a dash."""
+    """Whether ours is within two printed standard deviations, or 0.001, of the printed mean.
+
+    An undefined value, which the paper prints as a dash, agrees only with another.
+    """
     if printed is None or ours is None:
         return printed is None and ours is None
     tolerance = max(DEVIATIONS * float(printed.sd), SMALLEST_TOLERANCE)
@@ -53,7 +57,7 @@ def tally(experiments: Sequence[Experiment]) -> dict[Literal["training", "test"]
 
 
 def verdict(experiments: Sequence[Experiment], *, by_protocol: bool = True) -> str:
-    """Runs of another length than the protocol's neither reproduce the paper nor fail to."""
+    """Say whether the paper reproduces. With a non-standard number of epochs, only count cells."""
     training, test = tally(experiments).values()
     if not training.cells:
         return "The paper has no table for this number of hidden units, so nothing is compared."
@@ -77,6 +81,7 @@ def verdict(experiments: Sequence[Experiment], *, by_protocol: bool = True) -> s
 
 
 def in_print(experiments: Sequence[Experiment], checks: Sequence[PrintedCheck]) -> str:
+    """A sentence naming the printed columns that `check` finds impossible, or "" if none is."""
     impossible = {(c.table, c.title) for c in checks if c.verdict == "impossible"}
     if not impossible:
         return ""

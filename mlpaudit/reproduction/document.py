@@ -9,7 +9,7 @@ from mlpaudit.training.summary import Summary
 
 
 class Cell(Record, frozen=True, kw_only=True):
-    """One printed cell, held against our runs."""
+    """One cell of a printed table, compared with our runs."""
 
     measure: str
     """The key in `summary` of the figure that it is compared with."""
@@ -25,12 +25,12 @@ class Experiment(Record, frozen=True, kw_only=True):
     title: str
     hidden: int
     skew: float
-    """Rows of the largest class for each row of the smallest."""
+    """The imbalance ratio: the size of the largest class over that of the smallest."""
     summary: dict[str, Summary]
     table: str | None = None
     """The paper's table with this many hidden units, if it has one."""
     printed: dict[str, Cell]
-    """By row of the table. Empty where there is none."""
+    """The printed cells, keyed by the table's row. Empty if the paper has no such table."""
 
 
 class PrintedCheck(Record, frozen=True, kw_only=True):
@@ -66,7 +66,7 @@ class Reproduction(Document, frozen=True, kw_only=True):
     caveats: tuple[str, ...]
     """How this differs from the whole of the paper's protocol."""
     unavailable: dict[str, str]
-    """The data sets that could not be had, and why."""
+    """The data sets that could not be loaded, and why."""
     agreement: dict[Literal["training", "test"], Agreement]
     experiments: tuple[Experiment, ...]
     checks: tuple[PrintedCheck, ...]

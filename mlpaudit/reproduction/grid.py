@@ -1,4 +1,4 @@
-"""Data sets × hidden units × runs, by the paper's protocol."""
+"""Run the paper's grid of experiments: every data set, hidden layer size and seed."""
 
 from collections.abc import Sequence
 from contextlib import closing
@@ -12,7 +12,7 @@ from mlpaudit.measures.names import resolve
 from mlpaudit.measures.options import Options
 from mlpaudit.mlp.datasets import Dataset, UnavailableError, datasets, find_dataset, load_dataset
 from mlpaudit.mlp.examples import Examples
-from mlpaudit.mlp.runs import Progress, Task, finish, tasks_for
+from mlpaudit.mlp.runs import Progress, Task, run_tasks, tasks_for
 from mlpaudit.mlp.settings import TrainingSettings
 from mlpaudit.reproduction import agreement
 from mlpaudit.reproduction.document import Experiment, Reproduction
@@ -38,13 +38,16 @@ def reproduce(
     progress: Progress | None = None,
     command: str | None = None,
 ) -> Reproduction:
-    """Run what `store` does not have yet. No `names` or `hidden` means all of the paper's."""
+    """Train the runs that `store` lacks, and compare them all with the paper.
+
+    Empty `names` or `hidden` means all of the paper's data sets or layer sizes.
+    """
     protocol = msgspec.structs.replace(PROTOCOL, runs=runs, epochs=epochs)
     sizes = [msgspec.structs.replace(protocol, hidden=n) for n in sorted(set(hidden or HIDDEN))]
     chosen = {dataset.name: dataset for dataset in map(find_dataset, names)} or datasets()
     loaded, unavailable = _load([chosen[name] for name in sorted(chosen)])
     grid = [tasks_for(examples, settings) for settings in sizes for examples in loaded]
-    saved = _complete([task for tasks in grid for task in tasks], store, jobs, progress)
+    saved = _load_or_train([task for tasks in grid for task in tasks], store, jobs, progress)
     experiments = [
         _experiment(chosen[tasks[0].examples.source.name], tasks[0], [saved[t] for t in tasks])
         for tasks in grid
@@ -67,7 +70,7 @@ def reproduce(
 
 
 def _load(chosen: Sequence[Dataset]) -> tuple[list[Examples], dict[str, str]]:
-    """The data sets that can be had, and why each of the others cannot."""
+    """The data sets that could be loaded, and the reason for each that could not."""
     loaded, unavailable = [], {}
     for dataset in chosen:
         try:
@@ -79,13 +82,13 @@ def _load(chosen: Sequence[Dataset]) -> tuple[list[Examples], dict[str, str]]:
     return loaded, unavailable
 
 
-def _complete(
+def _load_or_train(
     tasks: Sequence[Task], store: Store, jobs: int | None, progress: Progress | None
 ) -> dict[Task, SavedRun]:
     saved = {task: run for task in tasks if (run := store.load(task))}
     # Longest first, so that no core is left alone with a long run at the end.
     remaining = sorted((task for task in tasks if task not in saved), key=lambda task: -task.work)
-    with closing(finish(remaining, jobs, progress)) as finished:
+    with closing(run_tasks(remaining, jobs, progress)) as finished:
         return saved | {task: store.save(task, run) for task, run in finished}
 
 

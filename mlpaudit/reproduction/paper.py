@@ -10,7 +10,7 @@ from mlpaudit.words import UNDEFINED
 
 
 class Printed(NamedTuple):
-    """As text, so that the printed digits count."""
+    """A mean and standard deviation as text, since the number of printed digits matters."""
 
     mean: str
     sd: str

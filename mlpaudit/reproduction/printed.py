@@ -1,4 +1,4 @@
-"""What `check` finds in the paper's tables, from their figures alone."""
+"""Run `check` on the paper's tables, to see whether the printed figures are even possible."""
 
 import math
 from collections.abc import Sequence
@@ -35,6 +35,7 @@ def _check(column: Column, known: dict[str, Dataset]) -> PrintedCheck:
         )
     )
     right = parse_figure(means["precision_micro"])
+    # An impossible column may be under the wrong heading, so look for data sets that it fits.
     fitting = [
         other.title
         for other in known.values()

@@ -1,4 +1,4 @@
-"""Finished runs on disk, so that a reproduction that was stopped carries on where it was."""
+"""A disk cache of finished runs, so that an interrupted reproduction can resume."""
 
 import hashlib
 from collections import Counter
@@ -18,7 +18,7 @@ from mlpaudit.version import __version__
 class SavedRun(msgspec.Struct, frozen=True, kw_only=True):
     format: Literal[1] = 1
     checksum: str = ""
-    """Of the task's key and the other fields, so that a file that was changed is not believed."""
+    """A hash of the task's key and the other fields, which detects a damaged or edited file."""
     cells: tuple[tuple[str, str, int], ...]
     """The test rows, as (true class, predicted class, rows)."""
     figures: dict[str, float]
@@ -30,13 +30,13 @@ class SavedRun(msgspec.Struct, frozen=True, kw_only=True):
 
 
 def key_of(task: Task) -> str:
-    """A digest of all that decides a run. How many other runs there are does not."""
+    """The cache key: a hash of everything that affects one run, so not of the number of runs."""
     settings = msgspec.structs.replace(task.settings, runs=1, seed=task.seed)
     inputs = [feature.name for feature in task.examples.features]
     return _digest(__version__, settings, task.examples.source.sha256, inputs)
 
 
-def _sealed(run: SavedRun, task: Task) -> SavedRun:
+def _with_checksum(run: SavedRun, task: Task) -> SavedRun:
     return msgspec.structs.replace(run, checksum=_digest(key_of(task), run.cells, run.figures))
 
 
@@ -58,19 +58,19 @@ class Store:
             ) from error
 
     def load(self, task: Task) -> SavedRun | None:
-        """None where the run is not there, or its file is damaged."""
+        """The cached run, or None if it is missing or its file is damaged."""
         try:
             saved = msgspec.json.decode(self._path(task).read_bytes(), type=SavedRun)
         except (OSError, ValueError):
             return None
-        return saved if saved == _sealed(saved, task) else None
+        return saved if saved == _with_checksum(saved, task) else None
 
     def save(self, task: Task, run: Run) -> SavedRun:
         classes = task.examples.classes
         true = task.examples.labels[run.test_rows]
         pairs = Counter(zip(true.tolist(), run.predicted.tolist(), strict=True))
         cells = tuple((classes[t], classes[p], rows) for (t, p), rows in sorted(pairs.items()))
-        saved = _sealed(SavedRun(cells=cells, figures=run.figures), task)
+        saved = _with_checksum(SavedRun(cells=cells, figures=run.figures), task)
         write_whole(self._path(task), msgspec.json.encode(saved))
         return saved
 

@@ -1,4 +1,4 @@
-"""Findings about several runs. None of them treats the runs' rows as independent."""
+"""Findings about a set of runs. Runs share rows, so no rule treats them as one larger sample."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -17,7 +17,7 @@ from mlpaudit.words import counted, listed, percent
 
 OVERFITTING_GAP = 0.10
 CLEAR_RISE = 1.05
-"""A final test error this many times the lowest one has turned upwards, and not just wavered."""
+"""The test error counts as having risen if it ends above this multiple of its lowest value."""
 OVERLAP_NOTE = 0.02
 OVERLAP_WARNING = 0.05
 
@@ -27,7 +27,7 @@ _ON_MEANS = {
     "average-accuracy-inflated": headline.average_accuracy_inflated,
     "undefined-macro": classes.undefined_macro,
 }
-"""The rules that read only scores and labels, and so hold for a mean as they do for one run."""
+"""Rules that need only measures and labels, so they can be applied to the means over runs."""
 
 _ADVICE = {
     "class-absent": "They are too rare for the split. Add rows of them, or use --classes truth.",
@@ -40,7 +40,7 @@ _ADVICE = {
     "class-never-found": "Report each class's recall. Add rows of these classes, or merge them.",
     "suspiciously-perfect": "Look for a column that gives the class away, and --drop it.",
 }
-"""Where the usual advice is about a file of predictions."""
+"""Replacement advice, for findings whose usual advice assumes a file of predictions."""
 
 
 def on_means(facts: Facts) -> Iterator[Finding]:
@@ -49,7 +49,10 @@ def on_means(facts: Facts) -> Iterator[Finding]:
 
 
 def in_most_runs(runs: Sequence[Sequence[Finding]]) -> Iterator[Finding]:
-    """Every other finding that half of the runs or more raise, in the words of a typical one."""
+    """The findings outside `_ON_MEANS` that at least half of the runs raise.
+
+    Each gets the highest severity that half of the runs reach, and the message of a typical run.
+    """
     raised: defaultdict[str, dict[int, Finding]] = defaultdict(dict)
     for number, findings in enumerate(runs, 1):
         for finding in findings:
@@ -67,7 +70,7 @@ def in_most_runs(runs: Sequence[Sequence[Finding]]) -> Iterator[Finding]:
 
 
 def _for_training(finding: Finding) -> Finding:
-    """A run is audited on its test rows alone, but the reader has the whole table in mind."""
+    """Reword a finding about one run's test rows for a user who supplied the whole table."""
     message = finding.message
     if finding.code == "class-absent":
         absent = listed(finding.classes, word="or")
@@ -88,7 +91,10 @@ def _how_often(found: Mapping[int, Finding], number: int, runs: int) -> str:
 def overfitting(
     training: float, test: float, test_rows: int, curve: Sequence[Epoch]
 ) -> Iterator[Finding]:
-    """`training` and `test` are mean accuracies. Chance is judged by one run's test rows."""
+    """Warn if the mean accuracy on `training` rows is well above that on `test` rows.
+
+    It must also lie above the test accuracy's 95% interval, taken over one run's test rows.
+    """
     rows = np.array([float(test_rows)])
     _, by_chance = proportion_interval(np.round(test * rows), rows, 0.95)
     if round(training - test, 12) < OVERFITTING_GAP or training <= by_chance[0]:
@@ -107,11 +113,12 @@ def overfitting(
 
 
 def train_test_overlap(examples: Examples, runs: Sequence[Run]) -> Iterator[Finding]:
-    twins = examples.twins()
-    copies = np.bincount(twins)
+    """Report leakage: test rows that have an exact duplicate among the training rows."""
+    groups = examples.duplicate_groups()
+    copies = np.bincount(groups)
     seen, right = [], []
     for run in runs:
-        tested = twins[run.test_rows]
+        tested = groups[run.test_rows]
         seen.append((copies > np.bincount(tested, minlength=len(copies)))[tested])
         right.append(run.predicted == examples.labels[run.test_rows])
     is_seen, is_right = np.concatenate(seen), np.concatenate(right)

@@ -34,5 +34,8 @@ def predictions_csv(examples: Examples, runs: Sequence[Run]) -> str:
 
 
 def _as_text(label: str) -> str:
-    """An apostrophe before what a spreadsheet would run. Different labels stay different."""
+    """Put an apostrophe before a label that a spreadsheet would run as a formula.
+
+    A label that already has apostrophes there gets one more, so different labels stay different.
+    """
     return f"'{label}" if _FORMULA.match(label) else label

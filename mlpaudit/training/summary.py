@@ -33,9 +33,9 @@ class Summary(Record, frozen=True, kw_only=True):
     """The classes whose own value is 0/0 in at least one run."""
     cause: str | None = None
     mean_of_defined: float | None = None
-    """Given only where some runs are undefined. Those left out are not a random sample."""
+    """The mean of the defined runs, if only some are. It may be biased, as they are not random."""
     bounds: tuple[float, float] | None = None
-    """The least and the most that the mean could be, whatever each 0/0 is taken to be."""
+    """The lowest and highest that the mean could be, whatever value each 0/0 is given."""
 
 
 def summarise(scores: Sequence[Score]) -> Summary:
@@ -53,6 +53,6 @@ def summarise(scores: Sequence[Score]) -> Summary:
 
 
 def summarise_each(runs: Sequence[Mapping[str, Score]]) -> dict[str, Summary]:
-    """Every measure that all the runs have."""
+    """Summarise every measure that all the runs have."""
     shared = [name for name in runs[0] if all(name in run for run in runs)]
     return {name: summarise([run[name] for run in runs]) for name in shared}

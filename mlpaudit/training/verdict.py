@@ -1,4 +1,4 @@
-"""Can the mean over runs be believed? In two or three sentences."""
+"""The two or three sentences that open a training audit and say whether to believe its mean."""
 
 from collections.abc import Sequence
 
@@ -9,7 +9,7 @@ from mlpaudit.words import counted, short_percent
 
 
 def verdict(facts: Facts, findings: Sequence[Finding], runs: int, test_rows: int) -> str:
-    """`facts` has the runs' mean measures, and their counts added up."""
+    """`facts` holds the mean of each measure over the runs, and the sum of their counts."""
     codes = {finding.code for finding in findings}
     are = "is" if test_rows == 1 else "are"
     right = f"{short_percent(facts.accuracy)} of {counted(test_rows, 'test row')} {are} right"

@@ -76,8 +76,8 @@ def test_too_many_cells_are_refused(monkeypatch):
 
 
 def test_twins_share_features_and_class():
-    twins = read({"x": [1, "1.0", 1, "", ""], "z": "uuuuu", "y": "aabaa"}).twins()
-    assert twins[0] == twins[1] != twins[2] != twins[3] == twins[4] != twins[0]
+    groups = read({"x": [1, "1.0", 1, "", ""], "z": "uuuuu", "y": "aabaa"}).duplicate_groups()
+    assert groups[0] == groups[1] != groups[2] != groups[3] == groups[4] != groups[0]
 
 
 def test_an_id_that_repeats_is_used_with_a_warning():

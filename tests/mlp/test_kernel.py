@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from mlpaudit.mlp import kernel
-from mlpaudit.mlp.network import Network, initial_weights, lessons_from
+from mlpaudit.mlp.network import Network, initial_weights, training_set_from
 from mlpaudit.mlp.settings import TrainingSettings
 from mlpaudit.mlp.simd import WIDTH, load, store
 from tests.support import equations
@@ -19,7 +19,7 @@ def problem(features, hidden, classes, rows=30):
     inputs = random.random((rows, features + 1)).astype(np.float32)
     inputs[:, -1] = 1
     weights = [10 * layer for layer in initial_weights(features, hidden, classes, random)]
-    return weights, lessons_from(inputs, random.integers(classes, size=rows), random)
+    return weights, training_set_from(inputs, random.integers(classes, size=rows), random)
 
 
 @numba.njit
@@ -54,32 +54,32 @@ SHAPES = [(4, 60, 3), (8, 100, 28), (1, 1, 2), (3, 15, 16), (3, 16, 17), (15, 0,
     ],
 )
 def test_three_epochs_follow_the_equations(shape, rates):
-    weights, lessons = problem(*shape)
+    weights, training_set = problem(*shape)
     network = Network(weights, TrainingSettings(**rates))
     steps = [0 * layer for layer in weights]
-    features = lessons.rows[:, :-1].astype(float)
-    targets = np.eye(shape[2])[lessons.labels]
+    features = training_set.rows[:, :-1].astype(float)
+    targets = np.eye(shape[2])[training_set.labels]
     for _ in range(3):
-        network.learn(lessons, len(features))
-        order = lessons.order
+        network.learn(training_set, len(features))
+        order = training_set.order
         error = equations.learn(weights, steps, features[order], targets[order], **rates)
-        assert lessons.errors.mean() == pytest.approx(error, abs=1e-5)
+        assert training_set.errors.mean() == pytest.approx(error, abs=1e-5)
     for found, expected in zip(network.weights, weights, strict=True):
         assert found == pytest.approx(expected, abs=2e-5)
     outputs = [equations.forward(weights, row, rates["steepness"])[-1] for row in features]
-    assert network.outputs(lessons.rows) == pytest.approx(np.array(outputs), abs=2e-5)
+    assert network.outputs(training_set.rows) == pytest.approx(np.array(outputs), abs=2e-5)
 
 
 @pytest.mark.parametrize("hidden", [0, 5])
 @pytest.mark.parametrize("steepness", [1.0, 2.5])
 def test_an_update_is_the_finite_difference_gradient_of_eq_8(hidden, steepness):
-    weights, lessons = problem(3, hidden, 4, rows=1)
+    weights, training_set = problem(3, hidden, 4, rows=1)
     network = Network(weights, TrainingSettings(learning_rate=1, steepness=steepness))
-    network.learn(lessons, 1)
+    network.learn(training_set, 1)
 
     def error():
-        output = equations.forward(weights, lessons.rows[0, :-1].astype(float), steepness)[-1]
-        return ((np.eye(4)[lessons.labels[0]] - output) ** 2).sum() / 2
+        output = equations.forward(weights, training_set.rows[0, :-1].astype(float), steepness)[-1]
+        return ((np.eye(4)[training_set.labels[0]] - output) ** 2).sum() / 2
 
     for layer, updated in zip(weights, network.weights, strict=True):
         for at in np.ndindex(layer.shape):
@@ -94,33 +94,33 @@ def test_an_update_is_the_finite_difference_gradient_of_eq_8(hidden, steepness):
 
 def test_where_the_updates_are_cut_changes_nothing():
     def weights_after(pieces):
-        weights, lessons = problem(4, 20, 3)
+        weights, training_set = problem(4, 20, 3)
         network = Network(weights, TrainingSettings())
         for piece in pieces:
-            network.learn(lessons, piece)
+            network.learn(training_set, piece)
         return [layer.tolist() for layer in network.weights]
 
     assert weights_after([100]) == weights_after([1, 29, 7, 63])
 
 
 def test_every_order_of_the_rows_is_equally_likely():
-    weights, lessons = problem(1, 1, 2, rows=3)
+    weights, training_set = problem(1, 1, 2, rows=3)
     network = Network(weights, TrainingSettings())
     orders = Counter()
     for _ in range(6000):
-        lessons.order[:] = 0, 1, 2
-        network.learn(lessons, 3)
-        orders[tuple(lessons.order)] += 1
+        training_set.order[:] = 0, 1, 2
+        network.learn(training_set, 3)
+        orders[tuple(training_set.order)] += 1
     assert len(orders) == 6
     assert all(abs(count - 1000) < 4 * 29 for count in orders.values())  # sd √(6000 · 1/6 · 5/6)
 
 
 def test_a_decaying_momentum_never_becomes_denormal():
-    weights, lessons = problem(2, 3, 2)
+    weights, training_set = problem(2, 3, 2)
     network = Network(weights, TrainingSettings(momentum=0.9))
-    network.learn(lessons, 30)
-    lessons.rows[:, 0] = 0
-    network.learn(lessons, 3000)
+    network.learn(training_set, 30)
+    training_set.rows[:, 0] = 0
+    network.learn(training_set, 3000)
     assert np.abs(network._state.hidden_steps).min() >= np.finfo(np.float32).tiny
 
 
@@ -133,8 +133,8 @@ def test_it_runs_where_no_cache_can_be_written(tmp_path):
     }
     script = (
         "from mlpaudit.mlp import kernel;"
-        "print(kernel.learn.stats.cache_path, kernel._compiled(lambda: 7)())"
+        "print(kernel.run_updates.stats.cache_path, kernel._compiled(lambda: 7)())"
     )
     printed = subprocess.check_output([sys.executable, "-c", script], env=os.environ | nowhere)
     assert printed.split() == [b"None", b"7"]
-    assert kernel.learn.stats.cache_path
+    assert kernel.run_updates.stats.cache_path

@@ -3,13 +3,13 @@ import numpy as np
 
 from mlpaudit.mlp.simd import (
     WIDTH,
+    broadcast,
     clip,
     load,
     multiply_add,
     power_of_two,
-    spread,
     store,
-    total,
+    sum_lanes,
     with_lane,
 )
 
@@ -21,8 +21,8 @@ def exercise(source, results):
     store(results, 1, multiply_add(a, 3, b))
     store(results, 2, clip(b, 20, 25.0))
     store(results, 3, power_of_two(b - 24))
-    store(results, 4, spread(total(a)))
-    store(results, 5, with_lane(spread(1), 3, 9.0))
+    store(results, 4, broadcast(sum_lanes(a)))
+    store(results, 5, with_lane(broadcast(1), 3, 9.0))
 
 
 def test_each_operation_acts_lane_by_lane():
