@@ -1,4 +1,4 @@
-"""Scores as a table of numbers, and which class each column belongs to."""
+"""Convert scores to a 2-D array, and work out which class each column belongs to."""
 
 import re
 from collections import Counter
@@ -14,13 +14,13 @@ from mlpaudit.errors import InputError
 from mlpaudit.words import counted, listed, quoted
 
 MOST_SCORES = 200_000_000
-"""Rows times classes. Ranking needs them all in memory, at 8 bytes each and copies."""
+"""The limit on rows times classes. Ranking holds them all in memory, at 8 bytes each."""
 
 _NEGATIVE_OF = {"1": ("0", "-1"), "true": ("false",), "yes": ("no",), "positive": ("negative",)}
 
 
 def score_table(scores: Any) -> tuple[Array, Sequence[object] | None]:
-    """(rows, columns) of floats, with the columns' names where a frame or mapping has them."""
+    """The scores as a (rows, columns) array, and the column names if the input has any."""
     named = isinstance(scores, Mapping)
     names = list(scores) if named else column_names(scores)
     try:
@@ -39,13 +39,13 @@ def score_table(scores: Any) -> tuple[Array, Sequence[object] | None]:
 
 
 def column_names(table: object) -> list[object] | None:
-    """Those of a pandas, Polars or Arrow table."""
+    """The column names of a pandas, Polars or Arrow table, or None for anything else."""
     names = getattr(table, "column_names" if hasattr(table, "num_columns") else "columns", None)
     return None if names is None else list(names)
 
 
 def only_numbered(names: Sequence[object]) -> bool:
-    """Whether these are what a frame made from an array calls its columns."""
+    """Whether the names are 0, 1, 2, …, which pandas gives a frame made from an array."""
     return list(names) == list(range(len(names)))
 
 
@@ -60,33 +60,38 @@ def refuse_too_many(scores: int) -> None:
 def column_classes(
     names: Sequence[object] | None, width: int, classes: set[str], labelling: Labelling
 ) -> list[str]:
-    """The class of each of several columns: by name, by --labels, or as 0, 1, …"""
+    """The class of each score column: from its name, or else from --labels, or else 0, 1, …"""
     if names is None or (only_numbered(names) and not classes <= set(map(str, names))):
-        names = _unnamed(width, classes, labelling)
+        names = _default_names(width, classes, labelling)
     if len(names) != width:
         raise InputError(f"there are {len(names):,} names for {width:,} columns of scores.")
     found = named_classes(names, classes, labelling)
     if "" in found:
         raise InputError(f"score column {found.index('') + 1} has no name. Name it for its class.")
-    if twice := [name for name, times in Counter(found).items() if times > 1]:
-        raise InputError(f"more than one column of scores is for {listed(twice)}. Keep one each.")
+    if repeated := [name for name, times in Counter(found).items() if times > 1]:
+        raise InputError(
+            f"more than one column of scores is for {listed(repeated)}. Keep one each."
+        )
     return found
 
 
 def named_classes(names: Sequence[object], classes: set[str], labelling: Labelling) -> list[str]:
-    """The names as labels, less a prefix that they share, such as `p_`, if that makes classes."""
+    """Column names as labels, without a shared prefix if that reveals the classes.
+
+    With the classes cat and dog, the columns `p_cat` and `p_dog` become `cat` and `dog`.
+    """
     texts = [labelling.text(name) or "" for name in names]
     for cut in (0, *(found.end() for found in re.finditer(r"[\W_]", texts[0]))):
         if not all(text.startswith(texts[0][:cut]) for text in texts):
             break
-        rests = [labelling.text(text[cut:]) or "" for text in texts]
-        if not classes.isdisjoint(rests):
-            return rests
+        stripped = [labelling.text(text[cut:]) or "" for text in texts]
+        if not classes.isdisjoint(stripped):
+            return stripped
     return texts
 
 
 def usual_positive(classes: set[str]) -> str | None:
-    """The positive class where the labels say so themselves: 1 beside 0, yes beside no."""
+    """The positive class by convention, such as 1 against 0 or yes against no, if there is one."""
     if classes == {"0"}:
         return "1"
     for label in classes:
@@ -104,7 +109,7 @@ def no_column_error(lacking: set[str], columns: Sequence[str]) -> InputError:
     )
 
 
-def _unnamed(width: int, classes: set[str], labelling: Labelling) -> Sequence[object]:
+def _default_names(width: int, classes: set[str], labelling: Labelling) -> Sequence[object]:
     if len(labelling.labels) == width:
         return labelling.labels
     numbers = [str(number) for number in range(width)]

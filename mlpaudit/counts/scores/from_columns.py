@@ -1,4 +1,4 @@
-"""Columns of truth and scores become Evidence: a confusion matrix, and scores over its labels."""
+"""Build Evidence from labels and scores: a confusion matrix, and the scores aligned with it."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -30,7 +30,7 @@ Place = Callable[[int], str]
 
 @dataclass(frozen=True, eq=False)
 class Scored:
-    """Evidence with scores, and what was decided on the way."""
+    """What `from_scores` returns: the evidence, and notes on how the scores were interpreted."""
 
     evidence: Evidence
     notes: tuple[str, ...]
@@ -38,7 +38,7 @@ class Scored:
     """Which of the input's rows are counted."""
 
     def subset(self, rows: Array) -> Evidence:
-        """The evidence in some of the input's rows, by index or mask, over the same labels."""
+        """The evidence for a slice of the input's rows (indexes or a mask), with all the labels."""
         whole, confusion = self.evidence.probabilities, self.evidence.confusion
         assert whole is not None
         assert confusion is not None
@@ -50,6 +50,7 @@ class Scored:
 
     @cached_property
     def _positions(self) -> Array:
+        """Each input row's index among the kept rows."""
         return np.cumsum(self.kept) - 1
 
 
@@ -67,44 +68,47 @@ def from_scores(
     given: Given | None = None,
     place: Place = "at index {}".format,
 ) -> Scored:
-    """Evidence from a row of scores, or one score, for each true label.
+    """Evidence from true labels and, for each row, one score or a score for each class.
 
-    `y_pred` may be None, and either column of labels may be `Coded`. `columns` names the scores.
-    `given` says what a single column is, where that should not be worked out from it. `place`
-    names a row in an error.
+    If `y_pred` is None or there is a `threshold`, the predictions are derived from the scores.
+    Either column of labels may be `Coded`. `columns` names the score columns. `given` says what a
+    single column means, which is otherwise inferred. `place` describes a row in an error.
     """
     labelling = labelling or Labelling()
-    true, offered = _coded(y_true, "y_true"), None if y_pred is None else _coded(y_pred, "y_pred")
+    true, supplied_pred = (
+        _coded(y_true, "y_true"),
+        None if y_pred is None else _coded(y_pred, "y_pred"),
+    )
     values, names = score_table(scores)
-    _refuse_uneven(len(true.codes), offered, len(values))
-    sizes = None if weights is None else checked_weights(weights, len(values))
-    classes = _classes(true, labelling) | _classes(offered, labelling) | labelling.declared
+    _refuse_unequal_lengths(len(true.codes), supplied_pred, len(values))
+    row_weights = None if weights is None else checked_weights(weights, len(values))
+    classes = _classes(true, labelling) | _classes(supplied_pred, labelling) | labelling.declared
     names = names if columns is None else columns
     table = ScoreTable(values, names, classes, labelling, logits, labelling.text(positive))
-    layout = table.layout(offered, given or (None if threshold is None else "positive"))
-    if layout.given == "top" and threshold is not None:
+    meaning = table.interpret(supplied_pred, given or (None if threshold is None else "positive"))
+    if meaning.given == "top" and threshold is not None:
         raise InputError("a threshold cannot be put on the top class's confidence. Leave it out.")
-    if offered is None or threshold is not None:
-        pred, ties, rule = table.decide(layout, threshold)
+    if supplied_pred is None or threshold is not None:
+        pred, ties, rule = table.predict(meaning, threshold)
     else:
-        pred, ties, rule = offered, None, ""
+        pred, ties, rule = supplied_pred, None, ""
 
-    answered = _answered(true, pred, labelling)
-    unscored = _unscored(table, answered, place)
-    confusion = _confusion(true, pred, sizes, ~unscored, layout, labelling, place)
-    kept = answered & ~unscored
+    labelled = _labelled_rows(true, pred, labelling)
+    unscored = _unscored_rows(table, labelled, place)
+    confusion = _confusion(true, pred, row_weights, ~unscored, meaning, labelling, place)
+    kept = labelled & ~unscored
     rows = slice(None) if kept.all() else kept
     probabilities = _probabilities(
         replace(table, values=values[rows]),
-        layout,
+        meaning,
         confusion,
-        _indexes(true, confusion.labels, labelling)[rows],
-        _indexes(pred, confusion.labels, labelling)[rows],
-        None if sizes is None else sizes[rows],
+        _label_indexes(true, confusion.labels, labelling)[rows],
+        _label_indexes(pred, confusion.labels, labelling)[rows],
+        None if row_weights is None else row_weights[rows],
     )
-    notes = list(_notes(probabilities, layout, predicted=ties is None))
+    notes = list(_notes(probabilities, meaning, predicted=ties is None))
     if ties is not None:
-        instead = "The predictions in the input are not used. " if offered else ""
+        instead = "The predictions in the input are not used. " if supplied_pred else ""
         notes.append(f"{instead}The prediction is {rule}: {counted(ties[rows].sum(), 'row')} tied.")
     return Scored(Evidence(confusion, probabilities), tuple(notes), kept)
 
@@ -113,7 +117,7 @@ def _coded(column: object, name: str) -> Coded:
     return column if isinstance(column, Coded) else encode(column, name)
 
 
-def _refuse_uneven(rows: int, pred: Coded | None, scored: int) -> None:
+def _refuse_unequal_lengths(rows: int, pred: Coded | None, scored: int) -> None:
     for what, found in (("predictions", len(pred.codes) if pred else rows), ("scores", scored)):
         if found != rows:
             raise InputError(
@@ -132,14 +136,15 @@ def _classes(column: Coded | None, labelling: Labelling) -> set[str]:
     return {text for text in texts if text} - labelling.ignored
 
 
-def _indexes(column: Coded, labels: Sequence[str], labelling: Labelling) -> Array:
+def _label_indexes(column: Coded, labels: Sequence[str], labelling: Labelling) -> Array:
+    """Each row's index in `labels`, or NO_CLASS if its label is not among them."""
     index: dict[str | None, int] = {label: i for i, label in enumerate(labels)}
     found = [index.get(labelling.text(value), NO_CLASS) for value in column.values]
     return np.asarray(np.array(found, dtype=np.intp)[column.codes])
 
 
-def _answered(true: Coded, pred: Coded, labelling: Labelling) -> Mask:
-    """The rows that the rules for labels keep."""
+def _labelled_rows(true: Coded, pred: Coded, labelling: Labelling) -> Mask:
+    """The rows that are left once --ignore and --missing have been applied to the labels."""
     texts = map(labelling.text, true.values)
     kept: Mask = np.array([bool(x) and x not in labelling.ignored for x in texts])[true.codes]
     if labelling.missing == "drop":
@@ -147,8 +152,8 @@ def _answered(true: Coded, pred: Coded, labelling: Labelling) -> Mask:
     return kept
 
 
-def _unscored(table: ScoreTable, needed: Mask, place: Place) -> Mask:
-    """The rows to leave out for want of a score."""
+def _unscored_rows(table: ScoreTable, needed: Mask, place: Place) -> Mask:
+    """The `needed` rows that lack a score. They are an error unless --missing is drop."""
     if np.isfinite(table.values).all():
         return np.zeros(len(needed), dtype=bool)
     infinite = needed & np.isinf(table.values).any(axis=1)
@@ -170,21 +175,27 @@ def _unscored(table: ScoreTable, needed: Mask, place: Place) -> Mask:
 def _confusion(
     true: Coded,
     pred: Coded,
-    sizes: Array | None,
+    row_weights: Array | None,
     scored: Mask,
-    layout: ScoreMeaning,
+    meaning: ScoreMeaning,
     labelling: Labelling,
     place: Place,
 ) -> Confusion:
-    """The counts of the scored rows, over the columns' classes too, which are not declared."""
+    """The confusion matrix of the scored rows.
+
+    A class that only has a score column is among its labels, but is not marked as declared by the
+    user.
+    """
     row, column, rows, amounts = count_pairs(
         Coded(true.codes[scored], true.values),
         Coded(pred.codes[scored], pred.values),
-        None if sizes is None else sizes[scored],
+        None if row_weights is None else row_weights[scored],
     )
-    wider = replace(labelling, labels=[*labelling.labels, *layout.columns])
+    with_score_classes = replace(labelling, labels=[*labelling.labels, *meaning.columns])
     try:
-        cells = resolve(Coded(row, true.values), Coded(column, pred.values), rows, amounts, wider)
+        cells = resolve(
+            Coded(row, true.values), Coded(column, pred.values), rows, amounts, with_score_classes
+        )
     except MissingLabelError as error:
         pair = (true.codes == row[error.first_pair]) & (pred.codes == column[error.first_pair])
         raise error.at(place(int(pair.argmax()))) from None
@@ -197,23 +208,23 @@ def _confusion(
 
 def _probabilities(
     table: ScoreTable,
-    layout: ScoreMeaning,
+    meaning: ScoreMeaning,
     confusion: Confusion,
     true: Array,
     pred: Array,
     weights: Array | None,
 ) -> Probabilities:
     labels, positive = confusion.labels, None
-    scores = table.values if layout.given == "classes" else table.values[:, 0]
-    if layout.given == "classes":
-        scores = _in_label_order(table, layout.columns, labels, true, pred)
-    elif layout.given == "positive":
-        if set(labels) != set(layout.columns):
+    scores = table.values if meaning.given == "classes" else table.values[:, 0]
+    if meaning.given == "classes":
+        scores = _in_label_order(table, meaning.columns, labels, true, pred)
+    elif meaning.given == "positive":
+        if set(labels) != set(meaning.columns):
             raise InputError(
-                f"one column of scores stands for {listed(layout.columns)}, so neither can be "
+                f"one column of scores stands for {listed(meaning.columns)}, so neither can be "
                 "ignored. Leave out --ignore, or give a column for each class."
             )
-        positive = labels.index(layout.columns[1])
+        positive = labels.index(meaning.columns[1])
     elif scale_of(scores) == "margins":
         raise InputError(
             f"the top class's confidence runs from {scores.min():g} to {scores.max():g}. "
@@ -221,13 +232,18 @@ def _probabilities(
         )
     odds = log_odds_of(scores) if table.logits else None
     scores = scores if odds is None else probability_of(odds)
-    return Probabilities(labels, true, pred, scores, layout.given, positive, weights, odds)
+    return Probabilities(labels, true, pred, scores, meaning.given, positive, weights, odds)
 
 
 def _in_label_order(
     table: ScoreTable, columns: list[str], labels: tuple[str, ...], true: Array, pred: Array
 ) -> Array:
-    """A column for each label and then the ignored ones. A class with none gets the least score."""
+    """The score columns in the order of `labels`, followed by those of ignored classes.
+
+    A class without a column gets the lowest possible score. If the class occurs in the rows, that
+    is allowed only where the other columns already sum to 1 and none of them could be its own under
+    another spelling.
+    """
     order = [*labels, *(name for name in columns if name in table.labelling.ignored)]
     if order == columns:
         return table.values
@@ -247,12 +263,13 @@ def _in_label_order(
     return arranged
 
 
-def _notes(p: Probabilities, layout: ScoreMeaning, *, predicted: bool) -> Iterator[str]:
+def _notes(p: Probabilities, meaning: ScoreMeaning, *, predicted: bool) -> Iterator[str]:
+    """Tell the user how the scores were read. `predicted` means the predictions were supplied."""
     if p.given == "top":
         yield "The scores are read as the confidence in each row's predicted class."
     elif p.given == "positive":
-        yield f"The scores are read as those of the class {quoted(layout.columns[1])}."
-    elif lacking := sort_labels(set(p.labels) - set(layout.columns)):
+        yield f"The scores are read as those of the class {quoted(meaning.columns[1])}."
+    elif lacking := sort_labels(set(p.labels) - set(meaning.columns)):
         yield f"There is no column for {listed(lacking)}, which scores least in every row."
     if p.log_odds is not None:
         yield f"The {'sigmoid' if p.scores.ndim == 1 else 'softmax'} made logits probabilities."

@@ -1,4 +1,4 @@
-"""A classifier's scores, row by row, beside the truth, and the summaries that measures read."""
+"""A classifier's scores for each row, and the cached summaries that measures are computed from."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,13 +11,16 @@ from mlpaudit.counts.scores.ranking import Ranking, rank, rank_under
 from mlpaudit.counts.scores.scales import Scale, scale_of
 
 Given = Literal["classes", "positive", "top"]
+"""What the scores are: a column for each class, the positive class's score alone, or the confidence
+in the predicted (top) class alone."""
 
 LEAST_PROBABILITY = 2.0**-52
-"""Log loss takes a smaller probability as this one, so that one row cannot make it infinite."""
+"""Log loss clips probabilities to at least this, so that one row cannot make it infinite."""
 
 
 class Bins(NamedTuple):
-    """For each bin of confidence: its rows (or weight), and their confidence and hits, summed."""
+    """Calibration bins: each one's total weight, summed confidence and weight of correct
+    forecasts."""
 
     amount: Array
     confidence: Array
@@ -32,9 +35,10 @@ class Pool(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Probabilities:
-    """Scores over the same labels, in the same order, as the confusion matrix they go with.
+    """Scores whose labels are the same, and in the same order, as their confusion matrix's.
 
-    Build one with `counts.scored.from_scores`. Every summary is worked out once and kept.
+    Build one with `from_columns.from_scores`. The scores need not be true probabilities: `scale`
+    says whether they are.
     """
 
     labels: tuple[str, ...]
@@ -49,12 +53,12 @@ class Probabilities:
     """
     given: Given = "classes"
     positive: int | None = None
-    """The class that a single column belongs to, out of two."""
+    """Where `given` is "positive", the index (0 or 1) of the class that the scores are for."""
     weights: Array | None = None
     log_odds: Array | None = None
-    """The same scores from logits, where sure rows have not all been rounded to 1."""
+    """Kept where logits were given, since confident rows' probabilities round to 1 and then tie."""
     whole_scale: Scale | None = None
-    """The scale of the input that these rows were taken from."""
+    """In a slice, the scale of the whole input, so that every slice is treated alike."""
 
     def take(self, rows: Array) -> "Probabilities":
         """Some of the rows, by index or mask."""
@@ -74,14 +78,16 @@ class Probabilities:
 
     @cached_property
     def matrix(self) -> Array:
-        """A column for each class. The other class of two has the rest of the probability."""
+        """The scores with a column for each class. A single p gives the negative class 1 − p."""
         if self.given != "positive":
             return self.scores
-        return self._both(self.scores, -self.scores if self.scale == "margins" else 1 - self.scores)
+        return self._two_columns(
+            self.scores, -self.scores if self.scale == "margins" else 1 - self.scores
+        )
 
     @cached_property
     def sizes(self) -> Array:
-        """Each row's weight, which is 1 where there are none."""
+        """Each row's weight, or 1 if the rows are not weighted."""
         return np.ones(len(self.true)) if self.weights is None else self.weights
 
     @cached_property
@@ -89,7 +95,7 @@ class Probabilities:
         return float(self.sizes.sum())
 
     def summed(self, values: Array) -> float:
-        """The weighted sum of one value a row."""
+        """The weighted sum of `values`, which holds one value for each row."""
         return float((values if self.weights is None else values * self.weights).sum())
 
     @cached_property
@@ -99,24 +105,31 @@ class Probabilities:
 
     @cached_property
     def squared_errors(self) -> Array:
-        """Each row's squared distance from 1 for its true class and 0 for the others."""
+        """Each row's squared distance from its one-hot truth: its term in the Brier score."""
         errors = self.matrix.copy()
         errors[np.arange(len(self.true)), self.true] -= 1
         return np.asarray(np.einsum("ij,ij->i", errors, errors))
 
     @cached_property
     def surprises(self) -> Array:
-        """Each row's −ln of the probability of its true class."""
+        """Each row's −ln(probability of its true class): its term in the log loss."""
         return np.asarray(0 - np.log(np.clip(self.of_truth, LEAST_PROBABILITY, 1)))
 
     def within_top(self, k: int) -> Array:
-        """Whether each true class is among the k highest. Tied classes share the last places."""
-        ahead, tied = self._places
+        """Each row's top-k credit: 1 if its true class is among the k highest, and 0 if not.
+
+        A tie across the cut earns the chance of being inside if ties were broken at random.
+        """
+        ahead, tied = self._true_class_rank
         return np.asarray(np.clip((min(k, self.matrix.shape[1]) - ahead) / tied, 0, 1))
 
     @cached_property
     def forecasts(self) -> tuple[Array, Mask]:
-        """Each row's confidence, and whether what it was confident of came true."""
+        """The pairs that calibration compares: each row's confidence, and whether it came true.
+
+        The forecast is of the positive class where only its score is given, and else of the top
+        class.
+        """
         if self.given != "classes":
             return self.scores, self.true == (self.pred if self.given == "top" else self.positive)
         rows, top = np.arange(len(self.true)), self.scores.argmax(axis=1)
@@ -125,7 +138,7 @@ class Probabilities:
         return confidence, self.true == np.where(predicted_is_top, self.pred, top)
 
     def bin_of(self, bins: int) -> Array:
-        """Each row's bin. Bins are of equal width and hold their lower edge, the last also 1."""
+        """Each row's calibration bin. Bins are [low, high) of equal width; the last includes 1."""
         return np.searchsorted(np.arange(1, bins) / bins, self.forecasts[0], "right")
 
     def binned(self, bins: int) -> Bins:
@@ -137,21 +150,23 @@ class Probabilities:
 
     @property
     def rankings(self) -> list[Ranking]:
-        """Each class against the rest."""
+        """A one-vs-rest ranking for each class."""
         return self._rankings[0]
 
     @property
     def balanced_rankings(self) -> list[Ranking]:
-        """The same, with the rows weighted as if all classes were of one size."""
+        """One-vs-rest rankings with the rows reweighted so that every class has equal weight."""
         return self._rankings[1]
 
     def pooled(self, classes: Mask) -> Pool:
+        """One ranking of all the (row, class) pairs of these classes, for a micro average."""
         key = classes.tobytes()
         if key not in self._pools:
-            chosen, rows = np.flatnonzero(classes), self._weighty
+            chosen, rows = np.flatnonzero(classes), self._weighted_rows
             merits = self.merits[rows]
             if self.given == "positive" and self.log_odds is None and self.scale != "margins":
-                merits = self._both(self.scores, np.round(1 - self.scores, 15))[rows]  # 1 - .7 = .3
+                # Rounding makes 1 - 0.7 tie with another row's 0.3, which in floats it does not.
+                merits = self._two_columns(self.scores, np.round(1 - self.scores, 15))[rows]
             if len(chosen) < merits.shape[1]:
                 merits = merits[:, chosen]
             positive = self.true[rows, None] == chosen
@@ -161,7 +176,7 @@ class Probabilities:
 
     @cached_property
     def _rankings(self) -> tuple[list[Ranking], list[Ranking]]:
-        rows = self._weighty
+        rows = self._weighted_rows
         true, sizes = self.true[rows], self.sizes[rows]
         shares = sizes / np.bincount(true, sizes)[true]
         pairs = [
@@ -171,20 +186,23 @@ class Probabilities:
         return [plain for plain, _ in pairs], [balanced for _, balanced in pairs]
 
     @cached_property
-    def _places(self) -> tuple[Array, Array]:
-        """How many classes outscore each row's true class, and how many, with it, tie."""
+    def _true_class_rank(self) -> tuple[Array, Array]:
+        """For each row, how many classes outscore the true one, and how many tie (itself too)."""
         own = self.merits[np.arange(len(self.true)), self.true][:, None]
         return (self.merits > own).sum(axis=1), (self.merits == own).sum(axis=1)
 
     @cached_property
     def merits(self) -> Array:
-        """A column for each class that orders rows as its scores do, with nothing rounded away."""
+        """The (rows, classes) values to rank by: log odds if kept, as they lose no precision.
+
+        The negative class of a single column gets −score, which orders the rows as 1 − p does.
+        """
         merits = self.scores if self.log_odds is None else self.log_odds
-        return self._both(merits, -merits) if self.given == "positive" else merits
+        return self._two_columns(merits, -merits) if self.given == "positive" else merits
 
     @cached_property
-    def _weighty(self) -> slice | Mask:
-        """The rows that have any weight."""
+    def _weighted_rows(self) -> slice | Mask:
+        """The rows whose weight is above 0."""
         return slice(None) if self.weights is None or self.weights.all() else self.weights > 0
 
     @cached_property
@@ -195,5 +213,5 @@ class Probabilities:
     def _bins(self) -> dict[int, Bins]:
         return {}
 
-    def _both(self, positive: Array, other: Array) -> Array:
+    def _two_columns(self, positive: Array, other: Array) -> Array:
         return np.column_stack([other, positive] if self.positive else [positive, other])

@@ -1,4 +1,4 @@
-"""How one column of scores orders a class's rows against the rest: all that ROC and PR need."""
+"""Rank one class's rows against the rest by score. ROC and precision-recall curves follow."""
 
 from typing import NamedTuple
 
@@ -8,12 +8,13 @@ from mlpaudit.counts.class_counts import Array, Mask
 
 
 class Ranking(NamedTuple):
-    """One step for each distinct score of a positive row, from the highest down.
+    """The steps of a one-vs-rest curve: one for each distinct score of a positive, highest first.
 
-    Amounts are rows, or sums of weights.
+    Each array has an entry for each step. Counts are sums of weights where the rows are weighted.
     """
 
     levels: Array
+    """The step's score."""
     hits: Array
     """The positives with exactly this score."""
     above: Array
@@ -28,24 +29,27 @@ class Ranking(NamedTuple):
 
     @property
     def beaten(self) -> Array:
-        """The share of negatives that each step outscores. A tie counts a half."""
+        """The share of negatives that each step outscores, with ties as half.
+
+        Its mean over the positives is the ROC AUC.
+        """
         return np.asarray(1 - (self.above + self.through) / (2 * self.negatives or 1))
 
     @property
     def precision(self) -> Array:
-        """The precision of calling positive every row down to each step."""
+        """The precision when the threshold is set at each step's score."""
         found = np.cumsum(self.hits)
         return np.asarray(found / (found + self.through))
 
 
 def rank(scores: Array, positive: Mask, weights: Array | None = None) -> Ranking:
-    """Rank rows whose weights, if any, are above 0."""
+    """The ranking of the `positive` rows against the others. Any weights must be above 0."""
     if weights is not None:
         return rank_under(scores, positive, weights)[0]
     levels, hits = np.unique(scores[positive], return_counts=True)
     others = scores[~positive]
     others.sort()  # with no weights to carry along, this is several times faster than an argsort
-    above, through = (len(others) - ends[::-1] for ends in _ends(others, levels))
+    above, through = (len(others) - ends[::-1] for ends in _counts_up_to(others, levels))
     return Ranking(levels[::-1], hits[::-1].astype(float), above, through, float(len(others)))
 
 
@@ -58,7 +62,7 @@ def rank_under(scores: Array, positive: Mask, *weightings: Array) -> list[Rankin
     is_first = np.ones(len(own), dtype=bool)
     is_first[1:] = own_scores[1:] != own_scores[:-1]
     levels, starts = own_scores[is_first], np.flatnonzero(is_first)
-    above, through = (len(others) - ends[::-1] for ends in _ends(scores[others], levels))
+    above, through = (len(others) - ends[::-1] for ends in _counts_up_to(scores[others], levels))
     rankings = []
     for weights in weightings:
         hits = np.add.reduceat(weights[own], starts)
@@ -70,6 +74,6 @@ def rank_under(scores: Array, positive: Mask, *weightings: Array) -> list[Rankin
     return rankings
 
 
-def _ends(ascending: Array, levels: Array) -> tuple[Array, Array]:
+def _counts_up_to(ascending: Array, levels: Array) -> tuple[Array, Array]:
     """How many values are at most each level, and how many are below it."""
     return np.searchsorted(ascending, levels, "right"), np.searchsorted(ascending, levels, "left")

@@ -1,4 +1,4 @@
-"""What kind of numbers some scores are, and how logits become probabilities."""
+"""Tell whether scores are probabilities, and convert logits to probabilities."""
 
 from typing import Literal
 
@@ -7,10 +7,11 @@ import numpy as np
 from mlpaudit.counts.class_counts import Array
 
 Scale = Literal["probabilities", "outputs", "margins"]
-"""Probabilities sum to 1 in each row. Outputs only lie between 0 and 1. Margins only rank."""
+"""Probabilities lie in [0, 1] and sum to 1 in each row. Outputs lie in [0, 1] but do not sum to 1,
+like independent sigmoids. Margins are any other numbers, and can only be ranked."""
 
 FLOAT_SLACK = 1e-6
-"""How far single precision can carry a probability past 0 or 1."""
+"""How far outside [0, 1] a probability may lie through float32 rounding."""
 
 _ALWAYS_ROUNDING = 0.0100001  # a softmax in bfloat16 is off by up to 0.008
 _NEVER_ROUNDING = 0.2
@@ -24,12 +25,16 @@ def scale_of(scores: Array) -> Scale:
 
 
 def largest_excess(scores: Array) -> float:
-    """How far from 1 any row's sum is."""
+    """The largest distance of a row's sum from 1."""
     return float(np.abs(np.einsum("ij->i", scores) - 1).max(initial=0))
 
 
 def sums_to_one(scores: Array) -> bool:
-    """Whether rounding, to the decimals that the scores have, explains every row's sum."""
+    """Whether every row sums to 1, apart from rounding.
+
+    Up to 0.01 off is always accepted, and over 0.2 never. In between, the scores must have been
+    rounded to d ≤ 4 decimals, which can move a sum by half of 10^−d for each column.
+    """
     excess = largest_excess(scores)
     if not _ALWAYS_ROUNDING < excess <= _NEVER_ROUNDING:
         return excess <= _ALWAYS_ROUNDING
@@ -41,19 +46,19 @@ def sums_to_one(scores: Array) -> bool:
 
 
 def log_odds_of(logits: Array) -> Array:
-    """ln(p / (1 − p)) for each p of the softmax. A single column is that already."""
+    """ln(p / (1 − p)) for each softmax probability p. A single column of logits is that already."""
     logits = np.clip(logits, -_LARGEST_LOGIT, _LARGEST_LOGIT)
     if logits.ndim == 1:
         return logits
     top = np.arange(len(logits)), logits.argmax(axis=1)
-    behind = logits - logits[top][:, None]
-    behind[top] = -np.inf
-    second = behind.max(axis=1, keepdims=True)
-    # The others are summed apart from the top class, beside which they can round to nothing.
-    others = second + np.log(np.exp(behind - second).sum(axis=1, keepdims=True))
-    odds: Array = behind - np.log1p(np.exp(others) - np.exp(behind))
+    below_top = logits - logits[top][:, None]
+    below_top[top] = -np.inf
+    second = below_top.max(axis=1, keepdims=True)
+    # Take the log-sum-exp of the other classes without the top one, which could swamp them.
+    others = second + np.log(np.exp(below_top - second).sum(axis=1, keepdims=True))
+    odds: Array = below_top - np.log1p(np.exp(others) - np.exp(below_top))
     odds[top] = -others[:, 0]
-    return np.where(behind == 0, -others, odds)  # a class that ties with the top one stays tied
+    return np.where(below_top == 0, -others, odds)  # a class that ties with the top one stays tied
 
 
 def probability_of(log_odds: Array) -> Array:

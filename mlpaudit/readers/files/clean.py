@@ -1,4 +1,4 @@
-"""One file's rows, without those that are no data: blank rows, repeated headers and totals."""
+"""Read one file's rows, skip blank rows and repeated headers, and refuse a row of totals."""
 
 import re
 from dataclasses import dataclass, replace
@@ -29,12 +29,15 @@ _MISREAD = re.compile('\n|\0(?: *"|\ufeff)')
 
 @dataclass(frozen=True)
 class FileRows:
+    """The rows of one file, with the file itself and the columns that were chosen from it."""
+
     opened: FileTable | HeaderlessFile
     choice: Choice
     rows: Rows
 
     @property
     def columns(self) -> dict[str, str]:
+        """The name of the column that plays each role."""
         if isinstance(self.opened, FileTable):
             return self.choice.names(self.opened)
         heading = self.opened.heading
@@ -42,122 +45,134 @@ class FileRows:
 
 
 def read_table_rows(
-    sheet: FileTable,
+    table: FileTable,
     choice: Choice,
     read_options: ReadOptions,
     context: ReadContext,
     *,
     in_order: bool,
 ) -> FileRows:
-    _refuse_scores_as_labels(sheet, choice, read_options)
-    fetch = RowQuery(sheet, choice, context, read_options.multilabel is not None)
-    method = RowQuery.in_order if in_order else RowQuery.counted
-    rows = method(fetch)
-    if _may_be_misread(rows) and sheet.read_again():
-        rows = method(fetch)
-    rows = _as_labels(rows, read_options, decimal_comma=sheet.decimal_comma)
-    if sheet.blank() and _unlabelled(rows).any():
-        rows = method(replace(fetch, mark_blanks=True))
-        rows = _as_labels(rows, read_options, decimal_comma=sheet.decimal_comma)
-        rows = _without_blank_rows(rows, fetch)
-    rows = _without_repeated_headers(rows, sheet, choice, context)
+    """Read and clean a table's rows: all of them if `in_order`, or else the distinct ones."""
+    _refuse_scores_as_labels(table, choice, read_options)
+    query = RowQuery(table, choice, context, read_options.multilabel is not None)
+    run_query = RowQuery.all_rows if in_order else RowQuery.distinct_rows
+    rows = run_query(query)
+    if _may_be_misread(rows) and table.switch_to_clean_copy():
+        rows = run_query(query)
+    rows = _with_normalised_labels(rows, read_options, decimal_comma=table.decimal_comma)
+    if table.blank_row_condition() and _unlabelled(rows).any():
+        rows = run_query(replace(query, mark_blanks=True))
+        rows = _with_normalised_labels(rows, read_options, decimal_comma=table.decimal_comma)
+        rows = _without_blank_rows(rows, query)
+    rows = _without_repeated_headers(rows, table, choice, context)
     if not len(rows):
-        raise no_rows_error(sheet.name)
-    refuse_totals(rows, sheet, choice, read_options.labelling, context)
+        raise no_rows_error(table.name)
+    refuse_totals(rows, table, choice, read_options.labelling, context)
     if read_options.multilabel is None:
         _refuse_long_labels(rows, context)
-    _refuse_bad_numbers(rows, choice.names(sheet), context)
+    _refuse_bad_numbers(rows, choice.names(table), context)
     context.finish_file()
-    return FileRows(sheet, choice, rows)
+    return FileRows(table, choice, rows)
 
 
 def read_headerless_rows(
-    bare: HeaderlessFile, role: Role | None, read_options: ReadOptions, context: ReadContext
+    headerless: HeaderlessFile, role: Role | None, read_options: ReadOptions, context: ReadContext
 ) -> FileRows:
-    """A file without column names, which holds the labels of one role, or else scores."""
+    """Read a file without column names as the labels of `role`, or as scores if that is None."""
     for option, name in (("id", read_options.id), (role, role and getattr(read_options, role))):
-        if name and name_key(name) != name_key(bare.heading or ""):
+        if name and name_key(name) != name_key(headerless.heading or ""):
             raise InputError(
-                f"{bare.name} has no column {quoted(name)}: it holds one value a row. "
+                f"{headerless.name} has no column {quoted(name)}: it holds one value a row. "
                 f"Leave out --{option}."
             )
-    values = bare.values
-    marks = {MARK: context.mark(len(values), lambda rows: bare.place(int(rows[0])))}
+    values = headerless.values
+    marks = {MARK: context.mark(len(values), lambda rows: headerless.place(int(rows[0])))}
     if role is None:
-        rows = Rows({}, marks | {SCORES: headerless_scores(bare)})
+        rows = Rows({}, marks | {SCORES: headerless_scores(headerless)})
     elif values.ndim == 1:
-        codes, raw = encode(values, bare.name)
+        codes, raw = encode(values, headerless.name)
         if values.dtype == bool:  # as every other format spells them
             raw = ["true" if value else "false" for value in raw]
         rows = Rows({role: Coded(codes.astype(np.intp), raw)}, marks)
     elif read_options.multilabel is not None:
-        distinct, codes = np.unique(_indicators(bare), axis=0, return_inverse=True)
+        distinct, codes = np.unique(_indicators(headerless), axis=0, return_inverse=True)
         rows = Rows({role: Coded(codes.ravel(), list(map(str, distinct.tolist())))}, marks)
     else:
-        rows = Rows({role: _one_hot(bare, read_options)}, marks)
-        context.notes.append(f"The rows of {bare.name} are one-hot, and mark their class's column.")
-    rows = _as_labels(rows, read_options)
+        rows = Rows({role: _one_hot(headerless, read_options)}, marks)
+        context.notes.append(
+            f"The rows of {headerless.name} are one-hot, and mark their class's column."
+        )
+    rows = _with_normalised_labels(rows, read_options)
     if read_options.multilabel is None:
         _refuse_long_labels(rows, context)
     context.finish_file()
-    return FileRows(bare, Choice(), rows)
+    return FileRows(headerless, Choice(), rows)
 
 
-def headerless_scores(bare: HeaderlessFile) -> Array:
+def headerless_scores(headerless: HeaderlessFile) -> Array:
     try:
-        return bare.values.astype(float).reshape(len(bare.values), -1)
+        return headerless.values.astype(float).reshape(len(headerless.values), -1)
     except ValueError as error:
-        raise InputError(f"{bare.name} must hold only numbers, to be scores: {error}.") from error
-
-
-def _indicators(bare: HeaderlessFile) -> Array:
-    odd = ((bare.values != 0) & (bare.values != 1)).any(axis=1)
-    if odd.any():
         raise InputError(
-            f"{bare.place(int(odd.argmax()))}: a row of labels may hold only 0 and 1. "
+            f"{headerless.name} must hold only numbers, to be scores: {error}."
+        ) from error
+
+
+def _indicators(headerless: HeaderlessFile) -> Array:
+    invalid = ((headerless.values != 0) & (headerless.values != 1)).any(axis=1)
+    if invalid.any():
+        raise InputError(
+            f"{headerless.place(int(invalid.argmax()))}: a row of labels may hold only 0 and 1. "
             "Give one label a row, or cut scores at a threshold first."
         )
-    return bare.values.astype(np.uint8)
+    return headerless.values.astype(np.uint8)
 
 
-def _one_hot(bare: HeaderlessFile, read_options: ReadOptions) -> Coded:
-    table = _indicators(bare)
-    if (odd := table.sum(axis=1) != 1).any():
+def _one_hot(headerless: HeaderlessFile, read_options: ReadOptions) -> Coded:
+    """The class that each one-hot row marks: named by --labels if they fit, or else 0, 1, …"""
+    indicators = _indicators(headerless)
+    if (invalid := indicators.sum(axis=1) != 1).any():
         raise InputError(
-            f"{bare.place(int(odd.argmax()))}: the row marks no class, or several. "
+            f"{headerless.place(int(invalid.argmax()))}: the row marks no class, or several. "
             "If that is meant, add --multilabel '|'."
         )
-    width = table.shape[1]
+    width = indicators.shape[1]
     return Coded(
-        table.argmax(axis=1),
+        indicators.argmax(axis=1),
         read_options.labels if len(read_options.labels) == width else range(width),
     )
 
 
-def _refuse_scores_as_labels(sheet: FileTable, choice: Choice, read_options: ReadOptions) -> None:
-    """Where the first rows show it, before millions of different numbers are counted."""
+def _refuse_scores_as_labels(table: FileTable, choice: Choice, read_options: ReadOptions) -> None:
+    """Refuse predictions whose first rows are scores, before grouping millions of them."""
     if read_options.labels or read_options.multilabel or not {TRUE, PRED} <= choice.columns.keys():
         return
-    true, pred = ({row[choice.columns[x]].strip() for row in sheet.sample} for x in (TRUE, PRED))
+    true, pred = ({row[choice.columns[x]].strip() for row in table.sample} for x in (TRUE, PRED))
     if len(pred) > SAMPLE_ROWS / 10 and not any(map(is_fractional, true)):
         try:
             refuse_continuous(true, pred)
         except InputError as error:
-            raise InputError(f"{sheet.name}: {error}") from error
+            raise InputError(f"{table.name}: {error}") from error
 
 
 def _may_be_misread(rows: Rows) -> bool:
-    """A line break or a quote in a label may be the engine's misreading of the line."""
+    """Whether a label suggests that DuckDB split a line wrongly.
+
+    The signs are a line break in the label, or a quote or byte order mark at its start. The labels
+    are joined with NULs so that one search covers a column.
+    """
     cells = (filter(None, column.values) for column in rows.text.values())
     return any(_MISREAD.search("\0" + "\0".join(map(str, column))) for column in cells)
 
 
-def _as_labels(rows: Rows, read_options: ReadOptions, *, decimal_comma: bool = False) -> Rows:
-    """Each distinct cell becomes its label here, once. All that follows compares labels."""
+def _with_normalised_labels(
+    rows: Rows, read_options: ReadOptions, *, decimal_comma: bool = False
+) -> Rows:
+    """Turn each distinct cell into its label, so that later steps can compare with ==."""
     labelling = read_options.labelling
 
-    def plain(cell: object) -> object:
-        """Whole numbers as np.savetxt and spreadsheets write them: 1.000e+00, or 1,0 beside `;`."""
+    def as_whole_number(cell: object) -> object:
+        """Read `1.000e+00` (from np.savetxt) and `1,0` (with a decimal comma) as the integer 1."""
         if not isinstance(cell, str) or not ("+" in cell or "," in cell):
             return cell
         if not _WHOLE_NUMBER.fullmatch(cell.strip()) or ("," in cell and not decimal_comma):
@@ -165,11 +180,11 @@ def _as_labels(rows: Rows, read_options: ReadOptions, *, decimal_comma: bool = F
         number = float(cell.replace(",", "."))
         return int(number) if number.is_integer() and abs(number) < 1e15 else cell
 
-    label = cache(lambda cell: labelling.text(plain(cell)))
+    label = cache(lambda cell: labelling.text(as_whole_number(cell)))
     text = dict(rows.text)
     for role, column in rows.text.items():
         if role not in (TRUE, PRED):
-            text[role] = recoded(column, lambda cell: label_text(plain(cell)))
+            text[role] = recoded(column, lambda cell: label_text(as_whole_number(cell)))
         elif read_options.multilabel is None:
             text[role] = recoded(column, label)
         else:
@@ -178,6 +193,7 @@ def _as_labels(rows: Rows, read_options: ReadOptions, *, decimal_comma: bool = F
 
 
 def _unlabelled(rows: Rows) -> Mask:
+    """The rows with no label and no first score, which are the only ones that can be blank."""
     empty = np.ones(len(rows), dtype=bool)
     for role in rows.label_roles:
         empty &= rows.holding(role, EMPTY)
@@ -186,55 +202,59 @@ def _unlabelled(rows: Rows) -> Mask:
     return empty
 
 
-def _without_blank_rows(rows: Rows, fetch: RowQuery) -> Rows:
-    blank, sheet = rows.numbers.pop(BLANK), fetch.sheet
+def _without_blank_rows(rows: Rows, query: RowQuery) -> Rows:
+    blank, table = rows.numbers.pop(BLANK), query.table
     if not blank.any():
         return rows
-    many = counted(rows.counts[blank].sum(), "row")
-    if fetch.multilabel and len(sheet.columns) == len(rows.label_roles):
-        fetch.context.notes.append(
-            f"In {sheet.name}, {many} with only empty cells count as no labels."
+    how_many = counted(rows.counts[blank].sum(), "row")
+    if query.multilabel and len(table.columns) == len(rows.label_roles):
+        query.context.notes.append(
+            f"In {table.name}, {how_many} with only empty cells count as no labels."
         )
         return rows
-    fetch.context.notes.append(f"Skipped {many} with only empty cells in {sheet.name}.")
+    query.context.notes.append(f"Skipped {how_many} with only empty cells in {table.name}.")
     return rows.take(~blank)
 
 
 def _without_repeated_headers(
-    rows: Rows, sheet: FileTable, choice: Choice, context: ReadContext
+    rows: Rows, table: FileTable, choice: Choice, context: ReadContext
 ) -> Rows:
-    """Files that were joined end to end keep their headers. One cell alone is no proof of that."""
+    """Skip the header rows that are left inside a file made by concatenating others.
+
+    One cell that equals its column's name could be a real label. So both label columns must match
+    or, where there is only one, the row's scores must not be numbers.
+    """
     roles = rows.label_roles
-    if not roles or not sheet.blank():
+    if not roles or not table.blank_row_condition():
         return rows
-    in_place = np.logical_and.reduce(
-        [_heads(rows, role, sheet.columns[choice.columns[role]]) for role in roles]
+    is_header = np.logical_and.reduce(
+        [_holds_name(rows, role, table.columns[choice.columns[role]]) for role in roles]
     )
     if len(roles) == 1:
         numbers = rows.numbers.get(SCORES)
-        in_place &= False if numbers is None else np.isnan(numbers).all(axis=1)
+        is_header &= False if numbers is None else np.isnan(numbers).all(axis=1)
     else:
-        _refuse_swapped_header(rows, sheet, choice, context)
-    if not in_place.any():
+        _refuse_swapped_header(rows, table, choice, context)
+    if not is_header.any():
         return rows
-    many = counted(rows.counts[in_place].sum(), "repeat")
-    context.notes.append(f"Skipped {many} of the header in {sheet.name}.")
-    return rows.take(~in_place)
+    how_many = counted(rows.counts[is_header].sum(), "repeat")
+    context.notes.append(f"Skipped {how_many} of the header in {table.name}.")
+    return rows.take(~is_header)
 
 
 def _refuse_swapped_header(
-    rows: Rows, sheet: FileTable, choice: Choice, context: ReadContext
+    rows: Rows, table: FileTable, choice: Choice, context: ReadContext
 ) -> None:
-    true, pred = (sheet.columns[choice.columns[role]] for role in (TRUE, PRED))
-    if (swapped := _heads(rows, TRUE, pred) & _heads(rows, PRED, true)).any():
+    true, pred = (table.columns[choice.columns[role]] for role in (TRUE, PRED))
+    if (swapped := _holds_name(rows, TRUE, pred) & _holds_name(rows, PRED, true)).any():
         raise InputError(
             f"{context.place(rows.numbers[MARK][swapped])}: a second header has the columns in "
             "another order. Give the parts as separate files."
         )
 
 
-def _heads(rows: Rows, role: str, name: str) -> Mask:
-    """The rows that hold a column's name, in any case."""
+def _holds_name(rows: Rows, role: str, name: str) -> Mask:
+    """The rows whose label in this role equals `name`, ignoring letter case."""
     key = name.casefold()
     return rows.holding(role, {x for x in rows.text[role].values if x and str(x).casefold() == key})
 
@@ -258,10 +278,10 @@ def _refuse_bad_numbers(rows: Rows, names: dict[str, str], context: ReadContext)
         )
     if WEIGHT in rows.numbers:
         weights = rows.numbers[WEIGHT]
-        sound = (weights >= 0) & (weights / rows.counts <= LARGEST_COUNT)
-        if not sound.all():
+        valid = (weights >= 0) & (weights / rows.counts <= LARGEST_COUNT)
+        if not valid.all():
             raise InputError(
-                f"{context.place(marks[~sound])}: the weight in {quoted(names[WEIGHT])} is empty, "
+                f"{context.place(marks[~valid])}: the weight in {quoted(names[WEIGHT])} is empty, "
                 f"negative or not a finite number. Give one from 0 to {LARGEST_COUNT:g}, without "
                 "thousands separators."
             )

@@ -1,4 +1,4 @@
-"""What one reading of files shares: scratch space, the engine, hashes, notes and rows' places."""
+"""The state that is shared while one command reads its input files."""
 
 import gzip
 import shutil
@@ -23,39 +23,47 @@ from mlpaudit.readers.files.duckdb_engine import Engine, Progress
 from mlpaudit.readers.files.hashes import joint_sha256, start_hashing
 from mlpaudit.readers.files.inputs import STANDARD_INPUT, InputFile, check_encoding
 
-Finder = Callable[[Array], str]
-"""Names the first of some rows of one file, as in `a.csv, line 12`."""
+RowLocator = Callable[[Array], str]
+"""Given sorted row indexes in one file, says where the first is, as in `a.csv, line 12`."""
 
-_LINES_A_STEP = 10_000
-_MOST_OF_A_PASS = 0.95
+_LINES_PER_PROGRESS_UPDATE = 10_000
+_MOST_PROGRESS_PER_PASS = 0.95
 
 
 class ReadContext:
-    def __init__(self, exits: ExitStack, encoding: str | None, progress: Progress | None) -> None:
+    """A temporary folder, a DuckDB connection, the files' hashes, progress and notes for the user.
+
+    Make one with `read_context`, which cleans up afterwards.
+    """
+
+    def __init__(self, cleanup: ExitStack, encoding: str | None, progress: Progress | None) -> None:
         self.notes: list[str] = []
         self.left_out: Counter[str] = Counter()
-        self._exits, self._encoding, self._progress = exits, encoding, progress
+        self._cleanup, self._encoding, self._progress = cleanup, encoding, progress
         folder = tempfile.TemporaryDirectory(prefix="mlpaudit-", ignore_cleanup_errors=True)
-        self._folder = Path(exits.enter_context(folder))
+        self._folder = Path(cleanup.enter_context(folder))
         self._inputs: dict[str, InputFile] = {}
         self._digests: dict[str, Future[str]] = {}
         self._scratch_names = count()
-        self._starts = [0]
-        self._finders: list[Finder] = []
+        self._first_marks = [0]
+        self._locators: list[RowLocator] = []
         self.files, self._files_done, self._share_of_file = 1, 0, 0.0
 
     @cached_property
     def engine(self) -> Engine:
         engine = Engine(self.scratch())
-        self._exits.callback(engine.close)
+        self._cleanup.callback(engine.close)
         return engine
 
     def scratch(self) -> Path:
-        """A new path, which is gone when the reading ends."""
+        """A new path in the temporary folder, which is deleted when the context closes."""
         return self._folder / str(next(self._scratch_names))
 
     def open(self, name: str) -> InputFile:
-        """A file, a pipe or standard input, unzipped. Its hash is worked out meanwhile."""
+        """Open a file, a pipe or standard input, and start hashing it in the background.
+
+        A gzip file is unpacked first. Its hash is that of the packed bytes, as the user has them.
+        """
         if name not in self._inputs:
             path = self._on_disk(name)
             shown = "standard input" if name == STANDARD_INPUT else _printable(name)
@@ -67,37 +75,48 @@ class ReadContext:
         return self._inputs[name]
 
     def sha256(self, names: Sequence[str]) -> str:
+        """One hash for these files, which must have been opened. Waits until they are hashed."""
         return joint_sha256([self._digests[name].result() for name in names])
 
     def take_notes(self) -> tuple[tuple[str, ...], dict[str, int]]:
-        """The notes, and the rows left out, since the last call."""
+        """Return the notes and the counts of rows left out, by reason, and start both afresh."""
         taken = tuple(dict.fromkeys(self.notes)), dict(+self.left_out)
         self.notes, self.left_out = [], Counter()
         return taken
 
-    def mark(self, rows: int, finder: Finder) -> Array:
-        """A number for each of a file's rows, which `place` can name after any shuffling."""
-        self._finders.append(finder)
-        self._starts.append(self._starts[-1] + rows)
-        return np.arange(*self._starts[-2:])
+    def mark(self, rows: int, locator: RowLocator) -> Array:
+        """Give each of a file's rows a mark: a number that is unique across all the files.
+
+        Marks travel with their rows through filters and joins, so that `place` can still name a
+        row's file and line in an error.
+        """
+        self._locators.append(locator)
+        self._first_marks.append(self._first_marks[-1] + rows)
+        return np.arange(*self._first_marks[-2:])
 
     def place(self, marks: Array) -> str:
-        """Where the first of these rows stands."""
-        file = bisect_right(self._starts, marks.min()) - 1
-        start, end = self._starts[file : file + 2]
-        return self._finders[file](np.sort(marks[marks < end]) - start)
+        """Where the earliest of these marked rows is, as in `a.csv, line 12`."""
+        file = bisect_right(self._first_marks, marks.min()) - 1
+        start, end = self._first_marks[file : file + 2]
+        return self._locators[file](np.sort(marks[marks < end]) - start)
 
-    def new_pass(self, pace: float = 1) -> Progress:
-        """Progress through the current file, over what its earlier passes left, times `pace`."""
+    def new_pass(self, scale: float = 1) -> Progress:
+        """A progress callback for one more pass over the current file.
+
+        The number of passes is not known beforehand, so each fills at most 95% of what is left of
+        the file's progress. The share that the pass reports is multiplied by `scale`.
+        """
         start = self._share_of_file
-        return lambda share: self._advance(start + (1 - start) * min(pace * share, _MOST_OF_A_PASS))
+        return lambda share: self._advance(
+            start + (1 - start) * min(scale * share, _MOST_PROGRESS_PER_PASS)
+        )
 
     def lines_to_copy(self, file: InputFile) -> Iterator[str]:
-        """A file's lines, with progress. Copying them takes far longer than reading the copy."""
+        """A file's lines, for making a clean copy. That is slow, so it gets 90% of the progress."""
         progress, size, done = self.new_pass(0.9), file.path.stat().st_size, 0
         for number, line in enumerate(file.lines(), 1):
             done += len(line)
-            if not number % _LINES_A_STEP:
+            if not number % _LINES_PER_PROGRESS_UPDATE:
                 progress(done / size)
             yield line
 
@@ -111,6 +130,7 @@ class ReadContext:
             self._progress(min((self._files_done + self._share_of_file) / self.files, 1))
 
     def _on_disk(self, name: str) -> Path:
+        """A path that DuckDB can read repeatedly. Pipes are copied to a temporary file."""
         if name == STANDARD_INPUT:
             if sys.stdin is None or sys.stdin.isatty():
                 raise InputError("nothing is piped to standard input. Pipe a file, or name one.")
@@ -121,7 +141,7 @@ class ReadContext:
                 f"{name} is a folder. Name its files, as in '{path / '*.csv'}' or "
                 f"'{path / '*.parquet'}'."
             )
-        # The engine takes these characters for a glob or a folder's end, so it gets a copy.
+        # DuckDB reads * ? [ as a glob and \ as a path separator, so such a file is copied too.
         full = str(path.resolve().as_posix())
         if path.is_file() and full.isprintable() and not set(full) & set("*?[\\"):
             return path.resolve()
@@ -145,10 +165,11 @@ class ReadContext:
 def read_context(
     encoding: str | None = None, progress: Progress | None = None
 ) -> Iterator[ReadContext]:
+    """A ReadContext for a `with` block, in which an OSError becomes an InputError."""
     check_encoding(encoding)
     try:
-        with ExitStack() as exits:
-            yield ReadContext(exits, encoding, progress)
+        with ExitStack() as cleanup:
+            yield ReadContext(cleanup, encoding, progress)
     except FileNotFoundError as error:
         raise InputError(f"{error.filename} does not exist. Check the path.") from error
     except OSError as error:

@@ -1,4 +1,8 @@
-"""CSV and its relatives. The engine reads a regular file as it is, and any other as a tidy copy."""
+"""CSV, TSV and other delimited text.
+
+DuckDB reads a well-formed file directly, which is fast. Any other file is first parsed by Python's
+csv module, which can name a faulty line, and DuckDB reads a clean copy.
+"""
 
 import csv
 import io
@@ -48,7 +52,7 @@ def first_lines(file: InputFile) -> list[str]:
 def write_temporary_csv(
     name: str, rows: Iterable[Sequence[str]], context: ReadContext
 ) -> InputFile:
-    """Rows from a format that the engine cannot stream, as a CSV file in scratch space."""
+    """Write rows to a temporary CSV file for DuckDB. Messages will call that file `name`."""
     path = context.scratch()
     with path.open("w", encoding="utf-8", errors="backslashreplace", newline="") as stream:
         csv.writer(stream).writerows(rows)
@@ -56,7 +60,11 @@ def write_temporary_csv(
 
 
 class CsvTable(FileTable):
-    """`numbering` names a record by its position, where the user never saw these lines."""
+    """A delimited text file, or the temporary CSV copy of a worksheet or a JSON document.
+
+    The user never sees a copy's lines, so `numbering` turns a record's position into words that
+    they can follow, such as `row 3` or `item 3`.
+    """
 
     def __init__(
         self,
@@ -79,20 +87,25 @@ class CsvTable(FileTable):
         refuse_too_wide(self.name, len(names))
         self.columns = [name or f"column{index}" for index, name in enumerate(names, 1)]
         self.unnamed = [index for index, name in enumerate(names) if header.names and not name]
-        self._least = used_width(names) or len(names)
+        self._fewest_cells = used_width(names) or len(names)
         self._head = head
         self.sample = [cells for _, cells in islice(self.rows(), len(head))]
         self._copy: Path | None = None
-        self._regular = _is_regular(file, header, lines) and len(names) == len(header.names)
-        self._unquoted = self._regular and not any('"' in line for line in lines)
-        self._by_lines = False
+        self._duckdb_can_read = _duckdb_can_read(file, header, lines) and len(names) == len(
+            header.names
+        )
+        self._unquoted = self._duckdb_can_read and not any('"' in line for line in lines)
+        self._grouping_lines = False
         if header.titles:
             context.notes.append(
                 f"Skipped {counted(header.titles, 'title row')} at the top of {self.name}."
             )
 
     def rows(self, lines: Iterable[str] | None = None) -> Iterator[tuple[int, RowCells]]:
-        """Each row at the header's width, with its line or its position. Ragged rows are named."""
+        """Each data row, fitted to the header's width, after the number that `where` takes.
+
+        That is its line, or its position if there is a `numbering`. A ragged row raises an error.
+        """
         width, start = len(self.columns), self._header.start
         everything = csv_records(lines or self._file.lines(), self._header.separator)
         for position, record in enumerate(islice(everything, start, None), start):
@@ -101,7 +114,7 @@ class CsvTable(FileTable):
                 continue
             at = position if self._numbering else record.line
             if record.open_quote or len(cells) != width:
-                cells = self._fitted(record, at)
+                cells = self._fit_to_width(record, at)
             if "\n" in "".join(cells):
                 self._refuse_swallowed_rows(cells, at)
             yield at, cells
@@ -114,22 +127,27 @@ class CsvTable(FileTable):
         return self.where(found[0]) if found else self.name
 
     def relation(self, used: Iterable[int]) -> str:
-        if not self._regular and not self._copy:
-            self._tidy()
+        if not self._duckdb_can_read and not self._copy:
+            self._write_clean_copy()
         dialect = f"skip = {self._header.start}, delim = {sql_string(self._header.separator)}"
         if self._copy:
             dialect = r"delim = ',', new_line = '\r\n'"
         dialect += ", quote = '\"', escape = '\"'"
         return _read_csv(self._copy or self._file.path, len(self.columns), dialect)
 
-    def counted(self, used: Sequence[int]) -> str:
-        """Where every column counts and nothing is quoted, equal lines are equal rows. Counting
-        the lines, and splitting only the distinct ones, takes half the time."""
+    def grouped_relation(self, used: Sequence[int]) -> str:
+        """Group whole lines where possible, and split only the distinct ones: it halves the time.
+
+        That needs every column to be used and no cell to be quoted. If a later line has a quote or
+        another width, the query fails and `recover` falls back to grouping by columns.
+        """
         width, separator = len(self.columns), sql_string(self._header.separator)
-        self._by_lines = self._unquoted and not self._copy and len(used) == width
-        self.counting_pace = 1 if self._by_lines else FileTable.counting_pace
-        if not self._by_lines:
-            return super().counted(used)
+        self._grouping_lines = self._unquoted and not self._copy and len(used) == width
+        self.group_by_progress_scale = (
+            1 if self._grouping_lines else FileTable.group_by_progress_scale
+        )
+        if not self._grouping_lines:
+            return super().grouped_relation(used)
         dialect = f"skip = {self._header.start}, delim = chr(0), quote = ''"
         lines = _read_csv(self._file.path, 1, dialect)
         plain = f"len(split(c0, {separator})) = {width} AND NOT contains(c0, '\"')"
@@ -140,7 +158,7 @@ class CsvTable(FileTable):
             f"(SELECT c0, count(*) AS n FROM {lines} GROUP BY c0) WHERE c0 IS NOT NULL))"
         )
 
-    def blank(self) -> str | None:
+    def blank_row_condition(self) -> str | None:
         cells = ", ".join(f"c{index}" for index in range(len(self.columns)))
         is_blank = rf"regexp_full_match(concat({cells}), '[\s\pZ]*')"
         return is_blank if self._has_blank_rows else None
@@ -159,30 +177,32 @@ class CsvTable(FileTable):
             -_LAST_ROWS:
         ]
 
-    def read_again(self) -> bool:
+    def switch_to_clean_copy(self) -> bool:
         if self._copy:
             return False
-        self._tidy()
+        self._write_clean_copy()
         return True
 
     def recover(self, reason: str) -> None:
-        if self._by_lines:
-            self._unquoted = self._by_lines = False
-        elif not self.read_again():
+        if self._grouping_lines:
+            self._unquoted = self._grouping_lines = False
+        elif not self.switch_to_clean_copy():
             super().recover(reason)
 
-    def _tidy(self) -> None:
+    def _write_clean_copy(self) -> None:
         rows = self.rows(self._context.lines_to_copy(self._file))
         self._copy = write_temporary_csv(
             self.name, (cells for _, cells in rows), self._context
         ).path
 
-    def _fitted(self, record: CsvRecord, at: int) -> RowCells:
-        """A row padded or cut to the header's width, where that loses and invents nothing."""
+    def _fit_to_width(self, record: CsvRecord, at: int) -> RowCells:
+        """Pad or cut a row to the header's width if only empty cells differ, or else refuse it."""
         cells, width = record.cells, len(self.columns)
         if record.open_quote:
             raise _open_quote(self.where(at))
-        if used_width(cells) <= width and (len(cells) >= self._least or not used_width(cells)):
+        if used_width(cells) <= width and (
+            len(cells) >= self._fewest_cells or not used_width(cells)
+        ):
             return (cells + [""] * width)[:width]
         if any(map(TOTALS_LABEL.fullmatch, cells)):
             raise InputError(f"{self.where(at)}: this looks like a totals row. Delete it.")
@@ -196,7 +216,11 @@ class CsvTable(FileTable):
         )
 
     def _refuse_swallowed_rows(self, cells: RowCells, at: int) -> None:
-        """Two stray quotes make one valid cell of all the rows between them."""
+        """Refuse a multi-line cell that is really several rows between two stray quotes.
+
+        Such a cell is valid CSV. It gives itself away when its lines split into exactly the cells
+        of whole rows, and one of those holds a value that was seen in the same column.
+        """
         width = len(cells)
         for column, cell in enumerate(cells):
             lines = [line.split(self._header.separator) for line in cell.splitlines()]
@@ -204,14 +228,15 @@ class CsvTable(FileTable):
             if self._numbering or [len(line) for line in lines] != whole_rows:
                 continue
             inside = chain(enumerate(lines[0], column), *map(enumerate, lines[1:]))
-            if any(place != column and (place, x) in self._usual_cells for place, x in inside):
+            if any(place != column and (place, x) in self._sampled_cells for place, x in inside):
                 raise InputError(
                     f'{self.where(at)}: a stray quote (") joins {len(lines)} rows into one. '
                     'Remove it, or quote the whole cell and double the quotes inside ("").'
                 )
 
     @cached_property
-    def _usual_cells(self) -> set[tuple[int, str]]:
+    def _sampled_cells(self) -> set[tuple[int, str]]:
+        """The (column, value) pairs in the first rows."""
         return {(column, x) for row in self._head for column, x in enumerate(row) if x}
 
 
@@ -220,7 +245,7 @@ def _open_quote(where: str) -> InputError:
 
 
 def _read_csv(path: Path, width: int, dialect: str) -> str:
-    """Everything is stated, and every column is text: the engine's guesses merge and lose rows."""
+    """SQL to read a CSV file as text, with auto-detection off, as it can merge or drop rows."""
     columns = ", ".join(f"c{index}: 'VARCHAR'" for index in range(width))
     return (
         f"read_csv({sql_string(path)}, columns = {{{columns}}}, {dialect}, auto_detect = false, "
@@ -230,8 +255,11 @@ def _read_csv(path: Path, width: int, dialect: str) -> str:
 
 
 def _with_row_names(names: RowCells, rows: list[RowCells], last_line: str) -> RowCells:
-    """R numbers the rows, and gives that column no cell in the header. In a test set the numbers
-    have gaps, and are known by their quotes."""
+    """Add an empty name to the header if the first column holds R's row names.
+
+    R's write.table gives that column no header cell. Its values are 1, 2, 3, … or, in a subset such
+    as a test set, distinct whole numbers in quotes.
+    """
     rows = [row for row in rows if row]
     firsts = [row[0] for row in rows if used_width(row) == len(names) + 1 and row[0].isdigit()]
     numbered = firsts == [str(number + 1) for number in range(len(rows))] or (
@@ -241,9 +269,12 @@ def _with_row_names(names: RowCells, rows: list[RowCells], last_line: str) -> Ro
     return ["", *names] if unnamed else names
 
 
-def _is_regular(file: InputFile, header: Header, lines: list[str]) -> bool:
-    """Whether the engine reads the file as Python does. It loses rows in silence after a title
-    with another line end, and keeps the quotes of a cell that starts with several spaces."""
+def _duckdb_can_read(file: InputFile, header: Header, lines: list[str]) -> bool:
+    """Whether the first lines suggest that DuckDB will parse the file as Python's csv module does.
+
+    For example, DuckDB silently drops rows after a title with a different line ending, and keeps
+    the quotes of a cell that starts with several spaces.
+    """
     ends = {line[len(line.rstrip("\r\n")) :] for line in lines} - {""}
     top = [record.cells for record in islice(csv_records(lines, header.separator), header.start)]
     return (

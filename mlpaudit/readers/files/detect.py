@@ -1,4 +1,4 @@
-"""Which format a file has, by its first bytes, so that pipes and odd names work too."""
+"""Detect a file's format from its content, as a pipe has no extension, and open it."""
 
 import re
 from collections.abc import Sequence
@@ -23,7 +23,7 @@ _SIGNATURES: dict[bytes, Format] = {
     b"\x93NUMPY": "npy",
     b"PK\x03\x04": "xlsx",
 }
-_UNREAD = {
+_UNSUPPORTED = {
     b"\xd0\xcf\x11\xe0": "an old or encrypted Excel file. Save it as .xlsx or CSV",
     b"ARROW1": "an Arrow file. Save it as Parquet",
     b"%PDF-": "a PDF. Save the predictions as CSV",
@@ -35,6 +35,7 @@ _UNREAD = {
         "a pickle, which is never loaded. Save the predictions as .npy, Parquet or CSV",
     ),
 }
+"""The first bytes of formats that cannot be read, with what to tell the user."""
 _JSON_START = re.compile(r'[\s\ufeff]*(?:\{\s*["}]|\[\s*[\[{"\]0-9-])')
 
 
@@ -44,7 +45,7 @@ def detect_format(file: InputFile) -> Format:
     for signature, known in _SIGNATURES.items():
         if start.startswith(signature):
             return known
-    for signature, advice in _UNREAD.items():
+    for signature, advice in _UNSUPPORTED.items():
         if start.startswith(signature):
             raise InputError(f"{file.name} is {advice}.")
     with file.text() as stream:
@@ -58,7 +59,8 @@ def detect_format(file: InputFile) -> Format:
 def open_file(
     name: str, wanted: Sequence[str], read_options: ReadOptions, context: ReadContext
 ) -> FileTable | HeaderlessFile:
-    """`wanted` are the column names that the user typed, which help to find the header."""
+    """Open a file in any format. `wanted`, the columns that the user named, helps find the
+    header."""
     file = context.open(name)
     match detect_format(file):
         case "parquet":
@@ -69,7 +71,7 @@ def open_file(
             return _open_workbook(file, wanted, read_options, context)
         case "json" if is_json_lines(file):
             return JsonLinesTable(file, context)
-        case "json" if not _is_a_list_a_line(file):
+        case "json" if not _has_a_list_on_each_line(file):
             return open_document(file, context)
         case "json":
             return open_lines(file, wanted, context)
@@ -94,17 +96,24 @@ def _open_workbook(
     return CsvTable(copy, header_of(copy), context, row_number)
 
 
-def _is_a_list_a_line(file: InputFile) -> bool:
+def _has_a_list_on_each_line(file: InputFile) -> bool:
+    """Whether the file is not one JSON document but a list on each line, as multilabel rows are."""
     with file.text() as stream:
         return bool(re.match(r"\s*\[[^\[\]\n]*\]\s*\n\s*\[", stream.read(1 << 20)))
 
 
-def _is_one_column(file: InputFile, header: Header, lines: list[str], between: str | None) -> bool:
-    """Labels that stand one a line may hold commas, but then not the same number in every line."""
+def _is_one_column(
+    file: InputFile, header: Header, lines: list[str], label_separator: str | None
+) -> bool:
+    """Whether a text file is a list of labels, one on each line, rather than a table.
+
+    Such labels may contain commas. But then, unlike a table's rows, the lines do not all split into
+    the same number of cells.
+    """
     widths = [len(r.cells) for r in csv_records(lines, header.separator) if r.cells]
     if header.known:
         return len(header.names) == 1
-    if header.separator == between or 2 * widths.count(1) > len(widths):
+    if header.separator == label_separator or 2 * widths.count(1) > len(widths):
         return True
     return (
         file.suffix == ".txt" and len(set(widths[header.titles :])) > 1 and header.separator == ","

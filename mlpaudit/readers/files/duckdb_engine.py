@@ -1,4 +1,4 @@
-"""DuckDB, set up to read local files and nothing else, with progress and Ctrl-C."""
+"""A DuckDB connection that reports progress, stops on Ctrl-C and loads no extensions."""
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -17,11 +17,11 @@ _POLL_SECONDS = 0.1
 
 
 class UnreadableError(Exception):
-    """The engine could not parse a file. Whoever knows the format explains why."""
+    """DuckDB could not parse a file. `FileTable.recover` retries, or explains it to the user."""
 
 
 def sql_string(text: object) -> str:
-    """Text as an SQL string. Parameters would do, but they make DuckDB import pandas."""
+    """Text as an SQL string literal. Bound parameters are avoided, as they import pandas."""
     return "'" + str(text).replace("'", "''").replace("\0", "' || chr(0) || '") + "'"
 
 
@@ -30,6 +30,8 @@ def sql_identifier(name: str) -> str:
 
 
 class Engine:
+    """An in-memory DuckDB database, which spills to a temporary folder if memory runs short."""
+
     def __init__(self, spill_to: Path) -> None:
         import duckdb
 
@@ -53,27 +55,27 @@ class Engine:
         self._connection.close()
 
     def run(self, sql: str) -> list[tuple[Any, ...]]:
-        return list(self._waited(lambda: self._connection.execute(sql).fetchall()))
+        return list(self._run_on_worker(lambda: self._connection.execute(sql).fetchall()))
 
     def array(self, sql: str) -> Array:
         """The one column of a query, which must hold no NULL."""
-        (column,) = self._waited(lambda: self._connection.execute(sql).fetchnumpy()).values()
+        (column,) = self._run_on_worker(lambda: self._connection.execute(sql).fetchnumpy()).values()
         return np.asarray(column)
 
     def fields(self, sql: str) -> list[tuple[str, Any]]:
         """The name and type of each column of a query."""
-        relation = self._waited(lambda: self._connection.sql(sql))
+        relation = self._run_on_worker(lambda: self._connection.sql(sql))
         return list(zip(relation.columns, relation.types, strict=True))
 
     def table(self, sql: str, progress: Progress | None = None) -> str:
-        """Keep a query's result, under the name that is returned."""
+        """Store a query's result in a temporary table, and return that table's name."""
         name = f"table{next(self._tables)}"
         create = f"CREATE TEMP TABLE {name} AS {sql}"
-        self._waited(lambda: self._connection.execute(create), progress)
+        self._run_on_worker(lambda: self._connection.execute(create), progress)
         return name
 
     def scan(self, sql: str, progress: Progress, *, in_order: bool = False) -> str:
-        """A table made from a file. `in_order` makes sums of floats repeatable, on one thread."""
+        """Like `table`. `in_order` uses one thread, so that sums of floats are repeatable."""
         if not in_order:
             return self.table(sql, progress)
         self.run("SET threads = 1")
@@ -81,7 +83,8 @@ class Engine:
         self.run("RESET threads")
         return name
 
-    def _waited(self, query: Callable[[], Any], progress: Progress | None = None) -> Any:
+    def _run_on_worker(self, query: Callable[[], Any], progress: Progress | None = None) -> Any:
+        """Run a query on another thread, so that this one can show progress and see Ctrl-C."""
         import duckdb
 
         running = self._worker.submit(query)

@@ -1,4 +1,4 @@
-"""The sha256 of whole files, worked out beside other work."""
+"""SHA-256 hashes of input files, computed in the background while the files are read."""
 
 import hashlib
 from collections.abc import Sequence
@@ -7,28 +7,32 @@ from pathlib import Path
 from threading import Lock, Thread
 
 PIECE = 1 << 23
-"""Large, as the thread that hashes must win the interpreter's lock after each."""
+"""The bytes hashed at a time. It is large because the thread waits for the GIL after each."""
 
 _ONE_AT_A_TIME = Lock()
 
 
 def sha256_of(path: Path) -> str:
-    digest, piece = hashlib.sha256(), memoryview(bytearray(PIECE))
+    digest, chunk = hashlib.sha256(), memoryview(bytearray(PIECE))
     with path.open("rb", buffering=0) as stream:
-        while size := stream.readinto(piece):
-            digest.update(piece[:size])
+        while size := stream.readinto(chunk):
+            digest.update(chunk[:size])
     return digest.hexdigest()
 
 
 def joint_sha256(digests: Sequence[str]) -> str:
-    """One file's own hash, or the hash of several files' hashes, one a line."""
+    """One hash for several files: that of their hashes, one on each line. One file keeps its
+    own."""
     if len(digests) == 1:
         return digests[0]
     return hashlib.sha256("".join(f"{digest}\n" for digest in digests).encode()).hexdigest()
 
 
 def start_hashing(path: Path) -> Future[str]:
-    """A large file's hash comes later, from a thread that a refusal or Ctrl-C leaves behind."""
+    """A file's hash, as a future.
+
+    A large file is hashed on a daemon thread, so that an error or Ctrl-C does not wait for it.
+    """
     digest: Future[str] = Future()
     if path.stat().st_size <= PIECE:
         digest.set_result(hashlib.sha256(path.read_bytes()).hexdigest())

@@ -1,4 +1,4 @@
-"""Files without column names: one label a line, and NumPy arrays."""
+"""Files without column names: a list of labels, one on each line, or a NumPy array."""
 
 import re
 from collections.abc import Sequence
@@ -16,12 +16,12 @@ from mlpaudit.words import quoted
 
 _NUMBER = re.compile(r"[+-]?[0-9]+(?:[.,][0-9]*)?(?:[eE][+-]?[0-9]+)?")
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
-_UNNAMED = "0"
+_PANDAS_DEFAULT_HEADING = "0"
 """The heading that pandas writes above a column without a name."""
 
 
 def open_lines(file: InputFile, wanted: Sequence[str], context: ReadContext) -> HeaderlessFile:
-    """Each line is a label. The first is a heading if it has a column's name or alone is text."""
+    """Read a label from each line, except a first line that looks like a heading."""
     labels: dict[str, str] = {}
     lines = [
         labels[line] if line in labels else labels.setdefault(line, _label(line))
@@ -32,10 +32,12 @@ def open_lines(file: InputFile, wanted: Sequence[str], context: ReadContext) -> 
         raise no_rows_error(file.name)
     heading, start = None, 0
     top, others = lines[first], set(labels.values()) - {lines[first], ""}
-    lone = lines.count(top) == 1
-    if (top in wanted and top.isdigit()) or (lone and _is_heading(top, others, wanted)):
+    occurs_once = lines.count(top) == 1
+    if (top in wanted and top.isdigit()) or (occurs_once and _is_heading(top, others, wanted)):
         heading, start = top, first + 1
-    elif (top == _UNNAMED and file.suffix == ".csv") or (lone and not _NUMBER.fullmatch(top)):
+    elif (top == _PANDAS_DEFAULT_HEADING and file.suffix == ".csv") or (
+        occurs_once and not _NUMBER.fullmatch(top)
+    ):
         context.notes.append(
             f"The first line of {file.name}, {quoted(top)}, was read as a label. "
             "If it is a heading, name it with --true or --pred."
@@ -82,6 +84,11 @@ def _label(line: str) -> str:
 
 
 def _is_heading(first: str, others: set[str], wanted: Sequence[str]) -> bool:
+    """Whether the first line is the column's name, given the distinct labels below it.
+
+    It is if the user named it, if it is a usual name such as `y_pred`, or if it is the only text
+    among numbers. `True` is a label where `False` occurs too.
+    """
     key = name_key(first)
     if first in wanted or (key and key in map(name_key, wanted)):
         return True
@@ -90,6 +97,6 @@ def _is_heading(first: str, others: set[str], wanted: Sequence[str]) -> bool:
     if len(key) > 1 and key in USUAL_NAMES:
         return True
     numbers = [bool(_NUMBER.fullmatch(label)) for label in others]
-    if first == _UNNAMED:
+    if first == _PANDAS_DEFAULT_HEADING:
         return bool(others) and not any(numbers)
     return bool(others) and not _NUMBER.fullmatch(first) and all(numbers)

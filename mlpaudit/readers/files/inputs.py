@@ -1,4 +1,4 @@
-"""The files behind the command line's arguments, and their text."""
+"""Input files: expanding the globs on the command line, and decoding a file's text."""
 
 import glob
 import os
@@ -20,7 +20,7 @@ _ENCODING_REMEDY = "Name its encoding, such as --encoding cp1252 or --encoding u
 
 @dataclass(frozen=True)
 class InputFile:
-    """A file that can be read many times, and the name by which the user knows it."""
+    """A file on disk, and its name in messages. `path` may be a temporary copy of the original."""
 
     name: str
     path: Path
@@ -32,7 +32,7 @@ class InputFile:
 
     @contextmanager
     def text(self) -> Iterator[TextIO]:
-        """The file as text, with its line ends as they are."""
+        """Open the file as text, without translating its line endings."""
         try:
             with self.path.open(encoding=self.encoding or "utf-8-sig", newline="") as stream:
                 yield stream
@@ -40,7 +40,7 @@ class InputFile:
             raise self.wrong_encoding() from error
 
     def lines(self) -> Iterator[str]:
-        """Each line with its end, up to the limit on length."""
+        """Each line with its ending. A NUL suggests a wrong encoding, and is refused."""
         with self.text() as stream:
             for number, line in enumerate(iter(lambda: stream.readline(LONGEST_LINE), ""), 1):
                 if "\0" in line:
@@ -66,13 +66,13 @@ def check_encoding(encoding: str | None) -> None:
 
 
 def expand(arguments: Sequence[str]) -> list[str]:
-    """Each argument's files. A name that exists is never taken for a glob."""
+    """The file names, with globs expanded. A name that exists is never treated as a glob."""
     names: list[str] = []
     for argument in arguments:
         if os.path.lexists(argument) or glob.escape(argument) == argument:
             names.append(argument)
         elif found := glob.glob(argument, recursive=True):  # noqa: PTH207 (it may be absolute)
-            names += sorted(found, key=_numbers_in_order)
+            names += sorted(found, key=_natural_sort_key)
         else:
             raise InputError(f"no file matches {argument}. Check the pattern and the folder.")
     return names
@@ -87,6 +87,6 @@ def refuse_repeats(names: Sequence[str]) -> None:
         seen.add(real)
 
 
-def _numbers_in_order(name: str) -> list[tuple[str, int]]:
+def _natural_sort_key(name: str) -> list[tuple[str, int]]:
     """Puts part-2 before part-10."""
     return [(text, int(digits or 0)) for text, digits in re.findall("([^0-9]*)([0-9]*)", name)]

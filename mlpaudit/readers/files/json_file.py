@@ -1,4 +1,4 @@
-"""JSON Lines, which the engine streams, and JSON documents in the shapes that people write."""
+"""JSON Lines, which DuckDB streams, and whole JSON documents, which Python parses."""
 
 import json
 import math
@@ -25,30 +25,34 @@ from mlpaudit.readers.files.table import (
 )
 from mlpaudit.words import listed, quoted
 
-DEEPEST = 64
+MOST_NESTING = 64
 LARGEST_DOCUMENT = 256 << 20
 
-Keys = tuple[str, ...]
+KeyPath = tuple[str, ...]
+"""The keys that lead to a nested value: ("a", "b") in {"a": {"b": 1}}."""
 
 
 class JsonLinesTable(FileTable):
-    """One object a line. The first lines' keys are the columns, and nested keys join with dots."""
+    """A file with one JSON object on each line.
+
+    The columns are the keys found in the first rows. A nested key has a name such as `model.pred`.
+    """
 
     def __init__(self, file: InputFile, context: ReadContext) -> None:
         self.name, self._file, self._context = file.name, file, context
-        head = [_flat(record) for record in islice(self._records(file.lines()), SAMPLE_ROWS)]
+        head = [_flattened(record) for record in islice(self._records(file.lines()), SAMPLE_ROWS)]
         self._keys = list(dict.fromkeys(chain.from_iterable(head)))
         refuse_too_wide(self.name, len(self._keys))
-        self.columns = _names(self._keys)
-        self.sample = [[_text(record.get(keys)) for keys in self._keys] for record in head]
+        self.columns = _column_names(self._keys)
+        self.sample = [[_cell_text(record.get(keys)) for keys in self._keys] for record in head]
         self._path = file.path
         with file.path.open("rb") as stream:
             if file.encoding or stream.read(1) != b"{":
-                self._tidy()
+                self._write_clean_copy()
 
     def relation(self, used: Iterable[int]) -> str:
         columns = sorted(set(used))
-        paths = ", ".join(sql_string(_pointer(self._keys[column])) for column in columns)
+        paths = ", ".join(sql_string(_json_pointer(self._keys[column])) for column in columns)
         cells = ", ".join(f"v[{place}] AS c{column}" for place, column in enumerate(columns, 1))
         source = (
             f"read_ndjson_objects({sql_string(self._path)}, compression = 'uncompressed', "
@@ -60,29 +64,30 @@ class JsonLinesTable(FileTable):
         return f"CASE WHEN c{column}::VARCHAR <> 'NaN' THEN c{column} ->> '$' END"
 
     def place(self, row: int) -> str:
-        return next(islice(self._placed(self._file.lines()), row, None), (self.name,))[0]
+        return next(islice(self._located_lines(self._file.lines()), row, None), (self.name,))[0]
 
     def places(self) -> list[str]:
-        return [where for where, _ in self._placed(self._file.lines())]
+        return [where for where, _ in self._located_lines(self._file.lines())]
 
     def recover(self, reason: str) -> None:
         if self._path != self._file.path:
             super().recover(reason)
-        self._tidy()
+        self._write_clean_copy()
 
-    def _tidy(self) -> None:
+    def _write_clean_copy(self) -> None:
         self._path = self._context.scratch()
         with self._path.open("w", encoding="utf-8", errors="replace") as copy:
             rows = self._records(self._context.lines_to_copy(self._file))
             copy.writelines(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
 
-    def _placed(self, lines: Iterable[str]) -> Iterator[tuple[str, str]]:
+    def _located_lines(self, lines: Iterable[str]) -> Iterator[tuple[str, str]]:
+        """Each line that is not blank, after its place, as in `a.jsonl, line 12`."""
         for number, line in enumerate(lines, 1):
             if line.strip():
                 yield f"{self.name}, line {number:,}", line.strip()
 
     def _records(self, lines: Iterable[str]) -> Iterator[dict[str, Any]]:
-        for where, line in self._placed(lines):
+        for where, line in self._located_lines(lines):
             record = parse_json(line, where)
             if not isinstance(record, dict):
                 raise InputError(
@@ -92,7 +97,7 @@ class JsonLinesTable(FileTable):
 
 
 def is_json_lines(file: InputFile) -> bool:
-    """Whether the first line is a whole object, and either more follow or the name says so."""
+    """Whether the extension says JSON Lines, or the first line is an object and another follows."""
     with file.text() as stream:
         start = stream.read(1 << 22).lstrip("\ufeff \t\r\n").replace("\r", "\n")
     first, _, rest = start.partition("\n")
@@ -112,13 +117,14 @@ def load_document(file: InputFile) -> Any:
 
 
 def parse_json(text: str, where: str) -> Any:
+    """Parse JSON, refusing repeated keys and deep nesting. `where` starts any error message."""
     try:
-        value = json.loads(text, object_pairs_hook=_without_repeats)
-        if text.count("{") + text.count("[") > DEEPEST and _depth(value) > DEEPEST:
+        value = json.loads(text, object_pairs_hook=_dict_without_repeated_keys)
+        if text.count("{") + text.count("[") > MOST_NESTING and _depth(value) > MOST_NESTING:
             raise RecursionError
     except RecursionError as error:
         raise InputError(
-            f"{where}: JSON may be nested {DEEPEST} levels deep at most. Flatten the rows."
+            f"{where}: JSON may be nested {MOST_NESTING} levels deep at most. Flatten the rows."
         ) from error
     except json.JSONDecodeError as error:
         line = f"line {error.lineno:,}, " if "\n" in text else ""
@@ -132,33 +138,34 @@ def parse_json(text: str, where: str) -> Any:
 
 
 def open_document(file: InputFile, context: ReadContext) -> FileTable | HeaderlessFile:
-    """A list of rows or of labels, an object of columns, or one of pandas' forms."""
+    """Open a list of rows or labels, an object of columns, or what pandas' to_json writes."""
     rows = _rows(load_document(file), file.name, context)
     if not rows:
         raise no_rows_error(file.name)
     if not any(isinstance(row, dict) for row in rows):
-        values = np.array([_text(row) for row in rows], dtype=object)
+        values = np.array([_cell_text(row) for row in rows], dtype=object)
         return HeaderlessFile(file.name, values, lambda row: f"{file.name}, item {row + 1:,}")
     for number, row in enumerate(rows, 1):
         if not isinstance(row, dict):
             raise InputError(f"{file.name}, item {number:,}: this is no JSON object. Delete it.")
-    flat = [_flat(row) for row in rows]
+    flat = [_flattened(row) for row in rows]
     keys = list(dict.fromkeys(chain.from_iterable(flat))) or [("",)]
     refuse_too_wide(file.name, len(keys))
-    names = _names(keys)
-    cells = ([_text(row.get(key)) for key in keys] for row in flat)
+    names = _column_names(keys)
+    cells = ([_cell_text(row.get(key)) for key in keys] for row in flat)
     copy = write_temporary_csv(file.name, chain([names], cells), context)
     header = Header(",", names, 1, 0, len(names))
     return CsvTable(copy, header, context, "item {:,}".format, has_blank_rows=False)
 
 
 def _rows(document: Any, name: str, context: ReadContext) -> list[Any]:
+    """A document's rows, whatever its shape. Each is an object, or else a bare label."""
     if isinstance(document, list):
         return document
     if not isinstance(document, dict):
         raise InputError(f"{name} holds one JSON value. Give a list of rows.")
-    if _is_split(document):
-        return [dict(zip(map(_text, document["columns"]), row)) for row in document["data"]]  # noqa: B905
+    if _is_pandas_split(document):
+        return [dict(zip(map(_cell_text, document["columns"]), row)) for row in document["data"]]  # noqa: B905
     tables = [
         k for k, v in document.items() if isinstance(v, list) and v and isinstance(v[0], dict)
     ]
@@ -171,12 +178,16 @@ def _rows(document: Any, name: str, context: ReadContext) -> list[Any]:
 
 
 def _object_rows(document: dict[str, Any], name: str, context: ReadContext) -> list[Any]:
-    """An object's keys are its columns' names, or else its rows' ids."""
+    """The rows of an object whose keys are either column names or row ids.
+
+    The shapes, in the order tried, are {column: [values]}, {column: {id: value}}, {id: {column:
+    value}}, a single row, and {id: label}.
+    """
     lists = {key: value for key, value in document.items() if isinstance(value, list)}
     objects = {key: value for key, value in document.items() if isinstance(value, dict)}
-    named = _usual(document)
+    named = _usual_column_names(document)
     if lists and (not named or set(named) & set(lists)):
-        return _zipped(lists, named, name)
+        return _rows_from_lists(lists, named, name)
     if len(objects) == len(document) and _are_columns(objects, named):
         ids = dict.fromkeys(chain.from_iterable(objects.values()))
         index = "index" if "id" in objects else "id"
@@ -191,16 +202,21 @@ def _object_rows(document: dict[str, Any], name: str, context: ReadContext) -> l
 
 
 def _are_columns(objects: dict[str, dict[str, Any]], named: list[str]) -> bool:
+    """Whether an object of objects is {column: {id: value}} rather than {id: {column: value}}."""
     inner = next(iter(objects.values()), {})
-    return len(named) > len(_usual(inner)) or all(key.isdigit() for key in inner)
+    return len(named) > len(_usual_column_names(inner)) or all(key.isdigit() for key in inner)
 
 
-def _usual(keys: Iterable[str]) -> list[str]:
+def _usual_column_names(keys: Iterable[str]) -> list[str]:
     return [key for key in keys if name_key(key) in USUAL_NAMES]
 
 
-def _zipped(lists: dict[str, list[Any]], named: list[str], name: str) -> list[Any]:
-    """Lists of another length than the labels', such as the classes' names, are no columns."""
+def _rows_from_lists(lists: dict[str, list[Any]], named: list[str], name: str) -> list[Any]:
+    """The rows of {column: [values]}.
+
+    A list whose length differs from the labels', such as the names of the classes, is no column and
+    is skipped.
+    """
     labels = [key for key in named if key in lists and name_key(key) != "classes"] or list(lists)
     size = max(len(lists[key]) for key in labels)
     columns = {key: cells for key, cells in lists.items() if len(cells) == size}
@@ -214,7 +230,8 @@ def _zipped(lists: dict[str, list[Any]], named: list[str], name: str) -> list[An
     return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
 
-def _is_split(document: dict[str, Any]) -> bool:
+def _is_pandas_split(document: dict[str, Any]) -> bool:
+    """Whether this is {"columns": […], "data": [[…], …]}, as `to_json(orient="split")` writes."""
     names, rows = document.get("columns"), document.get("data")
     return (
         isinstance(names, list)
@@ -223,7 +240,7 @@ def _is_split(document: dict[str, Any]) -> bool:
     )
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _dict_without_repeated_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     found = dict(pairs)
     if len(found) < len(pairs):
         ((key, _),) = Counter(key for key, _ in pairs).most_common(1)
@@ -239,24 +256,24 @@ def _depth(value: Any) -> int:
     return depth
 
 
-def _flat(record: dict[str, Any], above: Keys = ()) -> dict[Keys, Any]:
-    cells: dict[Keys, Any] = {}
+def _flattened(record: dict[str, Any], above: KeyPath = ()) -> dict[KeyPath, Any]:
+    cells: dict[KeyPath, Any] = {}
     for key, value in record.items():
         keys = (*above, key)
-        cells |= _flat(value, keys) if isinstance(value, dict) else {keys: value}
+        cells |= _flattened(value, keys) if isinstance(value, dict) else {keys: value}
     return cells
 
 
-def _names(keys: Sequence[Keys]) -> list[str]:
+def _column_names(keys: Sequence[KeyPath]) -> list[str]:
     return [".".join(key).strip().encode(errors="replace").decode() for key in keys]
 
 
-def _pointer(keys: Keys) -> str:
+def _json_pointer(keys: KeyPath) -> str:
     pointer = "".join("/" + key.replace("~", "~0").replace("/", "~1") for key in keys)
     return pointer.encode(errors="replace").decode()
 
 
-def _text(value: Any) -> str:
+def _cell_text(value: Any) -> str:
     if value is None or (isinstance(value, float) and math.isnan(value)):
         return ""
     text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

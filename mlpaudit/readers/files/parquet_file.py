@@ -1,4 +1,4 @@
-"""Parquet, whose columns have types of their own."""
+"""Parquet files. Their columns are typed, so numbers and lists need not be parsed from text."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
@@ -13,7 +13,7 @@ _LISTS = ("list", "array")
 
 
 class ParquetTable(FileTable):
-    """The fields of a struct are columns too, joined with dots."""
+    """A Parquet file. Each field of a struct is a column too, with a name such as `model.pred`."""
 
     def __init__(self, file: InputFile, context: ReadContext) -> None:
         self.name = file.name
@@ -21,11 +21,11 @@ class ParquetTable(FileTable):
             f"read_parquet({sql_string(file.path)}, hive_partitioning = false, can_have_nan = true)"
         )
         try:
-            fields = list(_flat(context.engine.fields(f"FROM {self._source}")))
+            fields = list(_leaf_fields(context.engine.fields(f"FROM {self._source}")))
             refuse_too_wide(self.name, len(fields))
             self.columns = [".".join(path).strip() for path, _ in fields]
             self._paths = [".".join(map(sql_identifier, path)) for path, _ in fields]
-            self._kinds = [kind for _, kind in fields]
+            self._types = [kind for _, kind in fields]
         except UnreadableError as error:
             self.recover(str(error).replace(str(file.path), file.name))
 
@@ -37,7 +37,7 @@ class ParquetTable(FileTable):
         return f"{self.name}, row {row + 1:,}"
 
     def text(self, column: int) -> str:
-        cell, kind = f"c{column}", self._kinds[column]
+        cell, kind = f"c{column}", self._types[column]
         if kind in _FLOATS:
             return f"CASE WHEN NOT isnan({cell}) THEN {cell}::VARCHAR END"
         if kind == "blob":
@@ -45,30 +45,31 @@ class ParquetTable(FileTable):
         return f"to_json({cell})::VARCHAR" if kind in _LISTS else f"{cell}::VARCHAR"
 
     def number(self, column: int) -> str:
-        if self._kinds[column] == "varchar":
+        if self._types[column] == "varchar":
             return super().number(column)
         return f"try_cast(c{column} AS DOUBLE)"
 
     def number_row(self, columns: Sequence[int]) -> str:
         return f"[{', '.join(map(self.number, columns))}]"
 
-    def numbers(self, column: int) -> str:
-        if self._kinds[column] in _LISTS:
+    def number_list(self, column: int) -> str:
+        if self._types[column] in _LISTS:
             return f"try_cast(c{column} AS DOUBLE[])"
-        return super().numbers(column)
+        return super().number_list(column)
 
     def holds_lists(self, column: int) -> bool:
-        return self._kinds[column] in _LISTS
+        return self._types[column] in _LISTS
 
     def holds_fractions(self, column: int) -> bool:
-        return self._kinds[column] in _FLOATS
+        return self._types[column] in _FLOATS
 
 
-def _flat(
+def _leaf_fields(
     fields: Iterable[tuple[str, Any]], above: tuple[str, ...] = ()
 ) -> Iterator[tuple[tuple[str, ...], str]]:
+    """The path and type of each field that is not a struct, at any depth."""
     for name, kind in fields:
         if kind.id == "struct":
-            yield from _flat(kind.children, (*above, name))
+            yield from _leaf_fields(kind.children, (*above, name))
         else:
             yield (*above, name), kind.id

@@ -1,4 +1,4 @@
-"""A sheet's chosen columns become Rows: counted in the engine, or fetched one by one."""
+"""The DuckDB queries that turn a table's chosen columns into Rows."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -35,70 +35,74 @@ BLANK = "blank"
 NO_ID = 0
 """The code of an empty id."""
 
-_GROUPS_SOUGHT = 10_000
+_MOST_GROUPS_TO_LOCATE = 10_000
 _SPACES = "' ' || chr(9) || chr(10) || chr(13) || chr(160)"
 
 
 @dataclass(frozen=True)
 class RowQuery:
-    """One pass over a sheet. In SQL a text column is t0, t1, … in the order of `_texts`."""
+    """Reads the chosen columns of one table, as distinct rows with counts or row by row.
 
-    sheet: FileTable
+    The SQL uses short names: t0, t1, … for the label and slice columns, n for a count of rows, w
+    for a weight and s for a list of scores.
+    """
+
+    table: FileTable
     choice: Choice
     context: ReadContext
     multilabel: bool
     mark_blanks: bool = False
-    """Whether to work out which rows are blank, which takes reading every column."""
+    """Whether to flag the blank rows. It is off at first, as it means reading every column."""
 
-    def counted(self) -> Rows:
+    def distinct_rows(self) -> Rows:
         """The distinct rows with their counts, in memory that does not grow with the file."""
         weight = self.choice.columns.get(WEIGHT)
-        used = sorted(set(self._texts.values()))
+        used = sorted(set(self._text_columns.values()))
 
         def query() -> str:
             cells = f"SELECT {self._text_sql()}"
             if weight is None and not self.mark_blanks:
-                return f"{cells}, {self._flags()}, n FROM {self.sheet.counted(used)}"
-            amount = "0" if weight is None else self.sheet.number(weight)
+                return f"{cells}, {self._flags_sql()}, n FROM {self.table.grouped_relation(used)}"
+            amount = "0" if weight is None else self.table.number(weight)
             groups = (
-                f"SELECT {', '.join(f'c{column}' for column in used)}, {self._flags()}, "
+                f"SELECT {', '.join(f'c{column}' for column in used)}, {self._flags_sql()}, "
                 f"count(*) AS n, sum({amount}) AS w FROM {self._relation()} GROUP BY ALL"
             )
-            sums = "CASE WHEN sound THEN w END AS w"
-            return f"{cells}, blank, sound, n, {sums} FROM ({groups})"
+            sums = "CASE WHEN valid_weight THEN w END AS w"
+            return f"{cells}, blank, valid_weight, n, {sums} FROM ({groups})"
 
-        table = self._scan(query, counting=True)
-        if weight is not None:  # so that the sums are added up in one order
-            table = self._engine.table(f"FROM {table} ORDER BY ALL")
-        text = self._coded_columns(table)
-        numbers = self._numbers(table) | {COUNT: self._engine.array(f"SELECT n FROM {table}")}
+        result = self._scan(query, counting=True)
+        if weight is not None:  # a fixed order makes later sums of floats repeatable
+            result = self._engine.table(f"FROM {result} ORDER BY ALL")
+        text = self._coded_columns(result)
+        numbers = self._numbers(result) | {COUNT: self._engine.array(f"SELECT n FROM {result}")}
         marks = self.context.mark(
-            len(numbers[COUNT]), lambda groups: self._first_row(table, groups)
+            len(numbers[COUNT]), lambda groups: self._place_of_first_row(result, groups)
         )
         return Rows(text, numbers | {MARK: marks})
 
-    def in_order(self) -> Rows:
-        """Every row, as the file has them."""
+    def all_rows(self) -> Rows:
+        """Every row, in the file's order, as scores and joins need them."""
         columns, scores = self.choice.columns, self.choice.scores
-        cells = [self._text_sql(), self._flags()]
+        cells = [self._text_sql(), self._flags_sql()]
         if self.choice.score_names:
-            cells.append(f"{self.sheet.number_row(scores)} AS s")
+            cells.append(f"{self.table.number_row(scores)} AS s")
         elif scores:
-            cells.append(f"{self.sheet.numbers(scores[0])} AS s")
+            cells.append(f"{self.table.number_list(scores[0])} AS s")
         if WEIGHT in columns:
-            cells.append(f"{self.sheet.number(columns[WEIGHT])} AS w")
+            cells.append(f"{self.table.number(columns[WEIGHT])} AS w")
         id_role = next((role for role in (ID, LIKELY_ID, INDEX) if role in columns), None)
         if id_role:
-            cells.append(f"{_id_sql(self.sheet.text(columns[id_role]))} AS id")
-        table = self._scan(lambda: f"SELECT {', '.join(cells)} FROM {self._relation()}")
-        ((size,),) = self._engine.run(f"SELECT count(*) FROM {table}")
-        text, numbers = self._coded_columns(table), self._numbers(table)
+            cells.append(f"{_id_sql(self.table.text(columns[id_role]))} AS id")
+        result = self._scan(lambda: f"SELECT {', '.join(cells)} FROM {self._relation()}")
+        ((size,),) = self._engine.run(f"SELECT count(*) FROM {result}")
+        text, numbers = self._coded_columns(result), self._numbers(result)
         if id_role:
-            numbers[id_role] = _id_codes(self._engine, table)
+            numbers[id_role] = _id_codes(self._engine, result)
         if scores:
-            numbers[SCORES] = self._scores(table, size)
-        self._engine.run(f"DROP TABLE {table}")
-        marks = self.context.mark(size, lambda rows: self.sheet.place(int(rows[0])))
+            numbers[SCORES] = self._scores(result, size)
+        self._engine.run(f"DROP TABLE {result}")
+        marks = self.context.mark(size, lambda rows: self.table.place(int(rows[0])))
         return Rows(text, numbers | {MARK: marks}, self.choice.score_names)
 
     @property
@@ -106,86 +110,110 @@ class RowQuery:
         return self.context.engine
 
     @property
-    def _texts(self) -> dict[str, int]:
+    def _text_columns(self) -> dict[str, int]:
+        """The position of each column that is read as text, by role: the labels and slices."""
         columns = self.choice.columns.items()
         return {role: i for role, i in columns if role in (TRUE, PRED) or role.startswith(BY)}
 
     def _relation(self) -> str:
-        return self.sheet.relation([*self.choice.columns.values(), *self.choice.scores])
+        return self.table.relation([*self.choice.columns.values(), *self.choice.scores])
 
     def _text_sql(self) -> str:
-        """Where an empty cell is all that a format can say, it is an empty set of labels."""
-        wrap = "coalesce({}, '')" if self.multilabel and self.sheet.blank() else "{}"
-        cells = [wrap.format(self.sheet.text(column)) for column in self._texts.values()]
+        """The SELECT list of the text columns.
+
+        CSV cannot tell a null from an empty cell, so with --multilabel an empty cell there means
+        "no labels" rather than "missing".
+        """
+        wrap = "coalesce({}, '')" if self.multilabel and self.table.blank_row_condition() else "{}"
+        cells = [wrap.format(self.table.text(column)) for column in self._text_columns.values()]
         return ", ".join(f"{cell} AS t{place}" for place, cell in enumerate(cells)) or "NULL AS t"
 
-    def _flags(self) -> str:
-        weight, sound = self.choice.columns.get(WEIGHT), "true"
+    def _flags_sql(self) -> str:
+        """The SELECT list of two booleans: the row is blank, and its weight is valid."""
+        weight, valid_weight = self.choice.columns.get(WEIGHT), "true"
         if weight is not None:
-            sound = f"coalesce({self.sheet.number(weight)} BETWEEN 0 AND {LARGEST_COUNT}, false)"
-        return f"{self.sheet.blank() if self.mark_blanks else 'false'} AS blank, {sound} AS sound"
+            valid_weight = (
+                f"coalesce({self.table.number(weight)} BETWEEN 0 AND {LARGEST_COUNT}, false)"
+            )
+        blank = self.table.blank_row_condition() if self.mark_blanks else "false"
+        return f"{blank} AS blank, {valid_weight} AS valid_weight"
 
     def _scan(self, query: Callable[[], str], *, counting: bool = False) -> str:
+        """Run a query on the file, and return the name of a temporary table of its result.
+
+        If DuckDB cannot parse the file, `recover` either raises or changes how it is read. That
+        changes the SQL, which is why `query` is a function.
+        """
         in_order = counting and WEIGHT in self.choice.columns
         while True:
             try:
                 sql = query()
-                progress = self.context.new_pass(self.sheet.counting_pace if counting else 1)
+                progress = self.context.new_pass(
+                    self.table.group_by_progress_scale if counting else 1
+                )
                 return self._engine.scan(sql, progress, in_order=in_order)
             except UnreadableError as error:
-                self.sheet.recover(str(error))
+                self.table.recover(str(error))
 
-    def _numbers(self, table: str) -> dict[str, Array]:
-        numbers = {WEIGHT: self._floats("w", table)} if WEIGHT in self.choice.columns else {}
+    def _numbers(self, result: str) -> dict[str, Array]:
+        numbers = {WEIGHT: self._floats("w", result)} if WEIGHT in self.choice.columns else {}
         if self.mark_blanks:
-            numbers[BLANK] = self._engine.array(f"SELECT blank FROM {table}")
+            numbers[BLANK] = self._engine.array(f"SELECT blank FROM {result}")
         return numbers
 
-    def _floats(self, cell: str, table: str) -> Array:
-        return self._engine.array(f"SELECT coalesce({cell}, 'nan'::DOUBLE) FROM {table}")
+    def _floats(self, cell: str, result: str) -> Array:
+        return self._engine.array(f"SELECT coalesce({cell}, 'nan'::DOUBLE) FROM {result}")
 
-    def _coded_columns(self, table: str) -> dict[str, Coded]:
-        return {role: self._coded(table, f"t{i}", role) for i, role in enumerate(self._texts)}
+    def _coded_columns(self, result: str) -> dict[str, Coded]:
+        return {
+            role: self._coded(result, f"t{i}", role) for i, role in enumerate(self._text_columns)
+        }
 
-    def _coded(self, table: str, cell: str, role: str) -> Coded:
-        values = self._engine.table(f"SELECT DISTINCT {cell} AS value FROM {table} ORDER BY 1")
+    def _coded(self, result: str, cell: str, role: str) -> Coded:
+        """A text column as its distinct values and a code for each row. Too many are refused."""
+        values = self._engine.table(f"SELECT DISTINCT {cell} AS value FROM {result} ORDER BY 1")
         ((size,),) = self._engine.run(f"SELECT count(*) FROM {values}")
         most = MOST_LABEL_SETS if self.multilabel else MOST_CLASSES
         most, noun = (MOST_SLICES, "groups") if role.startswith(BY) else (most, "classes")
         if size > most:
+            name = self.table.columns[self._text_columns[role]]
             raise InputError(
-                f"{self.sheet.name}: the column {quoted(self.sheet.columns[self._texts[role]])} "
+                f"{self.table.name}: the column {quoted(name)} "
                 f"has {size:,} different values, and the limit is {most:,}. "
                 f"Check that it holds {noun}, and not ids or scores."
             )
         ((raw,),) = self._engine.run(f"SELECT list(value ORDER BY rowid) FROM {values}")
-        return Coded(_codes(self._engine, table, cell, values), raw or [])
+        return Coded(_codes(self._engine, result, cell, values), raw or [])
 
-    def _scores(self, table: str, size: int) -> Array:
+    def _scores(self, result: str, size: int) -> Array:
+        """The scores as a (rows, columns) array, with NaN where one is missing."""
         lengths = self._engine.array(
-            f"SELECT CASE WHEN list_count(s) > 0 THEN len(s) ELSE 0 END FROM {table}"
+            f"SELECT CASE WHEN list_count(s) > 0 THEN len(s) ELSE 0 END FROM {result}"
         )
         width = int(lengths[np.argmax(lengths > 0)]) if lengths.any() else len(self.choice.scores)
         if (odd := (lengths > 0) & (lengths != width)).any():
             raise InputError(
-                f"{self.sheet.place(int(odd.argmax()))}: there are {lengths[odd][0]} scores, and "
+                f"{self.table.place(int(odd.argmax()))}: there are {lengths[odd][0]} scores, and "
                 f"{width} in the rows before. Give one for each class in every row."
             )
         refuse_too_many(size * width)
-        cells = f"(SELECT unnest(list_resize(coalesce(s, []), {width})) AS s FROM {table})"
+        cells = f"(SELECT unnest(list_resize(coalesce(s, []), {width})) AS s FROM {result})"
         return self._floats("s", cells).reshape(size, width)
 
-    def _first_row(self, table: str, groups: Array) -> str:
-        """Counting forgets the rows' places, so a message finds its row in a second pass."""
-        keys = [*(f"t{place}" for place in range(len(self._texts))), "blank", "sound"]
+    def _place_of_first_row(self, result: str, groups: Array) -> str:
+        """Where the first row of any of these groups is in the file, for an error message.
+
+        GROUP BY loses the row numbers, so this reads the file a second time.
+        """
+        keys = [*(f"t{place}" for place in range(len(self._text_columns))), "blank", "valid_weight"]
         same = " AND ".join(f"r.{key} IS NOT DISTINCT FROM g.{key}" for key in keys)
-        wanted = ", ".join(map(str, groups[:_GROUPS_SOUGHT].tolist()))
+        wanted = ", ".join(map(str, groups[:_MOST_GROUPS_TO_LOCATE].tolist()))
         ((row,),) = self._engine.run(
             f"SELECT min(n) - 1 FROM (SELECT row_number() OVER () AS n, {self._text_sql()}, "
-            f"{self._flags()} FROM {self._relation()}) AS r "
-            f"SEMI JOIN (FROM {table} WHERE rowid IN ({wanted})) AS g ON {same}"
+            f"{self._flags_sql()} FROM {self._relation()}) AS r "
+            f"SEMI JOIN (FROM {result} WHERE rowid IN ({wanted})) AS g ON {same}"
         )
-        return self.sheet.place(row)
+        return self.table.place(row)
 
 
 def id_texts(engine: Engine, codes: Array) -> list[str]:
@@ -194,25 +222,32 @@ def id_texts(engine: Engine, codes: Array) -> list[str]:
 
 
 def _id_sql(text: str) -> str:
-    """Ids are compared as labels are: trimmed, normalised, and with 1.0 the same as 1."""
+    """SQL that normalises an id as labels are: trimmed, in Unicode NFC, and with 1.0 as 1."""
     plain = f"trim(nfc_normalize({text}), {_SPACES})"
     whole = rf"regexp_replace({plain}, '^(-?[0-9]+)\.0+$', '\1')"
     return f"coalesce(CASE WHEN contains({text}, '.0') THEN {whole} ELSE {plain} END, '')"
 
 
-def _id_codes(engine: Engine, table: str) -> Array:
-    """Numbers for ids, which hold across all the files read. The ids stay in the engine."""
+def _id_codes(engine: Engine, result: str) -> Array:
+    """An integer for each row's id. The same id has the same code in every file that is read.
+
+    The ids' text stays in DuckDB's table `ids`, where `id_texts` looks it up.
+    """
     engine.run(
         "CREATE TEMP TABLE IF NOT EXISTS ids AS SELECT '' AS value;"
-        f"INSERT INTO ids SELECT DISTINCT id FROM {table} ANTI JOIN ids ON id = value"
+        f"INSERT INTO ids SELECT DISTINCT id FROM {result} ANTI JOIN ids ON id = value"
     )
-    return _codes(engine, table, "id", "ids")
+    return _codes(engine, result, "id", "ids")
 
 
-def _codes(engine: Engine, table: str, cell: str, values: str) -> Array:
-    """Each row's place in a table of values. A join shuffles rows, so each carries its own."""
+def _codes(engine: Engine, result: str, cell: str, values: str) -> Array:
+    """Each row's index in the table `values`.
+
+    A join may reorder the rows, so each result packs the row's number into its upper 32 bits and
+    the index into its lower 32.
+    """
     pairs = engine.array(
-        f"SELECT (r.rowid << 32) + v.rowid FROM {table} AS r "
+        f"SELECT (r.rowid << 32) + v.rowid FROM {result} AS r "
         f"JOIN {values} AS v ON r.{cell} IS NOT DISTINCT FROM v.value"
     )
     codes = np.empty(len(pairs), dtype=np.intp)

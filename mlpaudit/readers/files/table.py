@@ -1,4 +1,4 @@
-"""An opened file, whatever its format: named columns that the engine reads, or a bare array."""
+"""An opened file, whatever its format: a table with named columns, or values without a header."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
@@ -13,27 +13,31 @@ MOST_COLUMNS = 30_000
 
 
 class FileTable(ABC):
-    """A table. In SQL its columns are c0, c1 and so on, so that users' names stay out of it."""
+    """A file with named columns. Each format supplies the SQL with which DuckDB reads it.
+
+    In that SQL the columns are called c0, c1 and so on, so that a name which the user wrote never
+    has to be escaped. Methods take a column by its position in `columns`.
+    """
 
     name: str
     columns: list[str]
     sample: Sequence[Sequence[str]] = ()
     """The first rows, as text."""
     decimal_comma = False
-    """Whether 1,234 can only be a fraction."""
-    counting_pace = 2
-    """The engine reports the end of the file as half of a group-by, though little work is left."""
+    """Whether the comma is the decimal mark, so that 1,234 cannot mean a thousand and more."""
+    group_by_progress_scale = 2
+    """Multiplies DuckDB's progress in a GROUP BY, which shows only 50% once the file is read."""
 
     @abstractmethod
     def relation(self, used: Iterable[int]) -> str:
-        """SQL to select from, with at least these columns."""
+        """SQL for a FROM clause that gives at least the columns in `used`."""
 
     @abstractmethod
     def place(self, row: int) -> str:
-        """A row as the user sees it, as in `a.csv, line 12`."""
+        """Where a data row, counted from 0, is in the user's file, as in `a.csv, line 12`."""
 
-    def counted(self, used: Sequence[int]) -> str:
-        """SQL for the distinct rows of these columns, with how many there are of each as n."""
+    def grouped_relation(self, used: Sequence[int]) -> str:
+        """SQL for the distinct rows of these columns, with each one's frequency in a column n."""
         keys = ", ".join(f"c{column}" for column in used)
         return f"(SELECT {keys}, count(*) AS n FROM {self.relation(used)} GROUP BY ALL)"
 
@@ -43,15 +47,16 @@ class FileTable(ABC):
 
     def number(self, column: int) -> str:
         """SQL for a column as a number, or NULL."""
-        return self._parsed(self.text(column), [column])
+        return self._number_sql(self.text(column), [column])
 
     def number_row(self, columns: Sequence[int]) -> str:
         """SQL for some columns as one list of numbers."""
         cells = ", ".join(map(self.text, columns))
-        return f"list_transform([{cells}], lambda x: {self._parsed('x', columns)})"
+        return f"list_transform([{cells}], lambda x: {self._number_sql('x', columns)})"
 
-    def numbers(self, column: int) -> str:
-        """SQL for a column of lists of numbers, written as JSON, Python or NumPy writes them."""
+    def number_list(self, column: int) -> str:
+        """SQL for a column whose cells are lists of numbers, such as `[0.1, 0.9]` or `[0.1
+        0.9]`."""
         parts = rf"regexp_extract_all({self.text(column)}, '[^\[\](),;\s]+')"
         return f"try_cast({parts} AS DOUBLE[])"
 
@@ -59,28 +64,35 @@ class FileTable(ABC):
         return any(row[column].lstrip().startswith(("[", "(")) for row in self.sample)
 
     def holds_fractions(self, column: int) -> bool:
-        """Whether the first rows are numbers that are not all whole, as scores are."""
+        """Whether most of the column's first cells are numbers with a fraction, as scores are."""
         cells = [cell for row in self.sample[:50] if (cell := row[column].strip())]
         return 2 * sum(map(is_fractional, cells)) > len(cells)
 
-    def blank(self) -> str | None:
-        """SQL for whether a row is a blank one, in formats that have such rows."""
+    def blank_row_condition(self) -> str | None:
+        """SQL that is true for a blank row, or None in a format that cannot have blank rows."""
         return None
 
     def last_rows(self) -> Sequence[Sequence[str]]:
-        """The final rows, in formats to which people add totals."""
+        """The last few rows, in formats where people may have added a row of totals."""
         return ()
 
-    def read_again(self) -> bool:
-        """Called on odd cells. Whether a more careful reading may give others."""
+    def switch_to_clean_copy(self) -> bool:
+        """Read from now on from a copy that Python has parsed. Returns whether that is a change.
+
+        It is called when DuckDB's cells suggest that it has split a line wrongly.
+        """
         return False
 
     def recover(self, reason: str) -> None:
-        """Make a file that the engine refused readable, or say what is wrong with it."""
+        """Prepare another attempt after DuckDB failed with `reason`, or raise an InputError."""
         raise InputError(f"cannot read {self.name}: {reason.rstrip('.')}. Save it again.")
 
-    def _parsed(self, cell: str, columns: Sequence[int]) -> str:
-        """Decimal commas and percentages are understood, and what may be thousands is not."""
+    def _number_sql(self, cell: str, columns: Sequence[int]) -> str:
+        """SQL that parses a text cell as a number, accepting `0,5` and `50%`.
+
+        A cell such as `1,234` may be a fraction or have a thousands separator, so it gives NULL
+        unless `decimal_comma` settles it. So does `1.234` where the sampled cells hold commas.
+        """
         text = f"trim({cell})"
         dotted = f"replace({text}, ',', '.')"
         if not self.decimal_comma:
@@ -96,17 +108,19 @@ class FileTable(ABC):
 
 @dataclass(frozen=True)
 class HeaderlessFile:
-    """Values without column names: one label a line, or an array."""
+    """A file without column names, read into memory: a list of labels, or a NumPy array."""
 
     name: str
     values: Array
     """A label for each row, or a row of numbers for each."""
     place: Callable[[int], str] = field(repr=False)
     heading: str | None = None
+    """The first line of a list of labels, if it was taken for the column's name."""
     has_blank_lines: bool = False
 
 
 def _unless_thousands(text: str, mark: str, value: str) -> str:
+    """SQL for `value`, or for NULL where `mark` could be a thousands separator in `text`."""
     thousands = f"[1-9][0-9]{{0,2}}{mark}[0-9]{{3}}"
     return f"CASE WHEN NOT regexp_full_match({text}, '{thousands}') THEN {value} END"
 

@@ -1,4 +1,4 @@
-"""The row of totals that people add under a table, which would pass for a class of its own."""
+"""Refuse a row of totals at the foot of a table, which would otherwise count as a class."""
 
 import re
 from collections.abc import Sequence
@@ -14,70 +14,78 @@ from mlpaudit.readers.files.table import FileTable
 from mlpaudit.readers.rows import MARK, Rows
 from mlpaudit.words import quoted
 
-_SUMMARY = re.compile(
+_SUMMARY_LABEL = re.compile(
     r"\W*(?:(?:overall|macro|weighted)\W)?"
     r"(?:average|avg|mean|count|acc|accuracy|precision|recall|f1|auc)\W*",
     re.IGNORECASE,
 )
-_FIGURE = re.compile(r"-?[0-9][0-9.,]*%?|=.*")
+_NUMBER_OR_FORMULA = re.compile(r"-?[0-9][0-9.,]*%?|=.*")
 
 
 def refuse_totals(
-    rows: Rows, sheet: FileTable, choice: Choice, labelling: Labelling, context: ReadContext
+    rows: Rows, table: FileTable, choice: Choice, labelling: Labelling, context: ReadContext
 ) -> None:
-    for cells in sheet.last_rows() if rows.label_roles else ():
-        own = {role: labelling.text(cells[choice.columns[role]]) for role in rows.label_roles}
+    for cells in table.last_rows() if rows.label_roles else ():
+        by_role = {role: labelling.text(cells[choice.columns[role]]) for role in rows.label_roles}
         known = labelling.declared | labelling.ignored
-        if not known.intersection(own.values()) and _is_totals(cells, own, rows):
-            row = np.logical_and.reduce([rows.holding(role, {own[role]}) for role in own])
-            where = context.place(rows.numbers[MARK][row]) if row.any() else sheet.name
+        if not known.intersection(by_role.values()) and _is_totals(cells, by_role, rows):
+            row = np.logical_and.reduce([rows.holding(role, {by_role[role]}) for role in by_role])
+            where = context.place(rows.numbers[MARK][row]) if row.any() else table.name
             raise InputError(
                 f"{where}: {quoted(', '.join(filter(None, cells)))} looks like a totals row. "
                 "Delete it or, if it is data, declare the classes with --labels."
             )
 
 
-def _is_totals(cells: Sequence[str], own: dict[str, str | None], rows: Rows) -> bool:
-    """It says `Total` beside figures or nothing, or `Accuracy` beside a figure, or it holds the
-    sums; and in each case no other row has those labels."""
+def _is_totals(cells: Sequence[str], by_role: dict[str, str | None], rows: Rows) -> bool:
+    """Whether a row near the end of a table is a summary rather than an example.
 
-    def is_lone(label: str | None) -> bool:
+    It is one if it says `Total` beside numbers or empty cells, names a statistic such as `Accuracy`
+    beside a number, or holds the sums of its columns. The label that suggests this must also occur
+    in no other row. `by_role` holds the row's true and predicted labels.
+    """
+
+    def occurs_once(label: str | None) -> bool:
         if label is None:
             return True
-        holding = np.logical_or.reduce([rows.holding(role, {label}) for role in own])
+        holding = np.logical_or.reduce([rows.holding(role, {label}) for role in by_role])
         return bool(rows.counts[holding].sum() == 1)
 
-    labels = list(own.values())
-    words = [label for label in labels if label and not _FIGURE.fullmatch(label)]
+    labels = list(by_role.values())
+    words = [label for label in labels if label and not _NUMBER_OR_FORMULA.fullmatch(label)]
     if len(words) > 1:
         return False
     if words and TOTALS_LABEL.fullmatch(words[0]):
-        return is_lone(words[0])
+        return occurs_once(words[0])
     if words:
         beside_figure = len(labels) == 2 and None not in labels
-        return beside_figure and bool(_SUMMARY.fullmatch(words[0])) and all(map(is_lone, labels))
+        return (
+            beside_figure
+            and bool(_SUMMARY_LABEL.fullmatch(words[0]))
+            and all(map(occurs_once, labels))
+        )
     first = next(cell for cell in cells if cell.strip())
     if TOTALS_LABEL.fullmatch(first):
-        return any(map(is_lone, labels))
-    if _SUMMARY.fullmatch(first):  # or an id or a word, beside a rare class
+        return any(map(occurs_once, labels))
+    if _SUMMARY_LABEL.fullmatch(first):  # the cell could also be the id or text of an example
         fractions = [label for label in labels if label and not label.isdigit()]
-        return all(map(is_lone, fractions or labels))
-    return all(_is_sum(rows, role, label) for role, label in own.items()) and all(
-        map(is_lone, labels)
+        return all(map(occurs_once, fractions or labels))
+    return all(_is_sum(rows, role, label) for role, label in by_role.items()) and all(
+        map(occurs_once, labels)
     )
 
 
 def _is_sum(rows: Rows, role: str, label: str | None) -> bool:
-    """Whether a number is what its column's other rows add up to, and well above each of them."""
+    """Whether a label is the sum of its column's other rows, and exceeds each by 2 or more."""
     codes, values = rows.text[role]
-    total = _whole(label)
-    if total < max(len(values), 3):  # so many different numbers would add up to more
+    total = _integer_or_zero(label)
+    if total < max(len(values), 3):  # too small to be the sum of that many distinct numbers
         return False
-    numbers = np.array([_whole(value) for value in values], dtype=float)
+    numbers = np.array([_integer_or_zero(value) for value in values], dtype=float)
     below = numbers[numbers != total].max(initial=0) < total - 1
     return bool(below and numbers[codes] @ rows.counts == 2 * total)
 
 
-def _whole(value: object) -> int:
+def _integer_or_zero(value: object) -> int:
     text = str(value).strip().removesuffix(".0")
     return int(text) if text.isdecimal() and len(text) < 16 else 0

@@ -1,4 +1,4 @@
-"""Excel workbooks (.xlsx): one worksheet's values, as a CSV file in scratch space."""
+"""Excel workbooks (.xlsx), which are read by copying one worksheet to a temporary CSV file."""
 
 import datetime
 import warnings
@@ -20,8 +20,11 @@ MOST_CELLS = 20_000_000
 def worksheet_as_csv(
     file: InputFile, chosen: str | None, context: ReadContext, fits: Callable[[InputFile], bool]
 ) -> InputFile:
-    """The worksheet named by --sheet, or the only one with values, or the only one that fits."""
-    sheets = _values(file, chosen)
+    """A CSV copy of the worksheet named by --sheet, or else of the only one with values.
+
+    Where several have values, exactly one of their copies must satisfy `fits`.
+    """
+    sheets = _read_worksheets(file, chosen)
     copies = {
         title: write_temporary_csv(file.name, rows, context)
         for title, rows in sheets.items()
@@ -41,7 +44,7 @@ def row_number(position: int) -> str:
     return f"row {position + 1:,}"
 
 
-def _values(file: InputFile, chosen: str | None) -> dict[str, list[RowCells]]:
+def _read_worksheets(file: InputFile, chosen: str | None) -> dict[str, list[RowCells]]:
     import openpyxl
 
     try:
@@ -49,8 +52,8 @@ def _values(file: InputFile, chosen: str | None) -> dict[str, list[RowCells]]:
             book = openpyxl.load_workbook(stream, read_only=True, data_only=True, keep_links=False)
             with closing(book):
                 return {
-                    sheet.title: _grid(sheet, file.name)
-                    for sheet in _candidates(book.worksheets, chosen, file.name)
+                    sheet.title: _padded_rows(sheet, file.name)
+                    for sheet in _worksheets_to_read(book.worksheets, chosen, file.name)
                 }
     except InputError:
         raise
@@ -61,7 +64,7 @@ def _values(file: InputFile, chosen: str | None) -> dict[str, list[RowCells]]:
         ) from error
 
 
-def _candidates(sheets: list[Any], chosen: str | None, name: str) -> list[Any]:
+def _worksheets_to_read(sheets: list[Any], chosen: str | None, name: str) -> list[Any]:
     if chosen is None:
         return [sheet for sheet in sheets if sheet.sheet_state == "visible"]
     if found := [sheet for sheet in sheets if sheet.title.casefold() == chosen.casefold()]:
@@ -70,8 +73,8 @@ def _candidates(sheets: list[Any], chosen: str | None, name: str) -> list[Any]:
     raise InputError(f"{name} has no sheet {quoted(chosen)}. Its sheets are {titles}.")
 
 
-def _grid(sheet: Any, name: str) -> list[RowCells]:
-    """Rows of equal width. A blank row stays, with no cells, so that the row numbers hold."""
+def _padded_rows(sheet: Any, name: str) -> list[RowCells]:
+    """The rows, padded to one width. A blank row is kept as [], so that row numbers stay right."""
     rows, width = [], 0
     for cells in _rows(sheet):
         rows.append(cells)
@@ -82,13 +85,13 @@ def _grid(sheet: Any, name: str) -> list[RowCells]:
 
 
 def _rows(sheet: Any) -> Iterator[RowCells]:
-    sheet.reset_dimensions()  # some programs state them wrongly, which would lose rows
+    sheet.reset_dimensions()  # some programs record too small a size, which would lose rows
     for values in sheet.iter_rows(values_only=True):
-        cells = [_text(value) for value in values]
+        cells = [_cell_text(value) for value in values]
         yield cells[: used_width(cells)]
 
 
-def _text(value: object) -> str:
+def _cell_text(value: object) -> str:
     if isinstance(value, datetime.datetime) and value.time() == datetime.time():
         return value.date().isoformat()
     return "" if value is None else str(value)
