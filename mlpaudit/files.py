@@ -20,7 +20,7 @@ def write_together(contents: Mapping[Path, str | bytes]) -> None:
     drafts: dict[Path, Path] = {}
     try:
         for path, content in contents.items():
-            with _explained(path):
+            with _os_errors_explained(path):
                 if not _is_stream(path):
                     drafts[path] = _draft_of(path)
                     if path.exists():  # a private report stays private
@@ -29,7 +29,7 @@ def write_together(contents: Mapping[Path, str | bytes]) -> None:
                     content.encode() if isinstance(content, str) else content
                 )
         for path, draft in drafts.items():
-            with _explained(path):
+            with _os_errors_explained(path):
                 if path.exists():
                     shutil.copymode(path, draft)
                 draft.replace(os.path.realpath(path))
@@ -44,7 +44,7 @@ def check_outputs(outputs: Iterable[Path], inputs: Iterable[Path] = ()) -> None:
     sources = [source for source in inputs if os.path.lexists(source)]
     taken: set[str] = set()
     for path in outputs:
-        with _explained(path):
+        with _os_errors_explained(path):
             if _is_stream(path):
                 continue
             if path.is_dir():
@@ -60,16 +60,18 @@ def check_outputs(outputs: Iterable[Path], inputs: Iterable[Path] = ()) -> None:
 
 
 def _is_stream(path: Path) -> bool:
-    """A device or named pipe is written to, as replacing it would destroy it."""
+    """Whether this is a device or named pipe: written to directly, as replacing would destroy
+    it."""
     return path.is_char_device() or path.is_fifo()
 
 
 def _draft_of(path: Path) -> Path:
+    """A temporary name in the target's own folder, from where a rename is atomic."""
     return Path(os.path.realpath(path)).with_name(f".mlpaudit-{secrets.token_hex(6)}.part")
 
 
 @contextmanager
-def _explained(path: Path) -> Iterator[None]:
+def _os_errors_explained(path: Path) -> Iterator[None]:
     try:
         yield
     except FileNotFoundError as error:

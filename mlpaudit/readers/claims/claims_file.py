@@ -26,14 +26,17 @@ _KEYS = "A claim has name, support, classes, rows, runs, labels, positive and [c
 
 
 class _Digits(str):
-    """A TOML float, kept as it was typed."""
+    """A TOML float as it was typed. 0.870 claims more precision than 0.87, which a float loses."""
 
 
 _Whole = Annotated[int, msgspec.Meta(ge=-(10**18), le=10**18)]
 
 
 class Entry(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
-    """One [[claim]]. The command line's options have the same names."""
+    """One [[claim]] table. The command line's options have the same names.
+
+    Its repr is hashed to identify a claim from the command line, so a rename changes that hash.
+    """
 
     name: str | _Whole | None = None
     support: tuple[_Whole, ...] | None = None
@@ -46,7 +49,7 @@ class Entry(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
 
 
 def read_claims(name: str, encoding: str | None = None) -> tuple[list[Reported], Source]:
-    """The claims in a file, or on standard input, whichever form they take."""
+    """The claims in a TOML file or in pasted reports. The name `-` reads standard input."""
     with read_context(encoding) as context:
         file = context.open(name)
         with file.text() as stream:
@@ -80,8 +83,8 @@ def toml_claims(text: str, name: str) -> list[Reported]:
         raise InputError(f"{name} has {problem}. Start each claim with a line [[claim]].")
     claims = []
     for place, table in enumerate(tables, start=1):
-        with _at(f"{name}, claim {place}"):
-            claims.append(_claim(_entry(table), f"Claim {place}"))
+        with _errors_located_at(f"{name}, claim {place}"):
+            claims.append(_reported(_validated_entry(table), f"Claim {place}"))
     return claims
 
 
@@ -94,12 +97,12 @@ def typed_claim(figures: Sequence[str], **options: object) -> tuple[list[Reporte
             raise InputError(f"--claim {quoted(text)}: give each measure once, like accuracy=94%.")
         scores[measure] = figure
     given = {key: value for key, value in options.items() if value is not None}
-    entry = _entry(given | {"scores": scores}, strict=False)
+    entry = _validated_entry(given | {"scores": scores}, strict=False)
     digest = hashlib.sha256(ascii(entry).encode()).hexdigest()
-    return [_claim(entry, "Claim")], Source(name="the command line", sha256=digest)
+    return [_reported(entry, "Claim")], Source(name="the command line", sha256=digest)
 
 
-def _entry(table: object, *, strict: bool = True) -> Entry:
+def _validated_entry(table: object, *, strict: bool = True) -> Entry:
     try:
         return msgspec.convert(table, Entry, strict=strict)
     except (msgspec.ValidationError, UnicodeError) as error:
@@ -109,10 +112,10 @@ def _entry(table: object, *, strict: bool = True) -> Entry:
         raise InputError(f"{where}{problem.replace('`', chr(39))}. {advice}") from error
 
 
-def _claim(entry: Entry, default_name: str) -> Reported:
+def _reported(entry: Entry, default_name: str) -> Reported:
     figures = []
     for measure, figure in entry.scores.items():
-        with _at(f"score {quoted(measure)}"):
+        with _errors_located_at(f"score {quoted(measure)}"):
             if not isinstance(figure, str) and not (type(figure) is int and abs(figure) < 10**18):
                 raise InputError('write it as text, with both sides quoted: "f0.5_macro" = "0.87".')
             figures.append(stated(measure, str(figure)))
@@ -137,7 +140,7 @@ def _claim(entry: Entry, default_name: str) -> Reported:
 
 
 @contextmanager
-def _at(place: str) -> Iterator[None]:
+def _errors_located_at(place: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:

@@ -1,4 +1,4 @@
-"""A block of counts in a file, with whatever headings stand above and beside it."""
+"""Split a matrix file's cells into titles, row and column labels, and counts."""
 
 import re
 from collections.abc import Iterable
@@ -37,17 +37,21 @@ MOST_CELLS = 5000**2
 
 _NUMBER = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
 _PRINTED_ARRAY = re.compile(r"\s*(?:(?:array|tensor)\(\s*\[\s*\[|\[[\[\]0-9.e+\s]*$)")
-_GROUPED = re.compile(r"[1-9][0-9]{0,2}([,.' \u00a0\u202f])[0-9]{3}(?:\1[0-9]{3})*")
+_WITH_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}([,.' \u00a0\u202f])[0-9]{3}(?:\1[0-9]{3})*")
 
 
 @dataclass(frozen=True)
 class Grid:
+    """A matrix as the file lays it out. `read.py` decides which axis is the truth."""
+
     name: str
     counts: Array
-    """Python integers and floats."""
+    """An object array of Python integers and floats, so that large counts stay exact."""
     rows: RowCells | None = None
+    """The rows' labels, if the file has them. `columns` is the same for the columns."""
     columns: RowCells | None = None
     corner: str = ""
+    """The top left cell, as in `true/predicted`."""
     top_title: str = ""
     """A heading above the columns' labels."""
     side_title: str = ""
@@ -55,6 +59,8 @@ class Grid:
 
 
 class GridRow(NamedTuple):
+    """One row's cells, and where it is in the file, for errors."""
+
     place: str
     cells: RowCells
 
@@ -63,28 +69,30 @@ def read_grid(path: str, read_options: ReadOptions, context: ReadContext) -> Gri
     file = context.open(path)
     match detect_format(file):
         case "npy":
-            lines = _numbered(file, np.atleast_2d(load_array(file)).tolist())
+            lines = _numbered_rows(file, np.atleast_2d(load_array(file)).tolist())
         case "json" | "text" if _PRINTED_ARRAY.match("".join(first_lines(file))):
             rows = re.findall(r"\[([^\[\]]*)\]", "".join(file.lines()))
-            lines = _numbered(file, (row.replace(",", " ").split() for row in rows))
+            lines = _numbered_rows(file, (row.replace(",", " ").split() for row in rows))
         case "json":
-            lines = _json_lines(file)
+            lines = _json_rows(file)
         case "xlsx":
             copy = worksheet_as_csv(file, read_options.sheet, context, lambda _: False)
-            lines = _numbered(file, (record.cells for record in csv_records(copy.lines(), ",")))
+            lines = _numbered_rows(
+                file, (record.cells for record in csv_records(copy.lines(), ","))
+            )
         case "text":
-            lines = _text_lines(file)
+            lines = _text_rows(file)
         case _:
             raise InputError(f"{file.name} is Parquet. Give a matrix as CSV, .xlsx, JSON or .npy.")
     lines = [line for line in lines if used_width(line.cells)]
     if not lines:
         raise no_rows_error(file.name)
     _refuse_rows_of_predictions(file.name, lines)
-    return _grid(file.name, lines, context)
+    return _split_off_titles(file.name, lines, context)
 
 
 def _refuse_rows_of_predictions(name: str, lines: list[GridRow]) -> None:
-    """A row for each pair of classes, as a group-by writes it, may happen to be square."""
+    """Refuse a table with columns such as true, pred and count, which may happen to be square."""
     head, width = lines[0].cells, max(used_width(line.cells) for line in lines)
     keys = set(map(name_key, set(head) - {line.cells[0] for line in lines[1:]}))
     is_header = count_filled(head[1:]) == width - 1 and all(line.cells[0] for line in lines[1:2])
@@ -95,14 +103,14 @@ def _refuse_rows_of_predictions(name: str, lines: list[GridRow]) -> None:
         )
 
 
-def _numbered(file: InputFile, rows: Iterable[Iterable[Any]]) -> list[GridRow]:
-    return _limited(
+def _numbered_rows(file: InputFile, rows: Iterable[Iterable[Any]]) -> list[GridRow]:
+    return _within_size_limit(
         GridRow(f"{file.name}, row {number:,}", ["" if x is None else str(x).strip() for x in row])
         for number, row in enumerate(rows, 1)
     )
 
 
-def _limited(lines: Iterable[GridRow]) -> list[GridRow]:
+def _within_size_limit(lines: Iterable[GridRow]) -> list[GridRow]:
     kept, cells = [], 0
     for line in lines:
         kept.append(line)
@@ -115,21 +123,24 @@ def _limited(lines: Iterable[GridRow]) -> list[GridRow]:
     return kept
 
 
-def _json_lines(file: InputFile) -> list[GridRow]:
+def _json_rows(file: InputFile) -> list[GridRow]:
     rows = load_document(file)
     if not isinstance(rows, list) or not all(isinstance(row, list) for row in rows):
         raise InputError(f"{file.name} is no list of rows. Write it as [[5, 1], [2, 3]].")
-    return _numbered(file, rows)
+    return _numbered_rows(file, rows)
 
 
-def _text_lines(file: InputFile) -> list[GridRow]:
+def _text_rows(file: InputFile) -> list[GridRow]:
+    """The rows of a text file, split on its separator or, if most have none, on spaces."""
     tables = split_every_way(first_lines(file), SEPARATORS)
     separator = likeliest_separator(tables)
     rows = tables[separator]
     if 2 * sum(len(row) > 1 for row in rows) < sum(map(bool, rows)):
         spaced = (re.sub(r"[\[\]]", " ", line).split() for line in file.lines())
-        return _limited(GridRow(f"{file.name}, line {i:,}", x) for i, x in enumerate(spaced, 1))
-    return _limited(
+        return _within_size_limit(
+            GridRow(f"{file.name}, line {i:,}", x) for i, x in enumerate(spaced, 1)
+        )
+    return _within_size_limit(
         GridRow(f"{file.name}, line {record.line:,}", [cell.strip() for cell in record.cells])
         for record in csv_records(file.lines(), separator)
         if not (record.line == 1 and record.cells[:1] and record.cells[0].startswith("sep="))
@@ -137,10 +148,10 @@ def _text_lines(file: InputFile) -> list[GridRow]:
     )
 
 
-def _grid(name: str, lines: list[GridRow], context: ReadContext) -> Grid:
-    """Titles come first, then perhaps the columns' labels, and then the rows."""
-    margin = min(next(i for i, cell in enumerate(line.cells) if cell) for line in lines)
-    lines = [GridRow(place, cells[margin : used_width(cells)]) for place, cells in lines]
+def _split_off_titles(name: str, lines: list[GridRow], context: ReadContext) -> Grid:
+    """Take off the titles above and beside the matrix, keeping those that may name an axis."""
+    indent = min(next(i for i, cell in enumerate(line.cells) if cell) for line in lines)
+    lines = [GridRow(place, cells[indent : used_width(cells)]) for place, cells in lines]
     titles = _count_titles(lines)
     if titles:
         context.notes.append(f"Skipped {counted(titles, 'title row')} at the top of {name}.")
@@ -154,7 +165,7 @@ def _grid(name: str, lines: list[GridRow], context: ReadContext) -> Grid:
     if _has_side_title(lines):
         side = " ".join(line.cells[0] for line in lines[1:])
         lines = [GridRow(place, cells[1:]) for place, cells in lines]
-    return replace(_labelled(name, lines), top_title=top, side_title=side)
+    return replace(_split_off_labels(name, lines), top_title=top, side_title=side)
 
 
 def _is_printed_by_r(title: RowCells, header: RowCells) -> bool:
@@ -163,13 +174,13 @@ def _is_printed_by_r(title: RowCells, header: RowCells) -> bool:
 
 
 def _names_both_axes(cells: RowCells) -> bool:
-    """`Actual` above the rows' labels and `Predicted` above the columns', or the other way."""
+    """Whether a row holds just a name for each axis, such as `Actual` and `Predicted`."""
     keys = {name_key(cell) for cell in cells if cell}
     return len(keys) == 2 and bool(keys & TRUE and keys & PRED)
 
 
 def _count_titles(lines: list[GridRow]) -> int:
-    """Rows at the top with one cell, or with text and fewer cells than there are classes."""
+    """How many rows at the top are titles: text with too few cells to be the columns' labels."""
     width = max(len(line.cells) for line in lines)
     for place, (_, cells) in enumerate(lines):
         if place + 2 < len(lines) and not lines[place + 1].cells[0] and _names_both_axes(cells):
@@ -182,7 +193,7 @@ def _count_titles(lines: list[GridRow]) -> int:
 
 
 def _has_side_title(lines: list[GridRow]) -> bool:
-    """A spreadsheet's merged cell beside the rows' labels, as in `Actual`."""
+    """Whether the first column is one title, such as a merged `Actual`, beside the rows' labels."""
     body = [line.cells for line in lines[1:]]
     return (
         len(body) > 1
@@ -193,18 +204,21 @@ def _has_side_title(lines: list[GridRow]) -> bool:
     )
 
 
-def _labelled(name: str, lines: list[GridRow]) -> Grid:
-    """Labels stand in the first row, the first column, both or neither."""
+def _split_off_labels(name: str, lines: list[GridRow]) -> Grid:
+    """Separate the counts from the labels, which may be in the first row, column, both or neither.
+
+    Labels can be numbers too, so the shape decides: the counts should come out square.
+    """
     (_, head), body = lines[0], lines[1:]
     width, rows = max(len(line.cells) for line in lines), [line.cells[0] for line in body]
     full = len(head) == width
     if full and all(map(_is_number, head)) and len(body) != width:
-        if head[1:] == rows == _from_zero(rows):
+        if head[1:] == rows == _if_consecutive(rows):
             raise InputError(
                 f"{name}: the first row and column may be labels or counts. "
                 "If they are labels, leave the corner cell empty."
             )
-        return Grid(name, _counts(lines, 0, width))
+        return Grid(name, _parse_counts(lines, 0, width))
     if not body or width < 2:
         raise InputError(
             f"{name} holds no table of counts. Give a row and a column for each class."
@@ -212,27 +226,30 @@ def _labelled(name: str, lines: list[GridRow]) -> Grid:
     if full and head[0]:
         as_labels = set(rows[:-1]) <= set(head[1:]) and len(set(rows)) == len(rows)
         if len(body) == width and all(map(_is_number, rows)) and not as_labels:
-            return Grid(name, _counts(body, 0, width), columns=head)
+            return Grid(name, _parse_counts(body, 0, width), columns=head)
         if len(lines) == width - 1 and all(map(_is_number, head[1:])) and head[1] not in rows:
-            return Grid(name, _counts(lines, 1, width), rows=[head[0], *rows])
+            return Grid(name, _parse_counts(lines, 1, width), rows=[head[0], *rows])
     if len(head) == width - 1 and head[0] in rows:
         head = ["", *head]
     head = head + [""] * (width - len(head))
-    return Grid(name, _counts(body, 1, width), rows, head[1:], head[0])
+    return Grid(name, _parse_counts(body, 1, width), rows, head[1:], head[0])
 
 
-def _from_zero(labels: RowCells) -> RowCells | None:
+def _if_consecutive(labels: RowCells) -> RowCells | None:
+    """The labels if they are 0, 1, 2, … or 1, 2, 3, …, and at least three. Otherwise None."""
     counting = (list(map(str, range(start, start + len(labels)))) for start in (0, 1))
     return labels if labels in counting and len(labels) > 2 else None
 
 
 def _is_number(cell: str) -> bool:
-    return bool(_NUMBER.fullmatch(cell) or _GROUPED.fullmatch(cell))
+    return bool(_NUMBER.fullmatch(cell) or _WITH_THOUSANDS.fullmatch(cell))
 
 
-def _counts(lines: list[GridRow], start: int, width: int) -> Array:
+def _parse_counts(lines: list[GridRow], start: int, width: int) -> Array:
     inner = (cell for line in lines for cell in line.cells[start:] if not cell.isdigit())
-    fractions = any(is_fractional(cell) and not _GROUPED.fullmatch(cell) for cell in inner)
+    has_fractions = any(
+        is_fractional(cell) and not _WITH_THOUSANDS.fullmatch(cell) for cell in inner
+    )
     counts = np.zeros((len(lines), width - start), dtype=object)
     for row, (place, cells) in enumerate(lines):
         if len(cells) < width or "" in cells[start:]:
@@ -241,18 +258,22 @@ def _counts(lines: list[GridRow], start: int, width: int) -> Array:
                 f"and the widest has {width - start}. "
                 "Fill every cell, with 0 for none, or delete the row."
             )
-        counts[row] = [_count(cell, place, fractions) for cell in cells[start:]]
+        counts[row] = [_parse_count(cell, place, has_fractions) for cell in cells[start:]]
     return counts
 
 
-def _count(cell: str, place: str, fractions: bool) -> float:
-    """`fractions` says that other cells hold some, so that 1.250 is one too."""
+def _parse_count(cell: str, place: str, has_fractions: bool) -> float:
+    """A cell as a count or a sum of weights.
+
+    `1.250` could be 1250 or 1.25. It is read as 1.25 if other cells are clearly fractions
+    (`has_fractions`), and is otherwise refused.
+    """
     if cell.isascii() and cell.isdigit() and len(cell) < 50:
         return int(cell)
-    if grouped := _GROUPED.fullmatch(cell):
+    if grouped := _WITH_THOUSANDS.fullmatch(cell):
         if grouped[1] not in ".," or cell.count(grouped[1]) > 1:
             return int(cell.replace(grouped[1], ""))
-        if not fractions:
+        if not has_fractions:
             raise InputError(
                 f"{place}: {quoted(cell)} may be a count of thousands or a fraction. Write counts "
                 "without separators, and weights with another number of decimals."

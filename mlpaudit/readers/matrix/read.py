@@ -1,4 +1,4 @@
-"""A confusion matrix that was already counted, with its labels in the first row and column."""
+"""Read a confusion matrix from a file: orient it, drop its totals and check its labels."""
 
 import re
 from collections import Counter
@@ -25,9 +25,10 @@ _AXIS = re.compile(
 )
 _PREFIX = re.compile(rf"^(?:{_AXIS.pattern})[\s_:=.-]+(?=\S)", re.IGNORECASE)
 _MEASURE = re.compile(r"(?i)%|precision|recall|f.?(?:1|score)|accura|error|sensitiv|specific")
-_ALSO_CLASSES = ("all", "support")
-_MARGINS = (*_ALSO_CLASSES, "σ", "∑")
-_OTHER = {"true": "predicted", "predicted": "true"}
+_TOTALS_OR_CLASSES = ("all", "support")
+"""Words that often head a row of totals, but could also name a class."""
+_OTHER_TOTALS_LABELS = (*_TOTALS_OR_CLASSES, "σ", "∑")
+_OTHER_AXIS = {"true": "predicted", "predicted": "true"}
 _ROW_OPTIONS = ("true", "pred", "truth_file", "id", "weight", "by", "scores", "multilabel")
 
 
@@ -38,7 +39,7 @@ class LabelledMatrix:
     counts: Array
 
     @property
-    def turned(self) -> "LabelledMatrix":
+    def transposed(self) -> "LabelledMatrix":
         return LabelledMatrix(self.columns, self.rows, self.counts.T)
 
 
@@ -67,7 +68,7 @@ def read_matrix(path: str, read_options: ReadOptions) -> Reading:
 
 
 def _oriented(grid: Grid, read_options: ReadOptions) -> tuple[LabelledMatrix, list[str]]:
-    """The matrix with the truth in its rows, without totals, and notes on both."""
+    """The matrix with the true classes as rows and no totals, and notes that say what was done."""
     height, width = grid.counts.shape
     notes: list[str] = []
     if (grid.rows is None or grid.columns is None) and height != width:
@@ -78,42 +79,51 @@ def _oriented(grid: Grid, read_options: ReadOptions) -> tuple[LabelledMatrix, li
     names = grid.rows or grid.columns or list(read_options.labels) or list(map(str, range(height)))
     if len(names) != height:
         raise InputError(f"--labels names {len(names)} of {height} classes. Name each, in order.")
-    (rows, row_axis), (columns, column_axis) = map(_unprefixed, (names, grid.columns or names))
-    hinted = _OTHER.get(column_axis or "") if grid.columns and grid.rows else None
-    hint = row_axis if grid.rows and row_axis != column_axis else None
-    rows_are = read_options.rows_are or hint or hinted or _hint(grid)
+    (rows, row_axis), (columns, column_axis) = map(
+        _without_axis_prefix, (names, grid.columns or names)
+    )
+    from_columns = _OTHER_AXIS.get(column_axis or "") if grid.columns and grid.rows else None
+    from_rows = row_axis if grid.rows and row_axis != column_axis else None
+    rows_are = read_options.rows_are or from_rows or from_columns or _row_axis_from_titles(grid)
     matrix = _without_totals(LabelledMatrix(rows, columns, grid.counts), "row", read_options, notes)
-    matrix = _without_totals(matrix.turned, "column", read_options, notes).turned
+    matrix = _without_totals(matrix.transposed, "column", read_options, notes).transposed
     if not read_options.rows_are:
         notes.append(
             f"The rows are read as the {rows_are or 'true'} classes"
             + (", as the headings say." if rows_are else ". If not, use --rows-are predicted.")
         )
-    return matrix.turned if rows_are == "predicted" else matrix, notes
+    return matrix.transposed if rows_are == "predicted" else matrix, notes
 
 
-def _axes(text: str) -> list[str]:
+def _axes_named_in(text: str) -> list[str]:
+    """The axes that a text mentions, in order: `Actual vs Pred` gives ["true", "predicted"]."""
     return ["true" if found[1] else "predicted" for found in _AXIS.finditer(text)]
 
 
-def _unprefixed(names: list[str]) -> tuple[list[str], str | None]:
-    """Labels such as `pred_cat` lose the prefix, which says what their axis is."""
-    classes = [name for name in names if not _is_margin(name)]
-    if not all(map(_PREFIX.match, classes)) or len({_axes(name)[0] for name in classes}) != 1:
+def _without_axis_prefix(names: list[str]) -> tuple[list[str], str | None]:
+    """Strip a shared prefix, as in `pred_cat` and `pred_dog`, and return the axis that it names."""
+    classes = [name for name in names if not _is_totals_label(name)]
+    if (
+        not all(map(_PREFIX.match, classes))
+        or len({_axes_named_in(name)[0] for name in classes}) != 1
+    ):
         return names, None
-    return [_PREFIX.sub("", name) for name in names], _axes(classes[0])[0]
+    return [_PREFIX.sub("", name) for name in names], _axes_named_in(classes[0])[0]
 
 
-def _hint(grid: Grid) -> str | None:
-    """What the headings say the rows are. One that may speak of either axis is a question."""
-    if len(side := set(_axes(grid.side_title))) == 1:
+def _row_axis_from_titles(grid: Grid) -> str | None:
+    """Whether the titles or the corner cell say that the rows are "true" or "predicted".
+
+    A corner cell such as `Predicted` could label either axis, so the user is asked for --rows-are.
+    """
+    if len(side := set(_axes_named_in(grid.side_title))) == 1:
         return side.pop()
-    if len(top := set(_axes(grid.top_title))) == 1:
-        return _OTHER[top.pop()]
-    corner = _axes(grid.corner)
+    if len(top := set(_axes_named_in(grid.top_title))) == 1:
+        return _OTHER_AXIS[top.pop()]
+    corner = _axes_named_in(grid.corner)
     arrow = re.search("[↓→]", grid.corner)
     if corner and arrow:
-        return corner[0] if arrow[0] == "↓" else _OTHER[corner[0]]
+        return corner[0] if arrow[0] == "↓" else _OTHER_AXIS[corner[0]]
     if corner[:1] == ["predicted"] and not ("\\" in grid.corner and "true" in corner):
         raise InputError(
             f"the corner cell says {quoted(grid.corner)}, which may mean the rows or the columns. "
@@ -122,24 +132,32 @@ def _hint(grid: Grid) -> str | None:
     return corner[0] if corner else None
 
 
-def _is_margin(name: str) -> bool:
-    return bool(TOTALS_LABEL.fullmatch(name)) or name.casefold() in _MARGINS
+def _is_totals_label(name: str) -> bool:
+    return bool(TOTALS_LABEL.fullmatch(name)) or name.casefold() in _OTHER_TOTALS_LABELS
 
 
 def _without_totals(
     matrix: LabelledMatrix, axis: str, read_options: ReadOptions, notes: list[str]
 ) -> LabelledMatrix:
-    """A row that is named as a total and is the others' sum goes. It may also be a class."""
+    """Drop a row that is labelled as a total, or not labelled, and is the sum of the others.
+
+    If it is not their sum, it is kept where it could be a class of that name, and otherwise
+    refused. Columns are handled by passing the transpose, and `axis` is the word for messages.
+    """
     for place, name in enumerate(matrix.rows):
         if (
             len(matrix.rows) == 1
             or name in read_options.labels
-            or not (_is_margin(name) or not name)
+            or not (_is_totals_label(name) or not name)
         ):
             continue
         own, others = matrix.counts[place], np.delete(matrix.counts, place, axis=0)
-        is_word = name.casefold() in _ALSO_CLASSES
-        summed = [i for i, x in enumerate(matrix.columns) if is_word or (x and not _is_margin(x))]
+        could_be_class = name.casefold() in _TOTALS_OR_CLASSES
+        summed = [
+            i
+            for i, x in enumerate(matrix.columns)
+            if could_be_class or (x and not _is_totals_label(x))
+        ]
         if all(abs(others[:, i].sum() - own[i]) < 1e-6 for i in summed):
             notes.append(f"The {axis} {quoted(name)} holds totals, and is left out.")
             return LabelledMatrix(
@@ -147,7 +165,7 @@ def _without_totals(
             )
         on_both_axes = bool(name) and name in matrix.columns
         too_small = (others > own)[:, summed].any()
-        if name.casefold() != "all" and not (on_both_axes and (is_word or too_small)):
+        if name.casefold() != "all" and not (on_both_axes and (could_be_class or too_small)):
             raise InputError(
                 f"the {axis} {quoted(name)} looks like totals, but is not the sum of the others. "
                 "Delete it or, if it is a class, name it and declare the classes with --labels."
@@ -164,9 +182,9 @@ def _confusion(matrix: LabelledMatrix, labelling: Labelling, notes: list[str]) -
     if any(amount % 1 for amount in amounts):
         notes.append("The matrix holds fractions, which are read as sums of weights.")
         amounts, weights = np.array(list(map(round, amounts))), amounts.astype(float)
-    everyone = replace(labelling, labels=[*labelling.labels, *true, *pred])
+    with_all_labels = replace(labelling, labels=[*labelling.labels, *true, *pred])
     confusion = Confusion.from_cells(
-        [true[i] for i in row], [pred[i] for i in column], amounts, weights, everyone
+        [true[i] for i in row], [pred[i] for i in column], amounts, weights, with_all_labels
     )
     if not len(confusion.amounts):
         raise InputError("the matrix counts no rows. Check its cells, and --ignore.")
@@ -177,6 +195,7 @@ def _confusion(matrix: LabelledMatrix, labelling: Labelling, notes: list[str]) -
 def _check_labels(
     true: list[str | None], pred: list[str | None], labelling: Labelling, notes: list[str]
 ) -> None:
+    """Refuse repeated labels, axes that spell the classes differently, and measures as labels."""
     for names in (true, pred):
         if twice := [name or "" for name, times in Counter(names).items() if times > 1]:
             raise InputError(f"the matrix repeats {listed(twice)}. Name each class once.")
@@ -190,17 +209,18 @@ def _check_labels(
             f"{listed(only_true)} can only be true and {listed(only_pred)} only predicted. Spell "
             "the rows' and the columns' labels alike, or declare the classes with --labels."
         )
-    for lone, role in ((only_true, "predicted"), (only_pred, "true")):
-        if measures := [name for name in lone if _MEASURE.search(name)]:
+    for one_sided, role in ((only_true, "predicted"), (only_pred, "true")):
+        if measures := [name for name in one_sided if _MEASURE.search(name)]:
             raise InputError(
                 f"{listed(measures)} looks like a measure beside the matrix, and not a class. "
                 "Delete it, or declare the classes with --labels."
             )
-        if lone:
-            notes.append(f"The matrix has no counts with {listed(lone)} as the {role} class.")
+        if one_sided:
+            notes.append(f"The matrix has no counts with {listed(one_sided)} as the {role} class.")
 
 
 def _check_counts(counts: Array, labelling: Labelling) -> None:
+    """Refuse a normalised matrix, and one whose last row and column look like totals."""
     table = counts.astype(float)
     sums = table.sum(axis=1), table.sum(axis=0), table.sum(keepdims=True)
     shares = any(

@@ -1,4 +1,4 @@
-"""caret's confusionMatrix, whose rows are the predictions."""
+"""The output of R's caret::confusionMatrix, whose matrix has the predictions as rows."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -25,6 +25,8 @@ _PREDICTIVE = ("pos pred value", "neg pred value")
 
 
 class _Statistic(NamedTuple):
+    """One printed value (`word`), with the statistic's name and its class ("" if it is overall)."""
+
     line: TextLine
     title: str
     """In lower case."""
@@ -32,21 +34,21 @@ class _Statistic(NamedTuple):
     word: str
 
 
-def starts(line: TextLine) -> bool:
+def starts_report(line: TextLine) -> bool:
     return line.text == "confusion matrix and statistics"
 
 
-def claim_of(lines: Sequence[TextLine], _before: Sequence[TextLine]) -> Reported:
+def parse_report(lines: Sequence[TextLine], _before: Sequence[TextLine]) -> Reported:
     labels, matrix = _matrix(lines)
     support: tuple[int, ...] = tuple(map(sum, matrix))
     statistics = list(_statistics(lines))
     sizes = dict(zip(labels, support, strict=True))
-    foreign = any(_is_foreign_prevalence(statistic, sizes) for statistic in statistics)
+    custom_prevalence = any(_is_custom_prevalence(statistic, sizes) for statistic in statistics)
     figures: list[Stated] = []
     unread = []
     for line, title, label, word in statistics:
         places = 0 if "." in word else 2  # R prints 1.0000 as 1
-        if foreign and title in _PREDICTIVE:
+        if custom_prevalence and title in _PREDICTIVE:
             unread.append(f"{title} (for a prevalence that is not the matrix's)")
         elif title in _OVERALL:
             figures += line.figure(title, word, places)
@@ -66,8 +68,12 @@ def claim_of(lines: Sequence[TextLine], _before: Sequence[TextLine]) -> Reported
     )
 
 
-def _is_foreign_prevalence(statistic: _Statistic, sizes: dict[str, int]) -> bool:
-    """Whether it was passed to confusionMatrix, which then bases the predictive values on it."""
+def _is_custom_prevalence(statistic: _Statistic, sizes: dict[str, int]) -> bool:
+    """Whether this is a prevalence that differs from the matrix's own.
+
+    A user can pass one to confusionMatrix. The predictive values are then based on it, and cannot
+    be checked against the matrix.
+    """
     line, title, label, word = statistic
     if title != "prevalence":
         return False
@@ -97,13 +103,15 @@ def _matrix(lines: Sequence[TextLine]) -> tuple[tuple[str, ...], Matrix]:
         names = tuple(row.label(row.words[:-width]) for row in rows)
         if names != (labels := labels or names):
             raise LineError(table[start], "this block of the matrix has other rows than the first.")
-        columns += zip(*([row.whole(w) for w in row.words[-width:]] for row in rows), strict=True)
-    if len(columns) != len(labels) or (len(heads) == 1 and not _heads(table[1], labels)):
+        columns += zip(
+            *([row.row_count(w) for w in row.words[-width:]] for row in rows), strict=True
+        )
+    if len(columns) != len(labels) or (len(heads) == 1 and not _header_matches(table[1], labels)):
         raise LineError(table[1], "the matrix's rows and columns differ. Paste the matrix whole.")
     return labels, tuple(columns)
 
 
-def _heads(header: TextLine, labels: tuple[str, ...]) -> bool:
+def _header_matches(header: TextLine, labels: tuple[str, ...]) -> bool:
     names = [word for label in labels for word in label.split()]
     return [header.label((word,)) for word in header.words[-len(names) :]] == names
 

@@ -1,4 +1,4 @@
-"""Pasted text as numbered lines of words."""
+"""Split pasted text into numbered lines of words, and parse a word as a figure, count or label."""
 
 import re
 from typing import NamedTuple
@@ -11,9 +11,9 @@ from mlpaudit.words import quoted
 UNDEFINED = {"?", "na", "nan"}
 
 _COMMENT = re.compile(r"\s*(?:#+>?|>)(?=\s|$)")
-"""What knitr, reprex and mail put before each line."""
-_UNSEEN = re.compile(r"\x1b\[[0-9;]*m|[\u200b\ufeff]")
-"""A terminal's colours, and characters of no width."""
+"""The prefix that knitr (##), reprex (#>) or quoted mail (>) puts on each line."""
+_INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\u200b\ufeff]")
+"""Terminal colour codes and zero-width characters."""
 _COUNT = re.compile(r"([0-9]{1,12})(?:[.,]0+)?")
 _NUMBER = re.compile(r"[+-]?[0-9.,]*[0-9](?:e[+-]?[0-9]+)?%?", re.IGNORECASE)
 
@@ -25,7 +25,11 @@ class TextLine(NamedTuple):
     """The words in lower case, with one space between them."""
 
     def figure(self, name: str, word: str, places: int = 0) -> list[Stated]:
-        """Nothing where it is undefined. `places` puts back zeros that the tool trims."""
+        """The figure that `word` states for the measure `name`: a list of one, or [] for `NaN`.
+
+        Some tools trim trailing zeros, which would make a figure seem less precise than it is.
+        `places` pads it back to that many decimals.
+        """
         if word.lower() in UNDEFINED:
             return []
         if places and (found := re.fullmatch(r"(-?[0-9]+)(?:[.,]([0-9]*))?(%?)", word)):
@@ -35,7 +39,7 @@ class TextLine(NamedTuple):
         except InputError as error:
             raise LineError(self, str(error)) from error
 
-    def whole(self, word: str) -> int:
+    def row_count(self, word: str) -> int:
         if not (found := _COUNT.fullmatch(word)):
             raise LineError(
                 self, f"{quoted(word)} is not a count of rows. Weighted rows cannot be checked."
@@ -49,15 +53,17 @@ class TextLine(NamedTuple):
 
 
 class LineError(InputError):
+    """An error in one line of a report. `printed_claims` adds the file name and line number."""
+
     def __init__(self, line: TextLine, message: str) -> None:
         super().__init__(message)
         self.line = line
 
 
-def lines_of(text: str) -> list[TextLine]:
-    """Lines that have words. Spacing, which pasting often changes, means nothing."""
+def split_lines(text: str) -> list[TextLine]:
+    """The lines that are not blank, split into words, because pasting often changes the spacing."""
     lines = []
-    for number, line in enumerate(re.split(r"\r\n|\r|\n", _UNSEEN.sub("", text)), start=1):
+    for number, line in enumerate(re.split(r"\r\n|\r|\n", _INVISIBLE.sub("", text)), start=1):
         marker = _COMMENT.match(line)
         if words := tuple(line[marker.end() if marker else 0 :].split()):
             lines.append(TextLine(number, words, " ".join(words).lower()))
@@ -65,4 +71,5 @@ def lines_of(text: str) -> list[TextLine]:
 
 
 def is_value(word: str) -> bool:
+    """Whether a word is a number, or a tool's way to print an undefined one."""
     return word.lower() in UNDEFINED or (len(word) < 70 and bool(_NUMBER.fullmatch(word)))

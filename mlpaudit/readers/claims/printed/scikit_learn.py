@@ -23,11 +23,11 @@ _WEIGHTED = (
 )
 
 
-def starts(line: TextLine) -> bool:
+def starts_report(line: TextLine) -> bool:
     return line.text.endswith("precision recall f1-score support")
 
 
-def claim_of(lines: Sequence[TextLine], _before: Sequence[TextLine]) -> Reported:
+def parse_report(lines: Sequence[TextLine], _before: Sequence[TextLine]) -> Reported:
     labels, support, totals = [], [], []
     figures: list[Stated] = []
     doubt = None
@@ -36,14 +36,14 @@ def claim_of(lines: Sequence[TextLine], _before: Sequence[TextLine]) -> Reported
         title = " ".join(name[1:]).lower()
         if _is_accuracy(line):
             figures += line.figure("accuracy", fscore)
-            totals.append(line.whole(size))
+            totals.append(line.row_count(size))
             continue
         if title in _AVERAGES:
             suffix = _AVERAGES[title] and f"_{_AVERAGES[title]}"
-            totals.append(line.whole(size))
+            totals.append(line.row_count(size))
         else:
             labels.append(line.label(tuple(name)))
-            support.append(line.whole(size))
+            support.append(line.row_count(size))
             suffix = f"[{labels[-1]}]"
             doubt = doubt if size.isdigit() else _WEIGHTED
         for family, word in zip(_FAMILIES, (precision, recall, fscore), strict=True):
@@ -69,7 +69,7 @@ def _is_row(line: TextLine) -> bool:
 
 
 def _table(lines: Sequence[TextLine]) -> Sequence[TextLine]:
-    """The rows under the header. A broken row is refused, lest a class be lost in silence."""
+    """The rows under the header. A broken row is refused, since skipping it would lose a class."""
     closing = [i for i, line in enumerate(lines) if " ".join(line.text.split()[:-4]) in _AVERAGES]
     end = next((i for i, line in enumerate(lines) if not _is_row(line)), len(lines))
     if end < len(lines) and (

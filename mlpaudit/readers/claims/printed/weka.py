@@ -25,15 +25,15 @@ _COLUMNS = {
 _UNCLASSIFIED = "But some rows were left unclassified, and Weka's figures treat them unevenly."
 
 
-def starts(line: TextLine) -> bool:
+def starts_report(line: TextLine) -> bool:
     return line.text.startswith(_RIGHT)
 
 
-def claim_of(lines: Sequence[TextLine], before: Sequence[TextLine]) -> Reported:
+def parse_report(lines: Sequence[TextLine], before: Sequence[TextLine]) -> Reported:
     end = next((i for i, line in enumerate(lines) if line.text.startswith(_TOTAL)), None)
     if end is None:
         raise LineError(lines[0], "no Total Number of Instances follows. Paste the summary whole.")
-    if not (rows := lines[end].whole(lines[end].words[-1])):
+    if not (rows := lines[end].row_count(lines[end].words[-1])):
         raise LineError(lines[end], "the evaluation has no rows. Leave it out.")
     figures, unread = _summary(lines[:end], rows)
     named, by_class, unread_columns = _by_class(lines[end:])
@@ -58,14 +58,20 @@ def claim_of(lines: Sequence[TextLine], before: Sequence[TextLine]) -> Reported:
 
 
 def _summary(lines: Sequence[TextLine], rows: int) -> tuple[list[Stated], list[str]]:
-    """Weka prints four decimals, less any final zeros."""
+    """The summary's figures, and the names of the statistics in it that are not checked.
+
+    Weka prints four decimals, and trims trailing zeros.
+    """
     figures, unread = [], []
     for line in lines:
         words = [word.removesuffix("%") for word in line.words if word != "%"]
         if line.text.startswith((_RIGHT, _WRONG)):
             if len(words) != 5:
                 raise LineError(line, "expected a count and a percentage. Paste the line again.")
-            name, count = "accuracy" if starts(line) else "error_rate", line.whole(words[3])
+            name, count = (
+                "accuracy" if starts_report(line) else "error_rate",
+                line.row_count(words[3]),
+            )
             exact = Figure(f"{count}/{rows}", Fraction(count, rows), step=Fraction(0))
             figures.append(replace(stated(name, "0"), figure=exact))
             figures += line.figure(name, f"{words[4]}%", places=4)
@@ -77,6 +83,7 @@ def _summary(lines: Sequence[TextLine], rows: int) -> tuple[list[Stated], list[s
 
 
 def _by_class(lines: Sequence[TextLine]) -> tuple[tuple[str, ...], list[Stated], list[str]]:
+    """The labels, figures and unchecked columns of the table "Detailed Accuracy By Class"."""
     start = next((i for i, line in enumerate(lines) if line.text.startswith("tp rate")), None)
     if start is None:
         return (), [], []
@@ -111,4 +118,4 @@ def _matrix(lines: Sequence[TextLine]) -> tuple[tuple[str, ...], Matrix]:
         if row.words[size : size + 3 : 2] != ("|", "="):
             raise LineError(row, f"expected {size} counts, then '| a = class'. Paste it again.")
     labels = tuple(row.label(row.words[size + 3 :]) for row in rows)
-    return labels, tuple(tuple(map(row.whole, row.words[:size])) for row in rows)
+    return labels, tuple(tuple(map(row.row_count, row.words[:size])) for row in rows)
