@@ -1,5 +1,6 @@
-"""What every JSON document shares: its envelope, its input's provenance and its outcome."""
+"""What every JSON document shares: its versions, its input's provenance and its outcome."""
 
+import hashlib
 from collections.abc import Iterable
 from typing import Literal
 
@@ -39,3 +40,8 @@ class Document(msgspec.Struct, frozen=True, kw_only=True):
 def overall(outcomes: Iterable[Outcome]) -> Outcome:
     """A failure outranks an undecided result, which outranks a pass."""
     return min(outcomes, key=("failed", "undecided", "passed").index, default="passed")
+
+
+def sha256_hex(content: bytes) -> str:
+    """The hash as a Source records it. Input files are hashed in readers/files/hashes.py."""
+    return hashlib.sha256(content).hexdigest()

@@ -1,6 +1,5 @@
 """`verify` with no target: test the installed mlpaudit against its own spec."""
 
-import hashlib
 from collections.abc import Iterator
 from functools import cache
 from random import Random
@@ -14,7 +13,7 @@ from mlpaudit.conformance.oracle.expected import Variant, applies
 from mlpaudit.conformance.oracle.laws import ROUNDING, breaks, laws, named, relations
 from mlpaudit.conformance.settings import VerifySettings
 from mlpaudit.conformance.verify import verification
-from mlpaudit.documents import Source
+from mlpaudit.documents import Source, sha256_hex
 from mlpaudit.measures.registry import Measure, registry
 from mlpaudit.resources import SPEC
 
@@ -27,7 +26,7 @@ def verify_installed(
     """Check the worked examples and laws of these measures, or of all measures if none is given."""
     settings = settings or VerifySettings()
     spec = b"".join(path.read_bytes() for path in sorted(SPEC.rglob("*.toml")))
-    source = Source(name="mlpaudit", sha256=hashlib.sha256(spec).hexdigest())
+    source = Source(name="mlpaudit", sha256=sha256_hex(spec))
     chosen = measures or registry().values()
     return verification(
         source, settings, [_verify_measure(measure, settings) for measure in chosen]

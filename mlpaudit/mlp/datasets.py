@@ -1,14 +1,13 @@
 """The paper's seven data sets: their manifests, and where their files are."""
 
 import csv
-import hashlib
 import logging
 import os
 from pathlib import Path
 
 import msgspec
 
-from mlpaudit.documents import Source
+from mlpaudit.documents import Source, sha256_hex
 from mlpaudit.errors import InputError
 from mlpaudit.mlp.examples import Examples, examples_from
 from mlpaudit.resources import DATASETS
@@ -94,9 +93,7 @@ def load_dataset(dataset: Dataset, drop: tuple[str, ...] = ()) -> Examples:
     columns = dict(zip(header, zip(*rows, strict=True), strict=True))
     for name, values in dataset.ordinal.items():
         columns[name] = tuple(str(values.index(cell)) for cell in columns[name])
-    source = Source(
-        name=dataset.name, sha256=hashlib.sha256(content).hexdigest(), notes=(dataset.citation,)
-    )
+    source = Source(name=dataset.name, sha256=sha256_hex(content), notes=(dataset.citation,))
     return examples_from(columns, source, dataset.target, drop=drop)
 
 
@@ -109,7 +106,7 @@ def _content(dataset: Dataset) -> bytes:
         content = path.read_bytes()
     except OSError as error:
         raise UnavailableError(f"cannot read {path}: {error.strerror}.") from error
-    if hashlib.sha256(content).hexdigest() != dataset.download.sha256:
+    if sha256_hex(content) != dataset.download.sha256:
         raise UnavailableError(
             f"{path} is not {dataset.title} as published: its checksum differs. "
             f"Replace it with an unedited copy of {dataset.download.url}"

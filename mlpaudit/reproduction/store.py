@@ -1,6 +1,5 @@
 """A disk cache of finished runs, so that an interrupted reproduction can resume."""
 
-import hashlib
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Literal
 import msgspec
 
 from mlpaudit.counts.confusion import Confusion
+from mlpaudit.documents import sha256_hex
 from mlpaudit.errors import InputError
 from mlpaudit.files import check_outputs, write_whole
 from mlpaudit.mlp.runs import Run, Task
@@ -41,7 +41,7 @@ def _with_checksum(run: SavedRun, task: Task) -> SavedRun:
 
 
 def _digest(*parts: object) -> str:
-    return hashlib.sha256(msgspec.json.encode(parts)).hexdigest()
+    return sha256_hex(msgspec.json.encode(parts))
 
 
 @dataclass(frozen=True)

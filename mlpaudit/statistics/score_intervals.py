@@ -75,7 +75,7 @@ def score_intervals(evidence: Evidence, options: Options, confidence: float) -> 
         "average_precision": _ClassIntervals(_average_precision, p, weightings, confidence),
     }
     for i, ranking in enumerate(p.rankings):
-        row_steps = np.searchsorted(-ranking.levels, -p.merits[:, i])
+        row_steps = np.searchsorted(-ranking.levels, -p.sort_keys[:, i])
         for family in families.values():
             family.add(i, row_steps)
     for name, family in families.items():
@@ -108,7 +108,9 @@ class _ClassIntervals:
 
     def add(self, i: int, row_steps: Array) -> None:
         """Add class i. `row_steps` is each row's first ranking step at or below its score."""
-        found = self.estimate(self.p.rankings[i], row_steps, self.p.true == i, self.p.merits[:, i])
+        found = self.estimate(
+            self.p.rankings[i], row_steps, self.p.true == i, self.p.sort_keys[:, i]
+        )
         if found is None:
             return
         self.defined[i], self.value[i] = True, found.value

@@ -1,6 +1,5 @@
 """The three ways to reach code: in this process, in a Python worker, and as any program."""
 
-import hashlib
 import io
 import shlex
 import signal
@@ -31,7 +30,7 @@ from mlpaudit.conformance.targets.process import (
     stray_output_error,
     timeout_error,
 )
-from mlpaudit.documents import Source
+from mlpaudit.documents import Source, sha256_hex
 from mlpaudit.errors import InputError
 from mlpaudit.words import quoted
 
@@ -70,7 +69,7 @@ class Target(ABC):
     @property
     def source(self) -> Source:
         content = b"".join(file.read_bytes() for file in self.files) or ascii(self.name).encode()
-        return Source(name=self.name, sha256=hashlib.sha256(content).hexdigest())
+        return Source(name=self.name, sha256=sha256_hex(content))
 
 
 class Function(Target):

@@ -163,15 +163,15 @@ class Probabilities:
         key = classes.tobytes()
         if key not in self._pools:
             chosen, rows = np.flatnonzero(classes), self._weighted_rows
-            merits = self.merits[rows]
+            sort_keys = self.sort_keys[rows]
             if self.given == "positive" and self.log_odds is None and self.scale != "margins":
                 # Rounding makes 1 - 0.7 tie with another row's 0.3, which in floats it does not.
-                merits = self._two_columns(self.scores, np.round(1 - self.scores, 15))[rows]
-            if len(chosen) < merits.shape[1]:
-                merits = merits[:, chosen]
+                sort_keys = self._two_columns(self.scores, np.round(1 - self.scores, 15))[rows]
+            if len(chosen) < sort_keys.shape[1]:
+                sort_keys = sort_keys[:, chosen]
             positive = self.true[rows, None] == chosen
             weights = None if self.weights is None else np.repeat(self.weights[rows], len(chosen))
-            self._pools[key] = Pool([rank(merits.ravel(), positive.ravel(), weights)])
+            self._pools[key] = Pool([rank(sort_keys.ravel(), positive.ravel(), weights)])
         return self._pools[key]
 
     @cached_property
@@ -180,7 +180,7 @@ class Probabilities:
         true, sizes = self.true[rows], self.sizes[rows]
         shares = sizes / np.bincount(true, sizes)[true]
         pairs = [
-            rank_under(np.ascontiguousarray(self.merits[rows, i]), true == i, sizes, shares)
+            rank_under(np.ascontiguousarray(self.sort_keys[rows, i]), true == i, sizes, shares)
             for i in range(len(self.labels))
         ]
         return [plain for plain, _ in pairs], [balanced for _, balanced in pairs]
@@ -188,17 +188,17 @@ class Probabilities:
     @cached_property
     def _true_class_rank(self) -> tuple[Array, Array]:
         """For each row, how many classes outscore the true one, and how many tie (itself too)."""
-        own = self.merits[np.arange(len(self.true)), self.true][:, None]
-        return (self.merits > own).sum(axis=1), (self.merits == own).sum(axis=1)
+        own = self.sort_keys[np.arange(len(self.true)), self.true][:, None]
+        return (self.sort_keys > own).sum(axis=1), (self.sort_keys == own).sum(axis=1)
 
     @cached_property
-    def merits(self) -> Array:
+    def sort_keys(self) -> Array:
         """The (rows, classes) values to rank by: log odds if kept, as they lose no precision.
 
         The negative class of a single column gets −score, which orders the rows as 1 − p does.
         """
-        merits = self.scores if self.log_odds is None else self.log_odds
-        return self._two_columns(merits, -merits) if self.given == "positive" else merits
+        sort_keys = self.scores if self.log_odds is None else self.log_odds
+        return self._two_columns(sort_keys, -sort_keys) if self.given == "positive" else sort_keys
 
     @cached_property
     def _weighted_rows(self) -> slice | Mask:

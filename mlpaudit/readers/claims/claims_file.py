@@ -1,6 +1,5 @@
 """Claims from a TOML file, from pasted reports, or from the command line."""
 
-import hashlib
 import re
 import tomllib
 from collections.abc import Iterator, Sequence
@@ -12,7 +11,7 @@ import msgspec
 
 from mlpaudit.claims.reported import Reported, stated
 from mlpaudit.counts.labels import label_text
-from mlpaudit.documents import Source
+from mlpaudit.documents import Source, sha256_hex
 from mlpaudit.errors import InputError
 from mlpaudit.readers.claims.printed import printed_claims
 from mlpaudit.readers.files.context import read_context
@@ -98,7 +97,7 @@ def typed_claim(figures: Sequence[str], **options: object) -> tuple[list[Reporte
         scores[measure] = figure
     given = {key: value for key, value in options.items() if value is not None}
     entry = _validated_entry(given | {"scores": scores}, strict=False)
-    digest = hashlib.sha256(ascii(entry).encode()).hexdigest()
+    digest = sha256_hex(ascii(entry).encode())
     return [_reported(entry, "Claim")], Source(name="the command line", sha256=digest)
 
 

@@ -6,6 +6,8 @@ from concurrent.futures import Future
 from pathlib import Path
 from threading import Lock, Thread
 
+from mlpaudit.documents import sha256_hex
+
 PIECE = 1 << 23
 """The bytes hashed at a time. It is large because the thread waits for the GIL after each."""
 
@@ -25,7 +27,7 @@ def joint_sha256(digests: Sequence[str]) -> str:
     own."""
     if len(digests) == 1:
         return digests[0]
-    return hashlib.sha256("".join(f"{digest}\n" for digest in digests).encode()).hexdigest()
+    return sha256_hex("".join(f"{digest}\n" for digest in digests).encode())
 
 
 def start_hashing(path: Path) -> Future[str]:
@@ -35,7 +37,7 @@ def start_hashing(path: Path) -> Future[str]:
     """
     digest: Future[str] = Future()
     if path.stat().st_size <= PIECE:
-        digest.set_result(hashlib.sha256(path.read_bytes()).hexdigest())
+        digest.set_result(sha256_hex(path.read_bytes()))
     else:
         Thread(target=_hash_into, args=(path, digest), daemon=True).start()
     return digest
