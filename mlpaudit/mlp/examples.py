@@ -22,7 +22,7 @@ MOST_CELLS = 50_000_000
 
 _FRACTION = re.compile(r"-?\d*[.,]\d+")
 
-Columns = Mapping[str, Sequence[str]]
+_Columns = Mapping[str, Sequence[str]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +54,7 @@ class Examples:
 
 
 def examples_from(
-    columns: Columns,
+    columns: _Columns,
     source: Source,
     target: str,
     *,

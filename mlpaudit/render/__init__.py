@@ -1,1 +1,1 @@
-"""Documents as HTML, terminal text, JSON, Markdown and JUnit. No arithmetic on results here."""
+"""Show results as HTML, terminal text, JSON, Markdown and JUnit. No measure is computed here."""

@@ -25,7 +25,7 @@ def _terminal(audit: Audit, terminal: Terminal) -> None:
     grid = table("", "", "", text_columns=1)
     grid.columns[2].justify = "left"
     for mark in headline_marks(audit):
-        grid.add_row(mark.name, percent(mark.value), styled(_between(mark.interval), "dim"))
+        grid.add_row(mark.name, percent(mark.value), styled(_percent_range(mark.interval), "dim"))
     for name in ("precision_macro", "fscore_macro", "mcc", "roc_auc_macro", "hamming_loss"):
         if score := audit.measures.get(name):
             grid.add_row(name, decimal(score.value, 3), styled(_uncertainty(score), "dim"))
@@ -33,7 +33,7 @@ def _terminal(audit: Audit, terminal: Terminal) -> None:
         for part in parts:
             right = part.share_right
             name = f"{column} = {quoted(part.value)} ({counted(part.rows, 'row')})"
-            grid.add_row(name, percent(right.value), styled(_between(right.interval), "dim"))
+            grid.add_row(name, percent(right.value), styled(_percent_range(right.interval), "dim"))
         if more := total - len(parts):
             grid.add_row(styled(f"and {counted(more, 'more slice')} of {column}", "dim"))
     terminal.print(grid)
@@ -41,7 +41,7 @@ def _terminal(audit: Audit, terminal: Terminal) -> None:
 
 
 def print_source(source: Source, terminal: Terminal) -> None:
-    """What was read, and every choice that the reader made."""
+    """Print what was read: the rows, the columns used, the rows left out, and any notes."""
     facts = [counted(source.rows_read, "row")] if source.rows_read is not None else []
     facts += [f"{role}: {quoted(name)}" for role, name in source.columns.items()]
     facts += [f"{rows:,} left out ({reason})" for reason, rows in source.left_out.items()]
@@ -61,7 +61,7 @@ def print_results(
     for finding in findings:
         text = styled(finding.message, "").append_text(styled(f" [{finding.code}]", "dim"))
         grid.add_row(styled(finding.severity, finding.severity), text)
-    for case in _checks(claims, gates):
+    for case in _claim_and_gate_cases(claims, gates):
         grid.add_row(styled(case.outcome, case.outcome), f"{case.name}: {case.message}")
     if grid.rows:
         terminal.print()
@@ -74,8 +74,8 @@ def result_cases(
     gates: Iterable[GateResult],
     fail_on: Severity | None,
 ) -> list[JunitCase]:
-    """A case for each claim, gate and finding. A finding fails only as --fail-on says."""
-    return _checks(claims, gates) + [
+    """A JUnit case for each claim, gate and finding. A finding fails if it reaches `fail_on`."""
+    return _claim_and_gate_cases(claims, gates) + [
         JunitCase(
             "findings",
             finding.code,
@@ -86,7 +86,9 @@ def result_cases(
     ]
 
 
-def _checks(claims: Iterable[ClaimResult], gates: Iterable[GateResult]) -> list[JunitCase]:
+def _claim_and_gate_cases(
+    claims: Iterable[ClaimResult], gates: Iterable[GateResult]
+) -> list[JunitCase]:
     return [
         *(
             JunitCase(
@@ -107,11 +109,12 @@ def _cases(audit: Audit) -> list[JunitCase]:
     return cases or [JunitCase("findings", "nothing to flag", "passed", audit.verdict)]
 
 
-def _between(interval: tuple[float, float] | None) -> str:
+def _percent_range(interval: tuple[float, float] | None) -> str:
     return f"{percent(interval[0])} to {percent(interval[1])}" if interval else ""
 
 
 def _uncertainty(score: Score) -> str:
+    """The score's confidence interval or, if it is undefined, the range that it could have."""
     if score.value is None and score.bounds:
         return f"undefined: from {score.bounds[0]:.3f} to {score.bounds[1]:.3f}"
     return f"{score.interval[0]:.3f} to {score.interval[1]:.3f}" if score.interval else ""

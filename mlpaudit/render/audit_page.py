@@ -20,7 +20,7 @@ MOST_CLAIM_MARKS = 2
 
 
 class Mark(NamedTuple):
-    """A point on the headline axis, which runs from 0 to 1."""
+    """A point on the chart at the top of the report, whose axis runs from 0 to 1."""
 
     name: str
     value: float | None
@@ -34,7 +34,7 @@ def page_context(audit: Audit) -> dict[str, object]:
     return {
         "audit": audit,
         "marks": [*claim_marks(audit.claims), *headline_marks(audit)],
-        "worst_classes": heapq.nsmallest(MOST_CLASS_ROWS, audit.classes, key=_badness),
+        "worst_classes": heapq.nsmallest(MOST_CLASS_ROWS, audit.classes, key=_worst_first),
         "slice_tables": slice_tables(audit.slices, MOST_SLICE_ROWS),
         "families": _families(audit.measures),
         "registry": registry(),
@@ -42,7 +42,7 @@ def page_context(audit: Audit) -> dict[str, object]:
 
 
 def claim_marks(claims: Iterable[ClaimResult]) -> list[Mark]:
-    """The first claims that can stand on the axis."""
+    """Marks for the first few claims that fit an axis from 0 to 1."""
     marks = (
         Mark(f"Claimed {claim.name}", claim.stated_value, shape="claim")
         for claim in claims
@@ -65,7 +65,7 @@ def headline_marks(audit: Audit) -> list[Mark]:
     return [*marks, mark("Macro recall", audit.balanced_accuracy)]
 
 
-def _badness(result: ClassResult) -> tuple[float, float]:
+def _worst_first(result: ClassResult) -> tuple[float, float]:
     """Lowest recall first, then the largest class. Classes with no true rows come last."""
     return result.right / result.support if result.support else 2, -result.support
 
@@ -73,7 +73,10 @@ def _badness(result: ClassResult) -> tuple[float, float]:
 def slice_tables(
     slices: Iterable[SliceResult], most: int
 ) -> list[tuple[str, list[SliceResult], int]]:
-    """Each column with the slices to show, and how many it has. Weak ones are cut last."""
+    """(column, slices to show, number of slices) for each --by column.
+
+    At most `most` slices are shown, in their original order. Those flagged as weak are kept first.
+    """
     tables = []
     for column, group in groupby(slices, lambda part: part.column):
         parts = list(group)
@@ -83,7 +86,10 @@ def slice_tables(
 
 
 def _families(measures: Mapping[str, Score]) -> list[tuple[Measure, dict[str, Score]]]:
-    """Each family's own measure, with its scores by scope. A lone average stands by itself."""
+    """Group the scores into table rows: one for each family, such as recall, keyed by average.
+
+    A family with a single score gets a row under that measure's own name.
+    """
     families = []
     for family, names in groupby(measures, lambda name: registry()[name].family):
         members = {registry()[name].scope: name for name in names}

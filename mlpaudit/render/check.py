@@ -1,4 +1,4 @@
-"""The results of `check`."""
+"""The result of `check` as a page, a terminal screen, Markdown and JUnit cases."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ from mlpaudit.render.views import View
 from mlpaudit.words import counted, decimal, joined
 
 LARGEST_SHOWN = 12
-"""Classes. A larger witness is left to the JSON."""
+"""A witness matrix with more classes than this appears only in the JSON."""
 
 _HEADLINES = {
     "possible": "These figures are possible.",
@@ -32,7 +32,7 @@ def headline(document: Check) -> str:
 
 
 def remarks(claim: ClaimVerdict) -> Iterator[tuple[str, str]]:
-    """What follows the reason, each with a short title."""
+    """The details shown under a verdict's reason, as (title, text)."""
     if claim.conflict:
         title = "Smallest conflict" if claim.conflict_is_smallest else "Conflict"
         yield title, joined(claim.conflict)

@@ -22,7 +22,7 @@ MOST_TERMINAL_MEASURES = 6
 
 
 class DifferenceRow(NamedTuple):
-    """One measure of a pair."""
+    """One row of a pair's table: a measure for both models, and the difference."""
 
     name: str
     title: str
@@ -32,13 +32,13 @@ class DifferenceRow(NamedTuple):
 
     @property
     def undefined(self) -> dict[str, Score]:
-        """By whose it is. Two values may be undefined for different reasons."""
+        """The undefined scores, keyed "a" and "b", or "both" if they share a cause."""
         sides = {"both": self.a} if self.a == self.b else {"a": self.a, "b": self.b}
         return {side: score for side, score in sides.items() if score.value is None}
 
 
 class Section(NamedTuple):
-    """What is shown of one pair."""
+    """The part of the report about one pair of models."""
 
     pair: Pair
     headline: list[DifferenceRow]
@@ -89,6 +89,7 @@ def _between(ends: tuple[float, float] | None) -> str:
 
 
 def _standing(gap: Difference) -> str:
+    """Which model is ahead on a measure, and whether the lead is clear."""
     if gap.ahead is None:
         return "equal" if gap.value == 0 else "undefined"
     return f"{gap.ahead}, clearly" if gap.clear else gap.ahead

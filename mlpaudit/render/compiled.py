@@ -1,4 +1,4 @@
-"""Compiled templates, kept as Python keeps its bytecode: beside the source, where it can be."""
+"""A cache of compiled Jinja templates, kept in `__pycache__` like Python's own bytecode."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -11,7 +11,7 @@ _FOLDER = Path(__file__).with_name("__pycache__")
 
 
 class CompiledTemplates(FileSystemBytecodeCache):
-    """Compiling the audit's templates takes longer than auditing a small file."""
+    """Worth having because compiling the templates takes longer than auditing a small file."""
 
     def __init__(self) -> None:
         super().__init__(str(_FOLDER), f"%s.{__version__}.jinja")

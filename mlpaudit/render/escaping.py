@@ -1,4 +1,4 @@
-"""Users' text stays text."""
+"""Escape users' text, so that a terminal, XML or Markdown cannot interpret it."""
 
 import re
 
@@ -9,7 +9,7 @@ _MARKDOWN = re.compile(r"[\\`*\[\]<>|~&#$@!]|(?<![^\W_])_|_(?![^\W_])|(?<=www)\.
 
 
 def visible(text: str) -> str:
-    """Control characters spelled out, as they could drive a terminal or break XML."""
+    """Write control characters as escapes, since they could drive a terminal or break XML."""
     return _INVISIBLE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 

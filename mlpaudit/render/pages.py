@@ -23,7 +23,10 @@ def html_page(template: str, **context: object) -> str:
 
 
 def markdown_page(template: str, **context: object) -> str:
-    """Every `{{ value }}` is escaped, so share parts with `include`: a macro's would be twice."""
+    """Render a Markdown template, escaping every `{{ value }}`.
+
+    Share parts between templates with `include`. A macro's output would be escaped twice.
+    """
     return _environment(html=False).get_template(template).render(context)
 
 
@@ -32,7 +35,7 @@ def _for_html(value: object) -> object:
 
 
 def _sentence(text: str) -> object:
-    """Quoted right-to-left labels are isolated, or they would reorder the words around them."""
+    """Wrap quoted right-to-left labels in <bdi>, or they would reorder the words around them."""
     from markupsafe import Markup
 
     parts = enumerate(_QUOTED_RIGHT_TO_LEFT.split(visible(text)))

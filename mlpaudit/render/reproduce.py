@@ -1,4 +1,4 @@
-"""A reproduction, in each format."""
+"""A reproduction as a page, a terminal screen, Markdown and JUnit cases."""
 
 from itertools import groupby
 from typing import NamedTuple
@@ -80,7 +80,7 @@ def _terminal(document: Reproduction, terminal: Terminal) -> None:
 
 
 def _cases(document: Reproduction) -> list[JunitCase]:
-    """A cell that differs is a result about the paper and no failure of the command."""
+    """A JUnit case for each cell. One that differs is skipped, as the command has not failed."""
     cases = [JunitCase(name, "data", "skipped", why) for name, why in document.unavailable.items()]
     for experiment in document.experiments:
         for row, cell in experiment.printed.items():

@@ -1,4 +1,4 @@
-"""The spec, for reading: in the terminal, and as docs/measures.md."""
+"""The spec of the measures, as `mlpaudit measures` prints it and as docs/measures.md."""
 
 from itertools import groupby
 
@@ -16,13 +16,13 @@ def print_index(terminal: Terminal) -> None:
     grid = table("id", "measure", "undefined when", text_columns=3)
     grid.columns[0].no_wrap = True
     for measure in registry().values():
-        grid.add_row(_written(measure), measure.spec.title, measure.spec.undefined_when)
+        grid.add_row(_display_name(measure), measure.spec.title, measure.spec.undefined_when)
     terminal.print(grid)
     terminal.print("\n`mlpaudit measures NAME` shows a formula and worked examples.", style="dim")
 
 
 def print_measure(measure: Measure, terminal: Terminal) -> None:
-    terminal.print(styled(f"{_written(measure)}: {measure.spec.title}", "bold"))
+    terminal.print(styled(f"{_display_name(measure)}: {measure.spec.title}", "bold"))
     facts = table("", "", text_columns=2)
     for name, fact in _facts(measure).items():
         facts.add_row(styled(name, "dim"), fact)
@@ -36,13 +36,13 @@ def print_measure(measure: Measure, terminal: Terminal) -> None:
 def manual_page() -> str:
     """The text of docs/measures.md."""
     families = [
-        [(_written(measure), measure.spec, _facts(measure)) for measure in measures]
+        [(_display_name(measure), measure.spec, _facts(measure)) for measure in measures]
         for _, measures in groupby(registry().values(), lambda measure: measure.family)
     ]
     return markdown_page("measures.md.j2", families=families, libraries=libraries())
 
 
-def _written(measure: Measure) -> str:
+def _display_name(measure: Measure) -> str:
     return f"{measure.name}[LABEL]" if measure.scope == "class" else measure.id
 
 
@@ -60,7 +60,7 @@ def _facts(measure: Measure) -> dict[str, str]:
 
 
 def _inputs(example: Example) -> str:
-    """Whatever the example gives, with the options that are not the defaults."""
+    """An example's inputs on one line, with any options that differ from the defaults."""
     fields, defaults = msgspec.structs.asdict(example), msgspec.structs.asdict(Options())
     fields |= msgspec.structs.asdict(fields.pop("options"))
     return ", ".join(

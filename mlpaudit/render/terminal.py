@@ -1,4 +1,4 @@
-"""A rich console on which users' text is never markup."""
+"""Terminal output through Rich, set up so that users' text is never taken for markup."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -33,7 +33,7 @@ class Terminal(Console):
         return super().render_str(visible(text), **options)
 
     def on_broken_pipe(self) -> None:
-        """The reader has seen enough. Carry on quietly, so that the exit code stays true."""
+        """A reader such as `head` closed the pipe. Go on silently, to keep the exit code right."""
         self.quiet = True
         os.dup2(os.open(os.devnull, os.O_WRONLY), self.file.fileno())
 
@@ -44,7 +44,7 @@ def styled(text: str, style: str) -> Text:
 
 
 def table(*headers: str, text_columns: int = 1) -> Table:
-    """A light table: text columns on the left, then numbers. Long cells fold, uncut."""
+    """A table with left-aligned text columns, then right-aligned numbers. Long cells wrap."""
     grid = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, show_header=any(headers))
     for place, header in enumerate(headers):
         grid.add_column(
@@ -55,7 +55,7 @@ def table(*headers: str, text_columns: int = 1) -> Table:
 
 @contextmanager
 def progress(description: str) -> Iterator[Callable[[float], None]]:
-    """A bar on standard error, if a person is watching it. Call with the share that is done."""
+    """Show a bar on standard error if it is a terminal. Yields a callback for the share done."""
     terminal = Terminal(stderr=True)
     if not terminal.is_terminal:
         yield lambda _share: None

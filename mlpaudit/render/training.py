@@ -18,22 +18,23 @@ ROWS = ("accuracy", *PAPER_ROWS)
 
 
 class Trace(NamedTuple):
-    """One learning curve in a unit square, whose origin is at the bottom left."""
+    """One learning curve as SVG points in a unit square, with the origin at the bottom left."""
 
     line: str
     band: str
-    """One standard deviation either way."""
+    """The outline of the area within one standard deviation of the line."""
 
 
 class Chart(NamedTuple):
     train: Trace
     test: Trace
     across: dict[str, float]
-    """The ticks: each label, and its position."""
+    """The x-axis ticks, as label → position. `up` has those of the y-axis."""
     up: dict[str, float]
 
 
 def _chart(curve: Sequence[Epoch]) -> Chart | None:
+    """The learning curves on a logarithmic epoch axis, or None if there was only one epoch."""
     last = curve[-1].epoch
     if last == 1:
         return None

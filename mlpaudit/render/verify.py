@@ -1,4 +1,4 @@
-"""`verify`'s results, in each format."""
+"""The result of `verify` as a page, a terminal screen, Markdown and JUnit cases."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ from mlpaudit.render.views import View
 from mlpaudit.words import counted, joined
 
 _MOST_LISTED = 3
-"""Of more results than this, only the failures are written out."""
+"""With more results than this, only the failures are shown."""
 
 
 def explanation(result: MeasureVerdict) -> str:
@@ -27,6 +27,7 @@ def explanation(result: MeasureVerdict) -> str:
 
 
 def _facts(example: Counterexample) -> Iterator[tuple[str, str]]:
+    """A counterexample's lines as (heading, text). Continuation lines have an empty heading."""
     parts = {
         "input": example.inputs,
         "expected": [example.expectation],
@@ -42,7 +43,7 @@ def _tone(result: MeasureVerdict) -> str:
 
 
 def _tally(checks: list[Challenge]) -> str:
-    """`14 checks passed and 1 skipped, on 230 cases.`"""
+    """A summary such as `15 checks on 230 cases: 14 passed and 1 skipped.`"""
     counts = Counter("failed" if check.status == "error" else check.status for check in checks)
     parts = [f"{counts[s]:,} {s}" for s in ("failed", "passed", "skipped") if counts[s]]
     cases = counted(sum(check.cases for check in checks), "case")
@@ -112,7 +113,7 @@ def _fenced(code: str) -> str:
 
 
 def _markdown(document: Verification) -> str:
-    """Code goes between the templates' parts, as they would escape it."""
+    """The code blocks are added outside the templates, which would escape their contents."""
     parts = [markdown_page("verify/head.md.j2", **_context(document))]
     for result in _shown(document):
         parts.append(markdown_page("verify/result.md.j2", result=result))

@@ -1,1 +1,1 @@
-"""The audit of a network that is trained here: one audit a run, and what the runs add up to."""
+"""Audit a network that mlpaudit trained: one audit for each run, and a summary of them all."""

@@ -1,4 +1,4 @@
-"""Train, audit each run as any other predictions are audited, and then judge the means."""
+"""Audit each training run like any other predictions, and judge claims on the runs' means."""
 
 from collections.abc import Sequence
 from statistics import fmean
@@ -39,7 +39,7 @@ NO_INTERVALS = (
 
 
 def rehearse(examples: Examples, settings: AuditSettings) -> None:
-    """Refuse, before the wait for training, a claim or gate that no result could answer."""
+    """Try the claims and gates on dummy predictions, so that a bad one fails before training."""
     one_each = np.arange(len(examples.classes))
     evidence = _evidence(examples.classes, one_each, np.eye(len(one_each)))
     asked = [x.reference for x in settings.claims] + [x.reference for x in settings.gates]
@@ -67,6 +67,7 @@ def audit_runs(
     settings: AuditSettings,
     command: str | None = None,
 ) -> TrainingAudit:
+    """Audit each run and combine the results. `TrainingAudit` says which are means or pooled."""
     truths = [examples.labels[run.test_rows] for run in runs]
     evidence = [
         _evidence(examples.classes, t, run.outputs) for t, run in zip(truths, runs, strict=True)
@@ -125,7 +126,10 @@ def audit_runs(
 
 
 def _evidence(classes: tuple[str, ...], true: Array, outputs: Array) -> Evidence:
-    """Every class is declared. Sigmoids are no distribution, even where they happen to sum to 1."""
+    """One run's predictions, with all of the table's classes declared.
+
+    The sigmoid outputs are not treated as probabilities, even if they happen to sum to 1.
+    """
     predicted, names = outputs.argmax(axis=1), np.array(classes, dtype=object)
     pairs, rows = np.unique(true * len(classes) + predicted, return_counts=True)
     cells = (names[part].tolist() for part in np.divmod(pairs, len(classes)))
