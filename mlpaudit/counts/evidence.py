@@ -1,15 +1,19 @@
 """What a reader or the trainer hands to the pipeline."""
 
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Literal
+
+import numpy as np
 
 from mlpaudit.counts.class_counts import ClassCounts
 from mlpaudit.counts.confusion import Confusion
+from mlpaudit.counts.matrix_cells import MatrixCells
 from mlpaudit.counts.multilabel import LabelSets
 from mlpaudit.counts.scores.probabilities import Probabilities
 from mlpaudit.documents import Source
 
-Reads = Literal["counts", "probabilities", "label_sets"]
+Reads = Literal["counts", "cells", "probabilities", "label_sets"]
 
 
 @dataclass(frozen=True)
@@ -28,10 +32,19 @@ class Evidence:
         """The confusion matrix, which multilabel rows do not have."""
         return self.tally if isinstance(self.tally, Confusion) else None
 
-    def part(self, reads: Reads) -> ClassCounts | Probabilities | LabelSets | None:
+    def part(
+        self, reads: Reads, *, exact: bool = False
+    ) -> ClassCounts | MatrixCells | Probabilities | LabelSets | None:
         """The part that a measure reads, or None where this input does not have it."""
         if reads == "counts":
-            return self.tally.class_counts()
+            return self.tally.class_counts(exact=exact)
+        if reads == "cells":
+            if (matrix := self.confusion) is None:
+                return None
+            amounts = matrix.amounts.astype(float)
+            if exact:
+                amounts = np.array(list(map(Fraction, matrix.amounts.tolist())), dtype=object)
+            return MatrixCells(len(matrix.labels), matrix.true, matrix.pred, amounts)
         if reads == "probabilities":
             return self.probabilities
         return self.tally if isinstance(self.tally, LabelSets) else None

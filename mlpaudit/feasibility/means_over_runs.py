@@ -5,11 +5,12 @@ from dataclasses import replace
 from mlpaudit.claims.figures import Figure
 from mlpaudit.claims.reported import MOST_ROWS, Reported, Stated
 from mlpaudit.feasibility.deadline import Deadline
-from mlpaudit.feasibility.methods.identities import IDENTITIES, Span
+from mlpaudit.feasibility.methods.identities import Span
 from mlpaudit.feasibility.scenarios import has_every_class
 from mlpaudit.feasibility.strategy import MOST_ROUNDS, Decision, settle
-
-_OVER_TRUE_ROWS = {"recall", "fnr", "specificity", "fpr", "class_accuracy"}
+from mlpaudit.measures.accuracy_identity import accuracy_identity
+from mlpaudit.measures.options import Options
+from mlpaudit.measures.traits import linear_form
 
 
 def fits_rows(figure: Figure, rows: int, runs: int) -> bool:
@@ -19,9 +20,9 @@ def fits_rows(figure: Figure, rows: int, runs: int) -> bool:
 
 def is_linear(stated: Stated) -> bool:
     """Whether, with fixed class sizes, its mean over runs is its value on their summed matrix."""
-    measure = stated.reference.measure
-    identity = IDENTITIES.get(measure.id)
-    return measure.family in _OVER_TRUE_ROWS or bool(identity and identity.linear)
+    measure, beta = stated.reference.measure, stated.reference.options(Options()).beta
+    form, identity = linear_form(measure, beta), accuracy_identity(measure, beta)
+    return bool((form and form.has_fixed_bottom) or (identity and identity.linear))
 
 
 def summed(claim: Reported) -> Reported | None:

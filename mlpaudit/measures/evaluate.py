@@ -19,6 +19,7 @@ from mlpaudit.words import listed, quoted
 
 _NEEDS = {
     "counts": "one label a row. For multilabel rows use subset_accuracy or hamming_loss",
+    "cells": "one label a row",
     "probabilities": "scores of a kind that this input does not have (`mlpaudit measures` says "
     "which). Give them with --scores",
     "label_sets": "multilabel rows. Give them with --multilabel",
@@ -72,7 +73,7 @@ def exact_value(reference: Reference, evidence: Evidence, options: Options) -> F
 
 
 def all_scores(evidence: Evidence, options: Options) -> dict[str, Score]:
-    """Every measure that applies, by id. Bare families appear where there is a positive class."""
+    """Every measure that applies, by id. A per-class one is given for the positive class only."""
     return {
         measure.id: score_of(Reference(measure), evidence, options)
         for measure in applicable(evidence)
@@ -81,6 +82,7 @@ def all_scores(evidence: Evidence, options: Options) -> dict[str, Score]:
 
 
 def applicable(evidence: Evidence) -> list[Measure]:
+    """The measures that this input has the data for."""
     return [measure for measure in registry().values() if measure.applies_to(evidence)]
 
 
@@ -91,7 +93,7 @@ def evaluate_on(
     if not measure.applies_to(evidence):
         raise InputError(f"{measure.id} needs {_NEEDS[measure.reads]}.")
     counts = evidence.tally.class_counts(exact=exact and measure.reads != "probabilities")
-    part = None if measure.reads == "counts" else evidence.part(measure.reads)
+    part = None if measure.reads == "counts" else evidence.part(measure.reads, exact=exact)
     return evaluate(measure, counts, options, part)
 
 
@@ -135,7 +137,7 @@ def class_index(reference: Reference, labels: tuple[str, ...], options: Options)
 
 
 def as_score(measure: Measure, single: Evaluation, undefined_for: tuple[str, ...] = ()) -> Score:
-    """A Score from an evaluation of one value."""
+    """A Score from an evaluation of one value, with its bounds where a 0/0 enters it."""
     worst, best = measure.spec.range
     value, low, high = (  # rounding must not carry a value out of its range
         min(max(float(x), worst), best) for x in (single.value, single.low, single.high)

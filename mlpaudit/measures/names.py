@@ -2,19 +2,18 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache
 
 import msgspec
 
 from mlpaudit.counts.labels import label_text
 from mlpaudit.errors import InputError
 from mlpaudit.measures.options import Options, validated
-from mlpaudit.measures.registry import AVERAGES, Measure, registry
+from mlpaudit.measures.registry import AVERAGES, Measure, cached_per_registry, registry
 from mlpaudit.words import did_you_mean, quoted
 
 Fixed = tuple[tuple[str, object], ...]
 
-_FILLER = {"score", "avg", "averaged", "measure"}
+_IGNORED_WORDS = {"score", "avg", "averaged", "measure"}
 _PARAMETER_IN_NAME = [
     (re.compile(r"f_?([0-9]{1,6}(?:\.[0-9]{1,6})?)(?=_|$)"), "fscore", "beta", float),
     (re.compile(r"top_?([0-9]{1,6})(?:_acc(?:uracy)?)?$"), "top_k_accuracy", "top_k", int),
@@ -62,36 +61,40 @@ def resolve(text: str) -> Reference:
 
 
 def _look_up(name: str) -> tuple[Measure, Fixed]:
-    key = _key(name)
-    if key in _known():
-        return _known()[key]
+    """Try the ids and aliases, and then names that hold a parameter, such as `f2` and `top5`."""
+    key = _normalised(name)
+    if key in _measures_by_name():
+        return _measures_by_name()[key]
     for pattern, stem, option, number in _PARAMETER_IN_NAME:
-        if (found := pattern.match(key)) and (plain := stem + key[found.end() :]) in _known():
+        if (found := pattern.match(key)) and (
+            plain := stem + key[found.end() :]
+        ) in _measures_by_name():
             validated(Options, {option: number(found[1])}, f"in {quoted(name)}, ")
-            return _known()[plain][0], ((option, number(found[1])),)
+            return _measures_by_name()[plain][0], ((option, number(found[1])),)
     raise InputError(
         f"there is no measure {quoted(name)}.{did_you_mean(key, registry())} "
         "`mlpaudit measures` lists them."
     )
 
 
-def _key(name: str) -> str:
-    """Lower case and underscores, with the kind of average last."""
+def _normalised(name: str) -> str:
+    """Lower case and underscores, with the average last: `Macro F1-score` is `f1_macro`."""
     words = [w for w in re.split(r"[\s_-]+", name.strip().lower().replace("'s", "")) if w]
-    words = [word for word in words if word not in _FILLER] or words
+    words = [word for word in words if word not in _IGNORED_WORDS] or words
     if len(words) > 1 and words[0] in AVERAGES:
         words = [*words[2 if words[1] == "average" and "precision" not in words else 1 :], words[0]]
     return "_".join(words)
 
 
-@cache
-def _known() -> dict[str, tuple[Measure, Fixed]]:
+@cached_per_registry
+def _measures_by_name() -> dict[str, tuple[Measure, Fixed]]:
+    """Every id and alias, normalised, with its measure and the options that it sets."""
     known: dict[str, tuple[Measure, Fixed]] = {}
     for measure in registry().values():
         names = [measure.id, *measure.spec.aliases]
         if measure.id == f"{measure.family}_{measure.scope}":
             names += [f"{a}_{measure.scope}" for a in registry()[measure.family].spec.aliases]
-        known |= {_key(name): (measure, ()) for name in names}
+        known |= {_normalised(name): (measure, ()) for name in names}
         for alias, fixed in measure.spec.fixed_aliases.items():
-            known[_key(alias)] = measure, tuple(fixed.items())
+            known[_normalised(alias)] = measure, tuple(fixed.items())
     return known

@@ -67,7 +67,7 @@ class SpecEntry(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields
 
 @cache
 def entries() -> dict[str, SpecEntry]:
-    """Every declared measure, by id."""
+    """The entries of the built-in measures, by id. `Measure.spec` also covers added ones."""
     return {
         name: entry
         for path in sorted((SPEC / "measures").glob("*.toml"))

@@ -1,1 +1,1 @@
-"""The ways to find a matrix that gives the figures, or to prove that there is none."""
+"""The ways to decide whether a confusion matrix can give a set of figures."""

@@ -1,24 +1,29 @@
-"""Identities and bounds that rule a case out, each with a sentence that a reviewer can paste.
+"""Short proofs that no matrix gives the figures, each with a sentence that a reviewer can paste.
 
-All are exact. Those that do not survive averaging step aside for means over runs.
+Each rule yields the arguments that it finds against a scenario, in exact arithmetic. A rule that
+is true of one run but not of a mean over runs yields nothing for such means.
 """
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from itertools import combinations
 from math import ceil, floor
 from operator import mul
 from typing import NamedTuple
 
 from mlpaudit.claims.reported import Stated
 from mlpaudit.feasibility.methods import identities
-from mlpaudit.feasibility.methods.identities import IDENTITIES, Span, span_of
+from mlpaudit.feasibility.methods.identities import Span, identity_of, span_of
 from mlpaudit.feasibility.scenarios import Scenario, Term, has_every_class
 from mlpaudit.measures.options import Options
+from mlpaudit.measures.traits import are_complements, is_always_defined, linear_form
 from mlpaudit.words import counted, joined
 
 
 class Argument(NamedTuple):
+    """Figures that cannot all be true, and why."""
+
     figures: tuple[Stated, ...]
     sentence: str
 
@@ -28,7 +33,18 @@ def _argument(terms: Sequence[Term], sentence: str) -> Argument:
 
 
 def argument_against(scenario: Scenario) -> Argument | None:
-    rules = (_ranges, _accuracy, _class_count, _whole_rows, _f_scores, _averages, _skew, _chance)
+    """The first argument that any rule finds, trying the plainest rules first."""
+    rules = (
+        _range_rule,
+        _accuracy_rule,
+        _stray_predictions_rule,
+        _whole_rows_rule,
+        _f_score_rule,
+        _average_rule,
+        _macro_recall_rule,
+        _kappa_rule,
+        _complement_rule,
+    )
     return next((argument for rule in rules for argument in rule(scenario)), None)
 
 
@@ -37,7 +53,10 @@ def number(value: Fraction, places: int = 4) -> str:
 
 
 def between(span: Span, places: int = 4) -> str:
-    """Rounded outwards, so that the sentence stays true, after dropping the float allowance."""
+    """`between 0.8450 and 0.8550`, rounded outwards so that the sentence stays true.
+
+    The ends are first rounded to one more place, to drop the allowance for floating-point error.
+    """
     scale = 10**places
     low, high = (round(end * scale, 1) for end in span)
     ends = number(Fraction(floor(low), scale), places), number(Fraction(ceil(high), scale), places)
@@ -45,7 +64,7 @@ def between(span: Span, places: int = 4) -> str:
 
 
 def _places(*terms: Term) -> int:
-    """One digit more than was printed."""
+    """The decimal places for a sentence: one more than the figures were printed with."""
     return min(max(len(str(term.figure.step.denominator)) for term in terms), 16)
 
 
@@ -57,11 +76,11 @@ def out_of_range(stated: Stated, low: Fraction, high: Fraction) -> Argument | No
     return Argument((stated,), f"{stated} is out of range: this measure is never {side}.")
 
 
-def _ranges(scenario: Scenario) -> Iterator[Argument]:
+def _range_rule(scenario: Scenario) -> Iterator[Argument]:
     return filter(None, (out_of_range(term.stated, term.low, term.high) for term in scenario.terms))
 
 
-def _accuracy(scenario: Scenario) -> Iterator[Argument]:
+def _accuracy_rule(scenario: Scenario) -> Iterator[Argument]:
     """Figures that each fix the share of correct rows must agree on a whole number of them."""
     if identities.allowed_errors(scenario):
         return
@@ -71,34 +90,39 @@ def _accuracy(scenario: Scenario) -> Iterator[Argument]:
     terms = [term for term in spans if term in (most, least)]
     errors = identities.common(spans)
     if spans[most].low > 1:
-        yield _argument([most], f"{_needs(most, spans[most], count)}, which is below 0.")
+        yield _argument([most], f"{_accuracy_needed(most, spans[most], count)}, which is below 0.")
+    elif spans[least].high < 0:
+        yield _argument(
+            [least], f"{_accuracy_needed(least, spans[least], count)}, which is above 1."
+        )
     elif errors.empty:
-        needs = [_needs(term, spans[term], count) for term in terms]
+        needs = [_accuracy_needed(term, spans[term], count) for term in terms]
         yield class_count_argument(scenario) or _argument(terms, f"{needs[0]}, but {needs[1]}.")
     else:
-        needs = [_needs(t, spans[t], count) for t in terms if not _is_accuracy(t)]
+        needs = [_accuracy_needed(t, spans[t], count) for t in terms if not _is_accuracy(t)]
         others = [t.measure.id for t in terms if _is_accuracy(t) and t.measure.id != "accuracy"]
         needs += [f"With one label a row, {name} is accuracy" for name in others]
         right = Span(1 - errors.high, 1 - errors.low)
         subject = joined([str(term.stated) for term in terms])
-        gap = _between_counts(subject, right, scenario.rows, scenario.claim.runs, "correct rows")
+        gap = _no_whole_number(subject, right, scenario.rows, scenario.claim.runs, "correct rows")
         yield _argument(terms, "".join(f"{need}. " for need in needs) + gap)
 
 
 def _is_accuracy(term: Term) -> bool:
-    return IDENTITIES[term.measure.id].words == "accuracy"
+    return identity_of(term).words == "accuracy"
 
 
-def _needs(term: Term, errors: Span, count: int) -> str:
-    words = IDENTITIES[term.measure.id].words
+def _accuracy_needed(term: Term, errors: Span, count: int) -> str:
+    words = identity_of(term).words
     right = between(Span(1 - errors.high, 1 - errors.low), _places(term))
     if term.measure.id == "accuracy":
         return f"{term.stated} is {right}"
-    where = f" with m = {count} classes" if "m" in words else ""
+    where = f" with m = {count} classes" if identity_of(term).depends_on_class_count else ""
     return f"{term.stated} equals {words}{where}, so it needs an accuracy {right}"
 
 
-def _between_counts(subject: str, share: Span, rows: int, runs: int, what: str) -> str:
+def _no_whole_number(subject: str, share: Span, rows: int, runs: int, what: str) -> str:
+    """Say that a share of rows falls between two whole counts, and what each of those gives."""
     total = rows * runs
     below = floor(share.low * total)
     places = len(str(total)) + 2
@@ -108,7 +132,7 @@ def _between_counts(subject: str, share: Span, rows: int, runs: int, what: str) 
 
 
 def class_count_argument(scenario: Scenario) -> Argument | None:
-    """Where no number of classes that the test set allows reconciles two figures."""
+    """An argument, where two figures imply a number of classes that the test set cannot have."""
     claim, implied = (
         scenario.claim,
         identities.implied_classes(identities.bound_by_errors(scenario)),
@@ -128,23 +152,30 @@ def class_count_argument(scenario: Scenario) -> Argument | None:
         return None
     return _argument(
         [plain, scaled],
-        f"With m classes, {scaled.measure.id} is {IDENTITIES[scaled.measure.id].words}. So "
+        f"With m classes, {scaled.measure.id} is {identity_of(scaled).words}. So "
         f"{plain.stated} and {scaled.stated} need m {about(classes)}, {but}.",
     )
 
 
 def about(classes: Span) -> str:
+    """`= 5.00` for a narrow span of class counts, and otherwise `between 4.20 and 6.10`."""
     if classes.high - classes.low < Fraction(1, 20):
         return f"= {number((classes.low + classes.high) / 2, 2)}"
     return between(classes, 2)
 
 
-def _class_count(scenario: Scenario) -> Iterator[Argument]:
-    """Predictions of classes that are not averaged loosen the identities, but leave this bound.
+def _stray_predictions_rule(scenario: Scenario) -> Iterator[Argument]:
+    """Bound average accuracy where the averages run over the true classes only.
 
-    In a run that averages k of the m classes, with e wrong rows and x of them such predictions,
-    Eq. 14 falls short of 1 by u = (2e − x)/k and micro specificity by v = (e − x)/(k − 1), where
-    x > 0 needs k < m. At the ends, x = 0 and x = e, u − v·(m − 2)/m ≥ e/(m − 1). It is linear.
+    A stray prediction is one of a class that has no true rows, and so is not averaged. Strays break
+    the identities, but leave an inequality. Let k of the m classes be averaged, let a share e of
+    the rows be wrong, and let a share x ≤ e be strays, which needs k < m. Then
+
+        u = 1 − average accuracy  = (2e − x)/k
+        v = 1 − micro specificity = (e − x)/(k − 1)
+
+    and u − v·(m − 2)/m ≥ e/(m − 1). That holds at x = 0 and at x = e, and so between them, as it is
+    linear in x. It is also linear in u, v and e, so it holds for means over runs.
     """
     by_id = {term.measure.id: term for term in scenario.terms}
     plain = identities.bound_by_errors(scenario)
@@ -154,9 +185,11 @@ def _class_count(scenario: Scenario) -> Iterator[Argument]:
     errors, shortfall = identities.error_span(terms[0], 2).low, 1 - by_id["average_accuracy"].low
     terms.append(by_id["average_accuracy"])
     may_be_filled = scenario.claim.runs == 1 and "specificity_micro" in by_id
-    if (rejecting := by_id.get("specificity_micro")) and not (may_be_filled and rejecting.low <= 0):
-        shortfall -= (1 - span_of(rejecting).high) * (m - 2) / m
-        terms.append(rejecting)
+    if (specificity := by_id.get("specificity_micro")) and not (
+        may_be_filled and specificity.low <= 0
+    ):
+        shortfall -= (1 - span_of(specificity).high) * (m - 2) / m
+        terms.append(specificity)
     if shortfall < errors / (m - 1):
         yield _argument(
             terms,
@@ -165,31 +198,33 @@ def _class_count(scenario: Scenario) -> Iterator[Argument]:
         )
 
 
-def _whole_rows(scenario: Scenario) -> Iterator[Argument]:
-    """A class's recall or specificity is a whole number over a known one."""
+def _whole_rows_rule(scenario: Scenario) -> Iterator[Argument]:
+    """With known class sizes, a class's recall or the like is whole rows over a known total."""
     for term in scenario.terms:
         if term.index is None or scenario.support is None:
             continue
-        own = scenario.support[term.index]
-        sizes = {
-            "recall": own,
-            "fnr": own,
-            "specificity": scenario.rows - own,
-            "fpr": scenario.rows - own,
-        }
-        size, runs = sizes.get(term.measure.id, 0), scenario.claim.runs
+        form = linear_form(term.measure, term.options.beta)
+        if not (form and form.is_proportion and form.has_fixed_bottom):
+            continue
+        own, runs = scenario.support[term.index], scenario.claim.runs
+        size = form.bottom.tp * own + form.bottom.tn * (scenario.rows - own)
         if size and not span_of(term).counts(size * runs):
-            sentence = _between_counts(str(term.stated), span_of(term), size, runs, "rows")
+            sentence = _no_whole_number(str(term.stated), span_of(term), size, runs, "rows")
             yield _argument([term], sentence)
 
 
 def harmonic(precision: Fraction, recall: Fraction, beta: float) -> Fraction:
+    """The F-score of a precision and a recall, or 0 where both are 0."""
     weight = Fraction(str(beta)) ** 2
     return (1 + weight) * precision * recall / ((weight * precision + recall) or 1)
 
 
-def _f_scores(scenario: Scenario) -> Iterator[Argument]:
-    """F rises with precision and recall and is concave, so no mean of Fs beats the means' F."""
+def _f_score_rule(scenario: Scenario) -> Iterator[Argument]:
+    """An F-score must fit the precision and recall that are printed with it.
+
+    One class's F equals the F of its precision and recall. A mean of F-scores, over classes or
+    runs, is at most the F of the mean precision and mean recall, by Jensen's inequality.
+    """
     if scenario.claim.runs > 1 and scenario.convention.undefined == "skip":
         return  # the three means may be over different runs
     found = {(t.measure.id, t.index, t.options.classes): t for t in scenario.terms}
@@ -202,10 +237,10 @@ def _f_scores(scenario: Scenario) -> Iterator[Argument]:
             for family in ("precision", "recall")
         )
         if term.measure.family.startswith("fscore") and scope != "_micro" and precision and recall:
-            yield from _f_score(term, precision, recall, scenario.claim.runs)
+            yield from _against_f_score(term, precision, recall, scenario.claim.runs)
 
 
-def _f_score(term: Term, precision: Term, recall: Term, runs: int) -> Iterator[Argument]:
+def _against_f_score(term: Term, precision: Term, recall: Term, runs: int) -> Iterator[Argument]:
     pairs = zip(span_of(precision), span_of(recall), strict=True)
     span = Span(*(harmonic(p, r, term.options.beta) for p, r in pairs))
     terms, places = [precision, recall, term], _places(term)
@@ -222,7 +257,7 @@ def _f_score(term: Term, precision: Term, recall: Term, runs: int) -> Iterator[A
         )
 
 
-def _averages(scenario: Scenario) -> Iterator[Argument]:
+def _average_rule(scenario: Scenario) -> Iterator[Argument]:
     """An average must be that of the classes' own figures, where all are printed."""
     if not scenario.averages_all or (
         scenario.claim.runs > 1 and scenario.convention.undefined == "skip"
@@ -255,7 +290,8 @@ def _averages(scenario: Scenario) -> Iterator[Argument]:
                 )
 
 
-def _skew(scenario: Scenario) -> Iterator[Argument]:
+def _macro_recall_rule(scenario: Scenario) -> Iterator[Argument]:
+    """With known class sizes, accuracy bounds macro recall."""
     errors, plain = identities.allowed_errors(scenario), identities.bound_by_errors(scenario)
     if not (scenario.support and has_every_class(scenario.claim) and errors and plain):
         return
@@ -270,7 +306,7 @@ def _skew(scenario: Scenario) -> Iterator[Argument]:
             )
 
 
-def _chance(scenario: Scenario) -> Iterator[Argument]:
+def _kappa_rule(scenario: Scenario) -> Iterator[Argument]:
     """Kappa is at most accuracy and, where it is positive, at most MCC."""
     for kappa in (term for term in scenario.terms if term.measure.id == "kappa"):
         may_be_filled = kappa.fill == 1 and not has_every_class(scenario.claim)
@@ -283,3 +319,22 @@ def _chance(scenario: Scenario) -> Iterator[Argument]:
                     [kappa, term],
                     f"{kappa.stated} exceeds {term.stated}, which a positive kappa never does.",
                 )
+
+
+def _complement_rule(scenario: Scenario) -> Iterator[Argument]:
+    """Complements, such as recall and FNR, sum to 1 unless a number stands in for a 0/0."""
+    groups: dict[tuple[str, int | None, Options], list[Term]] = defaultdict(list)
+    for term in scenario.terms:
+        groups[term.measure.scope, term.index, term.options].append(term)
+    for one, other in (pair for group in groups.values() for pair in combinations(group, 2)):
+        beta = one.options.beta
+        if one.low + other.low <= 1 <= one.high + other.high:
+            continue
+        if scenario.claim.runs == 1 and one.measure.scope in ("class", "micro"):
+            may_be_filled = identities.is_filled(one) and identities.is_filled(other)
+        else:
+            may_be_filled = one.fill is not None and not (
+                has_every_class(scenario.claim) and is_always_defined(one.measure, beta)
+            )
+        if not may_be_filled and are_complements(one.measure, other.measure, beta):
+            yield _argument([one, other], f"{one.stated} and {other.stated} must sum to 1.")

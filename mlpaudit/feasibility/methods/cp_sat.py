@@ -1,10 +1,10 @@
-"""CP-SAT, for cases too large to enumerate. It needs the `solver` extra.
+"""OR-Tools' CP-SAT solver, for problems too large to enumerate. It needs the `solver` extra.
 
 The model is a relaxation: every quotient is rounded outwards. So "no solution" is a proof, and
 a solution is only a candidate, which is ruled out and replaced if it fails its exact scoring.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from importlib.util import find_spec
 from itertools import chain
@@ -14,15 +14,33 @@ from typing import Any
 from mlpaudit.feasibility.deadline import Deadline, GaveUpError
 from mlpaudit.feasibility.methods import identities
 from mlpaudit.feasibility.methods.cp_sat_integers import Whole, total
-from mlpaudit.feasibility.scenarios import Margins, Scenario, Term, linear_form
+from mlpaudit.feasibility.scenarios import Margins, Scenario, Term
 from mlpaudit.measures.registry import Measure, registry
+from mlpaudit.measures.traits import linear_form, pooled_form
 
 MOST_CLASSES_SOLVED = 200
-_FINE = 10**7
-"""The denominator of a figure's ends, where they multiply counts."""
+_DENOMINATOR = 10**7
+"""A figure's ends are rounded outwards to multiples of one over this to make them integers."""
 _MOST_CANDIDATES = 20
 
 Counts = tuple[Whole, Whole, Whole, Whole]
+"""One class's tp, fp, fn and tn."""
+
+_SQUARES: dict[str, Callable[[Whole, Whole, Whole, Whole], tuple[Whole, Whole]]] = {
+    "gmean": lambda tp, fp, fn, tn: (tp * tn, (tp + fn) * (tn + fp)),
+}
+"""For each family that is a square root from 0 to 1, the top and bottom of its square."""
+
+
+def has_encoding(measure: Measure, beta: float) -> bool:
+    """Whether the model constrains this measure. Linear formulas need no code of their own."""
+    if measure.id in _BY_HAND or measure.family in _SQUARES:
+        return True
+    if measure.scope == "overall":
+        return pooled_form(measure, beta) is not None
+    form = linear_form(measure, beta)
+    # A mean divides class by class, and the solver's division rounds a negative quotient upwards.
+    return form is not None and (measure.scope in ("class", "micro") or min(form.top) >= 0)
 
 
 def installed() -> bool:
@@ -30,7 +48,10 @@ def installed() -> bool:
 
 
 def candidates(scenario: Scenario, effort: float, deadline: Deadline) -> Iterator[Margins]:
-    """`effort` is in the solver's own units of work, so results do not depend on the machine."""
+    """The model's solutions, one by one. If it ends without GaveUpError, there are no others.
+
+    `effort` is in the solver's own units of work, so results do not depend on the machine.
+    """
     if scenario.size > MOST_CLASSES_SOLVED or not installed():
         raise GaveUpError
     from ortools.sat.python import cp_model
@@ -58,16 +79,20 @@ def candidates(scenario: Scenario, effort: float, deadline: Deadline) -> Iterato
 
 
 class _Model:
+    """Integer variables for each class's counts, with a constraint for each figure."""
+
     def __init__(self, scenario: Scenario, model: Any) -> None:
         self.scenario, self.zero = scenario, Whole(model, 0, 0, 0)
         finest = min((term.high - term.low for term in scenario.terms), default=Fraction(1))
-        self.scale = 10 ** min(len(str(round(100 / max(finest, Fraction(1, _FINE))))), 6)
-        self.shares: dict[tuple[str, float, int], tuple[Whole, Whole]] = {}
+        # Quotients are held as multiples of 1/scale: about a hundredth of the narrowest figure.
+        self.scale = 10 ** min(len(str(round(100 / max(finest, Fraction(1, _DENOMINATOR))))), 6)
+        self.class_values: dict[tuple[str, float, int], tuple[Whole, Whole]] = {}
         self._add_matrix()
         for term in scenario.terms:
             self._add_term(term)
 
     def _add_matrix(self) -> None:
+        """The counts, and the conditions under which some confusion matrix has them."""
         scenario, unknown, rows = self.scenario, self.zero.unknown, self.scenario.rows
         errors = unknown(*scenario.errors)
         support = [unknown(n, n) for n in scenario.support or ()]
@@ -76,11 +101,14 @@ class _Model:
         for size in support:
             fn, fp = (unknown(0, min(most, errors.high)) for most in (size.high, rows - size.low))
             errors.at_least(fp + fn)
-            tp, tn = (size - fn).named(low=0), (self.zero + rows - size - fp).named(low=0)
+            tp, tn = (
+                (size - fn).as_variable(low=0),
+                (self.zero + rows - size - fp).as_variable(low=0),
+            )
             tp.at_least(0)
             self.counts.append((tp, fp, fn, tn))
         hits, alarms, misses, _ = map(list, zip(*self.counts, strict=True))
-        predicted = [(tp + fp).named(high=rows) for tp, fp in zip(hits, alarms, strict=True)]
+        predicted = [(tp + fp).as_variable(high=rows) for tp, fp in zip(hits, alarms, strict=True)]
         total(support).equals(rows)
         total(alarms).equals(errors)
         total(misses).equals(errors)
@@ -90,6 +118,7 @@ class _Model:
             (self.zero + len(flags) - 1).at_least(total(flags))
 
     def rule_out(self, found: Margins) -> None:
+        """Forbid one solution, so that the next solve finds another."""
         pairs = zip(chain(*self.margins), chain(*found), strict=True)
         if free := [(x.expression, value) for x, value in pairs if not x.fixed]:
             variables, values = zip(*free, strict=True)
@@ -98,43 +127,48 @@ class _Model:
             self.zero.at_least(1)
 
     def _add_term(self, term: Term) -> None:
-        """A measure that is not known here is left free, which loses nothing but time."""
-        measure, rows = term.measure, self.zero + self.scenario.rows
-        if measure.id in ("accuracy", "error_rate"):
-            self._bound(
-                term, self.errors if measure.id == "error_rate" else rows - self.errors, rows
-            )
-        elif measure.id in ("kappa", "mcc"):
-            self._add_agreement(term)
-        elif measure.id == "fscore_of_macro":
-            self._add_f_of_means(term)
-        elif measure.family != "gmean" and not linear_form(measure, term.options.beta):
+        """Constrain the counts to give the figure.
+
+        A term with no encoding adds nothing. That is sound, as every candidate is scored exactly.
+        """
+        measure, beta = term.measure, term.options.beta
+        if not has_encoding(measure, beta):
             return
+        if add := _BY_HAND.get(measure.id):
+            add(self, term)
+        elif measure.scope == "overall" and (form := pooled_form(measure, beta)):
+            right = self.zero + self.scenario.rows - self.errors
+            self._bound(term, *(right * side.tp + self.errors * side.fn for side in form))
         elif measure.scope in ("macro", "weighted"):
             top, weight = self._mean(term, measure)
             (top + weight).at_least(weight * floor(term.low * self.scale))
             (weight * ceil(term.high * self.scale)).at_least(top)
         else:
             counts = self._pooled(term) if term.index is None else self.counts[term.index]
-            power = 2 if measure.family == "gmean" else 1
+            power = 2 if measure.family in _SQUARES else 1
             self._bound(term, *self._ratio(term, measure, counts), power)
 
     def _bound(self, term: Term, top: Whole, bottom: Whole, power: int = 1) -> None:
-        """low ≤ top/bottom ≤ high. It holds for 0/0, so that is ruled out unless its fill fits."""
+        """Require low ≤ top/bottom ≤ high, with the ends raised to `power`.
+
+        Multiplied out, that also holds for 0/0. So the bottom must be positive, unless the figure
+        could be what the convention puts in place of 0/0.
+        """
         low = term.low if power == 1 else max(term.low, Fraction(0)) ** power
-        (top * _FINE).at_least(bottom * floor(low * _FINE))
-        (bottom * ceil(term.high**power * _FINE)).at_least(top * _FINE)
+        (top * _DENOMINATOR).at_least(bottom * floor(low * _DENOMINATOR))
+        (bottom * ceil(term.high**power * _DENOMINATOR)).at_least(top * _DENOMINATOR)
         if not identities.is_filled(term):
             bottom.at_least(1)
 
     def _ratio(self, term: Term, measure: Measure, counts: Counts) -> tuple[Whole, Whole]:
-        tp, fp, fn, tn = counts
-        if (form := linear_form(measure, term.options.beta)) is None:  # the square of G-mean
-            return tp * tn, (tp + fn) * (tn + fp)
+        """The top and bottom of a per-class formula, or of its square."""
+        if (form := linear_form(measure, term.options.beta)) is None:
+            return _SQUARES[measure.family](*counts)
         top, bottom = (total([x * k for x, k in zip(counts, side, strict=True)]) for side in form)
         return top, bottom
 
     def _averaged(self, term: Term) -> list[Whole]:
+        """For each class, 1 if the average includes it and 0 if not."""
         support, _, predicted = self.margins
         if term.options.classes == "declared":
             return [self.zero + 1] * self.scenario.size
@@ -143,6 +177,7 @@ class _Model:
         return [(size + n).positive() for size, n in zip(support, predicted, strict=True)]
 
     def _pooled(self, term: Term) -> Counts:
+        """The counts summed over the averaged classes, for a micro average."""
         flags = self._averaged(term)
         tp, fp, fn, tn = (
             total([count * flag for count, flag in zip(kind, flags, strict=True)])
@@ -150,27 +185,33 @@ class _Model:
         )
         return tp, fp, fn, tn
 
-    def _share(self, term: Term, measure: Measure, index: int) -> tuple[Whole, Whole]:
+    def _class_value(self, term: Term, measure: Measure, index: int) -> tuple[Whole, Whole]:
         """A class's value in units of 1/scale, rounded down, and whether it is defined."""
         key = measure.family, term.options.beta if measure.parameters else 1, index
-        if key not in self.shares:
+        if key not in self.class_values:
             top, bottom = self._ratio(term, measure, self.counts[index])
-            own, size = self.margins[0][index], self.scenario.rows
-            known = {"recall": own, "fnr": own, "class_accuracy": self.zero + size}
-            known |= dict.fromkeys(["specificity", "fpr"], self.zero + size - own)
-            bottom = known.get(measure.family, bottom)  # the same number, with a tighter range
-            value = (top * self.scale).over(bottom, self.scale)
-            if measure.family == "gmean":
+            form, most = linear_form(measure, term.options.beta), self.scale
+            if form and form.has_fixed_bottom:  # the same number, with a tighter range
+                on_own, on_others = form.bottom.tp, form.bottom.tn
+                own = self.margins[0][index]
+                bottom = own * (on_own - on_others) + self.scenario.rows * on_others
+            if form:
+                most = max(self.scale * t // b for t, b in zip(*form, strict=True) if b)
+            value = (top * self.scale).over(bottom, most)
+            if measure.family in _SQUARES:
                 value = (value * self.scale).root(slack=self.scale)
-            self.shares[key] = value, bottom.positive()
-        return self.shares[key]
+            self.class_values[key] = value, bottom.positive()
+        return self.class_values[key]
 
     def _mean(self, term: Term, measure: Measure) -> tuple[Whole, Whole]:
-        """A weighted sum, short by less than its weight, and that weight."""
+        """An average's top, Σ weight·value in units of 1/scale, and its bottom, Σ weight.
+
+        Each value is rounded down by less than a unit, so the top is short by less than the bottom.
+        """
         weights = self.margins[0] if measure.scope == "weighted" else self._averaged(term)
         tops, kept = [], []
         for index, weight in enumerate(weights):
-            value, defined = self._share(term, measure, index)
+            value, defined = self._class_value(term, measure, index)
             if term.fill is None:
                 weight = weight * defined
             elif term.fill:
@@ -183,7 +224,8 @@ class _Model:
         weight.at_least(1)
         return total(tops), weight
 
-    def _add_f_of_means(self, term: Term) -> None:
+    def add_f_of_means(self, term: Term) -> None:
+        """Require low ≤ (1 + β²)PR/(β²P + R) ≤ high, for macro precision P and macro recall R."""
         means = (self._mean(term, registry()[name]) for name in term.measure.of)
         precision, recall = (top.over(weight, self.scale) for top, weight in means)
         on_precision, on_recall = (Fraction(str(term.options.beta)) ** 2).as_integer_ratio()
@@ -193,23 +235,36 @@ class _Model:
         raised = product + (precision + recall) * 2 + 4  # each mean is short by less than 2
         (raised * both).at_least((bottom + 2 * both) * floor(term.low * self.scale))
 
-    def _add_agreement(self, term: Term) -> None:
+    def add_kappa_or_mcc(self, term: Term) -> None:
+        """Both are the covariance of truth and prediction, each over its own denominator."""
         rows, (support, _, predicted) = self.scenario.rows, self.margins
         square = self.zero + rows**2
 
-        def unlike(left: list[Whole], right: list[Whole]) -> Whole:
+        def disagreement(left: list[Whole], right: list[Whole]) -> Whole:
+            """n² times the chance that rows drawn from the two margins differ in class."""
             pairs = zip(left, right, strict=True)
-            return (square - total([a * b for a, b in pairs])).named(low=0)
+            return (square - total([a * b for a, b in pairs])).as_variable(low=0)
 
-        by_chance = unlike(support, predicted)
+        by_chance = disagreement(support, predicted)
         covariance = by_chance - self.errors * rows
         if term.measure.id == "kappa":
             self._bound(term, covariance, by_chance)
             return
+        # With few rows the root is scaled up, so that rounding it down loses little.
         zoom = max(self.scale // rows**2, 1)
-        root = (unlike(support, support) * unlike(predicted, predicted) * zoom**2).root()
-        low, high = floor(term.low * _FINE), ceil(term.high * _FINE)
-        (covariance * (zoom * _FINE)).at_least(root * low + min(low, 0))
-        (root * high + max(high, 0)).at_least(covariance * (zoom * _FINE))
+        root = (
+            disagreement(support, support) * disagreement(predicted, predicted) * zoom**2
+        ).root()
+        low, high = floor(term.low * _DENOMINATOR), ceil(term.high * _DENOMINATOR)
+        (covariance * (zoom * _DENOMINATOR)).at_least(root * low + min(low, 0))
+        (root * high + max(high, 0)).at_least(covariance * (zoom * _DENOMINATOR))
         if not identities.is_filled(term):
             root.at_least(1)
+
+
+_BY_HAND: dict[str, Callable[[_Model, Term], None]] = {
+    "kappa": _Model.add_kappa_or_mcc,
+    "mcc": _Model.add_kappa_or_mcc,
+    "fscore_of_macro": _Model.add_f_of_means,
+}
+"""The encodings of the overall measures that are not linear, by id."""

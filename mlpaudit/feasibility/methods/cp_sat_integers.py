@@ -1,4 +1,7 @@
-"""Whole-number arithmetic that builds a CP-SAT model as it goes."""
+"""Integer arithmetic that adds variables and constraints to a CP-SAT model as it goes.
+
+`a * b` makes a variable for the product and constrains it, so an encoding reads like a formula.
+"""
 
 from dataclasses import dataclass
 from math import isqrt
@@ -11,7 +14,10 @@ _LARGEST = 2**60
 
 @dataclass(frozen=True, eq=False)
 class Whole:
-    """A linear expression with its range. What would overflow the solver is given up on."""
+    """An integer in the model: a linear expression, with the least and most that it can be.
+
+    A range that would overflow the solver's 64-bit integers raises GaveUpError.
+    """
 
     model: Any
     expression: Any
@@ -30,6 +36,7 @@ class Whole:
         return value if isinstance(value, Whole) else Whole(self.model, value, value, value)
 
     def unknown(self, low: int, high: int) -> "Whole":
+        """A new variable in the same model, or a constant where the range is a single value."""
         checked = Whole(self.model, low, low, high)
         if checked.fixed:
             return checked
@@ -53,15 +60,15 @@ class Whole:
             factor, varying = (self, other) if self.fixed else (other, self)
             checked = Whole(self.model, 0, low, high)
             return Whole(self.model, factor.low * varying.expression, checked.low, checked.high)
-        product, left = self.unknown(low, high), self.named()
-        right = left if other is self else other.named()
+        product, left = self.unknown(low, high), self.as_variable()
+        right = left if other is self else other.as_variable()
         self.model.add_multiplication_equality(
             product.expression, [left.expression, right.expression]
         )
         return product
 
-    def named(self, low: int | None = None, high: int | None = None) -> "Whole":
-        """The same number as one variable, within a range that it is known to keep to."""
+    def as_variable(self, low: int | None = None, high: int | None = None) -> "Whole":
+        """A new variable equal to this expression, optionally within a range known to be tighter."""
         low = self.low if low is None else max(low, self.low)
         high = self.high if high is None else min(high, self.high)
         variable = self.unknown(low, max(low, high))
@@ -84,14 +91,14 @@ class Whole:
         return Whole(self.model, flag, 0, 1)
 
     def over(self, bottom: "Whole", most: int) -> "Whole":
-        """The quotient of numbers that are not negative, rounded down, with 0/0 as 0."""
+        """self/bottom rounded down, with 0/0 as 0. Neither is negative, and it is at most `most`."""
         quotient = self.unknown(0, most)
         if bottom.fixed:
             size = max(bottom.low, 1)
             self.at_least(quotient * size)
             (quotient * size + size - 1).at_least(self)
         else:
-            safe, top = (bottom + 1 - bottom.positive()).named(low=1), self.named(low=0)
+            safe, top = (bottom + 1 - bottom.positive()).as_variable(low=1), self.as_variable(low=0)
             if safe.fixed:
                 return self.over(safe, most)
             self.model.add_division_equality(quotient.expression, top.expression, safe.expression)

@@ -1,7 +1,9 @@
-"""Every candidate, where there are few enough: two classes, or a small test set.
+"""Exhaustive search, for problems that are small enough: two classes, or a small test set.
 
-The unknowns are each class's misses and false alarms, and its support if that is not given.
-Most measures bound them linearly, which prunes the tree. The registry sifts its leaves.
+The unknowns are each class's misses and false alarms, and its support if that is not given. For
+most measures, low ≤ top/bottom ≤ high is a pair of linear inequalities in them. A depth-first
+search lists the integer points that meet all those inequalities, and the real formulas then score
+each point. So a measure that is not linear prunes nothing, but is still checked.
 """
 
 from collections.abc import Iterator
@@ -11,18 +13,20 @@ import numpy as np
 
 from mlpaudit.counts.class_counts import Array
 from mlpaudit.feasibility.deadline import Deadline, GaveUpError
-from mlpaudit.feasibility.scenarios import Margins, Scenario, Term, linear_form
+from mlpaudit.feasibility.scenarios import Margins, Scenario, Term
 from mlpaudit.feasibility.witness import as_margins, sifted
+from mlpaudit.measures.traits import linear_form
 
 MOST_CLASSES_ENUMERATED = 30
 _CHUNK = 16_384
 _SLACK = 1e-12
-"""Relative to a row's size, and far above float64's error: pruning only ever keeps too much."""
+"""Each inequality is loosened by this share of its size. That is far above float64's rounding
+error, so pruning never drops a true solution."""
 
 
 @dataclass
 class Allowance:
-    """Nodes that may still be visited."""
+    """How many more nodes of the search tree may be visited before giving up."""
 
     nodes: int
     deadline: Deadline
@@ -34,26 +38,31 @@ class Allowance:
 
 
 def candidates(scenario: Scenario, allowance: Allowance) -> Iterator[Margins]:
+    """The margins in `batches`, one by one. If it ends without GaveUpError, there are no others."""
     for batch in batches(scenario, allowance):
         yield from map(as_margins, batch)
 
 
 def batches(scenario: Scenario, allowance: Allowance) -> Iterator[Array]:
-    """All margins that meet the terms in floats, some of them more than once."""
+    """All margins that meet the terms in floats, as (candidate, margin, class). Some may repeat."""
     if scenario.size > MOST_CLASSES_ENUMERATED:
         raise GaveUpError
-    forms = _Forms(scenario)
+    forms = _AffineCounts(scenario)
     rows = forms.inequalities()
-    emptied = [*forms.predicted, *([] if scenario.support else forms.support)]
+    may_be_empty = [*forms.predicted, *([] if scenario.support else forms.support)]
     margins = np.concatenate([forms.support, forms.tp, forms.predicted])
-    for system in [[*rows, -form] for form in emptied] if scenario.degenerate else [rows]:
-        for leaves in _Tree(np.array(system), scenario.rows, allowance).leaves():
+    # A degenerate scenario needs an empty row or column, so each is set to zero in turn.
+    for system in [[*rows, -form] for form in may_be_empty] if scenario.degenerate else [rows]:
+        for leaves in _SearchTree(np.array(system), scenario.rows, allowance).leaves():
             batch = leaves @ margins[:, 1:].T + margins[:, 0]
             yield sifted(scenario.terms, batch.reshape(len(leaves), 3, scenario.size))
 
 
-class _Forms:
-    """Counts as affine forms of the unknowns: a constant, then a coefficient for each."""
+class _AffineCounts:
+    """Each count as an affine function of the unknowns x.
+
+    The vector (c, a₁, a₂, …) stands for c + a₁x₁ + a₂x₂ + …, so counts add and scale as vectors do.
+    """
 
     def __init__(self, scenario: Scenario) -> None:
         size, self.scenario = scenario.size, scenario
@@ -72,9 +81,10 @@ class _Forms:
         self.predicted = self.tp + self.fp
 
     def inequalities(self) -> list[Array]:
-        """Forms that must not be negative."""
+        """The affine functions that are at least 0 for any matrix that gives the figures."""
         fewest, most = self.scenario.errors
         rows = [self.errors - fewest * self.one, most * self.one - self.errors]
+        # Counts are not negative, and an error touches a class at most once: fp + fn ≤ errors.
         rows += [*self.tp, *self.fp, *self.tn, *(self.errors - self.fp - self.fn)]
         rows += [*(most * self.one - self.fp - self.fn)]
         for term in self.scenario.terms:
@@ -86,13 +96,14 @@ class _Forms:
         return rows
 
     def _ratio(self, term: Term) -> tuple[Array, Array] | None:
-        """The term as one form over another, if it is that. 0/0 meets both inequalities."""
+        """The term's top and bottom as affine functions, or None if they are not.
+
+        A 0/0 meets both low·bottom ≤ top and top ≤ high·bottom, so it is never pruned.
+        """
         known = np.array(self.scenario.support or (), dtype=float)
         if term.measure.id == "kappa" and len(known):
-            chance = known @ self.predicted
-            return self.scenario.rows * self.tp.sum(
-                0
-            ) - chance, self.scenario.rows * self.total - chance
+            rows, chance = self.scenario.rows, known @ self.predicted
+            return rows * self.tp.sum(0) - chance, rows * self.total - chance
         if (form := linear_form(term.measure, term.options.beta)) is None:
             return None
         counts = np.array([self.tp, self.fp, self.fn, self.tn])
@@ -117,11 +128,15 @@ class _Forms:
 
 
 def _summing_to(free: list[Array], total: Array) -> Array:
+    """The free parts, and a last part that makes up the total."""
     return np.array([*free, total - np.sum(free, axis=0)])
 
 
-class _Tree:
-    """The whole-number points that meet linear inequalities, one unknown a level."""
+class _SearchTree:
+    """The integer points x for which constants + slopes·x ≥ 0.
+
+    Each level of the tree fixes one unknown, and many nodes of a level are expanded at once.
+    """
 
     def __init__(self, system: Array, largest: int, allowance: Allowance) -> None:
         self.slopes, self.allowance = system[:, 1:], allowance
@@ -129,17 +144,17 @@ class _Tree:
         self.low, self.high = np.zeros(len(self.slopes.T)), np.full(len(self.slopes.T), largest)
 
     def leaves(self) -> Iterator[Array]:
-        if self._narrow():
-            yield from self._below(np.zeros((1, 0)))
+        if self._propagate_bounds():
+            yield from self._leaves_below(np.zeros((1, 0)))
 
-    def _best(self) -> Array:
-        """The most that each unknown can add to each row."""
+    def _largest_contributions(self) -> Array:
+        """The most that each unknown can add to each inequality, within its range."""
         return np.asarray(np.maximum(self.slopes * self.low, self.slopes * self.high))
 
-    def _narrow(self) -> bool:
+    def _propagate_bounds(self) -> bool:
         """Tighten each unknown's range from the others', and say whether any point is left."""
         for _ in range(20):
-            best = self._best()
+            best = self._largest_contributions()
             spare = self.constants + best.sum(1)
             if (spare < 0).any() or (self.low > self.high).any():
                 return False
@@ -149,13 +164,14 @@ class _Tree:
             self.low, self.high = np.maximum(low, self.low), np.minimum(high, self.high)
         return True
 
-    def _below(self, nodes: Array) -> Iterator[Array]:
+    def _leaves_below(self, nodes: Array) -> Iterator[Array]:
+        """Complete these partial points, giving the next unknown each value that could still fit."""
         level = nodes.shape[1]
         if level == len(self.low):
             yield nodes
             return
         rows = self.slopes[:, level] != 0
-        rest = self.constants + self._best()[:, level + 1 :].sum(1)
+        rest = self.constants + self._largest_contributions()[:, level + 1 :].sum(1)
         spare = nodes @ self.slopes[rows, :level].T + rest[rows]
         low, high = _limits(spare, self.slopes[rows, level])
         low, high = np.maximum(low, self.low[level]), np.minimum(high, self.high[level])
@@ -166,11 +182,11 @@ class _Tree:
             places = np.arange(start, min(start + _CHUNK, ends[-1]))
             parents = np.searchsorted(ends, places, side="right")
             values = high[parents] - (ends[parents] - 1 - places)
-            yield from self._below(np.column_stack([nodes[parents], values]))
+            yield from self._leaves_below(np.column_stack([nodes[parents], values]))
 
 
 def _limits(spare: Array, slopes: Array) -> tuple[Array, Array]:
-    """The range of x for which spare + slope·x ≥ 0 all along the last axis."""
+    """The least and greatest integer x with spare + slope·x ≥ 0 all along the last axis."""
     edge = -spare / np.where(slopes == 0, 1, slopes)
     low = edge.max(-1, where=slopes > 0, initial=-np.inf)
     high = edge.min(-1, where=slopes < 0, initial=np.inf)

@@ -1,20 +1,29 @@
-"""Measures that depend only on the share of wrong rows and the number of classes averaged."""
+"""What the figures imply about the share of wrong rows.
 
-from collections.abc import Callable, Iterator
+Many measures depend only on that share and on the number of classes averaged: micro recall is
+accuracy, and micro specificity is 1 − (1 − accuracy)/(m − 1). Each such figure confines the share
+to an interval, and the intervals must overlap. measures/accuracy_identity.py has the identities.
+"""
+
+from collections.abc import Iterator
 from fractions import Fraction
 from math import ceil, floor
 from typing import NamedTuple
 
 from mlpaudit.feasibility.scenarios import Scenario, Term
+from mlpaudit.measures.accuracy_identity import AccuracyIdentity, accuracy_identity
 
 ZERO, ONE = Fraction(0), Fraction(1)
 
 
 class Span(NamedTuple):
+    """A closed interval of exact numbers."""
+
     low: Fraction
     high: Fraction
 
     def meet(self, other: "Span") -> "Span":
+        """The intersection."""
         return Span(max(self.low, other.low), min(self.high, other.high))
 
     @property
@@ -26,49 +35,31 @@ class Span(NamedTuple):
         return range(ceil(self.low * total), floor(self.high * total) + 1)
 
 
-UNIT = Span(ZERO, ONE)
-
-
-class Identity(NamedTuple):
-    error: Callable[[Fraction, int], Fraction]
-    """The share of wrong rows, from the measure's value and the number of classes."""
-    words: str
-    """What the measure equals, with m for the number of classes."""
-    always: bool = False
-    """It holds even if some predictions are of a class that is not averaged."""
-    linear: bool = True
-
-
-_RIGHT = Identity(lambda value, _: 1 - value, "accuracy")
-_WRONG = Identity(lambda value, _: value, "1 − accuracy", always=True)
-_REJECTING = Identity(lambda value, m: (1 - value) * (m - 1), "1 − (1 − accuracy)/(m − 1)")
-
-IDENTITIES = {
-    **dict.fromkeys(["accuracy", "recall_micro", "recall_weighted"], _RIGHT._replace(always=True)),
-    **dict.fromkeys(["precision_micro", "fscore_micro"], _RIGHT),
-    **dict.fromkeys(["error_rate", "fnr_micro", "fnr_weighted"], _WRONG),
-    **dict.fromkeys(["specificity_micro", "npv_micro"], _REJECTING),
-    "fpr_micro": Identity(lambda value, m: value * (m - 1), "(1 − accuracy)/(m − 1)"),
-    "average_accuracy": Identity(lambda value, m: (1 - value) * m / 2, "1 − 2(1 − accuracy)/m"),
-    "jaccard_micro": Identity(
-        lambda value, _: (1 - value) / (1 + value), "accuracy/(2 − accuracy)", linear=False
-    ),
-}
+def identity_of(term: Term) -> AccuracyIdentity:
+    """The identity of a term that is known to have one."""
+    identity = accuracy_identity(term.measure, term.options.beta)
+    assert identity is not None
+    return identity
 
 
 def span_of(term: Term) -> Span:
-    """The values that print as the figure, for a measure from 0 to 1."""
-    return Span(term.low, term.high).meet(UNIT)
+    """The values within the measure's range that print as the figure."""
+    least, most = term.measure.spec.range
+    return Span(Fraction(max(term.low, least)), Fraction(min(term.high, most)))
 
 
 def bound_by_errors(scenario: Scenario) -> list[Term]:
-    """The terms whose identity holds in this case."""
-    strays = scenario.convention.classes == "truth"
+    """The terms that fix the share of wrong rows in this scenario.
+
+    An average over the true classes alone can miss predictions of other classes, and a mean over
+    runs keeps only the linear identities.
+    """
+    may_have_strays = scenario.convention.classes == "truth"
     return [
         term
         for term in scenario.terms
-        if (identity := IDENTITIES.get(term.measure.id))
-        and (identity.always or not strays)
+        if (identity := accuracy_identity(term.measure, term.options.beta))
+        and (identity.holds_with_stray_predictions or not may_have_strays)
         and (identity.linear or scenario.claim.runs == 1)
     ]
 
@@ -82,13 +73,16 @@ def class_counts(scenario: Scenario) -> range:
 
 def error_span(term: Term, *class_counts: int) -> Span:
     """The shares of wrong rows that print as the figure, with any of these numbers of classes."""
-    error = IDENTITIES[term.measure.id].error
+    error = identity_of(term).error
     ends = [error(value, count) for value in span_of(term) for count in class_counts]
     return Span(min(ends), max(ends))
 
 
 def error_spans(scenario: Scenario) -> Iterator[tuple[int, dict[Term, Span]]]:
-    """For each number of classes, what each term implies. Over runs the number may vary."""
+    """For each possible number of classes, the shares of wrong rows that each term allows.
+
+    The number may differ between runs, so a mean over runs gets one span that covers every number.
+    """
     terms, counts = bound_by_errors(scenario), class_counts(scenario)
     if scenario.claim.runs > 1:
         yield counts[-1], {term: error_span(term, counts[0], counts[-1]) for term in terms}
@@ -98,6 +92,7 @@ def error_spans(scenario: Scenario) -> Iterator[tuple[int, dict[Term, Span]]]:
 
 
 def common(spans: dict[Term, Span]) -> Span:
+    """The shares from 0 to 1 that lie in every span."""
     return Span(
         max([ZERO, *(span.low for span in spans.values())]),
         min([ONE, *(span.high for span in spans.values())]),
@@ -105,7 +100,11 @@ def common(spans: dict[Term, Span]) -> Span:
 
 
 def may_be_one_class(scenario: Scenario) -> bool:
-    """Whether a faultless run on a single class fits. Its true-negative rates are 0/0."""
+    """Whether the figures fit a test set of a single class, all predicted rightly.
+
+    The identities assume two classes or more, so this case is tested apart. In it there are no
+    negative rows, and a measure such as specificity is 0/0.
+    """
     if (
         scenario.averages_all
         or scenario.claim.runs > 1
@@ -113,13 +112,15 @@ def may_be_one_class(scenario: Scenario) -> bool:
     ):
         return False
     return all(
-        error_span(term, 2).low == 0
-        or ("m − 1" in IDENTITIES[term.measure.id].words and is_filled(term))
+        error_span(term, 2).low <= 0 or is_filled(term)
+        if identity_of(term).undefined_for_one_class
+        else error_span(term, 1).low <= 0
         for term in bound_by_errors(scenario)
     )
 
 
 def is_filled(term: Term) -> bool:
+    """Whether the figure could be what the convention puts in place of 0/0."""
     return term.fill is not None and term.low <= term.fill <= term.high
 
 
@@ -138,8 +139,16 @@ def allowed_errors(scenario: Scenario) -> Span | None:
 
 
 def implied_classes(terms: list[Term]) -> tuple[Span, Term, Term] | None:
-    """The number of classes at which an accuracy and a true-negative measure agree."""
-    known = [term for term in terms if term.measure.id in IDENTITIES and not span_of(term).empty]
+    """The number of classes m at which two figures agree, and those two figures.
+
+    One figure gives the share of wrong rows e whatever m is, and the other gives an e that is linear
+    in m. So accuracy 0.70 and average accuracy 0.88 = 1 − 2e/m imply m = 5.
+    """
+    known = [
+        term
+        for term in terms
+        if accuracy_identity(term.measure, term.options.beta) and not span_of(term).empty
+    ]
     plain = [term for term in known if error_span(term, 2) == error_span(term, 3)]
     scaled = [term for term in known if term not in plain and error_span(term, 2).low > 0]
     if not plain or not scaled:
@@ -153,7 +162,11 @@ def implied_classes(terms: list[Term]) -> tuple[Span, Term, Term] | None:
 
 
 def macro_recall_span(support: tuple[int, ...], errors: Span) -> Span:
-    """Macro recall is least with the errors in the smallest classes, and most in the largest."""
+    """The least and the most that macro recall can be, given the share of wrong rows.
+
+    An error in a class of n rows costs 1/n of its recall. So filling the smallest classes with
+    errors first gives the least, and filling the largest first gives the most.
+    """
 
     def recall(share: Fraction, sizes: list[int]) -> Fraction:
         left, lost = share * sum(sizes), ZERO

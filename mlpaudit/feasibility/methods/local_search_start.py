@@ -1,4 +1,4 @@
-"""A start for the search: a matrix of fractions of rows, fitted to the figures."""
+"""A start for the local search: a matrix with real-valued counts, fitted by least squares."""
 
 from collections.abc import Sequence
 
@@ -10,19 +10,22 @@ from mlpaudit.feasibility.methods import identities
 from mlpaudit.feasibility.scenarios import Scenario, Term
 from mlpaudit.feasibility.witness import values_of
 
-_NUDGE = 1e-6
+_DIFFERENCE_STEP = 1e-6
 _DAMPINGS = 10.0 ** np.arange(-3, 7, 0.75)
 _STEPS = 40
 _MOST_DIRECTIONS = 300
 
 
 class Targets:
-    """Distances from the figures, in units that put each figure's ends at −1 and 1."""
+    """The figures as targets. An offset is a distance from one, scaled so that its ends are ±1.
+
+    Figures that only fix the number of wrong rows are replaced by one target for that number.
+    """
 
     def __init__(self, scenario: Scenario) -> None:
         self.scenario = scenario
-        settled = identities.bound_by_errors(scenario) if scenario.averages_all else []
-        self.terms: Sequence[Term] = [term for term in scenario.terms if term not in settled]
+        in_error_count = identities.bound_by_errors(scenario) if scenario.averages_all else []
+        self.terms: Sequence[Term] = [term for term in scenario.terms if term not in in_error_count]
         lows = [max(float(t.low), t.measure.spec.range[0]) for t in self.terms]
         highs = [min(float(t.high), t.measure.spec.range[1]) for t in self.terms]
         lows.append(scenario.errors[0] - 0.4)
@@ -31,7 +34,7 @@ class Targets:
         self.half = np.maximum((np.array(highs) - lows) / 2, 1e-9)
 
     def offsets(self, batch: Array) -> Array:
-        """One column for each term, and a last one for the number of wrong rows."""
+        """One column for each term, and a last for the wrong rows. A 0/0 counts as far off."""
         support, tp, predicted = batch[:, 0], batch[:, 1], batch[:, 2]
         tn = self.scenario.rows - support - predicted + tp
         counts = ClassCounts(tp, predicted - tp, support - tp, tn)
@@ -39,8 +42,13 @@ class Targets:
         return np.asarray((np.column_stack([*values, counts.fn.sum(-1)]) - self.middle) / self.half)
 
 
-class Shape:
-    """Real margins from free parameters: each class's recall, pull on errors and size."""
+class SmoothMatrix:
+    """A family of real-valued confusion matrices, so that the fit needs no constraints.
+
+    Each class has three parameters on a log scale: the odds that its rows are right, how strongly
+    it attracts other classes' errors, and its size, unless that is given. `answered` and `present`
+    are 0 for the classes, chosen at random, that are never predicted or have no true rows.
+    """
 
     def __init__(self, scenario: Scenario, random: np.random.Generator) -> None:
         self.scenario, self.random = scenario, random
@@ -59,6 +67,7 @@ class Shape:
                 self.answered[term.index] = self.present[term.index] = 1
 
     def start(self) -> Array:
+        """Random parameters, near the accuracy that the figures imply."""
         scenario = self.scenario
         wrong = np.clip(sum(scenario.errors) / 2 / scenario.rows, 0.01, 0.99)
         parameters = self.random.normal(0, 0.6, (2 if scenario.support else 3, scenario.size))
@@ -67,36 +76,41 @@ class Shape:
         return parameters.ravel()
 
     def margins(self, parameters: Array) -> Array:
+        """(batch, margin, class). A class's errors go to the others in proportion to attraction."""
         odds = np.exp(np.clip(parameters, -14, 14)).reshape(len(parameters), -1, self.scenario.size)
         if self.scenario.support:
             support = np.broadcast_to(
-                np.array(self.scenario.support, dtype=float), odds[:, 0].shape
+                np.array(self.scenario.support, dtype=float), odds[:, 0].smooth
             )
         else:
             sizes = odds[:, 2] * self.present
             support = self.scenario.rows * sizes / sizes.sum(-1, keepdims=True)
         tp = support * self.answered * odds[:, 0] / (1 + odds[:, 0])
-        pull = odds[:, 1] * self.answered
-        elsewhere = pull.sum(-1, keepdims=True) - pull
+        attraction = odds[:, 1] * self.answered
+        elsewhere = attraction.sum(-1, keepdims=True) - attraction
         tp = np.where(elsewhere > 0, tp, support)
         spread = (support - tp) / np.maximum(elsewhere, 1e-12)
-        fp = pull * (spread.sum(-1, keepdims=True) - spread)
+        fp = attraction * (spread.sum(-1, keepdims=True) - spread)
         return np.stack([support, tp, tp + fp], axis=1)
 
 
-def _directions(point: Array, shape: Shape) -> Array:
-    """Each parameter by itself, or with many classes, groups of alike ones together."""
+def _directions(point: Array, smooth: SmoothMatrix) -> Array:
+    """The directions in which the fit may move the parameters.
+
+    Each parameter moves alone, unless there are too many. Then classes are ranked by each parameter
+    and by size, and each eighth of a ranking moves together.
+    """
     if len(point) <= _MOST_DIRECTIONS:
         return np.eye(len(point))
-    groups, size = 8, shape.scenario.size
-    kinds = point.reshape(-1, size)
-    keys = np.array([*kinds, *filter(None, [shape.scenario.support])])
+    groups, size = 8, smooth.scenario.size
+    by_role = point.reshape(-1, size)
+    keys = np.array([*by_role, *filter(None, [smooth.scenario.support])])
     ranks = keys.argsort(-1).argsort(-1) * groups // size
     members = (ranks[:, None] == np.arange(groups)[:, None]).reshape(-1, size)
-    return np.kron(np.eye(len(kinds)), members)
+    return np.kron(np.eye(len(by_role)), members)
 
 
-def read_off(scenario: Scenario) -> Array | None:
+def from_class_figures(scenario: Scenario) -> Array | None:
     """Margins straight from the figures, where each class's recall and precision are printed."""
     own = {(t.measure.id, t.index): float(t.figure.value) for t in scenario.terms}
     try:
@@ -112,21 +126,22 @@ def read_off(scenario: Scenario) -> Array | None:
     return np.array([scenario.support, tp, np.minimum(tp / precision.clip(1e-3, 1), scenario.rows)])
 
 
-def fitted(targets: Targets, shape: Shape, deadline: Deadline) -> tuple[Array, float]:
+def fitted(targets: Targets, smooth: SmoothMatrix, deadline: Deadline) -> tuple[Array, float]:
     """Levenberg–Marquardt from a random start. Gives margins, and their largest offset."""
 
     def residuals(parameters: Array) -> Array:
-        offsets = targets.offsets(shape.margins(parameters))
-        return np.asarray(offsets * abs(offsets) / np.sqrt(1 + offsets**2))  # flat in the middle
+        """Quadratic near 0 and linear far off, so a figure that is already met pulls little."""
+        offsets = targets.offsets(smooth.margins(parameters))
+        return np.asarray(offsets * abs(offsets) / np.sqrt(1 + offsets**2))
 
-    point = shape.start()
+    point = smooth.start()
     here = residuals(point[None])[0]
-    directions = _directions(point, shape)
+    directions = _directions(point, smooth)
     for _ in range(_STEPS):
         deadline.check()
         if abs(here).max() < 0.25:
             break
-        slopes = (residuals(point + _NUDGE * directions) - here) / _NUDGE
+        slopes = (residuals(point + _DIFFERENCE_STEP * directions) - here) / _DIFFERENCE_STEP
         left, sizes, right = np.linalg.svd(slopes, full_matrices=False)
         damping = _DAMPINGS[:, None] * np.linalg.norm(here)
         steps = (sizes / (sizes**2 + damping) * (right @ here)) @ left.T @ directions
@@ -136,4 +151,4 @@ def fitted(targets: Targets, shape: Shape, deadline: Deadline) -> tuple[Array, f
         if (results[best] ** 2).sum() > 0.98 * (here**2).sum():
             break
         point, here = trials[best], results[best]
-    return shape.margins(point[None])[0], float(abs(here).max())
+    return smooth.margins(point[None])[0], float(abs(here).max())

@@ -67,7 +67,7 @@ def jaccard(c: ClassCounts) -> Ratio:
     return Ratio(c.tp, c.tp + c.fp + c.fn)
 
 
-@per_class("gmean")
+@per_class("gmean", always_defined=True)
 def gmean(c: ClassCounts) -> Ratio:
     return Ratio(c.tp * c.tn, (c.tp + c.fn) * (c.tn + c.fp), root=True)
 
@@ -82,7 +82,7 @@ def mcc(c: ClassCounts) -> Ratio:
     return Ratio(covariance * abs(covariance), true_spread * predicted_spread, root=True)
 
 
-@overall("kappa", single_label=True)
+@overall("kappa", single_label=True, always_defined=True)
 def kappa(c: ClassCounts) -> Ratio:
     return Ratio(_covariance(c), (c.support * (c.fn + c.tn)).sum(-1))
 

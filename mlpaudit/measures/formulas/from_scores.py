@@ -30,8 +30,8 @@ def has_confidence(p: Probabilities) -> bool:
     return p.scale != "margins"
 
 
-def has_runners_up(p: Probabilities) -> bool:
-    """There are over two columns. Of two, the top one is accuracy and the top two say nothing."""
+def has_three_columns(p: Probabilities) -> bool:
+    """Top-k accuracy needs three classes: with two, top-1 is accuracy and top-2 is always 1."""
     return p.given == "classes" and p.scores.shape[1] > 2
 
 
@@ -80,13 +80,13 @@ def ece(p: Probabilities, *, bins: int) -> Ratio:
     return Ratio(np.abs(binned.hits - binned.confidence).sum(), p.total)
 
 
-@overall("top_k_accuracy", reads="probabilities", when=has_runners_up)
+@overall("top_k_accuracy", reads="probabilities", when=has_three_columns)
 def top_k_accuracy(p: Probabilities, *, top_k: int) -> Ratio:
     return Ratio(p.summed(p.within_top(top_k)), p.total)
 
 
 def areas_under_roc(rankings: Sequence[Ranking]) -> Ratio:
-    """The mean, over positive rows, of the share of negative rows that they outscore."""
+    """The Mann–Whitney form of AUC: the share of negative rows that a positive row outscores."""
     return Ratio(
         [(r.hits * r.beaten).sum() for r in rankings],
         [r.positives if r.negatives else 0 for r in rankings],
