@@ -1,10 +1,7 @@
 """What a reader or the trainer hands to the pipeline."""
 
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import Literal
-
-import numpy as np
 
 from mlpaudit.counts.class_counts import ClassCounts
 from mlpaudit.counts.confusion import Confusion
@@ -39,12 +36,7 @@ class Evidence:
         if reads == "counts":
             return self.tally.class_counts(exact=exact)
         if reads == "cells":
-            if (matrix := self.confusion) is None:
-                return None
-            amounts = matrix.amounts.astype(float)
-            if exact:
-                amounts = np.array(list(map(Fraction, matrix.amounts.tolist())), dtype=object)
-            return MatrixCells(len(matrix.labels), matrix.true, matrix.pred, amounts)
+            return MatrixCells.of(self.confusion, exact=exact) if self.confusion else None
         if reads == "probabilities":
             return self.probabilities
         return self.tally if isinstance(self.tally, LabelSets) else None

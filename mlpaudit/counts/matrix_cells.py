@@ -1,8 +1,13 @@
 """The cells of a confusion matrix, for measures that the four counts of each class do not fix."""
 
 from dataclasses import dataclass
+from fractions import Fraction
+from typing import Self
+
+import numpy as np
 
 from mlpaudit.counts.class_counts import Array
+from mlpaudit.counts.confusion import Confusion
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,3 +25,10 @@ class MatrixCells:
     """Each cell's predicted class, or NO_CLASS for rows with no usable prediction."""
     amounts: Array
     """The last axis is the cell, and any before it are a batch. Floats, or exact numbers."""
+
+    @classmethod
+    def of(cls, confusion: Confusion, *, exact: bool = False) -> Self:
+        amounts = confusion.amounts.astype(float)
+        if exact:
+            amounts = np.array(list(map(Fraction, confusion.amounts.tolist())), dtype=object)
+        return cls(len(confusion.labels), confusion.true, confusion.pred, amounts)

@@ -142,7 +142,7 @@ def _fitted(
     if overall:
         sums, matrices = _overall_probes()
         ratios = [formula(counts, **arguments) for counts in matrices]
-        ratio = Ratio(*np.array([r[:2] for r in ratios], dtype=object).T, ratios[0].root)
+        ratio = Ratio([r.top for r in ratios], [r.bottom for r in ratios], ratios[0].root)
     else:
         sums = _class_probes()
         ratio = formula(ClassCounts(*sums.T), **arguments)

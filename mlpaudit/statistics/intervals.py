@@ -2,6 +2,7 @@
 
 - One class's measures, accuracy, and what follows from accuracy alone: Wilson (`proportions`).
 - Other averages, MCC and kappa: a Bayesian bootstrap (`dirichlet`), or `jackknife` if that is slow.
+- Measures that read the matrix's cells: the same bootstrap, on the cells (`cell_bootstrap`).
 - Measures of scores, such as ROC AUC: `score_intervals`.
 """
 
@@ -13,22 +14,24 @@ import numpy as np
 from mlpaudit.counts.class_counts import ClassCounts
 from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.evidence import Evidence
+from mlpaudit.counts.matrix_cells import MatrixCells
 from mlpaudit.counts.multilabel import LabelSets
 from mlpaudit.measures.averaging import evaluate
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.registry import Measure, registry
-from mlpaudit.statistics.dirichlet import can_draw, drawn_intervals, draws_for
+from mlpaudit.measures.traits import follows_accuracy
+from mlpaudit.statistics.cell_bootstrap import cell_interval
+from mlpaudit.statistics.dirichlet import can_draw, drawn_intervals, draws_for, extremes
 from mlpaudit.statistics.equal_classes import Kinds, kinds_of
 from mlpaudit.statistics.jackknife import jackknife_intervals
 from mlpaudit.statistics.proportions import Ends, class_interval, proportion_interval
 from mlpaudit.statistics.score_intervals import score_intervals
+from mlpaudit.words import joined
 
 WEIGHTED = (
     "Intervals are withheld: a sum of weights does not say how many independent rows stand "
     "behind it."
 )
-
-_FOLLOW_ACCURACY = ("accuracy", "error_rate", "average_accuracy", "recall_weighted", "fnr_weighted")
 
 
 @dataclass(frozen=True)
@@ -58,9 +61,7 @@ def intervals(
     if not tally.rows or not tally.labels:
         return Intervals({}, {}, "Intervals are withheld: there is nothing to count.")
     kinds = kinds_of(tally.class_counts(), options)
-    measures = [
-        m for m in registry().values() if m.reads == "counts" and (not only or m.id in only)
-    ]
+    measures = [m for m in registry().values() if m.reads_matrix and (not only or m.id in only)]
     per_class = {}
     for measure in (measure for measure in measures if measure.scope == "class"):
         low, high = class_interval(measure, kinds.counts, options, confidence)
@@ -106,7 +107,10 @@ def _of_confusion(
 ) -> tuple[dict[str, tuple[float, float]], str]:
     counts = confusion.class_counts()
     found = _from_accuracy(measures, counts, options, confidence)
-    remaining = [measure for measure in measures if measure.id not in found]
+    for measure in (measure for measure in measures if measure.reads == "cells"):
+        if ends := cell_interval(measure, [MatrixCells.of(confusion)], options, confidence, seed):
+            found[measure.id] = ends
+    remaining = [m for m in measures if m.reads == "counts" and m.id not in found]
     if can_draw(len(confusion.amounts), len(confusion.labels), confidence):
         found |= drawn_intervals(remaining, confusion, options, confidence, seed)
         how = f"Averages, MCC and kappa use {draws_for(confidence):,} Dirichlet draws (seed {seed})"
@@ -119,28 +123,41 @@ def _of_confusion(
         if measure.id in found
         for low, high in [found[measure.id]]
     }
-    return in_range, f"{how}, with room for errors that a rare class may not have shown yet."
+    how += ", with room for errors that a rare class may not have shown yet."
+    too_slow = [
+        m.id
+        for m in measures
+        if m.id not in found and (m.reads == "cells" or _has_one_value(m, counts, options))
+    ]
+    if too_slow:
+        how += f" The matrix is too large for an interval of {joined(too_slow)}."
+    return in_range, how
+
+
+def _has_one_value(measure: Measure, counts: ClassCounts, options: Options) -> bool:
+    point = evaluate(measure, counts, options)
+    return bool(point.low == point.high)
 
 
 def _from_accuracy(
     measures: Sequence[Measure], counts: ClassCounts, options: Options, confidence: float
 ) -> dict[str, tuple[float, float]]:
-    """Intervals for the measures that are monotone functions of accuracy alone.
+    """Intervals for the measures that are functions of accuracy alone.
 
-    Each is evaluated at both ends of accuracy's Wilson interval. A micro average or a weighted
-    recall qualifies only if every error is a false negative of one averaged class and a false
-    positive of another. A missing prediction, or a class left out of the average, breaks that.
+    Each is evaluated across accuracy's Wilson interval, in case it is not monotone. A micro average
+    or weighted recall qualifies only if every error is a false negative of one averaged class and
+    a false positive of another. A missing prediction, or a class left out, breaks that.
     """
     averaged, rows = counts.averaged(options.classes), counts.support.sum()
-    right = np.array(proportion_interval(counts.tp.sum(), rows, confidence))[:, None]
+    right = np.linspace(*proportion_interval(counts.tp.sum(), rows, confidence), 33)[:, None]
     classes, wrong = averaged.sum(), 1 - right
     pooled = ClassCounts(right, wrong, wrong, classes - right - 2 * wrong)
     outside = counts.unanswered or (counts.support + counts.fp)[~averaged].any()
     every_error_stays_inside = classes > 1 and not outside
     found = {}
     for measure in measures:
-        follows = measure.scope == "micro" or measure.id in _FOLLOW_ACCURACY
+        follows = follows_accuracy(measure, options.beta)
         if follows and (every_error_stays_inside or measure.scope == "overall"):
-            low, high = sorted(evaluate(measure, pooled, options).value.tolist())
-            found[measure.id] = low, high
+            lows, highs = extremes(evaluate(measure, pooled, options), options)
+            found[measure.id] = float(lows.min()), float(highs.max())
     return found

@@ -19,6 +19,7 @@ from mlpaudit.counts.confusion import Confusion
 from mlpaudit.measures.averaging import evaluate
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.registry import Measure, registry
+from mlpaudit.statistics import delta_method
 from mlpaudit.statistics.dirichlet import extremes, weighs_classes_alike
 from mlpaudit.statistics.equal_classes import Kinds
 from mlpaudit.statistics.proportions import normal_quantile
@@ -118,11 +119,12 @@ def margin(variance: float, pseudo_variance: float, largest: float, confidence: 
 def influence(
     measure: Measure, counts: ClassCounts, kinds: Kinds, options: Options
 ) -> Influence | None:
-    """A measure's influence function, or None if no formula for it is known here."""
+    """A measure's influence function, or None where `delta_method` has none."""
     if measure.of:
         return _of_composite(measure, counts, kinds, options)
     if measure.scope == "overall":
-        return _of_overall(measure, counts, kinds, options)
+        effects = delta_method.row_effects(measure, counts, kinds, options)
+        return None if effects is None else Influence(RowEffect(*effects), RowEffect(*effects))
     if measure.scope == "micro":
         last, added, _, _ = _finite_differences(
             measure, counts.pooled(counts.averaged(options.classes)), options
@@ -208,39 +210,3 @@ def _of_composite(
         chained(part.further for part in moved),
         float(slopes @ [part.bias for part in moved]),
     )
-
-
-def _of_overall(
-    measure: Measure, counts: ClassCounts, kinds: Kinds, options: Options
-) -> Influence | None:
-    """The influence on accuracy, error rate, kappa or MCC, by the delta method.
-
-    Each is a function of the share of correct rows, and of each class's share of the true and of
-    the predicted labels. `by_correct`, `by_true` and `by_pred` are the partial derivatives in
-    those.
-    """
-    point = evaluate(measure, counts, options)
-    if point.low != point.high:
-        return None
-    value, rows = float(point.value), counts.support.sum()
-    true = np.append(kinds.counts.support, 0) / rows
-    predicted = np.append(kinds.counts.predicted, counts.unanswered) / rows
-    sizes = np.append(kinds.sizes, 1)
-    if measure.id in ("accuracy", "error_rate"):
-        by_correct, by_true, by_pred = 1.0 if measure.id == "accuracy" else -1.0, 0 * true, 0 * true
-    elif measure.id == "kappa":
-        by_correct = 1 / (sizes * true * (1 - predicted)).sum()
-        by_true, by_pred = by_correct * (value - 1) * predicted, by_correct * (value - 1) * true
-    elif measure.id == "mcc":
-        true_spread, predicted_spread = ((sizes * x * (1 - x)).sum() for x in (true, predicted))
-        by_correct = 1 / np.sqrt(true_spread * predicted_spread)
-        by_true = value * true / true_spread - by_correct * predicted
-        by_pred = value * predicted / predicted_spread - by_correct * true
-    else:
-        return None
-    mean = (
-        by_correct * counts.tp.sum() / rows + (sizes * (true * by_true + predicted * by_pred)).sum()
-    )
-    miss, false_alarm = (by_true[:-1] - mean) / rows, by_pred / rows
-    effect = RowEffect(miss + false_alarm[:-1] + by_correct / rows, miss, false_alarm)
-    return Influence(effect, effect)

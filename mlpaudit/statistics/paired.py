@@ -15,10 +15,13 @@ import numpy as np
 from mlpaudit.counts.cells import sum_by, summed
 from mlpaudit.counts.class_counts import Array, ClassCounts
 from mlpaudit.counts.confusion import Confusion
+from mlpaudit.counts.matrix_cells import MatrixCells
 from mlpaudit.measures.averaging import evaluate
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.registry import Measure
+from mlpaudit.measures.traits import accuracy_sign
 from mlpaudit.statistics import dirichlet, jackknife
+from mlpaudit.statistics.cell_bootstrap import cell_interval
 from mlpaudit.statistics.equal_classes import kinds_of
 from mlpaudit.statistics.proportions import paired_share_interval
 
@@ -85,15 +88,21 @@ def paired_intervals(
     measures: Sequence[Measure], joint: Joint, options: Options, confidence: float, seed: int
 ) -> IntervalsById:
     """An interval for each difference. A per-class measure is that of the positive class."""
-    summaries = [measure for measure in measures if measure.scope != "class"]
+    summaries = [m for m in measures if m.scope != "class" and m.reads == "counts"]
     if is_drawn(joint, confidence):
         found = dict(_drawn(summaries, joint, options, confidence, seed))
     else:
         found = dict(_jackknifed(summaries, joint, options, confidence))
     gained, lost = (int(rows.sum()) for rows in joint.gains_and_losses)
     low, high = paired_share_interval(lost, gained, int(joint.amounts.sum()), confidence)
-    exact = {"accuracy": (low, high), "error_rate": (-high, -low)}
-    found |= {name: ends for name, ends in exact.items() if name in found}
+    for measure in measures:
+        if sign := accuracy_sign(measure, options.beta):
+            found[measure.id] = (low, high) if sign > 0 else (-high, -low)
+        elif measure.reads == "cells":
+            size, amounts = len(joint.labels), joint.amounts.astype(float)
+            models = [MatrixCells(size, joint.true, pred, amounts) for pred in joint.answers]
+            if ends := cell_interval(measure, models, options, confidence, seed):
+                found[measure.id] = ends
     if options.positive in joint.labels:
         two = joint.against_rest(joint.labels.index(options.positive))
         single = [measure for measure in measures if measure.scope == "class"]

@@ -11,15 +11,11 @@ from mlpaudit.counts.class_counts import Array, ClassCounts
 from mlpaudit.measures.averaging import evaluate
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.registry import Measure
+from mlpaudit.measures.traits import Coefficients, LinearForm, linear_form
 from mlpaudit.statistics.significance import least_chance
 
 Ends = tuple[Array, Array]
 """The lower and the upper ends of intervals, element by element."""
-
-SHARES_OF_ROWS = frozenset(
-    {"class_accuracy", "precision", "recall", "specificity", "npv", "fpr", "fnr", "jaccard"}
-)
-"""The families that are binomial proportions, so that Wilson's interval applies directly."""
 
 
 def normal_quantile(confidence: float) -> float:
@@ -75,27 +71,47 @@ def class_interval(
     measure: Measure, counts: ClassCounts, options: Options, confidence: float
 ) -> Ends:
     """Each class's interval, from its own four counts. An undefined one gets the whole range."""
-    if measure.family in SHARES_OF_ROWS:
-        ratio = measure.formula(counts)
-        return proportion_interval(ratio.top, ratio.bottom, confidence)
-    if measure.family == "fscore":
-        return _fscore_interval(counts, options.beta, confidence)
-    return _mover_interval(measure, counts, options, confidence)
+    form = linear_form(measure, options.beta)
+    if form is None or not form.is_weighted_proportion or not all(map(any, _two_parts(form))):
+        return _mover_interval(measure, counts, options, confidence)
+    return _weighted_proportion_interval(form, counts, confidence)
 
 
-def _fscore_interval(c: ClassCounts, beta: float, confidence: float) -> Ends:
-    """Wilson's interval for p = tp / (tp + errors), transformed to the F-score.
+def _two_parts(form: LinearForm) -> tuple[Coefficients, Coefficients]:
+    """The weights in A and in B, for a formula A/(A + B)."""
+    return form.top, form.complement.top
 
-    F = p / (p + cost·(1 − p)) rises with p, so the ends of p map to the ends of F. For F1 every
-    error costs ½. With β ≠ 1, false negatives and false positives cost differently, so they are
-    replaced by an effective number of equal-cost errors whose total has the same mean and variance.
+
+def _weighted_proportion_interval(form: LinearForm, c: ClassCounts, confidence: float) -> Ends:
+    """Wilson's interval for a formula A/(A + B), in which A and B are weighted sums of rows.
+
+    For F1, A = 2·tp and B = fp + fn. With p the share of those rows that are in A, the value is
+    p / (p + cost·(1 − p)), where cost = ½ is the weight of a row of B against one of A. That rises
+    with p, so the ends of p map to the ends of the value. A plain proportion has cost 1.
     """
-    fn_cost, fp_cost = beta**2 / (1 + beta**2), 1 / (1 + beta**2)
-    total_cost = fn_cost * c.fn + fp_cost * c.fp
-    cost = np.full(total_cost.shape, max(fn_cost, fp_cost))
-    np.divide(fn_cost**2 * c.fn + fp_cost**2 * c.fp, total_cost, out=cost, where=total_cost > 0)
-    low, high = proportion_interval(c.tp, c.tp + total_cost / cost, confidence)
+    (in_a, a_weight), (in_b, b_weight) = (
+        _effective_rows([weight / max(form.top) for weight in part], c) for part in _two_parts(form)
+    )
+    low, high = proportion_interval(in_a, in_a + in_b, confidence)
+    if form.is_proportion:
+        return low, high
+    cost = b_weight / a_weight
     return low / (low + cost * (1 - low)), high / (high + cost * (1 - high))
+
+
+def _effective_rows(weights: list[float], c: ClassCounts) -> tuple[Array, Array]:
+    """Kish's effective number of rows, and the one weight that each of them then has.
+
+    They replace rows of different weights, such as the two kinds of error in F2, by equal rows
+    whose total has the same mean and variance.
+    """
+    counts = c.tp, c.fp, c.fn, c.tn
+    total, squares = (
+        np.asarray(sum(w**power * n for w, n in zip(weights, counts, strict=True) if w))
+        for power in (1, 2)
+    )
+    weight = np.divide(squares, total, out=np.full(total.shape, max(weights)), where=total > 0)
+    return total / weight, weight
 
 
 def _mover_interval(measure: Measure, c: ClassCounts, options: Options, confidence: float) -> Ends:

@@ -33,8 +33,7 @@ def value(measure, change):
 def test_a_rows_pull_is_what_taking_it_away_or_adding_one_does(measure):
     counts = CONFUSION.class_counts()
     kinds = kinds_of(counts, OPTIONS)
-    if (moved := influence(measure, counts, kinds, OPTIONS)) is None:
-        pytest.skip("it has no analytic interval")
+    moved = influence(measure, counts, kinds, OPTIONS)
     true, pred = CONFUSION.true, CONFUSION.pred
     cells, rows = (kinds.of_class[true], kinds.of_answer(pred), true == pred), np.eye(9, dtype=int)
     less = [value(measure, 0) - value(measure, -row) for row in rows]

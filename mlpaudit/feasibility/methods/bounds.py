@@ -236,7 +236,8 @@ def _f_score_rule(scenario: Scenario) -> Iterator[Argument]:
             found.get((family + scope, term.index, term.options.classes))
             for family in ("precision", "recall")
         )
-        if term.measure.family.startswith("fscore") and scope != "_micro" and precision and recall:
+        is_f_score = term.measure.family in ("fscore", "fscore_of_macro")
+        if is_f_score and scope != "_micro" and precision and recall:
             yield from _against_f_score(term, precision, recall, scenario.claim.runs)
 
 

@@ -138,7 +138,8 @@ class _Model:
             add(self, term)
         elif measure.scope == "overall" and (form := pooled_form(measure, beta)):
             right = self.zero + self.scenario.rows - self.errors
-            self._bound(term, *(right * side.tp + self.errors * side.fn for side in form))
+            top, bottom = (right * side.tp + self.errors * side.fn for side in form)
+            self._bound(term, top, bottom)
         elif measure.scope in ("macro", "weighted"):
             top, weight = self._mean(term, measure)
             (top + weight).at_least(weight * floor(term.low * self.scale))

@@ -68,7 +68,7 @@ class Whole:
         return product
 
     def as_variable(self, low: int | None = None, high: int | None = None) -> "Whole":
-        """A new variable equal to this expression, optionally within a range known to be tighter."""
+        """A new variable equal to this expression, with a tighter range if one is known."""
         low = self.low if low is None else max(low, self.low)
         high = self.high if high is None else min(high, self.high)
         variable = self.unknown(low, max(low, high))
@@ -91,7 +91,7 @@ class Whole:
         return Whole(self.model, flag, 0, 1)
 
     def over(self, bottom: "Whole", most: int) -> "Whole":
-        """self/bottom rounded down, with 0/0 as 0. Neither is negative, and it is at most `most`."""
+        """self/bottom rounded down, from 0 to `most`, with 0/0 as 0. Neither may be negative."""
         quotient = self.unknown(0, most)
         if bottom.fixed:
             size = max(bottom.low, 1)

@@ -165,7 +165,7 @@ class _SearchTree:
         return True
 
     def _leaves_below(self, nodes: Array) -> Iterator[Array]:
-        """Complete these partial points, giving the next unknown each value that could still fit."""
+        """Complete these partial points, trying each value of the next unknown that may fit."""
         level = nodes.shape[1]
         if level == len(self.low):
             yield nodes

@@ -45,7 +45,8 @@ def identity_of(term: Term) -> AccuracyIdentity:
 def span_of(term: Term) -> Span:
     """The values within the measure's range that print as the figure."""
     least, most = term.measure.spec.range
-    return Span(Fraction(max(term.low, least)), Fraction(min(term.high, most)))
+    low = Fraction(least) if term.low < least else term.low
+    return Span(low, Fraction(most) if term.high > most else term.high)
 
 
 def bound_by_errors(scenario: Scenario) -> list[Term]:
@@ -141,7 +142,7 @@ def allowed_errors(scenario: Scenario) -> Span | None:
 def implied_classes(terms: list[Term]) -> tuple[Span, Term, Term] | None:
     """The number of classes m at which two figures agree, and those two figures.
 
-    One figure gives the share of wrong rows e whatever m is, and the other gives an e that is linear
+    One figure gives the share of wrong rows e whatever m is, and the other an e that is linear
     in m. So accuracy 0.70 and average accuracy 0.88 = 1 − 2e/m imply m = 5.
     """
     known = [
@@ -162,7 +163,7 @@ def implied_classes(terms: list[Term]) -> tuple[Span, Term, Term] | None:
 
 
 def macro_recall_span(support: tuple[int, ...], errors: Span) -> Span:
-    """The least and the most that macro recall can be, given the share of wrong rows.
+    """The least and most that macro recall can be, given the share of wrong rows.
 
     An error in a class of n rows costs 1/n of its recall. So filling the smallest classes with
     errors first gives the least, and filling the largest first gives the most.

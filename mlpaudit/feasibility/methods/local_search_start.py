@@ -80,7 +80,7 @@ class SmoothMatrix:
         odds = np.exp(np.clip(parameters, -14, 14)).reshape(len(parameters), -1, self.scenario.size)
         if self.scenario.support:
             support = np.broadcast_to(
-                np.array(self.scenario.support, dtype=float), odds[:, 0].smooth
+                np.array(self.scenario.support, dtype=float), odds[:, 0].shape
             )
         else:
             sizes = odds[:, 2] * self.present

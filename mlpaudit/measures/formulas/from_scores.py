@@ -30,7 +30,7 @@ def has_confidence(p: Probabilities) -> bool:
     return p.scale != "margins"
 
 
-def has_three_columns(p: Probabilities) -> bool:
+def has_runners_up(p: Probabilities) -> bool:
     """Top-k accuracy needs three classes: with two, top-1 is accuracy and top-2 is always 1."""
     return p.given == "classes" and p.scores.shape[1] > 2
 
@@ -80,7 +80,7 @@ def ece(p: Probabilities, *, bins: int) -> Ratio:
     return Ratio(np.abs(binned.hits - binned.confidence).sum(), p.total)
 
 
-@overall("top_k_accuracy", reads="probabilities", when=has_three_columns)
+@overall("top_k_accuracy", reads="probabilities", when=has_runners_up)
 def top_k_accuracy(p: Probabilities, *, top_k: int) -> Ratio:
     return Ratio(p.summed(p.within_top(top_k)), p.total)
 
