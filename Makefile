@@ -4,13 +4,25 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: demo test test-spark lint wheel docs reports bench mutation peers fuzz
+.PHONY: demo test test-lowest test-spark lint wheel docs reports bench mutation peers fuzz
 
 demo: .venv/.runtime
 	$(BIN)/mlpaudit audit --dataset glass
 
 test: .venv/.test
 	$(BIN)/pytest --numprocesses auto
+
+# The tests, with each dependency at its floor in pyproject.toml. pip picks test tools that fit.
+test-lowest: .venv-lowest/.lowest
+	.venv-lowest/bin/pytest --numprocesses auto
+
+.venv-lowest/.lowest: pyproject.toml .ci/floors.py
+	$(PYTHON) -m venv --clear .venv-lowest
+	$(PYTHON) .ci/floors.py > .venv-lowest/floors.txt
+	.venv-lowest/bin/python -m pip install --quiet --constraint constraints.txt pip
+	.venv-lowest/bin/python -m pip install --quiet --constraint .venv-lowest/floors.txt \
+		--editable '.[solver]' --group test
+	touch $@
 
 # Needs Java 17 or later. Spark is large, so it has an environment of its own.
 test-spark: .venv-spark/.spark
