@@ -3,6 +3,7 @@
 import ast
 from collections import defaultdict
 from pathlib import Path
+from pkgutil import resolve_name
 
 ROOT = Path(__file__).parent.parent
 PACKAGE, TESTS = ROOT / "mlpaudit", ROOT / "tests"
@@ -35,3 +36,18 @@ def test_a_test_file_mirrors_a_source_file_or_says_what_it_spans():
         return source.exists() or (folder.is_dir() and ast.get_docstring(parsed(path)))
 
     assert [path for path in TESTS.rglob("test_*.py") if not is_placed(path)] == []
+
+
+def test_what_the_benchmarks_and_fuzz_targets_import_exists():
+    """CI runs neither, so a rename would otherwise break them unseen."""
+    imported = {
+        f"{node.module}:{alias.name}"
+        for path in [*(ROOT / "benchmarks").glob("*.py"), *(TESTS / "fuzz").glob("*.py")]
+        for node in ast.walk(parsed(path))
+        if isinstance(node, ast.ImportFrom)
+        and node.module.startswith(("mlpaudit.", "tests.support."))
+        for alias in node.names
+    }
+    assert "mlpaudit.errors:InputError" in imported
+    for name in sorted(imported):
+        resolve_name(name)
