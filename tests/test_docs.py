@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 import jsonschema
+import msgspec
 import pytest
 
 from docs import generate
@@ -53,11 +54,14 @@ def test_links_lead_somewhere(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
-def test_generated_pages_are_current():
-    stale = [
-        path.name for path, text in generate.pages().items() if path.read_text("utf-8") != text
-    ]
-    assert not stale, "run `make docs`"
+@pytest.mark.parametrize("name", ["measures.md", "schema.json"])
+def test_generated_pages_are_current(name):
+    pins = (ROOT / "constraints.txt").read_text("utf-8").split()
+    if name == "schema.json" and f"msgspec=={msgspec.__version__}" not in pins:
+        pytest.skip("each msgspec words a schema its own way, and this is not the pinned one")
+    path = generate.DOCS / name
+    is_current = path.read_text("utf-8") == generate.pages()[path]
+    assert is_current, "run `make docs`"
 
 
 def test_every_finding_is_documented():

@@ -127,11 +127,9 @@ def test_a_decaying_momentum_never_becomes_denormal():
 def test_it_runs_where_no_cache_can_be_written(tmp_path):
     """numba is left one place for its cache, and that place is under a file."""
     (tmp_path / "file").touch()
-    nowhere = {
-        "NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator",
-        "NUMBA_CACHE_DIR": str(tmp_path / "file" / "cache"),
-    }
+    nowhere = {"NUMBA_CACHE_DIR": str(tmp_path / "file" / "cache")}
     script = (
+        "from numba.core.caching import CacheImpl; del CacheImpl._locator_classes[1:];"
         "from mlpaudit.mlp import kernel;"
         "print(kernel.run_updates.stats.cache_path, kernel._compiled(lambda: 7)())"
     )

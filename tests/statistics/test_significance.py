@@ -1,5 +1,5 @@
 from fractions import Fraction
-from math import comb
+from math import comb, erfc, sqrt
 
 import pytest
 from hypothesis import given
@@ -36,13 +36,19 @@ def test_the_hypergeometric_tail_is_the_sum_of_its_terms(table):
     [
         (9_001_000, 10**7, 0.9),
         (5, 10**9, 1e-9),
-        (5 * 10**11 + 10**6, 10**12, 0.5),
         (700, 1000, 0.5),
     ],
 )
 def test_large_counts_agree_with_scipy(hits, rows, chance):
     expected = stats.binom.sf(hits - 1, rows, chance)
     assert binomial_tail(hits, rows, chance) == pytest.approx(expected, rel=1e-6, abs=0)
+
+
+def test_a_trillion_fair_tosses_agree_with_the_normal_limit():
+    """With a continuity correction its error is near 1/rows. SciPy 1.13 is off by 2e-5 here."""
+    z = (10**6 - 0.5) / (10**6 / 2)
+    expected = erfc(z / sqrt(2)) / 2
+    assert binomial_tail(5 * 10**11 + 10**6, 10**12, 0.5) == pytest.approx(expected, rel=1e-6)
 
 
 def test_mcnemar_doubles_the_tail():
