@@ -7,16 +7,20 @@ from statistics import fmean
 
 import numpy as np
 
-from mlpaudit.claims.mixups import ONE_AGAINST_ONE, OTHER_MACRO_F, SLIPS, lookalikes
+from mlpaudit.claims.mixups import lookalikes, mixups
+from mlpaudit.claims.slips import value_with
 from mlpaudit.counts.evidence import Evidence
+from mlpaudit.measures.conventions import CLASS_RULES, UNDEFINED_RULES, conventions
 from mlpaudit.measures.evaluate import applicable, evaluate_on, mean_score
 from mlpaudit.measures.names import Reference
-from mlpaudit.measures.options import CLASS_RULES, UNDEFINED_RULES, Convention, Options
+from mlpaudit.measures.options import Convention, Options
 from mlpaudit.measures.registry import AVERAGES, registry
 
 
 @dataclass(frozen=True)
 class Candidate:
+    """One thing that a figure might be: a measure under a convention, perhaps with a slip."""
+
     reference: Reference
     convention: Convention
     value: float
@@ -24,7 +28,7 @@ class Candidate:
     """Why it is a candidate: `as-named`, `convention`, `other-measure` or a mix-up's code."""
     meaning: str = ""
     accepted: bool = False
-    """It is a fair reading of the claim's name, so a match passes."""
+    """It is an honest meaning of the claim's name, so a match passes."""
 
 
 @dataclass(frozen=True)
@@ -38,43 +42,43 @@ class Subject:
 
     @property
     def convention(self) -> Convention:
-        declared = self.runs[0].tally.declared
-        default = Convention(classes="declared" if declared else "seen")
-        return Convention(self.options.undefined, self.options.classes or default.classes)
+        """The one that the user chose."""
+        return self.options.convention(any_declared=bool(self.runs[0].tally.declared))
 
     def is_bare_family(self, reference: Reference) -> bool:
-        """A per-class measure with no class to say which."""
+        """Whether it is a name such as `recall`, with no class or average to say which."""
         no_class = reference.label is None and self.options.positive is None
         return reference.measure.scope == "class" and no_class
 
     def candidates(self, named: Reference) -> Iterator[Candidate]:
-        """Each distinct value of each measure once, or once for each mix-up that gives it."""
+        """Everything that a figure under this name might be, without repeats.
+
+        A measure's value is listed again only where another mix-up leads to it.
+        """
         named = replace(named, fixed=tuple(f for f in named.fixed if f[0] != "classes"))
-        accounts: defaultdict[tuple[str, float], list[Candidate]] = defaultdict(list)
-        for candidate in self._accounts(named):
-            earlier = accounts[str(candidate.reference), round(candidate.value, 13)]
-            is_news = candidate.meaning and not any(
+        listed: defaultdict[tuple[str, float], list[Candidate]] = defaultdict(list)
+        for candidate in self._with_repeats(named):
+            earlier = listed[str(candidate.reference), round(candidate.value, 13)]
+            is_new_mixup = candidate.meaning and not any(
                 other.accepted or other.code == candidate.code for other in earlier
             )
-            if is_news or not earlier:
+            if is_new_mixup or not earlier:
                 earlier.append(candidate)
                 yield candidate
 
-    def _accounts(self, named: Reference) -> Iterator[Candidate]:
+    def _with_repeats(self, named: Reference) -> Iterator[Candidate]:
         measure = named.measure
         if self.is_bare_family(named):
             for scope in AVERAGES:
                 if average := registry().get(f"{measure.family}_{scope}"):
-                    yield from self._fair(replace(named, measure=average), "unnamed-average")
+                    yield from self._honest(replace(named, measure=average), "unnamed-average")
             yield from self._classes(named, "unnamed-class", "", accepted=True)
         else:
-            yield from self._fair(named, "convention")
-        for name, code, meaning in lookalikes(measure):
-            accepted = (code == OTHER_MACRO_F and named.ambiguous) or (
-                code == ONE_AGAINST_ONE and self.is_bare_family(named)
-            )
-            other = Reference(registry()[name], None, named.fixed)
-            yield from self._conventions(other, code, meaning, accepted=accepted)
+            yield from self._honest(named, "convention")
+        for row in lookalikes(measure):
+            accepted = row.is_honest(named, bare=self.is_bare_family(named))
+            other = Reference(registry()[row.actual], None, named.fixed)
+            yield from self._conventions(other, row.code, row.meaning, accepted=accepted)
         if not self.is_bare_family(named):
             if measure.scope == "class":
                 yield from self._classes(named, "other-class", "another class taken as positive")
@@ -82,7 +86,7 @@ class Subject:
             yield from self._fold_means(named)
         yield from self._other_measures(named)
 
-    def _fair(self, reference: Reference, code: str) -> Iterator[Candidate]:
+    def _honest(self, reference: Reference, code: str) -> Iterator[Candidate]:
         return self._conventions(reference, code, "", accepted=True)
 
     def _conventions(
@@ -92,19 +96,24 @@ class Subject:
         if not reference.measure.applies_to(self.runs[0]):
             return
         own = self.convention
-        class_rules = [own.classes]
-        if any(not run.tally.class_counts().support.all() for run in self.runs) or (
-            self.runs[0].tally.declared
+        classes_can_differ = self.runs[0].tally.declared or not all(
+            run.tally.class_counts().support.all() for run in self.runs
+        )
+        without_gaps = set()  # where nothing is 0/0, the other rules for 0/0 give the same value
+        for convention in conventions(
+            [reference.measure] if accepted else [],
+            undefined=[own.undefined, *UNDEFINED_RULES],
+            classes=[own.classes, *(CLASS_RULES if classes_can_differ else [])],
         ):
-            class_rules += [rule for rule in CLASS_RULES if rule != own.classes]
-        for classes in class_rules:
-            for undefined in dict.fromkeys([own.undefined, *UNDEFINED_RULES]):
-                convention = Convention(undefined, classes)
-                score = mean_score(reference, self.runs, self.options.under(convention))
-                if score.value is not None:
-                    yield Candidate(reference, convention, score.value, code, meaning, accepted)
-                if score.cause is None:
-                    break
+            if (rest := (convention.classes, convention.f_needs)) in without_gaps:
+                continue
+            score = mean_score(reference, self.runs, self.options.under(convention))
+            if score.cause is None:
+                without_gaps.add(rest)
+            if score.value is not None:
+                is_f_rule = code == "convention" and convention.f_needs != own.f_needs
+                reason = f"f-needs-{convention.f_needs}" if is_f_rule else code
+                yield Candidate(reference, convention, score.value, reason, meaning, accepted)
 
     def _classes(
         self, named: Reference, code: str, meaning: str, *, accepted: bool = False
@@ -122,12 +131,11 @@ class Subject:
         if named.measure.reads != "counts":
             return
         options = named.options(self.options).under(self.convention)
-        for code, meaning, value, legitimate in SLIPS:
-            values = [v for run in self.runs if (v := value(named, run, options)) is not None]
+        for slip in mixups().slip:
+            found = (value_with(slip, named, run, options) for run in self.runs)
+            values = [value for value in found if value is not None]
             if len(values) == len(self.runs):
-                convention = Convention("skip", options.classes or "seen")
-                convention = convention if legitimate else self.convention
-                yield Candidate(named, convention, fmean(values), code, meaning, legitimate)
+                yield Candidate(named, self.convention, fmean(values), slip.code, slip.meaning)
 
     def _fold_means(self, named: Reference) -> Iterator[Candidate]:
         label = named.label or self.options.positive

@@ -9,10 +9,9 @@ import numpy as np
 from mlpaudit.claims.candidates import Candidate, Subject
 from mlpaudit.claims.figures import Figure, parse_figure
 from mlpaudit.claims.gates import FLOAT_ERROR, describe_undefined, spoken_name
-from mlpaudit.claims.mixups import F_NEEDS_BOTH
 from mlpaudit.documents import Record
 from mlpaudit.errors import InputError
-from mlpaudit.measures.conventions import libraries
+from mlpaudit.measures.conventions import departures, libraries_following
 from mlpaudit.measures.evaluate import Score, mean_score
 from mlpaudit.measures.names import Reference, resolve
 from mlpaudit.measures.options import Convention
@@ -23,21 +22,9 @@ MOST_ALSO = 3
 NEIGHBOURS = 20
 """How many nearby figures are tried, to see how easily anything matches."""
 
-_UNDEFINED_AS = {
-    "zero": "undefined values counted as 0",
-    "one": "undefined values counted as 1",
-    "skip": "undefined classes skipped",
-    "strict": "undefined values left undefined",
-}
-_AVERAGED_OVER = {
-    "seen": "only the classes that occur",
-    "truth": "only the classes with true rows",
-    "declared": "every declared class",
-}
-
 
 class ClaimMatch(Record, frozen=True, kw_only=True):
-    """One account of the figure."""
+    """One measure, under one convention, that gives the figure."""
 
     measure: str
     convention: Convention
@@ -51,7 +38,7 @@ class ClaimMatch(Record, frozen=True, kw_only=True):
 class ClaimResult(Record, frozen=True, kw_only=True):
     measure: str
     name: str
-    """The id too, or the name as written where that sets an option, as `f2_macro` sets β."""
+    """The same as `measure`, unless the name as written sets an option, as `f2_macro` sets β."""
     stated: str
     stated_value: float
     verdict: Literal["reproduced", "explained", "mismatch"]
@@ -86,7 +73,7 @@ def parse_claim(text: str) -> Claim:
 
 
 def judge(claim: Claim, subject: Subject) -> ClaimResult:
-    """The verdict on a claim, with every account of its figure."""
+    """The verdict on a claim, with everything that gives its figure."""
     named, figure = claim.reference, claim.figure
     claim = replace(claim, name=spoken_name(named, claim.name, subject.options))
     own = (
@@ -94,7 +81,7 @@ def judge(claim: Claim, subject: Subject) -> ClaimResult:
     )
     if own and own.value is not None and _rounds_to(figure, own.value):
         options = named.options(subject.options.under(subject.convention))
-        convention = Convention(options.undefined, options.classes or "seen")
+        convention = options.convention()
         as_named = Candidate(named, convention, own.value, "as-named", accepted=True)
         summary = f"{figure.text} reproduces"
         message = f"Here {claim.name} is {figure.like(own.value)}, which rounds to {figure.text}."
@@ -114,7 +101,7 @@ def judge(claim: Claim, subject: Subject) -> ClaimResult:
         summary = f"{figure.text} only matches {matches[0].description}"
     else:
         summary = f"{figure.text} is not the {claim.name}, but it matches {matches[0].description}"
-    doubt = _doubt(figure, candidates)
+    doubt = _coincidence_warning(figure, candidates)
     message = " ".join(filter(None, [f"{summary}.", actual, _also(matches, len(hits)), doubt]))
     return _result(claim, own, matches, summary, message, passed=passed, doubtful=bool(doubt))
 
@@ -124,18 +111,20 @@ def _rounds_to(figure: Figure, value: float) -> bool:
 
 
 def _hits(figure: Figure, candidates: Sequence[Candidate]) -> list[Candidate]:
-    """Fair readings first. Only those may be truncated, or nearly anything would match."""
+    """The candidates that give the figure, honest ones first.
+
+    Only honest ones may be truncated, or nearly anything would match.
+    """
     low, high = float(figure.low) - FLOAT_ERROR, float(figure.high) + FLOAT_ERROR
     rounded = [candidate for candidate in candidates if low <= candidate.value <= high]
-    size, next_figure = abs(float(figure.value)), float(abs(figure.value) + figure.step)
-    sign = -1 if figure.value < 0 else 1
+    widened = figure.or_truncated()
+    start, end = float(widened.low), float(widened.high)
     truncated = [
         candidate
         for candidate in candidates
         if candidate.accepted
-        and figure.step < 1  # or a claim of 0 would hold for any value below 1
+        and start < candidate.value < end
         and not low <= candidate.value <= high
-        and size < sign * candidate.value < next_figure - FLOAT_ERROR
     ]
     return sorted([*rounded, *truncated], key=lambda candidate: not candidate.accepted)
 
@@ -146,10 +135,11 @@ def _match(candidate: Candidate, claim: Claim, own: Convention) -> ClaimMatch:
     truncated = not _rounds_to(figure, candidate.value)
     convention = candidate.convention
     details = [candidate.meaning] if candidate.meaning else []
-    if convention.undefined != own.undefined:
-        details.append(_UNDEFINED_AS[convention.undefined] + _as_in(candidate))
-    if convention.classes != own.classes:
-        details.append(f"over {_AVERAGED_OVER[convention.classes]}")
+    details += departures(convention, own)
+    if (convention.undefined, convention.f_needs) != (own.undefined, own.f_needs) and (
+        users := libraries_following(convention, candidate.reference.measure)
+    ):
+        details[-1 - (convention.classes != own.classes)] += f", as in {joined(users)}"
     if truncated:
         details.append(f"truncated from {figure.like(candidate.value)}")
     return ClaimMatch(
@@ -162,27 +152,13 @@ def _match(candidate: Candidate, claim: Claim, own: Convention) -> ClaimMatch:
     )
 
 
-def _as_in(candidate: Candidate) -> str:
-    """The libraries whose default treats this measure's undefined classes in the same way."""
-    measure = candidate.reference.measure
-    users = [
-        name
-        for name, library in libraries().items()
-        if library.undefined == candidate.convention.undefined
-        and measure.id in library.offers
-        and (measure.family == "fscore" and library.f_needs_both)
-        == (candidate.code == F_NEEDS_BOTH)
-    ]
-    return f", as in {joined(users)}" if users else ""
-
-
 def _actual(claim: Claim, own: Score) -> str:
     value = describe_undefined(own) if own.value is None else claim.figure.like(own.value)
     return f"Here {claim.name} is {value}."
 
 
 def _each_tried(claim: Claim, candidates: Sequence[Candidate], subject: Subject) -> str:
-    """With the values that a bare name most likely means: two classes' own, or the averages."""
+    """A sentence with a bare name's likeliest values: those of two classes, or the averages."""
     code = "unnamed-class" if len(subject.runs[0].labels) == 2 else "unnamed-average"
     values = [
         f"{candidate.reference} is {claim.figure.like(candidate.value)}"
@@ -204,7 +180,7 @@ def _also(matches: Sequence[ClaimMatch], total: int) -> str:
     return f"It also matches {joined(others)}." if others else ""
 
 
-def _doubt(figure: Figure, candidates: Sequence[Candidate]) -> str:
+def _coincidence_warning(figure: Figure, candidates: Sequence[Candidate]) -> str:
     """A warning where the figure is so short, or candidates so dense, that a match says little."""
     steps = np.array([c.value - float(figure.value) for c in candidates]) / float(figure.step)
     near = np.unique(np.round(steps[np.abs(steps) < NEIGHBOURS / 2 + 0.5]))

@@ -19,6 +19,7 @@ _FLOAT32_DIGITS = 7
 _FLOAT32_NOISE = Fraction(1, 2**22)
 """Relative: a few roundings of float32 arithmetic."""
 _FLOAT64_NOISE = Fraction(1, 10**14)
+_SHORT_OF_NEXT = Fraction(1, 10**13)
 
 
 @dataclass(frozen=True)
@@ -32,14 +33,32 @@ class Figure:
     noise: Fraction = Fraction(0)
     """Floating-point error, allowed for where so many digits are printed that it would show."""
     percent: bool = False
+    may_be_truncated: bool = False
+    """It also stands for the values that begin with its digits: 0.94 for 0.9499."""
+
+    @property
+    def rounding(self) -> Fraction:
+        """How far a value that rounds to the figure can be from it."""
+        return self.step / 2 + self.noise
 
     @property
     def low(self) -> Fraction:
-        return self.value - self.step / 2 - self.noise
+        return self.value - (self._outwards if self.value < 0 else self.rounding)
 
     @property
     def high(self) -> Fraction:
-        return self.value + self.step / 2 + self.noise
+        return self.value + (self.rounding if self.value < 0 else self._outwards)
+
+    @property
+    def _outwards(self) -> Fraction:
+        """How far the figure reaches away from 0. Truncation stops short of the next figure."""
+        if not self.may_be_truncated:
+            return self.rounding
+        return max(self.rounding, self.step - _SHORT_OF_NEXT)
+
+    def or_truncated(self) -> "Figure":
+        """Not for a whole number, or a claim of 0 would hold for any value below 1."""
+        return replace(self, may_be_truncated=self.step < 1)
 
     def matches(self, value: Fraction) -> bool:
         return self.low <= value <= self.high
@@ -83,7 +102,11 @@ def parse_figure(text: str) -> Figure:
 
 
 def _noise(figure: Figure, *, scaled: bool) -> Fraction:
-    """Float32's error if a float32 (or 100 times one) prints like this, and else float64's."""
+    """The floating-point error to allow for in a long figure.
+
+    Digits such as 0.6666666865 are those of a float32, or of 100 times one if `scaled`, and get
+    float32's error. Any others get float64's.
+    """
     slack = abs(figure.value) * _FLOAT64_NOISE
     for scale in (1, 100) if scaled else (1,):
         nearest = np.float32(min(abs(figure.value), Fraction(10**30)) / scale)

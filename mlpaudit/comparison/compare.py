@@ -1,4 +1,4 @@
-"""Paired rows and settings → a Comparison."""
+"""Compare models that answered the same rows, each with every other."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -41,7 +41,7 @@ from mlpaudit.words import quoted
 
 MOST_MODELS = 20
 MOST_WORK = 30_000_000
-"""Pairs times cells, where a class counts as ten cells. Two models are never too many."""
+"""The limit on pairs · (distinct rows + 10 · classes). It does not apply to a single pair."""
 HEADLINE = ("accuracy", "precision_macro", "recall_macro", "fscore_macro", "mcc", "roc_auc_macro")
 OF_THE_POSITIVE_CLASS = ("precision", "recall", "fscore")
 STRICTER = 20
@@ -69,14 +69,14 @@ def compare(
     _check(paired, settings)
     names = [f"{x} ({i + 1})" if names.count(x) > 1 else x for i, x in enumerate(names)]
     matches = [
-        _Match(paired, names, places, settings) for places in combinations(range(len(names)), 2)
+        _TwoModels(paired, names, places, settings) for places in combinations(range(len(names)), 2)
     ]
     models = [matches[0].models[0], *(match.models[1] for match in matches[: len(names) - 1])]
     chosen = (*HEADLINE, *OF_THE_POSITIVE_CLASS)
     headline = tuple(name for name in chosen if all(name in model.measures for model in models))
     pairs = tuple(
         match.pair(test, headline, len(matches), settings.gates if match.places[0] == 0 else ())
-        for match, test in zip(matches, _tests(matches), strict=True)
+        for match, test in zip(matches, _mcnemar_tests(matches), strict=True)
     )
     winners = [pair.winner for pair in pairs]
     return Comparison(
@@ -108,8 +108,8 @@ def _check(paired: Paired, settings: AuditSettings) -> None:
 
 
 @dataclass(frozen=True)
-class _Match:
-    """Two of the models."""
+class _TwoModels:
+    """Two of the models, at these places among `names`, and all that is worked out about them."""
 
     paired: Paired
     names: Sequence[str]
@@ -205,7 +205,7 @@ class _Match:
         return gate.decide(subtract(a, b), f"The change in {reference} from {first} to {second}")
 
 
-def _tests(matches: Sequence[_Match]) -> list[McNemar]:
+def _mcnemar_tests(matches: Sequence[_TwoModels]) -> list[McNemar]:
     counts = [[x.sum().item() for x in match.joint.gains_and_losses] for match in matches]
     if matches[0].joint.confusions[0].weighted:
         return [McNemar(only_a=a, only_b=b, p_value=None, p_holm=None) for b, a in counts]
@@ -216,7 +216,7 @@ def _tests(matches: Sequence[_Match]) -> list[McNemar]:
     ]
 
 
-def _method(matches: Sequence[_Match], settings: AuditSettings) -> str:
+def _method(matches: Sequence[_TwoModels], settings: AuditSettings) -> str:
     if matches[0].joint.confusions[0].weighted:
         return f"{WEIGHTED} So is McNemar's test."
     ways = {is_drawn(match.joint, settings.confidence) for match in matches}

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import product
 
 import numpy as np
 
@@ -12,21 +11,20 @@ from mlpaudit.counts.cells import sum_by
 from mlpaudit.counts.class_counts import ClassCounts, Classes
 from mlpaudit.counts.evidence import Evidence
 from mlpaudit.measures.averaging import evaluate
+from mlpaudit.measures.conventions import conventions
 from mlpaudit.measures.evaluate import Score, score_of
 from mlpaudit.measures.names import Reference
-from mlpaudit.measures.options import Convention, Options, Undefined
+from mlpaudit.measures.options import Options
 from mlpaudit.measures.registry import Measure, registry
 from mlpaudit.statistics.paired import Joint
 from mlpaudit.statistics.significance import holm, mcnemar
 
-_SETTLING_RULES: tuple[Undefined, ...] = ("zero", "skip", "one")
-
 
 def subtract(a: Score, b: Score) -> Score:
     """b − a. It is undefined if either is, and then has bounds where both have."""
-    value = None if a.value is None or b.value is None else _tidy(b.value - a.value)
-    (a_low, a_high), (b_low, b_high) = _span(a), _span(b)
-    bounds = _tidy(b_low - a_high), _tidy(b_high - a_low)
+    value = None if a.value is None or b.value is None else _zero_if_tied(b.value - a.value)
+    (a_low, a_high), (b_low, b_high) = _bounds_of(a), _bounds_of(b)
+    bounds = _zero_if_tied(b_low - a_high), _zero_if_tied(b_high - a_low)
     return Score(
         value=value,
         undefined_for=tuple(dict.fromkeys(a.undefined_for + b.undefined_for)),
@@ -52,7 +50,7 @@ def difference(
 
 
 def who_is_ahead(measure: Measure, gap: float) -> Side | None:
-    if not _tidy(gap):
+    if not _zero_if_tied(gap):
         return None
     return "b" if (gap > 0) == (measure.spec.better == "higher") else "a"
 
@@ -88,24 +86,26 @@ def class_changes(joint: Joint, options: Options) -> tuple[ClassChange, ...]:
 def reversals(
     measures: Sequence[Measure], a: Evidence, b: Evidence, options: Options
 ) -> tuple[Reversal, ...]:
-    """Every reading of each measure on which one convention favours a, and another b."""
+    """Where one convention favours a and another b, the measure under each convention."""
     found: list[Reversal] = []
     for measure in measures:
-        readings = list(_readings(measure, a, b, options))
-        if {"a", "b"} <= {reading.ahead for reading in readings}:
-            found += readings
+        values = list(_by_convention(measure, a, b, options))
+        if {"a", "b"} <= {value.ahead for value in values}:
+            found += values
     return tuple(found)
 
 
-def _readings(measure: Measure, a: Evidence, b: Evidence, options: Options) -> Iterator[Reversal]:
-    """The measure under each convention that gives it another value, where one is averaged."""
+def _by_convention(
+    measure: Measure, a: Evidence, b: Evidence, options: Options
+) -> Iterator[Reversal]:
+    """A macro average under each convention that gives it another pair of values."""
     if measure.scope != "macro":
         return
-    own: Classes = options.classes or ("declared" if a.tally.declared else "seen")
-    class_rules: tuple[Classes, ...] = (own, "truth")
+    own = options.convention(any_declared=bool(a.tally.declared))
     seen = set()
-    for classes, undefined in product(class_rules, _SETTLING_RULES):
-        convention = Convention(undefined, classes)
+    # Undeclared, "declared" would mean every label of any model, which no one's own code sees.
+    classes: tuple[Classes, ...] = own.classes, "truth", "seen"
+    for convention in conventions([measure], undefined=("zero", "skip", "one"), classes=classes):
         of_a, of_b = (
             score_of(Reference(measure), side, options.under(convention)).value for side in (a, b)
         )
@@ -120,12 +120,12 @@ def _per_class(name: str, counts: ClassCounts, options: Options) -> list[float |
     return list(np.where(found.defined, found.value, np.array(None)).tolist())
 
 
-def _span(score: Score) -> tuple[float, float]:
+def _bounds_of(score: Score) -> tuple[float, float]:
     if score.bounds:
         return score.bounds
     return (-np.inf, np.inf) if score.value is None else (score.value, score.value)
 
 
-def _tidy(gap: float) -> float:
+def _zero_if_tied(gap: float) -> float:
     """Equal values reached by sums in another order are a tie."""
     return 0.0 if abs(gap) < FLOAT_ERROR else gap

@@ -53,7 +53,7 @@ class ClassChange(Record, frozen=True, kw_only=True):
 
 
 class Reversal(Record, frozen=True, kw_only=True):
-    """One reading of a measure on which conventions disagree about who is ahead."""
+    """A measure under one convention, where conventions disagree about who is ahead."""
 
     measure: str
     convention: Convention

@@ -3,15 +3,9 @@
 from collections.abc import Mapping, Sequence
 
 from mlpaudit.comparison.document import Difference, McNemar, Model, Pair, Reversal, Side
+from mlpaudit.measures.conventions import CLASS_RULES, UNDEFINED_RULES, departures
 from mlpaudit.measures.registry import registry
 from mlpaudit.words import amount, chance, counted, joined, percent, quoted
-
-_AS_SAID = {"zero": "0/0 counts as 0", "one": "0/0 counts as 1", "skip": "0/0 is skipped"}
-_AVERAGED = {
-    "seen": "the classes that are true or predicted",
-    "truth": "the classes with true rows",
-    "declared": "the declared classes",
-}
 
 
 def title_of(name: str) -> str:
@@ -58,7 +52,10 @@ def overall_verdict(models: Sequence[Model], pairs: Sequence[Pair], headline: Se
 
 
 def _on_rivals(own: Mapping[str, Pair], headline: Sequence[str]) -> str:
-    """Who is furthest ahead of the most accurate model. `own` has its pair with each other one."""
+    """On which measures another model beats the most accurate one.
+
+    `own` holds the most accurate model's pair with each rival, by the rival's name.
+    """
     leads: dict[str, list[str]] = {}
     for measure in headline:
         ahead = {
@@ -142,18 +139,20 @@ def _on_measures(names: Mapping[Side, str], headline: Mapping[str, Difference]) 
     return " ".join(sentences)
 
 
-def _on_conventions(names: Mapping[Side, str], readings: Sequence[Reversal]) -> str:
-    if not readings:
+def _on_conventions(names: Mapping[Side, str], reversals: Sequence[Reversal]) -> str:
+    if not reversals:
         return ""
-    measure = readings[0].measure
+    measure = reversals[0].measure
     a, b = (
-        next(x.convention for x in readings if x.measure == measure and x.ahead == side)
+        next(x.convention for x in reversals if x.measure == measure and x.ahead == side)
         for side in ("a", "b")
     )
-    if a.classes == b.classes:
-        when = [f"if {_AS_SAID[rule.undefined]}" for rule in (a, b)]
+    if a.f_needs != b.f_needs:
+        when = [f"if {joined(departures(x, y, 'clause')) or 'not'}" for x, y in ((a, b), (b, a))]
+    elif a.classes == b.classes:
+        when = [f"if {UNDEFINED_RULES[rule.undefined].clause}" for rule in (a, b)]
     elif a.undefined == b.undefined:
-        when = [f"over {_AVERAGED[rule.classes]}" for rule in (a, b)]
+        when = [f"over {CLASS_RULES[rule.classes]}" for rule in (a, b)]
     else:
         when = [f"with --undefined {rule.undefined} --classes {rule.classes}" for rule in (a, b)]
     cause = "classes averaged" if a.undefined == b.undefined else "convention for undefined classes"

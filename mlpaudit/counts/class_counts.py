@@ -11,6 +11,11 @@ Mask = NDArray[np.bool_]
 Classes = Literal["seen", "truth", "declared"]
 
 
+def default_classes(*, any_declared: bool) -> Classes:
+    """The classes that averages run over unless the user chooses."""
+    return "declared" if any_declared else "seen"
+
+
 @dataclass(frozen=True, eq=False)
 class ClassCounts:
     """Arrays whose last axis is the class; any axes before it are a batch.
@@ -60,10 +65,11 @@ class ClassCounts:
         return unanswered
 
     def averaged(self, classes: Classes | None) -> Mask:
-        """The classes that an average runs over. None is `declared` if any are, else `seen`."""
+        """The classes that an average runs over. None stands for the default."""
+        classes = classes or default_classes(any_declared=self.declared is not None)
         if classes == "truth":
             return np.asarray(self.support > 0)
-        if classes != "seen" and self.declared is not None:
+        if classes == "declared" and self.declared is not None:
             return np.broadcast_to(self.declared, self.tp.shape)
         if classes == "declared":
             return np.ones(self.tp.shape, dtype=bool)

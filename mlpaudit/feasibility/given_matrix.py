@@ -6,7 +6,8 @@ from typing import NamedTuple
 from mlpaudit.claims.reported import Matrix, Reported, Stated
 from mlpaudit.feasibility.scenarios import Term, meanings
 from mlpaudit.feasibility.witness import exact_values, margins_of, prints_as
-from mlpaudit.measures.options import CLASS_RULES, UNDEFINED_RULES, Convention
+from mlpaudit.measures.conventions import CLASS_RULES, UNDEFINED_RULES
+from mlpaudit.measures.options import Convention
 
 
 class Rescored(NamedTuple):

@@ -11,7 +11,8 @@ from mlpaudit.claims.reported import Matrix
 from mlpaudit.counts.class_counts import Array, ClassCounts, Mask
 from mlpaudit.feasibility.scenarios import Margins, Scenario, Term
 from mlpaudit.measures.averaging import Evaluation, evaluate
-from mlpaudit.measures.options import CLASS_RULES, UNDEFINED_RULES, Convention, Options
+from mlpaudit.measures.conventions import CLASS_RULES, UNDEFINED_RULES
+from mlpaudit.measures.options import Convention, Options
 from mlpaudit.measures.ratio import ROOT_TOLERANCE
 
 SIFTING_SLACK = 1e-11

@@ -1,5 +1,6 @@
 """From a formula to a value: averages, conventions for undefined classes, and bounds."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -7,11 +8,17 @@ from typing import Any
 import numpy as np
 
 from mlpaudit.counts.class_counts import Array, ClassCounts, Mask
-from mlpaudit.measures.options import Options
+from mlpaudit.measures.options import FNeeds, Options
 from mlpaudit.measures.ratio import Ratio
 from mlpaudit.measures.registry import Measure, registry
 
-_FILL = {"zero": 0, "one": 1}
+FILLS = {"zero": 0, "one": 1}
+"""The number that stands in for 0/0, under the rules that give it one."""
+
+_HAS_F: dict[FNeeds, Callable[[ClassCounts], Array]] = {
+    "precision-and-recall": lambda c: (c.support > 0) & (c.predicted > 0),
+}
+"""The classes that have an F-score, under each rule that is stricter than F's own formula."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +46,9 @@ def evaluate(
     if measure.scope == "micro":
         part = part.pooled(counts.averaged(options.classes))
     value, defined = measure.formula(part, **parameters).divide(exact=counts.exact)
+    if options.f_needs in _HAS_F and is_f_by_class(measure):
+        defined = defined & _HAS_F[options.f_needs](counts)
+        value = np.where(defined, value, 0)
     if measure.scope == "class":
         return _single(measure, value, defined, ~defined, options)
     if measure.scope in ("micro", "overall"):
@@ -48,6 +58,11 @@ def evaluate(
     if measure.scope == "weighted":
         weights = weights * counts.support
     return _mean(measure, value, defined, weights, options)
+
+
+def is_f_by_class(measure: Measure) -> bool:
+    """Whether it is a class's F-score or a mean of those, so that `f_needs` bears on it."""
+    return measure.family == "fscore" and measure.scope != "micro"
 
 
 def _parameters(measure: Measure, options: Options, exact: bool) -> dict[str, Any]:
@@ -67,8 +82,8 @@ def _single(
     measure: Measure, value: Array, defined: Mask, gaps: Mask, options: Options
 ) -> Evaluation:
     low, high = (np.where(defined, value, end) for end in _ends(measure))
-    if options.undefined in _FILL:
-        value, defined = np.where(defined, value, _FILL[options.undefined]), np.ones_like(defined)
+    if options.undefined in FILLS:
+        value, defined = np.where(defined, value, FILLS[options.undefined]), np.ones_like(defined)
     return Evaluation(value, defined, low, high, gaps)
 
 
@@ -90,8 +105,8 @@ def _mean(
     worst, best = _ends(measure)
     (low, any_class), (high, _) = filled(worst), filled(best)
     low, high = np.where(any_class, low, worst), np.where(any_class, high, best)
-    if options.undefined in _FILL:
-        mean, is_defined = filled(_FILL[options.undefined])
+    if options.undefined in FILLS:
+        mean, is_defined = filled(FILLS[options.undefined])
     else:
         mean, is_defined = Ratio(known, known_weight).divide(exact=exact)
     if options.undefined == "strict":
@@ -100,7 +115,10 @@ def _mean(
 
 
 def _combine(measure: Measure, counts: ClassCounts, options: Options) -> Evaluation:
-    """A rising function of other measures, so their bounds give its bounds."""
+    """A measure made from others, such as the F of macro precision and macro recall.
+
+    It rises with each of them, so applying it to their bounds gives its own bounds.
+    """
     parts = [evaluate(registry()[name], counts, options) for name in measure.of]
     parameters = _parameters(measure, options, counts.exact)
 

@@ -5,21 +5,26 @@ from typing import Annotated, Literal, TypeVar
 import msgspec
 from msgspec import Meta
 
-from mlpaudit.counts.class_counts import Classes
+from mlpaudit.counts.class_counts import Classes, default_classes
 from mlpaudit.errors import InputError
 
 Undefined = Literal["strict", "zero", "one", "skip"]
+"""What a class's 0/0 counts as. `strict` leaves an average with it undefined."""
+FNeeds = Literal["any-row", "precision-and-recall"]
+"""What a class needs to have an F-score.
+
+F = 2·tp / (2·tp + fp + fn) needs only one row that is true or predicted, so a class that is never
+predicted has F = 0. yardstick works F out from precision and recall, so there it has none.
+"""
 T = TypeVar("T")
 
-UNDEFINED_RULES: tuple[Undefined, ...] = ("strict", "zero", "skip", "one")
-CLASS_RULES: tuple[Classes, ...] = ("seen", "truth", "declared")
 
+class Convention(msgspec.Struct, frozen=True, omit_defaults=True):
+    """What an undefined class counts as, which classes are averaged, and when F is undefined."""
 
-class Convention(msgspec.Struct, frozen=True):
-    """What an undefined class counts as, and which classes are averaged."""
-
-    undefined: Undefined = "strict"
-    classes: Classes = "seen"
+    undefined: Undefined
+    classes: Classes
+    f_needs: FNeeds = "any-row"
 
 
 class Options(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -27,14 +32,25 @@ class Options(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
 
     undefined: Undefined = "strict"
     classes: Classes | None = None
-    """None means `declared` where labels were declared, and otherwise `seen`."""
+    """None stands for the default, which depends on the input: see `convention`."""
+    f_needs: FNeeds | None = None
+    """None stands for "any-row". No flag sets it: other rules are tried on claims and code."""
     beta: Annotated[float, Meta(ge=1e-6, le=1e6)] = 1.0
     positive: str | None = None
     top_k: Annotated[int, Meta(ge=1)] = 2
     bins: Annotated[int, Meta(ge=1, le=10_000)] = 10
 
+    def convention(self, *, any_declared: bool = False) -> Convention:
+        """With the defaults spelled out, for an input that has or lacks declared classes."""
+        classes = self.classes or default_classes(any_declared=any_declared)
+        return Convention(self.undefined, classes, self.f_needs or "any-row")
+
     def under(self, convention: Convention) -> "Options":
-        return msgspec.structs.replace(self, **msgspec.structs.asdict(convention))
+        """The same parameters with another convention."""
+        f_needs = None if convention.f_needs == "any-row" else convention.f_needs
+        return msgspec.structs.replace(
+            self, undefined=convention.undefined, classes=convention.classes, f_needs=f_needs
+        )
 
 
 def validated(kind: type[T], values: dict[str, object], where: str = "") -> T:

@@ -41,7 +41,11 @@ def test_each_convention_is_listed_where_they_disagree(compared):
         ("precision_macro", "zero", "b"),
         ("precision_macro", "skip", "a"),
         ("precision_macro", "one", "a"),
+        ("fscore_macro", "zero", "b"),
+        ("fscore_macro", "skip", "a"),
     ]
-    assert [x.a for x in pair.conventions] == pytest.approx([0.4, 0.8, 0.9])
+    # a's F on x is 8/9. Its F on y is 0, or undefined where F needs a precision.
+    assert pair.conventions[-1].convention.f_needs == "precision-and-recall"
+    assert [x.a for x in pair.conventions] == pytest.approx([0.4, 0.8, 0.9, 4 / 9, 8 / 9])
     assert {x.b for x in pair.conventions} == {(7 / 8 + 1 / 2) / 2}
     assert pair.depends_on == ("convention",)

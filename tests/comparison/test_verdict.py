@@ -58,15 +58,15 @@ def test_the_winner_depends_on_the_measure(compared):
 def test_the_winner_depends_on_the_convention(compared):
     assert compared({"xxx": 7, "xxy": 1, "yxy": 1, "yxx": 1}).verdict.endswith(
         "On macro precision it depends on the convention for undefined classes: "
-        "'a' is ahead if 0/0 is skipped, and 'b' if 0/0 counts as 0."
+        "'a' is ahead if a class with 0/0 is left out, and 'b' if 0/0 counts as 0."
     )
 
 
 def test_a_stray_label_makes_it_depend_on_the_classes_averaged(compared):
     verdict = compared({"xxx": 20, "yyy": 20, "xyx": 3, "yyz": 1}).verdict
     assert (
-        "depends on the classes averaged: 'a' is ahead over the classes that are true or "
-        "predicted, and 'b' over the classes with true rows."
+        "depends on the classes averaged: 'a' is ahead over the classes seen in either "
+        "column, and 'b' over the classes in the truth."
     ) in verdict
 
 

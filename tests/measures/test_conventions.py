@@ -2,9 +2,9 @@ import pytest
 
 from mlpaudit import Confusion
 from mlpaudit.counts.evidence import Evidence
-from mlpaudit.measures.conventions import libraries, with_precision_and_recall
+from mlpaudit.measures.conventions import conventions, departures, libraries
 from mlpaudit.measures.names import resolve
-from mlpaudit.measures.options import Options
+from mlpaudit.measures.options import Convention, Options
 from mlpaudit.measures.registry import registry
 
 # F is 8/11, 2/3, 0 (never predicted) and 0/0 (unused); precision is 4/7, 1, 0/0 and 0/0.
@@ -39,4 +39,26 @@ def test_libraries_name_registered_measures():
 
 def test_one_row_is_enough_for_a_class_to_have_precision_and_recall():
     evidence = Evidence(Confusion.from_labels(["a", "b"], ["a", "a"]))
-    assert with_precision_and_recall(evidence).tally.declared == {"a"}
+    assert libraries()["yardstick"].prints(resolve("f1_macro"), evidence, Options()) == 2 / 3
+
+
+def test_the_rule_for_f_is_listed_only_for_an_f_whose_0_over_0_gets_no_number():
+    usual = conventions([registry()["precision_macro"], registry()["fscore_micro"]])
+    assert len(set(usual)) == 4 * 3
+    more = conventions([registry()["fscore_macro"]])
+    assert more[:12] == usual
+    assert sorted(rule.undefined for rule in more[12:]) == ["skip"] * 3 + ["strict"] * 3
+
+
+def test_every_library_follows_a_listed_convention():
+    listed = conventions(registry().values())
+    assert all(library.convention in listed for library in libraries().values())
+
+
+def test_only_the_rules_that_differ_are_put_in_words():
+    usual = Convention("strict", "seen")
+    assert departures(usual, usual) == []
+    assert departures(Convention("zero", "truth"), usual, "clause") == [
+        "0/0 counts as 0",
+        "averages run over the classes in the truth",
+    ]

@@ -11,7 +11,8 @@ from mlpaudit.conformance.oracle.expected import Variant
 from mlpaudit.conformance.settings import CLASSES, LABELS, WEIGHTS, VerifySettings
 from mlpaudit.counts.class_counts import Classes
 from mlpaudit.counts.evidence import Reads
-from mlpaudit.measures.options import CLASS_RULES, UNDEFINED_RULES, Convention, Options
+from mlpaudit.measures.conventions import CLASS_RULES, UNDEFINED_RULES, conventions
+from mlpaudit.measures.options import Options
 from mlpaudit.measures.registry import Measure, registry
 
 _USUAL_VALUES = {"beta": (1.0, 2.0, 0.5), "top_k": (1, 2, 3), "bins": (10, 15, 20, 5)}
@@ -68,19 +69,17 @@ class Form:
         measure = variant.measure
         averages = measure.scope in ("macro", "weighted") or bool(measure.of)
         fills = [rule for rule in UNDEFINED_RULES if averages or rule != "skip"]
-        lists = averages or self.per_class or measure.scope == "micro"
-        rules: list[Classes] = list(CLASS_RULES if lists else CLASS_RULES[:1])
+        classes_matter = averages or self.per_class or measure.scope == "micro"
+        rules: list[Classes] = list(CLASS_RULES) if classes_matter else ["seen"]
         if self.takes_any_integers and not self.is_told_classes:
             rules = [rule for rule in rules if rule != "declared"]
         if pinned:
             fills = [self.settings.undefined] if self.settings.undefined else fills
             chosen = variant.options.classes or self.settings.classes
             rules = [chosen] if chosen else rules
-        found = [variant.under(Convention(fill, rule)) for rule, fill in product(rules, fills)]
-        if measure.family == "fscore" and measure.scope != "micro" and not self.settings.undefined:
-            unfilled = (r for r in found if r.options.undefined in ("strict", "skip"))
-            found += [r._replace(f_needs_both=True) for r in unfilled]
-        return found
+        # --undefined asks for exactly one treatment of 0/0, so F then follows its own formula.
+        measures = [] if self.settings.undefined else [measure]
+        return list(map(variant.under, conventions(measures, undefined=fills, classes=rules)))
 
     def meanings(self) -> Iterator[Variant]:
         """Every measure that a function of this form could compute, the most usual first."""

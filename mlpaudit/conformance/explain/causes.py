@@ -7,7 +7,8 @@ from statistics import fmean
 import numpy as np
 from msgspec.structs import replace
 
-from mlpaudit.claims.mixups import SLIPS, Slip, lookalikes
+from mlpaudit.claims.mixups import Slip, lookalikes, mixups
+from mlpaudit.claims.slips import value_with
 from mlpaudit.conformance.cases.case import Case, Row
 from mlpaudit.conformance.cases.groups import GROUPS
 from mlpaudit.conformance.judge.matching import Observation, is_close, is_slight, plain, single
@@ -22,7 +23,6 @@ FaultyFormula = Callable[[Variant, Case], float | None]
 _BATCHES = (2, 4, 8, 10, 16, 32, 64, 100, 128, 256, 512, 1000, 1024)
 _MOST_COMPARED = 6
 _MOST_ROWS_COMPARED = 3000
-_TRADED = {"precision": "recall", "recall": "precision", "specificity": "npv", "npv": "specificity"}
 
 _TIES = "It fails only on tied scores, which it settles in the truth's favour or not at all."
 _ADVICE = {
@@ -64,9 +64,9 @@ def mistaken_for(named: Variant, found: Variant) -> str | None:
     """Why code that was meant as one measure computes another."""
     meant, actual = named.measure, found.measure
     for lookalike in lookalikes(meant):
-        if lookalike.measure == found.id:
+        if lookalike.actual == found.id:
             return f"It computes {lookalike.meaning}."
-    if _TRADED.get(meant.family) == actual.family and named.label == found.label:
+    if mixups().transposed.get(meant.family) == actual.family and named.label == found.label:
         return (
             "False positives and false negatives have changed places: a missed positive is counted "
             "as a false positive, or the arguments are swapped, or the matrix is transposed."
@@ -127,7 +127,7 @@ def _has_zero_rates(case: Case) -> bool:
 
 
 def _ignores_weights(variant: Variant, failures: Sequence[Observation]) -> str | None:
-    weighted = _richest(variant, [failure for failure in failures if failure.case.weighted])
+    weighted = _most_varied(variant, [failure for failure in failures if failure.case.weighted])
     unweighted = _on_rows(lambda rows: tuple(replace(row, weight=None) for row in rows))
     return "It ignores sample weights." if _gives(unweighted, variant, weighted) else None
 
@@ -135,16 +135,16 @@ def _ignores_weights(variant: Variant, failures: Sequence[Observation]) -> str |
 def _known_mistake(
     variant: Variant, seen: Sequence[Observation], failures: Sequence[Observation]
 ) -> str | None:
-    telling = _richest(variant, failures)
+    telling = _most_varied(variant, failures)
     if len(telling) < 2:
         return None
-    telling += _richest(variant, seen)
+    telling += _most_varied(variant, seen)
     if len({single(one.answer.value) for one in telling}) == 1:
         return None  # a constant fits a mistake by chance
     return next((text for text, way in _mistakes() if _gives(way, variant, telling)), None)
 
 
-def _richest(variant: Variant, seen: Sequence[Observation]) -> list[Observation]:
+def _most_varied(variant: Variant, seen: Sequence[Observation]) -> list[Observation]:
     """The ordinary cases with the most different rows, on which a coincidence is least likely."""
     usable = [
         one
@@ -169,12 +169,15 @@ def _mistakes() -> Iterator[tuple[str, FaultyFormula]]:
     yield "It has the wrong sign.", _changed(lambda v: -v)
     for places in range(1, 5):
         yield f"It rounds to {places} decimals.", _changed(lambda v, n=places: round(v, n))
-    for slip in SLIPS:
+    for slip in mixups().slip:
         yield f"It computes the measure {slip.meaning}.", _slipped(slip)
     yield "It leaves out the last row.", _on_rows(lambda rows: rows[:-1])
     yield "It leaves out the first row.", _on_rows(lambda rows: rows[1:])
-    yield "It compares every row with every other: a column is broadcast against a row.", _chance
-    yield "It turns the scores into hard labels first.", _hardened
+    yield (
+        "It compares every row with every other: a column is broadcast against a row.",
+        _broadcast_accuracy,
+    )
+    yield "It turns the scores into hard labels first.", _from_hard_labels
     yield "It joins the points of the precision–recall curve by lines, not by steps.", _trapezoids
     yield "It takes the plain mean of the bins, not weighted by their rows.", _equal_bins
     for size in _BATCHES:
@@ -212,7 +215,7 @@ def _slipped(slip: Slip) -> FaultyFormula:
         reference = Reference(
             variant.measure, None if variant.label is None else str(variant.label)
         )
-        return slip.value(reference, evidence_of(case), variant.options)
+        return value_with(slip, reference, evidence_of(case), variant.options)
 
     return value
 
@@ -226,12 +229,12 @@ def _batched(size: int) -> FaultyFormula:
     return value
 
 
-def _chance(variant: Variant, case: Case) -> float | None:
+def _broadcast_accuracy(variant: Variant, case: Case) -> float | None:
     counts = evidence_of(case).tally.class_counts()
     return float(counts.support @ counts.predicted / counts.support.sum() ** 2)
 
 
-def _hardened(variant: Variant, case: Case) -> float | None:
+def _from_hard_labels(variant: Variant, case: Case) -> float | None:
     if not case.has_scores:
         return None
     rows = (replace(r, pred=tuple(float(s == max(r.pred)) for s in r.pred)) for r in case.rows)

@@ -68,7 +68,10 @@ def expectation(variant: Variant, case: Case) -> str:
         text += f" = {float(wanted or 0):.6g}"
     if isinstance(wanted, dict) and len(wanted) <= _MOST_CLASSES_WORKED:
         text += f" for the classes {[case.labels[label] for label in wanted]}"
-    others = (expected(variant.under(Convention(fill)), case) for fill in ("strict", "zero"))
+    others = (
+        expected(variant.with_rules(undefined=fill, classes="seen"), case)
+        for fill in ("strict", "zero")
+    )
     if is_plain(variant, case) or all(other == wanted for other in others):
         return text
     return f"{text}, where {convention_text(variant)}"
@@ -93,7 +96,7 @@ def _working(variant: Variant, case: Case) -> list[str]:
         four = (f"{n} {value_text(getattr(counts, n)[label])}" for n in ("tp", "fp", "fn", "tn"))
         facts = [] if case.has_scores else [", ".join(four)]
         for part in (part for part in parts if part in registry() and part != measure.id):
-            own = Variant(part, variant.options.under(Convention()), label)
+            own = Variant(part, variant.options.under(Convention("strict", "seen")), label)
             facts.append(f"{own.measure.name} {value_text(expected(own, case))}")
         lines += [f"class {case.labels[label]!r}: {'; '.join(facts)}"] if facts else []
     if variant.label is None and case.classes > len(shown) and lines:

@@ -8,29 +8,20 @@ from mlpaudit.conformance.document import Followed, MeasureMatch
 from mlpaudit.conformance.oracle.expected import Value, Values, Variant
 from mlpaudit.conformance.settings import VerifySettings
 from mlpaudit.conformance.targets.calling import WHILE_IMPORTED, Answer
+from mlpaudit.measures.conventions import CLASS_RULES, F_RULES, UNDEFINED_RULES
 from mlpaudit.measures.options import Options
 
 MOST_ROWS_WRITTEN = 24
 """Beyond this, equal rows are written once, with their number."""
 _MOST_SHOWN = 40
 
-_FILLS = {
-    "strict": "0/0 stays undefined",
-    "zero": "0/0 counts as 0",
-    "one": "0/0 counts as 1",
-    "skip": "a class with 0/0 is left out",
-}
-_CLASSES = {
-    "seen": "the classes seen in either column",
-    "truth": "the classes in the truth",
-    "declared": "all declared classes",
-}
-
 
 def followed(variant: Variant) -> Followed:
     rule = variant.convention
     return Followed(
-        undefined=rule.undefined, classes=rule.classes, f_needs_both=variant.f_needs_both
+        undefined=rule.undefined,
+        classes=rule.classes,
+        f_needs_both=rule.f_needs == "precision-and-recall",
     )
 
 
@@ -61,15 +52,18 @@ def named(variant: Variant, labels: tuple[object, ...]) -> str:
 
 def convention_text(variant: Variant, *, has_gaps: bool = True) -> str:
     measure, rule = variant.measure, variant.convention
-    text, flags = _FILLS[rule.undefined], f"--undefined {rule.undefined}"
+    text, flags = UNDEFINED_RULES[rule.undefined].clause, f"--undefined {rule.undefined}"
     averages = measure.of or (measure.scope != "overall" and variant.label is None)
     if not has_gaps:
-        over = f"it runs over {_CLASSES[rule.classes]} (--classes {rule.classes}), and "
+        over = f"it runs over {CLASS_RULES[rule.classes]} (--classes {rule.classes}), and "
         return f"{over if averages else ''}0/0 never arises"
     if averages:
-        text, flags = f"{text}, over {_CLASSES[rule.classes]}", f"{flags} --classes {rule.classes}"
-    if variant.f_needs_both:
-        text += ", and F is undefined wherever precision or recall is"
+        text, flags = (
+            f"{text}, over {CLASS_RULES[rule.classes]}",
+            f"{flags} --classes {rule.classes}",
+        )
+    if rule.f_needs in F_RULES:
+        text += f", and {F_RULES[rule.f_needs].clause}"
     return f"{text} ({flags})"
 
 

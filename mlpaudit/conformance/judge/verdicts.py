@@ -33,7 +33,6 @@ from mlpaudit.conformance.judge.matching import (
 from mlpaudit.conformance.judge.session import StoppedError
 from mlpaudit.conformance.oracle.expected import Variant, applies, expected, is_plain, is_undefined
 from mlpaudit.conformance.oracle.laws import laws
-from mlpaudit.measures.options import Convention
 from mlpaudit.words import counted, joined
 
 _ENOUGH_TO_TELL = 5
@@ -131,7 +130,7 @@ class Judgement:
         found: dict[tuple[str, int | None], Variant] = {}
         for meaning in form.meanings():
             own = meaning._replace(options=meaning.options.under(self.closest.convention))
-            if own == self.closest._replace(f_needs_both=False):
+            if own == self.closest:
                 continue
             if not seen or not applies(meaning.measure, seen[0].case):
                 continue
@@ -199,7 +198,7 @@ class Judgement:
         text = f"It computes {named(first, form.labels)}" + (f", not {name}" if example else "")
         if not example and (form.labels or form.kind != "labels"):
             text += f" of {form}"
-        strict = first.under(Convention("strict", first.convention.classes))
+        strict = first.with_rules(undefined="strict")
         meant = [one.case for one in self.exam.seen if self._can_mean(first, one.case)]
         has_gaps = any(is_undefined(expected(strict, case)) for case in meant)
         text += "."

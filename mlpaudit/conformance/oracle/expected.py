@@ -24,7 +24,7 @@ Values = dict[int, Value]
 """A value for each class that the convention lists."""
 
 _FEW_ROWS = 1000
-_STRICTEST = Convention("strict", "declared")
+_STRICTEST = {"undefined": "strict", "classes": "declared"}
 
 
 class Variant(NamedTuple):
@@ -34,8 +34,6 @@ class Variant(NamedTuple):
     options: Options = Options()
     label: int | None = None
     """The class of a per-class measure, as an index. None stands for all of them."""
-    f_needs_both: bool = False
-    """A class's F is undefined wherever its precision or recall is, as in R's libraries."""
 
     @property
     def measure(self) -> Measure:
@@ -43,16 +41,20 @@ class Variant(NamedTuple):
 
     @property
     def convention(self) -> Convention:
-        return Convention(self.options.undefined, self.options.classes or "seen")
+        return self.options.convention()
 
     def under(self, convention: Convention) -> "Variant":
         return self._replace(options=self.options.under(convention))
+
+    def with_rules(self, **rules: str) -> "Variant":
+        """With some rules of its convention changed, as in `with_rules(undefined="zero")`."""
+        return self.under(replace(self.convention, **rules))
 
 
 def expected(variant: Variant, case: Case) -> Value | Values:
     """The variant's value. None is undefined."""
     if is_plain(variant, case):  # one evaluation then serves every convention
-        return _evaluated(variant.under(_STRICTEST), case)
+        return _evaluated(variant.with_rules(**_STRICTEST), case)
     return _evaluated(variant, case)
 
 
@@ -60,7 +62,7 @@ def is_plain(variant: Variant, case: Case) -> bool:
     """Whether every class has true rows and nothing is 0/0, so that no convention matters."""
     if not has_every_class(case):
         return False
-    return not is_undefined(_evaluated(variant.under(_STRICTEST), case))
+    return not is_undefined(_evaluated(variant.with_rules(**_STRICTEST), case))
 
 
 def is_undefined(value: Value | Values) -> bool:
@@ -94,8 +96,6 @@ def evidence_of(case: Case) -> Evidence:
 
 @lru_cache(maxsize=1 << 16)
 def _evaluated(variant: Variant, case: Case) -> Value | Values:
-    if variant.f_needs_both:
-        return _needing_both(variant, case)
     evidence = evidence_of(case)
     whole = evaluate_on(variant.measure, evidence, variant.options, exact=True)
     found = np.where(whole.defined, whole.value.astype(object), np.array(None)).tolist()
@@ -105,24 +105,6 @@ def _evaluated(variant: Variant, case: Case) -> Value | Values:
         return _number(found[variant.label])
     listed = evidence.tally.class_counts().averaged(variant.options.classes)
     return {index: _number(found[index]) for index in np.flatnonzero(listed).tolist()}
-
-
-def _needing_both(variant: Variant, case: Case) -> Value | Values:
-    counts = evidence_of(case).tally.class_counts(exact=True)
-    each = _evaluated(Variant("fscore", variant.under(_STRICTEST).options), case)
-    assert isinstance(each, dict)
-    each = {i: f if counts.support[i] and counts.predicted[i] else None for i, f in each.items()}
-    if variant.label is not None:
-        return each[variant.label]
-    listed = np.flatnonzero(counts.averaged(variant.options.classes)).tolist()
-    if variant.measure.scope == "class":
-        return {i: each[i] for i in listed}
-    weights = {i: counts.support[i] if variant.measure.scope == "weighted" else 1 for i in listed}
-    known = [(weights[i], Fraction(f)) for i in listed if (f := each[i]) is not None]
-    total = sum(weight for weight, _ in known)
-    if not total or (variant.options.undefined == "strict" and total < sum(weights.values())):
-        return None
-    return Fraction(sum(weight * f for weight, f in known), total)
 
 
 def _number(value: Value | int) -> Value:
