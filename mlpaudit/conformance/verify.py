@@ -10,7 +10,7 @@ from mlpaudit.conformance.explain.counterexample import write_up
 from mlpaudit.conformance.explain.remedies import with_remedy
 from mlpaudit.conformance.explain.wording import mishap
 from mlpaudit.conformance.judge.examination import Examination
-from mlpaudit.conformance.judge.matching import Observation, single
+from mlpaudit.conformance.judge.matching import Observation, unwrap_single
 from mlpaudit.conformance.judge.probing import PROBE_CHALLENGE, form_for, identify
 from mlpaudit.conformance.judge.session import Session, StoppedError
 from mlpaudit.conformance.judge.verdicts import Judgement
@@ -94,7 +94,7 @@ def _unexplained(session: Session, seen: Observation) -> MeasureVerdict:
     message = "It computes no measure of the spec. Name the one it is meant to be with --measure."
     if is_error:
         message = mishap(seen.answer)
-    needs_advice = is_error or isinstance(single(seen.answer.value), list | dict)
+    needs_advice = is_error or isinstance(unwrap_single(seen.answer.value), list | dict)
     challenge = Challenge(
         name=PROBE_CHALLENGE, status="error" if is_error else "failed", cases=1, message=message
     )

@@ -86,7 +86,7 @@ class Case(msgspec.Struct, frozen=True, cache_hash=True):
         """The same case with every run expanded into single rows."""
         return self.with_rows(replace(row, times=1) for row in self.rows for _ in range(row.times))
 
-    def heads(self) -> Self:
+    def without_repeats(self) -> Self:
         """The case with each run cut down to one row."""
         return self.with_rows(replace(row, times=1) for row in self.rows)
 

@@ -47,7 +47,7 @@ def shrink(case: Case, form: Form, fails: Callable[[Case], bool]) -> Case:
 def _simpler(case: Case) -> Iterator[Case]:
     """Candidates for a simpler case, roughly with the largest reductions first."""
     rows = case.rows
-    yield case.heads()
+    yield case.without_repeats()
     equal = Counter[Row]()
     for row in rows:
         equal[replace(row, times=1)] += row.times

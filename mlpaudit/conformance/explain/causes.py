@@ -1,4 +1,8 @@
-"""The likely cause of a failure. A known mistake is named only if it gives the same numbers."""
+"""Guess the likely cause of a failure.
+
+One clue is where the function fails, such as only on text labels. The other is to simulate known
+mistakes, such as dropping the last batch. One is named only if it gives the function's own numbers.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
@@ -11,7 +15,13 @@ from mlpaudit.claims.mixups import Slip, lookalikes, mixups
 from mlpaudit.claims.slips import value_with
 from mlpaudit.conformance.cases.case import Case, Row
 from mlpaudit.conformance.cases.groups import GROUPS
-from mlpaudit.conformance.judge.matching import Observation, is_close, is_slight, plain, single
+from mlpaudit.conformance.judge.matching import (
+    Observation,
+    is_close,
+    is_near_miss,
+    plain,
+    unwrap_single,
+)
 from mlpaudit.conformance.oracle.expected import Variant, evidence_of, expected, is_plain
 from mlpaudit.conformance.targets.calling import WHILE_IMPORTED, Answer
 from mlpaudit.measures.names import Reference
@@ -58,10 +68,11 @@ _BY_CHALLENGE = [
         "It fails only on many classes: an index overflows, or a table grows with their square.",
     ),
 ]
+"""(challenges, cause): the cause applies if every failure is in one of those challenges."""
 
 
 def mistaken_for(named: Variant, found: Variant) -> str | None:
-    """Why code that was meant as one measure computes another."""
+    """Explain how code meant to compute `named` could come to compute `found`."""
     meant, actual = named.measure, found.measure
     for lookalike in lookalikes(meant):
         if lookalike.actual == found.id:
@@ -83,13 +94,14 @@ def mistaken_for(named: Variant, found: Variant) -> str | None:
 def likely_cause(
     variant: Variant, seen: Sequence[Observation], failures: Sequence[Observation]
 ) -> str | None:
+    """The first explanation that fits all the failures, or None."""
     challenges = {failure.challenge for failure in failures}
     for where, cause in _BY_CHALLENGE:
         if challenges <= where and challenges & GROUPS.keys():
             return _ignores_weights(variant, failures) or cause
     if known := _known_mistake(variant, seen, failures):
         return known
-    if all(is_slight(variant, failure) for failure in failures):
+    if all(is_near_miss(variant, failure) for failure in failures):
         return "It is never out by as much as 0.001: an ε is too large, or a step is rounded."
     if variant.measure.family == "fscore" and all(_has_zero_rates(f.case) for f in failures):
         return "Where precision and recall are both 0, F is 0. It takes that for 0/0."
@@ -102,7 +114,7 @@ def likely_cause(
 
 
 def advice_on(answer: Answer) -> str:
-    """What to do about an answer that is no number."""
+    """What to do about a call that gave no number, or gave the wrong shape."""
     if answer.fault:
         return _ADVICE["import" if answer.detail.endswith(WHILE_IMPORTED) else answer.fault]
     if answer.value is None:
@@ -122,6 +134,7 @@ def _has_ties(case: Case) -> bool:
 
 
 def _has_zero_rates(case: Case) -> bool:
+    """Whether some class occurs but has no true positives."""
     counts = evidence_of(case).tally.class_counts()
     return bool(((counts.tp == 0) & (counts.support + counts.predicted > 0)).any())
 
@@ -135,11 +148,12 @@ def _ignores_weights(variant: Variant, failures: Sequence[Observation]) -> str |
 def _known_mistake(
     variant: Variant, seen: Sequence[Observation], failures: Sequence[Observation]
 ) -> str | None:
+    """The first simulated mistake that reproduces both failing and ordinary answers."""
     telling = _most_varied(variant, failures)
     if len(telling) < 2:
         return None
     telling += _most_varied(variant, seen)
-    if len({single(one.answer.value) for one in telling}) == 1:
+    if len({unwrap_single(one.answer.value) for one in telling}) == 1:
         return None  # a constant fits a mistake by chance
     return next((text for text, way in _mistakes() if _gives(way, variant, telling)), None)
 
@@ -149,7 +163,8 @@ def _most_varied(variant: Variant, seen: Sequence[Observation]) -> list[Observat
     usable = [
         one
         for one in plain(variant, seen)
-        if one.case.size <= _MOST_ROWS_COMPARED and isinstance(single(one.answer.value), float)
+        if one.case.size <= _MOST_ROWS_COMPARED
+        and isinstance(unwrap_single(one.answer.value), float)
     ]
     return sorted(usable, key=lambda one: -len(one.case.rows))[:_MOST_COMPARED]
 
@@ -158,7 +173,7 @@ def _gives(mistake: FaultyFormula, variant: Variant, seen: Sequence[Observation]
     """Whether the mistake gives the function's own numbers."""
     return bool(seen) and all(
         (value := mistake(variant, one.case)) is not None
-        and is_close(value, single(one.answer.value))
+        and is_close(value, unwrap_single(one.answer.value))
         for one in sorted(seen, key=lambda one: one.case.size)
     )
 
@@ -193,7 +208,7 @@ def _mistakes() -> Iterator[tuple[str, FaultyFormula]]:
 
 
 def _value(variant: Variant, case: Case) -> float | None:
-    """The measure as careless code has it, with 0 for 0/0."""
+    """The measure with 0/0 counted as 0, as most hand-written code has it."""
     if not case.rows:
         return 0.0
     value = expected(variant.under(Convention("zero", variant.convention.classes)), case)
@@ -201,10 +216,12 @@ def _value(variant: Variant, case: Case) -> float | None:
 
 
 def _changed(change: Callable[..., float]) -> FaultyFormula:
+    """A mistake that alters the right value."""
     return lambda variant, case: None if (v := _value(variant, case)) is None else change(v)
 
 
 def _on_rows(change: Callable[..., tuple[Row, ...]]) -> FaultyFormula:
+    """A mistake that computes the right measure on altered rows."""
     return lambda variant, case: _value(variant, case.with_rows(change(case.one_by_one().rows)))
 
 
@@ -221,6 +238,8 @@ def _slipped(slip: Slip) -> FaultyFormula:
 
 
 def _batched(size: int) -> FaultyFormula:
+    """The mistake of averaging the measure over batches of `size` rows."""
+
     def value(variant: Variant, case: Case) -> float | None:
         rows = case.one_by_one().rows
         batches = (case.with_rows(rows[i : i + size]) for i in range(0, len(rows), size))
@@ -230,6 +249,7 @@ def _batched(size: int) -> FaultyFormula:
 
 
 def _broadcast_accuracy(variant: Variant, case: Case) -> float | None:
+    """What `(y_true[:, None] == y_pred).mean()` gives, which is the agreement by chance."""
     counts = evidence_of(case).tally.class_counts()
     return float(counts.support @ counts.predicted / counts.support.sum() ** 2)
 

@@ -39,15 +39,15 @@ _MOST_ENTRIES_PASTED = 400
 def write_up(session: Session, variant: Variant | None, seen: Observation) -> Counterexample:
     """`variant` is None if no measure was identified, and then no value is expected."""
     case, settings = written_out(seen.case), session.settings
-    heads = case.heads()
-    true, second = (column.tolist() for column in heads.columns())
+    unrepeated = case.without_repeats()
+    true, second = (column.tolist() for column in unrepeated.columns())
     wanted = expected(variant, seen.case) if variant else None
     return Counterexample(
         y_true=true,
         y_pred=None if case.has_scores else second,
         y_score=second if case.has_scores else None,
-        repeats=None if heads == case else [row.times for row in case.rows],
-        sample_weight=heads.column("weight").tolist() if case.weighted else None,
+        repeats=None if unrepeated == case else [row.times for row in case.rows],
+        sample_weight=unrepeated.column("weight").tolist() if case.weighted else None,
         dtypes=case.dtypes,
         matrix=case.matrix().tolist() if settings.takes == "matrix" else None,
         expected=_in_floats(list(wanted.values()) if isinstance(wanted, dict) else wanted),

@@ -1,4 +1,4 @@
-"""Variants, inputs and answers in words."""
+"""Put variants, inputs and answers into words for the report."""
 
 import math
 from fractions import Fraction
@@ -12,7 +12,7 @@ from mlpaudit.measures.conventions import CLASS_RULES, F_RULES, UNDEFINED_RULES
 from mlpaudit.measures.options import Options
 
 MOST_ROWS_WRITTEN = 24
-"""Beyond this, equal rows are written once, with their number."""
+"""In a case with more rows than this, a run of equal rows is written once, with its count."""
 _MOST_SHOWN = 40
 
 
@@ -41,7 +41,7 @@ def label_of(variant: Variant, labels: tuple[object, ...]) -> str | None:
 
 
 def named(variant: Variant, labels: tuple[object, ...]) -> str:
-    """`recall[1]`, or `fscore_macro with beta 2`."""
+    """The variant's name, such as `recall[1]` or `fscore_macro with beta 2`."""
     label, usual = label_of(variant, labels), Options()
     name = variant.id if label is None else f"{variant.measure.name}[{label}]"
     for parameter in variant.measure.parameters:
@@ -51,6 +51,7 @@ def named(variant: Variant, labels: tuple[object, ...]) -> str:
 
 
 def convention_text(variant: Variant, *, has_gaps: bool = True) -> str:
+    """The convention in words, with its flags. `has_gaps` is false if no case had a 0/0."""
     measure, rule = variant.measure, variant.convention
     text, flags = UNDEFINED_RULES[rule.undefined].clause, f"--undefined {rule.undefined}"
     averages = measure.of or (measure.scope != "overall" and variant.label is None)
@@ -78,7 +79,7 @@ def value_text(value: Value | Values) -> str:
 
 
 def behaviour(answer: Answer) -> str:
-    """What the function did, as words that can follow "it"."""
+    """What the function did, worded to follow "it", as in "returned 0.5"."""
 
     def text(value: float | None) -> str:
         return "None" if value is None else "NaN" if math.isnan(value) else f"{value:.8g}"
@@ -94,7 +95,7 @@ def behaviour(answer: Answer) -> str:
 
 
 def mishap(answer: Answer) -> str:
-    """An answer that is no number, as a sentence."""
+    """A sentence that describes a call which gave no number."""
     where = "" if answer.detail.endswith(WHILE_IMPORTED) else ", on the input below"
     return f"It {behaviour(answer)}{where}."
 
@@ -104,15 +105,19 @@ def written_out(case: Case) -> Case:
 
 
 def input_lines(case: Case, settings: VerifySettings, *, arrays: bool = False) -> list[str]:
-    """Python that makes the case's input: whole for a test, and otherwise only for the eye."""
+    """The case's input as Python: complete with `arrays`, for a test, and otherwise abridged."""
     case = written_out(case)
     repeats = [row.times for row in case.rows]
-    heads = case.heads()
+    unrepeated = case.without_repeats()
     columns = dict(
-        zip(["y_true", "y_score" if case.has_scores else "y_pred"], heads.columns(), strict=True)
+        zip(
+            ["y_true", "y_score" if case.has_scores else "y_pred"],
+            unrepeated.columns(),
+            strict=True,
+        )
     )
     if case.weighted:
-        columns["weights"] = heads.column("weight")
+        columns["weights"] = unrepeated.column("weight")
     if settings.takes == "matrix":
         columns, repeats = {"matrix": case.matrix()}, [1]
     lines, lists = [], settings.takes == "lists"

@@ -12,7 +12,7 @@ from mlpaudit.conformance.judge.matching import (
     Observation,
     explains,
     plain,
-    single,
+    unwrap_single,
     value_of_class,
 )
 from mlpaudit.conformance.judge.session import Session, StoppedError
@@ -117,7 +117,7 @@ class Examination:
             return None
         seen = self.session.observe(case, law)
         self.seen.append(seen)
-        found = single(seen.answer.value)
+        found = unwrap_single(seen.answer.value)
         if self.form.per_class and variant.label is not None:
             found = value_of_class(seen.answer.value, case, variant.label)
         return found if isinstance(found, float) else None

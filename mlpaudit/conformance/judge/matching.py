@@ -45,9 +45,9 @@ def explains(variant: Variant, seen: Observation) -> bool:
         return is_undefined(wanted)
     if isinstance(wanted, dict):
         return _each_is_close(wanted, answer.value, case)
-    if wanted is None and variant.options.undefined == "skip" and single(answer.value) == 0:
+    if wanted is None and variant.options.undefined == "skip" and unwrap_single(answer.value) == 0:
         return variant.measure.scope != "class"  # no class was left to average
-    return is_close(wanted, single(answer.value), _log_loss_slack(variant, case))
+    return is_close(wanted, unwrap_single(answer.value), _log_loss_slack(variant, case))
 
 
 def _log_loss_slack(variant: Variant, case: Case) -> float:
@@ -72,12 +72,12 @@ def is_error(variant: Variant, seen: Observation) -> bool:
         return True
     if variant.measure.scope == "class" and variant.label is None:
         return isinstance(value, float)
-    return isinstance(single(value), list | dict)
+    return isinstance(unwrap_single(value), list | dict)
 
 
-def is_slight(variant: Variant, seen: Observation) -> bool:
+def is_near_miss(variant: Variant, seen: Observation) -> bool:
     """Whether a wrong number is so close that a reader would take the gap for rounding."""
-    wanted, found = expected(variant, seen.case), single(seen.answer.value)
+    wanted, found = expected(variant, seen.case), unwrap_single(seen.answer.value)
     if wanted is None or isinstance(wanted, dict) or not isinstance(found, float):
         return False
     return abs(found - float(wanted)) < _SLIGHT
@@ -88,7 +88,7 @@ def plain(variant: Variant, seen: Iterable[Observation]) -> list[Observation]:
     return [one for one in seen if not one.answer.fault and is_plain(variant, one.case)]
 
 
-def single(value: Returned) -> Returned:
+def unwrap_single(value: Returned) -> Returned:
     """Unwrap a list of one element. Any other value is returned as it is."""
     return value[0] if isinstance(value, list) and len(value) == 1 else value
 

@@ -7,7 +7,7 @@ from random import Random
 from mlpaudit.conformance.cases.case import Case, Kind, Label
 from mlpaudit.conformance.cases.forms import Form
 from mlpaudit.conformance.cases.random_cases import draw_full
-from mlpaudit.conformance.judge.matching import Observation, explains, single
+from mlpaudit.conformance.judge.matching import Observation, explains, unwrap_single
 from mlpaudit.conformance.judge.session import Session, StoppedError
 from mlpaudit.conformance.oracle.expected import Variant, applies
 from mlpaudit.conformance.settings import VerifySettings
@@ -143,7 +143,7 @@ def _probe(session: Session, case: Case) -> Observation:
 
 
 def _is_per_class(seen: Observation) -> bool:
-    return isinstance(single(seen.answer.value), list | dict)
+    return isinstance(unwrap_single(seen.answer.value), list | dict)
 
 
 def _samples(form: Form, count: int) -> list[Case]:

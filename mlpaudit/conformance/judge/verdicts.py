@@ -27,7 +27,7 @@ from mlpaudit.conformance.judge.matching import (
     explains,
     first_explaining,
     is_error,
-    is_slight,
+    is_near_miss,
     plain,
 )
 from mlpaudit.conformance.judge.session import StoppedError
@@ -161,7 +161,7 @@ class Judgement:
             excusable = any(explains(variant, one) for variant in self.allowed)
             unconvincing = (
                 excusable,
-                is_slight(self.closest, one),
+                is_near_miss(self.closest, one),
                 not is_plain(self.closest, one.case),
             )
             return is_error(self.closest, one), *unconvincing

@@ -1,4 +1,8 @@
-"""What the spec says that a case is worth."""
+"""The oracle: a variant's expected value on a case, computed by mlpaudit's own measures.
+
+Measures of counts are computed in exact fractions. installed.py checks our measures in turn,
+against the spec's worked examples and laws.
+"""
 
 from fractions import Fraction
 from functools import lru_cache
@@ -18,7 +22,7 @@ from mlpaudit.measures.options import Convention, Options
 from mlpaudit.measures.registry import Measure, registry
 
 Number = Fraction | float
-"""Counts give fractions. Scores are floats to begin with, and so are their measures."""
+"""A measure of counts is an exact fraction, and a measure of scores is a float."""
 Value = Number | None
 Values = dict[int, Value]
 """A value for each class that the convention lists."""
@@ -28,7 +32,7 @@ _STRICTEST = {"undefined": "strict", "classes": "declared"}
 
 
 class Variant(NamedTuple):
-    """One meaning that a function may have: a measure with its options and convention."""
+    """One thing that a function might compute: a measure with its options and convention."""
 
     id: str
     options: Options = Options()
@@ -52,7 +56,7 @@ class Variant(NamedTuple):
 
 
 def expected(variant: Variant, case: Case) -> Value | Values:
-    """The variant's value. None is undefined."""
+    """The value that correct code gives on this case. None means undefined."""
     if is_plain(variant, case):  # one evaluation then serves every convention
         return _evaluated(variant.with_rules(**_STRICTEST), case)
     return _evaluated(variant, case)
@@ -66,7 +70,7 @@ def is_plain(variant: Variant, case: Case) -> bool:
 
 
 def is_undefined(value: Value | Values) -> bool:
-    """Whether a value, or any class's, is undefined."""
+    """Whether the value is undefined or, for a per-class measure, whether any class's is."""
     return None in (value.values() if isinstance(value, dict) else [value])
 
 
@@ -81,7 +85,7 @@ def applies(measure: Measure, case: Case) -> bool:
 
 @lru_cache(maxsize=4096)
 def evidence_of(case: Case) -> Evidence:
-    """The case as our own code counts it, over classes called 0, 1, …"""
+    """Count the case with mlpaudit's own code. Classes are named by their index."""
     if case.kind == "label_sets":
         weights = case.column("weight") if case.weighted else None
         return Evidence(LabelSets.from_indicators(*case.columns(), weights=weights))
