@@ -21,7 +21,7 @@ from sklearn import metrics
 from benchmarks.harness import print_table
 from mlpaudit.claims.reported import Reported, stated
 from mlpaudit.feasibility.deadline import Deadline
-from mlpaudit.feasibility.strategy import settle
+from mlpaudit.feasibility.leniency import settle_leniently
 
 TIME_LIMIT = 10
 PEER_TIME_LIMIT = 2
@@ -125,7 +125,7 @@ def tampered_table(random: np.random.Generator, band: str) -> Table:
 
 def our_verdict(table: Table) -> tuple[str, float]:
     start = time.process_time()
-    verdict = settle(table.claim(), Deadline(TIME_LIMIT, time.process_time)).verdict
+    verdict = settle_leniently(table.claim(), Deadline(TIME_LIMIT, time.process_time)).verdict
     seconds = time.process_time() - start
     return verdict if seconds <= TIME_LIMIT else "undecided", seconds
 

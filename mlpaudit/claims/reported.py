@@ -43,7 +43,7 @@ def stated(name: str, text: str) -> Stated:
 
 @dataclass(frozen=True, kw_only=True)
 class Reported:
-    """A claim. Sizes are those of one run's test set."""
+    """Figures that are claimed of one test set. For means, sizes are those of a single run."""
 
     name: str
     figures: tuple[Stated, ...]
@@ -60,9 +60,11 @@ class Reported:
     unread: tuple[str, ...] = ()
     """Printed statistics that are none of our measures."""
     doubt: str | None = None
-    """A sentence on why the figures may not be of one matrix. With it, nobody is accused."""
+    """A sentence on why the figures may not be of one matrix. They are then never impossible."""
     beside: tuple[Stated, ...] = ()
     """Figures that were printed with these, but are not under test."""
+    lenient: bool = False
+    """Each figure may be truncated, and may follow a convention of its own."""
 
     def __post_init__(self) -> None:
         self._check_sizes()

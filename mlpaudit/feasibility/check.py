@@ -9,7 +9,6 @@ from msgspec.structs import replace as amended
 from mlpaudit.claims.reported import Matrix, Reported, Stated
 from mlpaudit.documents import Source, overall
 from mlpaudit.errors import InputError
-from mlpaudit.feasibility import unpredicted
 from mlpaudit.feasibility.deadline import Deadline
 from mlpaudit.feasibility.document import (
     OUTCOMES,
@@ -22,7 +21,8 @@ from mlpaudit.feasibility.document import (
 )
 from mlpaudit.feasibility.explain import conflicts, implications, wording
 from mlpaudit.feasibility.explain.implications import Survey
-from mlpaudit.feasibility.given_matrix import rescored
+from mlpaudit.feasibility.given_matrix import gives_every_figure, rescored
+from mlpaudit.feasibility.leniency import settle_leniently
 from mlpaudit.feasibility.margins_to_matrix import is_alone
 from mlpaudit.feasibility.means_over_runs import is_linear, settle_runs, summed
 from mlpaudit.feasibility.methods.bounds import number, out_of_range
@@ -60,7 +60,7 @@ def check(
 
 def decide(claim: Reported, time_limit: float = DEFAULT_TIME_LIMIT) -> ClaimVerdict:
     """The verdict on one claim. The time limit, in seconds, covers finding and explaining it."""
-    result = _evident(claim) or (
+    result = _without_a_matrix(claim) or (
         _from_matrix(claim, claim.matrix) if claim.matrix else _from_search(claim, time_limit)
     )
     if result.verdict == "impossible" and (doubt := _doubt(claim)):
@@ -104,12 +104,14 @@ def _undecided(claim: Reported, cause: Cause, reason: str) -> ClaimVerdict:
 
 
 def _doubt(claim: Reported) -> str | None:
+    """A sentence on why the figures may not come from one confusion matrix."""
     if any(stated.reference.measure.reads == "label_sets" for stated in claim.figures):
         return "But that assumes one label a row, and a multilabel measure is among the figures."
     return claim.doubt
 
 
 def _rests_on_bare_gmean(claim: Reported, result: ClaimVerdict) -> bool:
+    """Whether a conflicting `gmean` may mean the geometric mean of all recalls instead."""
     return claim.size > 2 and any(
         checked.conflicts
         and stated.reference.measure.id == "gmean"
@@ -118,8 +120,8 @@ def _rests_on_bare_gmean(claim: Reported, result: ClaimVerdict) -> bool:
     )
 
 
-def _evident(claim: Reported) -> ClaimVerdict | None:
-    """Verdicts that need no matrix."""
+def _without_a_matrix(claim: Reported) -> ClaimVerdict | None:
+    """A verdict from the sizes and ranges alone, if they give one."""
     if claim.rows not in (None, claim.total):
         reason = f"The classes' rows add up to {claim.total:,}, but the total is {claim.rows:,}."
         return _result(claim, "impossible", reason)
@@ -148,17 +150,22 @@ def _from_matrix(claim: Reported, matrix: Matrix) -> ClaimVerdict:
         readings = tuple(
             clause
             for clause, other in conflicts.other_readings(claim, wrong)
-            if all(again.agrees for again in rescored(other, other.matrix or matrix).values())
+            if gives_every_figure(other, other.matrix or matrix)
         )
         result = amended(_result(claim, "impossible", reason, wrong), other_readings=readings)
+        leniently = rescored(replace(claim, lenient=True), matrix)
+        if all(leniently[stated].agrees for stated in wrong):
+            terms, values, _ = zip(*(leniently[stated] for stated in wrong), strict=True)
+            cause, way_out = wording.way_out(Witness(matrix, None, terms, values), "it")
+            result = _undecided(claim, cause, f"{reason} {way_out}")
     else:
         reason = f"The printed matrix gives every figure. {wording.NOT_PROOF}"
         right = sum(row[i] for i, row in enumerate(matrix)) / sum(map(sum, matrix))
         sentences = implications.on_accuracy(claim, Survey(ranges={"accuracy": (right, right)}))
         result = _result(claim, "possible", reason)
         result = amended(result, witness=matrix, labels=claim.names, implications=tuple(sentences))
-    values = {stated: (again.term, again.value) for stated, again in found.items()}
-    return _with_values(result, claim, values)
+    scored = {stated: (again.term, again.value) for stated, again in found.items()}
+    return _with_values(result, claim, scored)
 
 
 def _with_values(
@@ -178,15 +185,17 @@ def _with_values(
 
 def _from_search(claim: Reported, time_limit: float) -> ClaimVerdict:
     deadline = Deadline(time_limit)
-    outcome = settle_runs(claim, deadline)
-    if outcome.verdict == "impossible":
-        return _impossible(claim, outcome, deadline)
-    witness = outcome.witness or _witness_of_any_size(claim, deadline)
+    decision = settle_leniently(claim, deadline)
+    if decision.verdict == "impossible":
+        return _impossible(claim, decision, deadline)
+    if decision.lenient:
+        return _impossible_unless_lenient(claim, decision, decision.lenient, deadline)
+    witness = decision.witness or _witness_of_any_size(claim, deadline)
     time_is_left = bool(deadline.remaining())
     survey = implications.surveyed(claim, Deadline(max(deadline.remaining(), 1)))
     if witness:
         result = _possible(claim, witness, survey)
-    elif outcome.exhausted:
+    elif decision.exhausted:
         reason = (
             "A matrix misses the figures by less than floating-point error, and none meets them."
         )
@@ -194,7 +203,7 @@ def _from_search(claim: Reported, time_limit: float) -> ClaimVerdict:
     elif not time_is_left:
         result = _undecided(claim, *wording.why_time_ran_out(time_limit))
     elif claim.runs > 1 and not (summed(claim) and all(map(is_linear, claim.figures))):
-        result = _undecided(claim, *wording.why_means_are_open(survey.scenarios, outcome))
+        result = _undecided(claim, *wording.why_means_are_open(survey.scenarios, decision))
     elif not claim.total:
         reason = "The identities and bounds hold, but no matrix was found. Give rows or support."
         result = _undecided(claim, "unknown-rows", reason)
@@ -208,6 +217,7 @@ def _from_search(claim: Reported, time_limit: float) -> ClaimVerdict:
 
 
 def _witness_of_any_size(claim: Reported, deadline: Deadline) -> Witness | None:
+    """Where the number of rows is unknown, look for a witness at a few sizes."""
     sizes = _TRIAL_ROWS if claim.runs == 1 and not claim.total else ()
     trials = (settle_runs(replace(claim, rows=rows), deadline, 1).witness for rows in sizes)
     return next(filter(None, trials), None)
@@ -230,20 +240,33 @@ def _possible(claim: Reported, witness: Witness, survey: Survey) -> ClaimVerdict
     return _with_values(result, claim, {term.stated: (term, value) for term, value in pairs})
 
 
-def _impossible(claim: Reported, outcome: Decision, deadline: Deadline) -> ClaimVerdict:
-    conflict = conflicts.smallest_conflict(claim, outcome, deadline.share(2))
+def _impossible_unless_lenient(
+    claim: Reported, strict: Decision, lenient: Decision, deadline: Deadline
+) -> ClaimVerdict:
+    """Rounded figures under one convention are ruled out, but `audit` might pass these."""
+    out_of_time = not deadline.remaining()
+    conflict = conflicts.smallest_conflict(claim, strict, deadline.share(4), settle_runs)
+    if lenient.witness:
+        cause, way_out = wording.way_out(lenient.witness)
+    elif out_of_time:
+        cause, way_out = "time-limit", f"{wording.NOT_LENIENT} {wording.time_advice()}"
+    else:
+        cause, way_out = "rounding" if lenient.exhausted else "convention", wording.NOT_LENIENT
+    return _undecided(claim, cause, f"{wording.why_impossible(claim, conflict)} {way_out}")
+
+
+def _impossible(claim: Reported, decision: Decision, deadline: Deadline) -> ClaimVerdict:
+    conflict = conflicts.smallest_conflict(claim, decision, deadline.share(2))
     others = list(conflicts.other_readings(claim, conflict.figures))
     readings = tuple(
         clause
         for place, (clause, other) in enumerate(others)
         if settle_runs(other, deadline.share(len(others) - place), conflicts.ROUNDS).witness
     )
-    if unpredicted.could_explain(claim, deadline):
-        readings = (unpredicted.READING, *readings)
     reason = wording.why_impossible(claim, conflict)
     if claim.runs > 1 and claim.total:
         unsized = replace(claim, support=None, rows=None, classes=claim.size)
-        if settle_runs(unsized, deadline).verdict != "impossible":
+        if settle_leniently(unsized, deadline).verdict != "impossible":
             reason += f" {wording.EQUAL_RUNS}"
     return amended(
         _result(claim, "impossible", reason, conflict.figures),

@@ -3,6 +3,9 @@
 import time
 from collections.abc import Callable
 
+FREE_SCENARIOS = 20
+"""Short arguments are so quick that this many scenarios get them even with no time left."""
+
 
 class GaveUpError(Exception):
     """One method has used its allowance. Another, or a larger allowance, may still decide."""

@@ -6,11 +6,12 @@ from typing import NamedTuple
 from mlpaudit.claims.reported import Matrix, Reported, Stated
 from mlpaudit.feasibility.scenarios import Term, meanings
 from mlpaudit.feasibility.witness import exact_values, margins_of, prints_as
-from mlpaudit.measures.conventions import CLASS_RULES, UNDEFINED_RULES
-from mlpaudit.measures.options import Convention
+from mlpaudit.measures.conventions import conventions
 
 
 class Rescored(NamedTuple):
+    """A figure's value on the matrix, under the first meaning that agrees, or else the plainest."""
+
     term: Term
     value: Fraction | None
     agrees: bool
@@ -23,11 +24,16 @@ def rescored(claim: Reported, matrix: Matrix) -> dict[Stated, Rescored]:
     """
     margins, found = margins_of(matrix), dict[Stated, Rescored]()
     left = [term for options in meanings(claim) for term in options]
-    for convention in (Convention(u, c) for c in CLASS_RULES for u in UNDEFINED_RULES):
-        terms = [term.under(convention) for term in left]
+    under = Term.exactly_under if claim.lenient else Term.under
+    for convention in conventions(term.measure for term in left):
+        terms = [under(term, convention) for term in left]
         for term, value in zip(terms, exact_values(terms, margins), strict=True):
             agrees = prints_as(term, value)
             if term.stated not in found or agrees > found[term.stated].agrees:
                 found[term.stated] = Rescored(term, value, agrees)
         left = [term for term in left if not found[term.stated].agrees]
     return found
+
+
+def gives_every_figure(claim: Reported, matrix: Matrix) -> bool:
+    return all(figure.agrees for figure in rescored(claim, matrix).values())

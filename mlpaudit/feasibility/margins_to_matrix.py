@@ -1,4 +1,4 @@
-"""From margins back to a whole confusion matrix."""
+"""From margins (each class's support, hits and predicted rows) back to a confusion matrix."""
 
 from itertools import combinations
 
@@ -10,7 +10,11 @@ from mlpaudit.feasibility.scenarios import Margins
 
 
 def are_real(batch: Array) -> Mask:
-    """Margins come from a matrix exactly when Σfp = Σfn = E and each class has fp + fn ≤ E."""
+    """Which of the candidate margins some confusion matrix has.
+
+    With E wrong rows, one does exactly when Σfp = Σfn = E and each class has fp + fn ≤ E, as no
+    row can be both a class's false negative and its false positive.
+    """
     hits = batch[..., 1, :]
     fn, fp = batch[..., 0, :] - hits, batch[..., 2, :] - hits
     errors = fn.sum(-1, keepdims=True)
@@ -21,8 +25,10 @@ def are_real(batch: Array) -> Mask:
 def matrix_of(margins: Margins) -> Matrix:
     """One matrix with these margins.
 
-    Misses and false alarms are laid round a circle in class order, and the alarms are turned
-    just far enough that no class's alarms lie on its own misses.
+    Each of the E wrong rows pairs a false negative (its true class) with a false positive (its
+    answer). Both are listed in class order, and the second list is rotated just far enough that no
+    class is paired with itself. For example, a a b c against a b b c becomes a a b c against
+    b c a b.
     """
     support, hits, predicted = (np.array(part, dtype=np.int64) for part in margins)
     matrix = np.diag(hits)
@@ -39,7 +45,8 @@ def matrix_of(margins: Margins) -> Matrix:
 def is_alone(matrix: Matrix) -> bool:
     """Whether no other matrix has its margins.
 
-    Any other is reached by swapping the answers of two errors, or by reversing a cycle of three.
+    If there is another, one of two moves leads to it: two errors swap their answers (a→b and c→d
+    become a→d and c→b), or a cycle of three errors (a→b, b→c, c→a) is reversed.
     """
     errors = {(i, j) for i, row in enumerate(matrix) for j, n in enumerate(row) if n and i != j}
     return len(errors) <= 2 * len(matrix) and not any(

@@ -1,4 +1,9 @@
-"""Means over runs or folds. Only what survives averaging is applied."""
+"""Figures that are means over runs or folds.
+
+No single matrix has to give them, so only arguments that hold for means can rule them out. Linear
+figures, such as accuracy and recall, are decided in full: their mean is their value on the sum of
+the runs' matrices.
+"""
 
 from dataclasses import replace
 
@@ -39,12 +44,12 @@ def summed(claim: Reported) -> Reported | None:
 def settle_runs(claim: Reported, deadline: Deadline, rounds: int = MOST_ROUNDS) -> Decision:
     """`settle`, for any number of runs.
 
-    A summed matrix can always be dealt out to runs of the given sizes, so it is a witness
+    A summed matrix can always be split into runs of the given sizes, so it is a witness
     when every figure is linear.
     """
-    outcome = settle(claim, deadline, rounds)
-    if claim.runs == 1 or outcome.exhausted or (whole := summed(claim)) is None:
-        return outcome
+    decision = settle(claim, deadline, rounds)
+    if claim.runs == 1 or decision.exhausted or (whole := summed(claim)) is None:
+        return decision
     of_sum = settle(whole, deadline, rounds)
-    speaks_for_all = all(is_linear(stated) for stated in claim.figures if stated.counted)
-    return of_sum if speaks_for_all or of_sum.verdict == "impossible" else outcome
+    all_linear = all(is_linear(stated) for stated in claim.figures if stated.counted)
+    return of_sum if all_linear or of_sum.verdict == "impossible" else decision

@@ -1,37 +1,36 @@
-"""A claim can be read in several ways. Each is a Case: plain bounds on definite measures.
+"""A claim can be read in several ways. Each way is a Scenario: an interval for definite measures.
 
-The claim is possible if one case has a matrix, and impossible only if none has.
+For example, `recall = 0.87` may be any class's recall or any average, with 0/0 treated in any way.
+The claim is possible if one scenario has a matrix, and impossible only if none has.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import product
-from math import lcm
 from typing import NamedTuple
 
-import numpy as np
-
 from mlpaudit.claims.figures import Figure
+from mlpaudit.claims.mixups import listed_lookalikes
 from mlpaudit.claims.reported import Reported, Stated
-from mlpaudit.counts.class_counts import ClassCounts, Classes
-from mlpaudit.measures.options import Convention, Options, Undefined
+from mlpaudit.counts.class_counts import Classes
+from mlpaudit.measures.averaging import FILLS
+from mlpaudit.measures.conventions import conventions
+from mlpaudit.measures.options import Convention, Options
 from mlpaudit.measures.registry import AVERAGES, Measure, registry
+from mlpaudit.measures.traits import is_always_defined, is_undefined_as_a_whole
 
 FLOAT_NOISE = Fraction(1, 2**21)
 """Float32 arithmetic can carry a value this far across a rounding boundary."""
 
-AGREEMENTS = ("mcc", "kappa")
-
-_ALWAYS_DEFINED = {"accuracy", "error_rate", "class_accuracy", "kappa", "fscore", "jaccard"}
-_ALWAYS_DEFINED |= {"recall", "specificity", "fpr", "fnr", "gmean"}
-"""The families with no 0/0 while every class has true rows."""
+PLAIN = Convention("zero", "declared")
+"""The simplest convention to solve under, as every class counts and every value is defined."""
 
 
 @dataclass(frozen=True, eq=False)
 class Term:
-    """One figure under one reading."""
+    """One printed figure, taken as one definite measure under one convention."""
 
     stated: Stated
     figure: Figure
@@ -42,11 +41,12 @@ class Term:
 
     @cached_property
     def low(self) -> Fraction:
-        return self.figure.low - self._noise
+        """The least value that could print as the figure, allowing for floating-point error."""
+        return min(self.figure.low, self.figure.value - self.figure.rounding - self._noise)
 
     @cached_property
     def high(self) -> Fraction:
-        return self.figure.high + self._noise
+        return max(self.figure.high, self.figure.value + self.figure.rounding + self._noise)
 
     @property
     def _noise(self) -> Fraction:
@@ -55,19 +55,29 @@ class Term:
     @property
     def fill(self) -> int | None:
         """What 0/0 counts as."""
-        return {"zero": 0, "one": 1}.get(self.options.undefined)
+        return FILLS.get(self.options.undefined)
 
     def under(self, convention: Convention) -> "Term":
+        """Under a convention, but for what its name fixes, as `balanced_accuracy` does classes."""
         return replace(self, options=self.stated.reference.options(Options().under(convention)))
 
-    def loosened(self) -> "Term":
-        """MCC and kappa take whichever fill suits them.
+    def exactly_under(self, convention: Convention) -> "Term":
+        """Under a convention, whatever its name fixes."""
+        return replace(self, options=self.options.under(convention))
 
-        Their 0/0 is no class's: scikit-learn's MCC is then 0, whatever `zero_division` says.
+    def with_fitting_fill(self) -> "Term":
+        """With 0/0 counted as 1 if the figure could be 1, and otherwise as 0."""
+        classes = self.options.convention().classes
+        return self.exactly_under(Convention("one" if self.high >= 1 else "zero", classes))
+
+    def with_own_fill(self) -> "Term":
+        """MCC and kappa count their 0/0 as whichever fits, under any convention for classes.
+
+        Their 0/0 belongs to no class: scikit-learn's MCC is then 0, whatever `zero_division` says.
         """
-        if self.measure.id not in AGREEMENTS:
+        if not is_undefined_as_a_whole(self.measure, self.options.beta):
             return self
-        return self.under(Convention("one" if self.high >= 1 else "zero", "declared"))
+        return self.exactly_under(PLAIN).with_fitting_fill()
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,9 +89,14 @@ class Scenario:
     size: int
     convention: Convention
     degenerate: bool = False
-    """Only matrices with an empty row or column are left: another case covers the rest."""
+    """Only matrices with an empty row or column need be searched.
+
+    On any other matrix all conventions agree, so the scenario under PLAIN covers it.
+    """
     errors: tuple[int, int] = (0, 0)
     """The fewest and the most wrong rows, once the identities have been applied."""
+    alternatives: tuple[tuple[Term, ...], ...] = ()
+    """Further figures, each under several conventions, of which the matrix must meet one."""
 
     @property
     def rows(self) -> int:
@@ -105,46 +120,58 @@ class Margins(NamedTuple):
 
 
 def has_every_class(claim: Reported) -> bool:
+    """Whether every class is known to have true rows."""
     return claim.support is not None and min(claim.support) > 0
 
 
 def scenarios_of(claim: Reported) -> Iterator[Scenario]:
-    """Every reading under every usual convention, the likeliest first."""
-    for terms in _readings(claim):
-        for size, convention, degenerate in _frames(claim, terms):
-            settled = tuple(_under(term, convention, claim) for term in terms)
-            yield Scenario(claim, settled, size, convention, degenerate, (0, claim.total or 0))
+    """Every reading of the names, with all figures under one convention. The likeliest is first."""
+    has_empty_row = claim.support is not None and not has_every_class(claim)
+    for terms in readings_of(claim):
+        for convention in conventions_for(claim, terms):
+            # Where every class has true rows, the classes that a name fixes are all of them too.
+            under = Term.exactly_under if has_every_class(claim) else Term.under
+            settled = tuple(under(term, convention).with_own_fill() for term in terms)
+            degenerate = convention != PLAIN and not has_empty_row
+            # Other rules ignore a class with no rows, so the largest size covers the smaller ones.
+            for size in (
+                sizes_of(claim, terms) if convention.classes == "declared" else [claim.size]
+            ):
+                yield Scenario(claim, settled, size, convention, degenerate, (0, claim.total or 0))
 
 
-def _under(term: Term, convention: Convention, claim: Reported) -> Term:
-    term = term.under(convention)
-    if term.measure.id in AGREEMENTS:
-        return term.loosened()
-    if has_every_class(claim) and term.options.classes != convention.classes:
-        return replace(term, options=term.options.under(convention))  # the rules all agree
-    return term
+def conventions_for(claim: Reported, terms: Sequence[Term]) -> list[Convention]:
+    """The conventions that can differ on these terms, with PLAIN first.
+
+    `strict` is left out, as any value that it defines is the same under `zero`.
+    """
+    classes: tuple[Classes, ...] = ("declared", "seen", "truth")
+    averages = [term.measure for term in terms if term.index is None]
+    listed = conventions(
+        averages,
+        undefined=("zero", "skip", "one"),
+        classes=classes[:1] if has_every_class(claim) else classes,
+    )
+    if has_every_class(claim) and all(is_always_defined(t.measure, t.options.beta) for t in terms):
+        return [rules for rules in listed if rules == PLAIN or rules.f_needs != PLAIN.f_needs]
+    return sorted(
+        listed, key=lambda rules: (rules.f_needs != PLAIN.f_needs, rules.undefined != "zero")
+    )
 
 
-def _frames(claim: Reported, terms: Sequence[Term]) -> Iterator[tuple[int, Convention, bool]]:
-    """`strict` is left out, as whatever it defines has the same value under `zero`."""
-    fills: tuple[Undefined, ...] = ("zero", "skip", "one")
-    rules: tuple[Classes, ...] = ("declared", "seen", "truth")
-    if has_every_class(claim):
-        rules = ("declared",)
-        if all(t.measure.family in _ALWAYS_DEFINED or t.measure.scope == "micro" for t in terms):
-            fills = ("zero",)
+def sizes_of(claim: Reported, terms: Sequence[Term]) -> range:
+    """The numbers of classes to try, largest first. `classes = 4` alone means at most four."""
     fewest = claim.size
     if not claim.support and not claim.labels:
         fewest = max([2, *(term.index + 1 for term in terms if term.index is not None)])
-    has_empty_row = claim.support is not None and not has_every_class(claim)
-    for fill, rule in product(fills, rules):
-        degenerate = (fill, rule) != ("zero", "declared") and not has_empty_row
-        for size in range(claim.size, fewest - 1, -1) if rule == "declared" else [claim.size]:
-            yield size, Convention(fill, rule), degenerate
+    return range(claim.size, fewest - 1, -1)
 
 
-def _readings(claim: Reported) -> Iterator[tuple[Term, ...]]:
-    """Those that take every bare name the same way come first."""
+def readings_of(claim: Reported) -> Iterator[tuple[Term, ...]]:
+    """Each way to give every figure one of its meanings.
+
+    Those that take all bare names alike, such as all of class 1 or all macro, come first.
+    """
     choices = meanings(claim)
     alike = dict.fromkeys(
         tuple(options[min(place, len(options) - 1)] for options in choices)
@@ -158,7 +185,13 @@ def meanings(claim: Reported) -> list[list[Term]]:
     """For each figure that a matrix determines, everything that it may mean."""
     return [
         [
-            Term(stated, figure, measure, stated.reference.options(Options()), index)
+            Term(
+                stated,
+                figure.or_truncated() if claim.lenient else figure,
+                measure,
+                stated.reference.options(Options()),
+                index,
+            )
             for figure in scales(stated.figure, claim)
             for measure, index in _measures(stated, claim)
         ]
@@ -168,7 +201,7 @@ def meanings(claim: Reported) -> list[list[Term]]:
 
 
 def scales(figure: Figure, claim: Reported) -> list[Figure]:
-    """Beside `98.5`, the figure `0.8` may be a percentage too."""
+    """The figure, and beside one such as `98.5`, the same figure as a percentage: 0.8 as 0.8%."""
     if figure.percent or not claim.has_unsigned_percentages:
         return [figure]
     value, step, noise = figure.value / 100, figure.step / 100, figure.noise / 100
@@ -176,10 +209,16 @@ def scales(figure: Figure, claim: Reported) -> list[Figure]:
 
 
 def _measures(stated: Stated, claim: Reported) -> list[tuple[Measure, int | None]]:
+    """The measures that a figure's name may mean, each with its class if it has one."""
     reference, known = stated.reference, registry()
     measure, label = reference.measure, reference.label or claim.positive
     if measure.scope != "class":
-        return [(measure, None), *[(known["fscore_of_macro"], None)] * reference.ambiguous]
+        others = (
+            known[row.actual]
+            for row in listed_lookalikes(measure.id)
+            if row.is_honest(reference, bare=False)
+        )
+        return [(meant, None) for meant in (measure, *others)]
     if label is not None:
         return [(measure, claim.places[label])]
     averages = [f"{measure.family}_{scope}" for scope in AVERAGES] + [f"{measure.family}_of_macro"]
@@ -187,19 +226,3 @@ def _measures(stated: Stated, claim: Reported) -> list[tuple[Measure, int | None
         *((measure, index) for index in reversed(range(claim.size))),
         *((known[name], None) for name in averages if name in known),
     ]
-
-
-@cache
-def linear_form(measure: Measure, beta: float) -> tuple[tuple[int, ...], tuple[int, ...]] | None:
-    """A per-class formula's top and bottom as whole multiples of tp, fp, fn and tn, if they are."""
-    if measure.scope == "overall":
-        return None
-    probe = (2, 3, 5, 7)
-    counts = np.column_stack([np.eye(4, dtype=int), probe]).astype(object)
-    parameters = dict.fromkeys(measure.parameters, Fraction(str(beta)))
-    ratio = measure.formula(ClassCounts(*counts), **parameters)
-    if ratio.root or any(np.dot(side[:4], probe) != side[4] for side in ratio[:2]):
-        return None
-    scale = lcm(*(Fraction(x).denominator for side in ratio[:2] for x in side))
-    top, bottom = (tuple(int(x * scale) for x in side[:4]) for side in ratio[:2])
-    return top, bottom

@@ -1,22 +1,26 @@
-"""From cheap to dear: arguments, enumeration, local search and CP-SAT, in rounds of rising effort.
+"""Decide a claim by trying the methods on each of its scenarios, cheapest first.
 
-Effort is counted in work done, not in seconds, so the time limit only ever cuts a search short.
+Short arguments rule out what they can. The scenarios that are left go through enumeration, local
+search and CP-SAT in rounds, each with a larger budget, so that a hard one does not hold up an easy
+one. Budgets count work and not seconds, so the time limit never changes a verdict that is reached.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from itertools import islice
 
 import numpy as np
 
 from mlpaudit.claims.reported import Reported
-from mlpaudit.feasibility.deadline import Deadline, GaveUpError, OutOfTimeError
+from mlpaudit.feasibility.deadline import FREE_SCENARIOS, Deadline, GaveUpError, OutOfTimeError
 from mlpaudit.feasibility.document import Verdict
 from mlpaudit.feasibility.margins_to_matrix import are_real, matrix_of
 from mlpaudit.feasibility.methods import cp_sat, enumeration, identities, local_search
 from mlpaudit.feasibility.methods.bounds import Argument, argument_against
-from mlpaudit.feasibility.scenarios import Margins, Scenario, scenarios_of
+from mlpaudit.feasibility.mixed_conventions import mixed_scenarios
+from mlpaudit.feasibility.scenarios import Margins, Scenario, Term, scenarios_of
 from mlpaudit.feasibility.witness import (
     Witness,
     exact_values,
@@ -26,59 +30,69 @@ from mlpaudit.feasibility.witness import (
 )
 
 MOST_ROUNDS = 60
-_MOST_CASES = 50_000
+_MOST_SCENARIOS = 50_000
 
 
 @dataclass
 class Decision:
+    """What the search found."""
+
     witness: Witness | None = None
     near_miss: bool = False
     """Some matrix gives the figures only with floating-point error."""
     arguments: list[tuple[Scenario, Argument]] = field(default_factory=list)
     methods: set[str] = field(default_factory=set)
-    """The searches that ruled out the cases which no argument did."""
+    """The searches that ruled out the scenarios which no argument did."""
     exhausted: bool = False
+    """No scenario is left to search."""
+    lenient: "Decision | None" = None
+    """The second search, if this one ruled the figures out. See leniency.py."""
 
     @property
     def verdict(self) -> Verdict:
         if self.witness:
             return "possible"
+        if self.lenient and self.lenient.verdict != "impossible":
+            return "undecided"
         return "impossible" if self.exhausted and not self.near_miss else "undecided"
 
 
 def settle(claim: Reported, deadline: Deadline, rounds: int = MOST_ROUNDS) -> Decision:
     """Look for a matrix of one run. With 0 rounds, or for means, only arguments are tried."""
-    outcome, every = Decision(), scenarios_of(claim)
-    scenarios: Iterator[Scenario] = unrefuted(islice(every, _MOST_CASES), outcome, deadline)
+    decision, every = (
+        Decision(),
+        mixed_scenarios(claim, deadline) if claim.lenient else scenarios_of(claim),
+    )
+    scenarios: Iterator[Scenario] = unrefuted(islice(every, _MOST_SCENARIOS), decision, deadline)
     with suppress(OutOfTimeError):
         for level in range(rounds if claim.total and claim.runs == 1 else 0):
             left = []
             for scenario in scenarios:
-                if not _work_on(scenario, level, outcome, deadline):
+                if not _search_round(scenario, level, decision, deadline):
                     left.append(scenario)
-                if outcome.witness:
-                    return outcome
+                if decision.witness:
+                    return decision
             scenarios = iter(left)
-        outcome.exhausted = next(scenarios, None) is None and next(every, None) is None
-    return outcome
+        decision.exhausted = next(scenarios, None) is None and next(every, None) is None
+    return decision
 
 
 def unrefuted(
-    scenarios: Iterator[Scenario], outcome: Decision, deadline: Deadline
+    scenarios: Iterator[Scenario], decision: Decision, deadline: Deadline
 ) -> Iterator[Scenario]:
-    """The cases that no argument rules out, each with the number of errors that it allows."""
+    """The scenarios that no argument rules out, each with the number of errors that it allows."""
     for place, scenario in enumerate(scenarios):
-        if place >= 12:  # a plain argument needs no time, so it is given even without any
+        if place >= FREE_SCENARIOS:
             deadline.check()
         if argument := argument_against(scenario):
-            outcome.arguments.append((scenario, argument))
+            decision.arguments.append((scenario, argument))
         elif errors := identities.allowed_errors(scenario):
             wrong = errors.counts(scenario.rows)
             yield replace(scenario, errors=(wrong.start, wrong.stop - 1))
 
 
-def _work_on(scenario: Scenario, level: int, outcome: Decision, deadline: Deadline) -> bool:
-    """One round on one case. Says whether the case is closed."""
+def _search_round(scenario: Scenario, level: int, decision: Decision, deadline: Deadline) -> bool:
+    """Give one scenario one round. True if it now has a witness or is ruled out."""
     deadline.check()
     nodes = 40_000 * 8 ** min(level, 2) * 3 ** max(level - 2, 0)
     methods = {
@@ -90,20 +104,28 @@ def _work_on(scenario: Scenario, level: int, outcome: Decision, deadline: Deadli
     for name, candidates in methods.items():
         with suppress(GaveUpError):
             for margins in candidates:
-                if _examine(scenario, margins, outcome):
+                if _examine(scenario, margins, decision):
                     return True
                 deadline.check()
-            outcome.methods.add(name)
+            decision.methods.add(name)
             return True
     return False
 
 
-def _examine(scenario: Scenario, margins: Margins, outcome: Decision) -> bool:
+def _examine(scenario: Scenario, margins: Margins, decision: Decision) -> bool:
     """Score a candidate exactly, and say whether it is a witness."""
     if not are_real(np.array(margins)):
         return False
-    values = exact_values(scenario.terms, margins)
-    if all(map(prints_as, scenario.terms, values)):
-        outcome.witness = witness_of(scenario, matrix_of(margins))
-    outcome.near_miss |= all(map(nearly_prints_as, scenario.terms, values))
-    return outcome.witness is not None
+    figures = [*((term,) for term in scenario.terms), *scenario.alternatives]
+    terms = [term for figure in figures for term in figure]
+    values = dict(zip(terms, exact_values(terms, margins), strict=True))
+
+    def chosen(fits: Callable[[Term, Fraction | None], bool]) -> list[Term]:
+        """For each figure its first term that fits, or nothing if some figure has none."""
+        each = [[term for term in figure if fits(term, values[term])] for figure in figures]
+        return [fitting[0] for fitting in each] if all(each) else []
+
+    if exact := chosen(prints_as):
+        decision.witness = witness_of(exact, matrix_of(margins))
+    decision.near_miss |= bool(chosen(nearly_prints_as))
+    return decision.witness is not None

@@ -1,4 +1,7 @@
-"""Candidates are scored by the registry: in floats to sift them, then exactly."""
+"""Check candidate matrices against the figures: many at once in floats, then one exactly.
+
+A matrix that gives every figure is a witness: it proves that the claim is possible.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -11,7 +14,7 @@ from mlpaudit.claims.reported import Matrix
 from mlpaudit.counts.class_counts import Array, ClassCounts, Mask
 from mlpaudit.feasibility.scenarios import Margins, Scenario, Term
 from mlpaudit.measures.averaging import Evaluation, evaluate
-from mlpaudit.measures.conventions import CLASS_RULES, UNDEFINED_RULES
+from mlpaudit.measures.conventions import conventions
 from mlpaudit.measures.options import Convention, Options
 from mlpaudit.measures.ratio import ROOT_TOLERANCE
 
@@ -30,15 +33,17 @@ def values_of(terms: Sequence[Term], counts: ClassCounts) -> Iterator[tuple[Arra
         yield known[key].value[place], known[key].defined[place]
 
 
-def sifted(terms: Sequence[Term], batch: Array) -> Array:
-    """The candidates that meet every term. A batch's axes are candidate, margin and class."""
-    for term in terms:
+def sifted(scenario: Scenario, batch: Array) -> Array:
+    """The candidates that meet every figure. A batch's axes are candidate, margin and class."""
+    for terms in (*((term,) for term in scenario.terms), *scenario.alternatives):
         if not len(batch):
             break
         counts = ClassCounts.from_margins(batch[:, 1], batch[:, 0], batch[:, 2])
-        value, defined = next(values_of([term], counts))
-        low, high = float(term.low) - SIFTING_SLACK, float(term.high) + SIFTING_SLACK
-        batch = batch[defined & (value >= low) & (value <= high)]
+        meets = np.zeros(len(batch), dtype=bool)
+        for term, (value, defined) in zip(terms, values_of(terms, counts), strict=True):
+            low, high = float(term.low) - SIFTING_SLACK, float(term.high) + SIFTING_SLACK
+            meets |= defined & (value >= low) & (value <= high)
+        batch = batch[meets]
     return batch
 
 
@@ -70,21 +75,27 @@ class Witness:
     """A matrix that gives every figure, in exact arithmetic."""
 
     matrix: Matrix
-    convention: Convention
+    convention: Convention | None
+    """None where the figures need different ones."""
     terms: tuple[Term, ...]
     values: tuple[Fraction, ...]
 
 
-def witness_of(scenario: Scenario, matrix: Matrix) -> Witness | None:
-    """Score the matrix itself, under the plainest convention that gives the figures."""
+def witness_of(terms: Sequence[Term], matrix: Matrix) -> Witness | None:
+    """Score the matrix itself, under the most usual convention that gives all the figures.
+
+    Failing that, each term keeps the convention that it came with.
+    """
     margins = margins_of(matrix)
-    for loose, classes, undefined in product((False, True), CLASS_RULES, UNDEFINED_RULES):
-        convention = Convention(undefined, classes)
-        terms = tuple(term.under(convention) for term in scenario.terms)
-        terms = tuple(term.loosened() for term in terms) if loose else terms
-        values = exact_values(terms, margins)
-        if all(map(prints_as, terms, values)):
-            return Witness(
-                matrix, convention, terms, tuple(value or Fraction() for value in values)
-            )
+
+    def ways() -> Iterator[tuple[Convention | None, tuple[Term, ...]]]:
+        for own_fills, shared in product((False, True), conventions(t.measure for t in terms)):
+            each = (term.under(shared) for term in terms)
+            yield shared, tuple(term.with_own_fill() if own_fills else term for term in each)
+        yield None, tuple(terms)
+
+    for convention, read_as in ways():
+        values = exact_values(read_as, margins)
+        if all(map(prints_as, read_as, values)):
+            return Witness(matrix, convention, read_as, tuple(v or Fraction() for v in values))
     return None

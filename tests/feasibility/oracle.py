@@ -7,6 +7,8 @@ from math import sqrt
 from mlpaudit.claims.reported import Reported, stated
 
 CONVENTIONS = list(product(["strict", "zero", "one", "skip"], ["seen", "truth", "declared"]))
+CONVENTIONS += [("skip", classes, True) for classes in ("seen", "truth", "declared")]
+"""A third part that is True leaves F undefined wherever precision or recall is."""
 FAMILIES = ["precision", "recall", "specificity", "fscore", "npv", "fpr", "fnr", "jaccard", "gmean"]
 OVERALL = ["accuracy", "error_rate", "average_accuracy", "fscore_of_macro", "mcc", "kappa"]
 ALIASES = ["f1_macro", "f2_macro", "balanced_accuracy"]
@@ -58,11 +60,13 @@ def filled(value, undefined):
     return {"zero": 0, "one": 1}.get(undefined) if value is None else value
 
 
-def average(family, scope, counts, undefined, classes, beta=1):
+def average(family, scope, counts, undefined, classes, f_needs_both=False, beta=1):
     present = {"seen": lambda c: sum(c[:3]), "truth": lambda c: c[0] + c[2], "declared": sum}
     kept = list(filter(present[classes], counts))
     if scope == "micro":
         return filled(own(family, *map(sum, zip(*kept, strict=True)), beta), undefined)
+    if f_needs_both and family == "fscore":
+        kept = [c for c in kept if c[0] + c[1] and c[0] + c[2]]
     pairs = [
         (filled(own(family, *c, beta), undefined), c[0] + c[2] if scope == "weighted" else 1)
         for c in kept
@@ -87,7 +91,7 @@ def agreement(name, counts):
     return top / bottom if bottom else None
 
 
-def value(name, counts, undefined="strict", classes="seen"):
+def value(name, counts, undefined="strict", classes="seen", f_needs_both=False):
     if "[" in name:
         family, index = name[:-1].split("[")
         return filled(own(family, *counts[int(index)]), undefined)
@@ -101,9 +105,9 @@ def value(name, counts, undefined="strict", classes="seen"):
     if name == "balanced_accuracy":
         return average("recall", "macro", counts, undefined, "truth")
     if name in ("f1_macro", "f2_macro"):
-        return average("fscore", "macro", counts, undefined, classes, int(name[1]))
+        return average("fscore", "macro", counts, undefined, classes, f_needs_both, int(name[1]))
     family, scope = name.replace("average_accuracy", "accuracy_macro").split("_")
-    return average(family, scope, counts, undefined, classes)
+    return average(family, scope, counts, undefined, classes, f_needs_both)
 
 
 def readings(name, counts, convention):
@@ -127,17 +131,48 @@ def gives(scores, counts, convention):
     )
 
 
-def is_possible(scores, support=None, classes=None, rows=None):
+def gives_leniently(scores, counts):
+    """Each figure under any convention, rounded or truncated."""
+
+    def fits(text, found):
+        figure, step = float(text), 1 / 10 ** len(text.partition(".")[2])
+        beyond = (found - figure) * (-1 if figure < 0 else 1)
+        return -step / 2 - 1e-12 <= beyond < step - 1e-12
+
+    return all(
+        any(
+            found is not None and fits(text, found)
+            for convention in conventions_on(counts)
+            for found in readings(
+                name.replace("balanced_accuracy", "recall_macro"), counts, convention
+            )
+        )
+        for name, text in scores.items()
+    )
+
+
+def every_count(scores, support=None, classes=None, rows=None):
     fewest = max([2, *(int(name[-2]) + 1 for name in scores if "[" in name)])
     supports = [tuple(support)] if support else []
     for size in range(fewest, classes + 1) if not support else ():
         supports += compositions(rows, size)
+    return (counts for sizes in supports for counts in all_counts(sizes))
+
+
+def is_possible(scores, **shape):
     return any(
         gives(scores, counts, convention)
-        for sizes in supports
-        for counts in all_counts(sizes)
-        for convention in (CONVENTIONS if has_empty_margin(counts) else CONVENTIONS[:1])
+        for counts in every_count(scores, **shape)
+        for convention in conventions_on(counts)
     )
+
+
+def is_leniently_possible(scores, **shape):
+    return any(gives_leniently(scores, counts) for counts in every_count(scores, **shape))
+
+
+def conventions_on(counts):
+    return CONVENTIONS if has_empty_margin(counts) else CONVENTIONS[:1]
 
 
 def has_empty_margin(counts):

@@ -1,5 +1,4 @@
-from mlpaudit.feasibility.scenarios import linear_form, meanings, scenarios_of
-from mlpaudit.measures.registry import registry
+from mlpaudit.feasibility.scenarios import meanings, scenarios_of
 from tests.feasibility.oracle import claim
 
 
@@ -28,9 +27,3 @@ def test_what_a_name_may_mean():
     assert meant("f1_macro") == [("fscore_macro", None), ("fscore_of_macro", None)]
     assert meant("sensitivity", positive="0") == [("recall", 0)]
     assert len(meant("sensitivity")) == 2 + 3
-
-
-def test_linear_forms_are_read_from_the_formulas():
-    # F with β = 1/2 is 5·tp / (5·tp + 4·fp + fn).
-    assert linear_form(registry()["fscore"], 0.5) == ((5, 0, 0, 0), (5, 4, 1, 0))
-    assert linear_form(registry()["gmean"], 1.0) is None

@@ -18,7 +18,8 @@ def assert_equals_brute_force(random):
     expected = "possible" if oracle.is_possible(scores, **shape) else "impossible"
     assert outcome.verdict == expected, (scores, shape)
     if witness := outcome.witness:
-        convention = witness.convention.undefined, witness.convention.classes
+        rules = witness.convention
+        convention = rules.undefined, rules.classes, rules.f_needs != "any-row"
         assert oracle.gives(scores, oracle.counts_of(witness.matrix), convention)
         assert min(map(min, witness.matrix)) >= 0
         sums = tuple(map(sum, witness.matrix))
@@ -36,7 +37,7 @@ def test_the_solver_alone_equals_brute_force(monkeypatch):
     pytest.importorskip("ortools")
     monkeypatch.setattr(enumeration, "MOST_CLASSES_ENUMERATED", 0)
     monkeypatch.setattr("mlpaudit.feasibility.methods.local_search.MOST_CLASSES_SEARCHED", 0)
-    monkeypatch.setattr("mlpaudit.feasibility.strategy.argument_against", lambda case: None)
+    monkeypatch.setattr("mlpaudit.feasibility.strategy.argument_against", lambda scenario: None)
     random = Random(2)
     verdicts = {assert_equals_brute_force(random) for _ in range(60 * SAMPLES)}
     assert verdicts == {"possible", "impossible"}

@@ -6,42 +6,53 @@ from fractions import Fraction
 from itertools import chain, combinations, islice
 from typing import NamedTuple
 
-from mlpaudit.claims.figures import Figure
+from mlpaudit.claims.mixups import listed_lookalikes, mixups
 from mlpaudit.claims.reported import MOST_CLASSES_CLAIMED, Reported, Stated
 from mlpaudit.feasibility.deadline import Deadline
-from mlpaudit.feasibility.means_over_runs import settle_runs
+from mlpaudit.feasibility.leniency import settle_leniently
 from mlpaudit.feasibility.strategy import Decision
 from mlpaudit.measures.registry import registry
 
 ROUNDS = 3
-"""The effort for each part or variant of a claim."""
+"""The rounds of search for each subset of the figures, and for each other reading."""
 _MOST_SUBSETS = 200
 
 
 class Conflict(NamedTuple):
+    """Figures that cannot all be true."""
+
     figures: tuple[Stated, ...]
-    outcome: Decision
-    """Of those figures alone."""
+    decision: Decision
+    """The search that ruled out those figures alone."""
     smallest: bool = False
     """Every smaller set was shown to have a matrix."""
 
 
-def smallest_conflict(claim: Reported, outcome: Decision, deadline: Deadline) -> Conflict:
-    """Drop figures while the rest stay impossible, then try every set that is smaller still."""
+def smallest_conflict(
+    claim: Reported,
+    decision: Decision,
+    deadline: Deadline,
+    settle: Callable[[Reported, Deadline, int], Decision] = settle_leniently,
+) -> Conflict:
+    """A smallest set of the figures that is impossible by itself.
+
+    A deletion filter drops each figure that the conflict can do without. Then every set of fewer
+    figures is tried, as one of them may hold a different conflict.
+    """
     figures = tuple(stated for stated in claim.figures if stated.counted)
     tried: dict[tuple[Stated, ...], Decision] = {}
-    best = Conflict(figures, outcome)
+    best = Conflict(figures, decision)
 
     def verdict(subset: tuple[Stated, ...]) -> str:
         nonlocal best
         if subset not in tried:
-            tried[subset] = settle_runs(claim.only(subset), deadline, ROUNDS)
+            tried[subset] = settle(claim.only(subset), deadline, ROUNDS)
         if tried[subset].verdict == "impossible":
             best = Conflict(subset, tried[subset])
         return tried[subset].verdict
 
-    argued = {stated for _, argument in outcome.arguments for stated in argument.figures}
-    if argued and not outcome.methods:
+    argued = {stated for _, argument in decision.arguments for stated in argument.figures}
+    if argued and not decision.methods:
         verdict(tuple(stated for stated in figures if stated in argued))
     for stated in reversed(best.figures):
         if len(best.figures) > 1 and deadline.remaining():
@@ -51,20 +62,20 @@ def smallest_conflict(claim: Reported, outcome: Decision, deadline: Deadline) ->
     for subset in islice(smaller, _MOST_SUBSETS):
         if not deadline.remaining():
             return best
-        if (found := verdict(subset)) == "impossible":
+        if verdict(subset) == "impossible":
             return best._replace(smallest=certain)
-        certain &= found == "possible"
+        certain &= bool((tried[subset].lenient or tried[subset]).witness)
     return best._replace(smallest=certain and next(smaller, None) is None)
 
 
 def other_readings(claim: Reported, conflict: Sequence[Stated]) -> Iterator[tuple[str, Reported]]:
-    """Honest slips, each as a clause after "if", with the claim as it would then be."""
-    yield "the figures were truncated, not rounded", _redrawn(claim, _truncated)
-    yield "the figures were rounded twice", _redrawn(claim, _rounded_twice)
+    """Mix-ups to try, each as words that can follow "if", with the claim as it would then be."""
+    yield "the figures were rounded twice", _rounded_twice(claim)
     for stated in conflict[:8]:
-        if twin := _CONFUSED.get(stated.reference.measure.id):
-            yield f"{stated.name} means {twin}", _renamed(claim, {stated: twin})
-    for was, meant in (("macro", "weighted"), ("weighted", "macro"), ("macro", "micro")):
+        for row in listed_lookalikes(stated.reference.measure.id):
+            if stated.counted:
+                yield f"{stated.name} means {row.actual}", _renamed(claim, {stated: row.actual})
+    for was, meant in ((was, row.scope) for row in mixups().average for was in row.headed):
         others = {
             stated: other
             for stated in claim.figures
@@ -81,14 +92,6 @@ def other_readings(claim: Reported, conflict: Sequence[Stated]) -> Iterator[tupl
         yield "one more class was predicted but has no true rows", _with_extra_class(claim)
 
 
-_CONFUSED = {
-    "fscore_macro": "fscore_of_macro",
-    "fscore_of_macro": "fscore_macro",
-    "accuracy": "average_accuracy",
-    "average_accuracy": "accuracy",
-}
-
-
 def _renamed(claim: Reported, others: dict[Stated, str]) -> Reported:
     return claim.only(
         replace(s, reference=replace(s.reference, measure=registry()[others[s]], ambiguous=False))
@@ -98,17 +101,12 @@ def _renamed(claim: Reported, others: dict[Stated, str]) -> Reported:
     )
 
 
-def _redrawn(claim: Reported, change: Callable[[Figure], Figure]) -> Reported:
-    return claim.only(replace(stated, figure=change(stated.figure)) for stated in claim.figures)
-
-
-def _truncated(figure: Figure) -> Figure:
-    step = figure.step * (1 - Fraction(1, 10**9))  # the far end prints as the next figure
-    return replace(figure, value=figure.value + step / (-2 if figure.value < 0 else 2), step=step)
-
-
-def _rounded_twice(figure: Figure) -> Figure:
-    return replace(figure, step=figure.step * Fraction(11, 10))
+def _rounded_twice(claim: Reported) -> Reported:
+    """0.4545 becomes 0.455 and then 0.46, so each figure's interval is a tenth wider."""
+    return claim.only(
+        replace(s, figure=replace(s.figure, step=s.figure.step * Fraction(11, 10)))
+        for s in claim.figures
+    )
 
 
 def _with_extra_class(claim: Reported) -> Reported:

@@ -23,21 +23,23 @@ from mlpaudit.words import counted, percent, quoted
 
 HEADLINES = ("accuracy", "recall_macro", "precision_macro", "fscore_macro", "mcc")
 _SURVEY_NODES = 1_000_000
-_MOST_CASES = 300
+_MOST_SCENARIOS = 300
 
 Ranges = dict[str, tuple[float, float]]
 
 
 @dataclass
 class Survey:
-    """All the matrices that fit, as far as they can be gone through."""
+    """What is known of all the matrices that give the figures."""
 
     scenarios: list[Scenario] = field(default_factory=list)
     """Those that no argument rules out."""
     ranges: Ranges = field(default_factory=dict)
+    """The least and the most that each headline measure can be."""
     margins: set[bytes] = field(default_factory=set)
-    """A few of the distinct margins."""
+    """A few of their distinct margins, which is enough to tell whether there are several."""
     complete: bool = False
+    """Every matrix was listed, so the ranges are exact."""
 
     def include(self, name: str, low: float, high: float) -> None:
         before = self.ranges.get(name, (low, high))
@@ -49,9 +51,9 @@ def surveyed(claim: Reported, deadline: Deadline) -> Survey:
     survey = Survey()
     with suppress(OutOfTimeError):
         survey.scenarios = list(
-            islice(unrefuted(scenarios_of(claim), Decision(), deadline), _MOST_CASES)
+            islice(unrefuted(scenarios_of(claim), Decision(), deadline), _MOST_SCENARIOS)
         )
-    if len(survey.scenarios) in (0, _MOST_CASES):
+    if len(survey.scenarios) in (0, _MOST_SCENARIOS):
         return survey
     if claim.total and claim.runs == 1:
         allowance = enumeration.Allowance(_SURVEY_NODES, deadline)
@@ -80,7 +82,7 @@ def _include_batch(survey: Survey, scenario: Scenario, batch: Array) -> None:
 
 
 def unreported(claim: Reported, ranges: Ranges) -> Ranges:
-    """The ranges that are news."""
+    """The ranges of the measures that were not reported, unless they are the full range."""
     reported = {stated.reference.measure.id for stated in claim.figures}
     return {
         name: ends
@@ -108,14 +110,14 @@ def class_count(claim: Reported) -> tuple[Span, str] | None:
 
 
 def on_accuracy(claim: Reported, survey: Survey) -> Iterator[str]:
-    """What Eq. 14 means in rows, and how a constant guess would compare."""
+    """Sentences on the plain accuracy behind an average accuracy, and on a constant guess."""
     for scenario in survey.scenarios[:1] if claim.size > 2 else ():
-        yield from _on_eq_14(scenario)
+        yield from _on_average_accuracy(scenario)
     if (right := survey.ranges.get("accuracy", (0.0, 1.0))) != (0, 1):
         yield from _on_guessing(claim, *right)
 
 
-def _on_eq_14(scenario: Scenario) -> Iterator[str]:
+def _on_average_accuracy(scenario: Scenario) -> Iterator[str]:
     errors = identities.allowed_errors(scenario)
     for term in identities.bound_by_errors(scenario):
         if errors and term.measure.id == "average_accuracy":

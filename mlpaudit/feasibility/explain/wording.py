@@ -10,6 +10,8 @@ from mlpaudit.feasibility.methods.bounds import argument_against, class_count_ar
 from mlpaudit.feasibility.scenarios import Scenario, Term, scenarios_of
 from mlpaudit.feasibility.strategy import Decision
 from mlpaudit.feasibility.witness import Witness
+from mlpaudit.measures.conventions import departures
+from mlpaudit.measures.options import Convention
 from mlpaudit.words import amount, counted, joined
 
 NOT_PROOF = "Possible is not the same as true."
@@ -24,15 +26,12 @@ TOO_LARGE = (
     "readings to search. Name each figure's class or average, or check fewer classes."
 )
 
-_UNDEFINED = {
-    "zero": "0/0 counted as 0",
-    "one": "0/0 counted as 1",
-    "skip": "classes with 0/0 skipped",
-}
-_AVERAGED = {
-    "truth": "averages over the classes that have true rows",
-    "declared": "averages over all listed classes, seen or not",
-}
+NOT_LENIENT = (
+    "But that takes the figures as rounded and as sharing one convention. Truncated figures, or a "
+    "convention for each, were not ruled out."
+)
+
+_USUAL = Convention("strict", "seen")
 
 
 def shape(claim: Reported) -> str:
@@ -49,7 +48,7 @@ def shape(claim: Reported) -> str:
 def assumption(claim: Reported) -> str:
     text = (
         "Each row has one label, every prediction is one of the listed classes (a "
-        "support may be 0), and undefined classes are treated alike in all the figures."
+        "support may be 0), and every figure was rounded or truncated once."
     )
     if claim.runs > 1:
         text += " Each run's test set has the stated size and at least two classes, and a mean "
@@ -69,15 +68,13 @@ def measure_of(term: Term, claim: Reported) -> str:
 
 
 def why_possible(claim: Reported, witness: Witness, only: bool | None) -> str:
-    convention = witness.convention
-    terms = [t for t in witness.terms if _was_open(t, claim)]
+    convention = witness.convention or _USUAL
+    terms = [t for t in witness.terms if _has_several_meanings(t, claim)]
     readings = [f"{term.stated.name} read as {measure_of(term, claim)}" for term in terms]
     readings += [
         f"{t.stated} read as a percentage" for t in witness.terms if t.figure != t.stated.figure
     ]
-    readings += filter(
-        None, [_UNDEFINED.get(convention.undefined), _AVERAGED.get(convention.classes)]
-    )
+    readings += departures(convention, _USUAL)
     readings += [
         f"any 0/0 in {term.stated.name} counted as {term.fill}"
         for term in witness.terms
@@ -94,26 +91,46 @@ def why_possible(claim: Reported, witness: Witness, only: bool | None) -> str:
     return " ".join([*sentences, NOT_PROOF])
 
 
-def _was_open(term: Term, claim: Reported) -> bool:
+def way_out(witness: Witness, subject: str = "a matrix") -> tuple[Cause, str]:
+    """What a witness of the lenient search needs, and the cause that goes with that."""
+    truncated = [
+        term.stated
+        for term, value in zip(witness.terms, witness.values, strict=True)
+        if abs(value - term.figure.value) > term.figure.rounding
+    ]
+    needs = []
+    if truncated:
+        verb = "were" if len(truncated) > 1 else "was"
+        needs.append(f"{figures_in_words(truncated)} {verb} truncated, not rounded")
+    if not truncated or (witness.convention is None and subject == "a matrix"):
+        needs.append("the figures differ in what 0/0 counts as or in the classes averaged")
+    return (
+        "rounding" if truncated else "convention",
+        f"But {subject} gives them all if {joined(needs)}.",
+    )
+
+
+def _has_several_meanings(term: Term, claim: Reported) -> bool:
     return is_bare(term.stated, claim) or term.stated.reference.ambiguous
 
 
 def is_bare(stated: Stated, claim: Reported) -> bool:
+    """Whether it is a name such as `recall`, with no class or average to say which."""
     reference = stated.reference
     return reference.measure.scope == "class" and not (reference.label or claim.positive)
 
 
 def why_impossible(claim: Reported, conflict: Conflict) -> str:
-    """The argument against the plainest reading, where there is one."""
-    part, outcome = claim.only(conflict.figures), conflict.outcome
-    if outcome.arguments and outcome.arguments[0][0].claim.runs != claim.runs:
-        part = outcome.arguments[0][0].claim  # the sum of the runs' matrices
+    """The argument against the likeliest scenario, or else the methods that ruled all out."""
+    part, decision = claim.only(conflict.figures), conflict.decision
+    if decision.arguments and decision.arguments[0][0].claim.runs != claim.runs:
+        part = decision.arguments[0][0].claim  # the sum of the runs' matrices
     argument = argument_against(next(scenarios_of(part)))
     bare = [stated.name for stated in conflict.figures if is_bare(stated, claim)]
     if argument is None or bare:
         together = " together" if len(conflict.figures) > 1 else ""
         subject = "No confusion matrix gives" if claim.runs == 1 else "No matrices give"
-        methods = joined(sorted(outcome.methods, key=str.lower)) or "bounds"
+        methods = joined(sorted(decision.methods, key=str.lower)) or "bounds"
         sentences = [
             f"{subject} {figures_in_words(conflict.figures)}{together} ({shape(claim)}): every "
             f"candidate was ruled out, by {methods}."
@@ -123,7 +140,7 @@ def why_impossible(claim: Reported, conflict: Conflict) -> str:
     else:
         sentences = [f"In the sum of the {claim.runs} runs:"] * (part.runs != claim.runs)
         sentences.append(argument.sentence)
-        if outcome.methods or any(other != argument for _, other in outcome.arguments):
+        if decision.methods or any(other != argument for _, other in decision.arguments):
             sentences.append("The other usual readings and conventions fail too.")
     classes = class_count_argument(next(scenarios_of(claim)))
     if classes and len(conflict.figures) == 1:
@@ -131,18 +148,18 @@ def why_impossible(claim: Reported, conflict: Conflict) -> str:
     return " ".join(sentences)
 
 
-def why_means_are_open(scenarios: Sequence[Scenario], outcome: Decision) -> tuple[Cause, str]:
-    """`cases` are those that no argument rules out."""
+def why_means_are_open(scenarios: Sequence[Scenario], decision: Decision) -> tuple[Cause, str]:
+    """Why means over runs are undecided. `scenarios` are those that no argument rules out."""
     if scenarios and all(scenario.convention.undefined == "skip" for scenario in scenarios):
         like = scenarios[0].size, scenarios[0].convention.classes
-        against = next(a for c, a in outcome.arguments if (c.size, c.convention.classes) == like)
+        against = next(a for s, a in decision.arguments if (s.size, s.convention.classes) == like)
         return "skipped-runs", (
             f"{against.sentence} So these cannot be means over the same runs, but skipping the "
             "runs in which a value was undefined could explain them."
         )
     if scenarios and all(scenario.convention.classes == "truth" for scenario in scenarios):
         return "convention", (
-            f"{outcome.arguments[0][1].sentence} That leaves one way out: classes with no true "
+            f"{decision.arguments[0][1].sentence} That leaves one way out: classes with no true "
             "rows in a run were predicted, and were left out of its averages."
         )
     return "means", (
@@ -152,7 +169,11 @@ def why_means_are_open(scenarios: Sequence[Scenario], outcome: Decision) -> tupl
 
 
 def why_time_ran_out(seconds: float) -> tuple[Cause, str]:
+    return "time-limit", f"{_NEITHER} within the time limit of {seconds:g} s. {time_advice()}"
+
+
+def time_advice() -> str:
     advice = "Raise --time-limit."
     if not cp_sat.installed():
         advice += " For a stronger search, install the solver: pip install 'mlpaudit[solver]'."
-    return "time-limit", f"{_NEITHER} within the time limit of {seconds:g} s. {advice}"
+    return advice

@@ -44,6 +44,7 @@ def argument_against(scenario: Scenario) -> Argument | None:
         _macro_recall_rule,
         _kappa_rule,
         _complement_rule,
+        _unpredicted_class_rule,
     )
     return next((argument for rule in rules for argument in rule(scenario)), None)
 
@@ -223,7 +224,8 @@ def _f_score_rule(scenario: Scenario) -> Iterator[Argument]:
     """An F-score must fit the precision and recall that are printed with it.
 
     One class's F equals the F of its precision and recall. A mean of F-scores, over classes or
-    runs, is at most the F of the mean precision and mean recall, by Jensen's inequality.
+    runs, is at most the F of the mean precision and mean recall, by Jensen's inequality. That fails
+    where the mean of F leaves out a class whose 0 the other means count.
     """
     if scenario.claim.runs > 1 and scenario.convention.undefined == "skip":
         return  # the three means may be over different runs
@@ -237,7 +239,8 @@ def _f_score_rule(scenario: Scenario) -> Iterator[Argument]:
             for family in ("precision", "recall")
         )
         is_f_score = term.measure.family in ("fscore", "fscore_of_macro")
-        if is_f_score and scope != "_micro" and precision and recall:
+        drops_classes = term.options.f_needs and term.measure.scope in ("macro", "weighted")
+        if is_f_score and scope != "_micro" and precision and recall and not drops_classes:
             yield from _against_f_score(term, precision, recall, scenario.claim.runs)
 
 
@@ -305,6 +308,14 @@ def _macro_recall_rule(scenario: Scenario) -> Iterator[Argument]:
                 f"recall is {between(span, _places(term))} wherever the errors fall, so "
                 f"{term.stated} is out of reach.",
             )
+
+
+def _unpredicted_class_rule(scenario: Scenario) -> Iterator[Argument]:
+    """Conventions differ only if a class is never predicted, and its recall of 0 caps the mean."""
+    if scenario.degenerate and has_every_class(scenario.claim) and scenario.claim.runs == 1:
+        for term in scenario.terms:
+            if term.measure.id == "recall_macro" and term.low > 1 - Fraction(1, scenario.size):
+                yield _argument([term], f"{term.stated} is too high if a class is never predicted.")
 
 
 def _kappa_rule(scenario: Scenario) -> Iterator[Argument]:

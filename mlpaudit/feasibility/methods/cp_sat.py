@@ -15,6 +15,7 @@ from mlpaudit.feasibility.deadline import Deadline, GaveUpError
 from mlpaudit.feasibility.methods import identities
 from mlpaudit.feasibility.methods.cp_sat_integers import Whole, total
 from mlpaudit.feasibility.scenarios import Margins, Scenario, Term
+from mlpaudit.measures.averaging import is_f_by_class
 from mlpaudit.measures.registry import Measure, registry
 from mlpaudit.measures.traits import linear_form, pooled_form
 
@@ -83,13 +84,21 @@ class _Model:
 
     def __init__(self, scenario: Scenario, model: Any) -> None:
         self.scenario, self.zero = scenario, Whole(model, 0, 0, 0)
-        finest = min((term.high - term.low for term in scenario.terms), default=Fraction(1))
+        terms = chain(scenario.terms, *scenario.alternatives)
+        finest = min((term.high - term.low for term in terms), default=Fraction(1))
         # Quotients are held as multiples of 1/scale: about a hundredth of the narrowest figure.
         self.scale = 10 ** min(len(str(round(100 / max(finest, Fraction(1, _DENOMINATOR))))), 6)
         self.class_values: dict[tuple[str, float, int], tuple[Whole, Whole]] = {}
+        self.only_if: Any = True  # what switches on the term that is being added
         self._add_matrix()
         for term in scenario.terms:
             self._add_term(term)
+        for alternatives in scenario.alternatives:
+            switches = [model.new_bool_var("") for _ in alternatives]
+            model.add_exactly_one(switches)
+            for term, switch in zip(alternatives, switches, strict=True):
+                self.only_if = switch
+                self._add_term(term)
 
     def _add_matrix(self) -> None:
         """The counts, and the conditions under which some confusion matrix has them."""
@@ -142,8 +151,8 @@ class _Model:
             self._bound(term, top, bottom)
         elif measure.scope in ("macro", "weighted"):
             top, weight = self._mean(term, measure)
-            (top + weight).at_least(weight * floor(term.low * self.scale))
-            (weight * ceil(term.high * self.scale)).at_least(top)
+            (top + weight).at_least(weight * floor(term.low * self.scale), self.only_if)
+            (weight * ceil(term.high * self.scale)).at_least(top, self.only_if)
         else:
             counts = self._pooled(term) if term.index is None else self.counts[term.index]
             power = 2 if measure.family in _SQUARES else 1
@@ -156,10 +165,10 @@ class _Model:
         could be what the convention puts in place of 0/0.
         """
         low = term.low if power == 1 else max(term.low, Fraction(0)) ** power
-        (top * _DENOMINATOR).at_least(bottom * floor(low * _DENOMINATOR))
-        (bottom * ceil(term.high**power * _DENOMINATOR)).at_least(top * _DENOMINATOR)
+        (top * _DENOMINATOR).at_least(bottom * floor(low * _DENOMINATOR), self.only_if)
+        (bottom * ceil(term.high**power * _DENOMINATOR)).at_least(top * _DENOMINATOR, self.only_if)
         if not identities.is_filled(term):
-            bottom.at_least(1)
+            bottom.at_least(1, self.only_if)
 
     def _ratio(self, term: Term, measure: Measure, counts: Counts) -> tuple[Whole, Whole]:
         """The top and bottom of a per-class formula, or of its square."""
@@ -202,7 +211,13 @@ class _Model:
             if measure.family in _SQUARES:
                 value = (value * self.scale).root(slack=self.scale)
             self.class_values[key] = value, bottom.positive()
-        return self.class_values[key]
+        value, defined = self.class_values[key]
+        if term.options.f_needs == "precision-and-recall" and is_f_by_class(
+            measure
+        ):  # F is 0 wherever this drops a class
+            support, _, predicted = (margin[index] for margin in self.margins)
+            defined = support.positive() * predicted.positive()
+        return value, defined
 
     def _mean(self, term: Term, measure: Measure) -> tuple[Whole, Whole]:
         """An average's top, Σ weight·value in units of 1/scale, and its bottom, Σ weight.
@@ -222,7 +237,7 @@ class _Model:
         weight = total(kept)
         if measure.scope == "weighted" and term.fill is not None:
             weight = self.zero + self.scenario.rows
-        weight.at_least(1)
+        weight.at_least(1, self.only_if)
         return total(tops), weight
 
     def add_f_of_means(self, term: Term) -> None:
@@ -232,9 +247,9 @@ class _Model:
         on_precision, on_recall = (Fraction(str(term.options.beta)) ** 2).as_integer_ratio()
         product, both = precision * recall, on_precision + on_recall
         bottom = precision * on_precision + recall * on_recall
-        (bottom * ceil(term.high * self.scale)).at_least(product * both)
+        (bottom * ceil(term.high * self.scale)).at_least(product * both, self.only_if)
         raised = product + (precision + recall) * 2 + 4  # each mean is short by less than 2
-        (raised * both).at_least((bottom + 2 * both) * floor(term.low * self.scale))
+        (raised * both).at_least((bottom + 2 * both) * floor(term.low * self.scale), self.only_if)
 
     def add_kappa_or_mcc(self, term: Term) -> None:
         """Both are the covariance of truth and prediction, each over its own denominator."""
@@ -257,10 +272,10 @@ class _Model:
             disagreement(support, support) * disagreement(predicted, predicted) * zoom**2
         ).root()
         low, high = floor(term.low * _DENOMINATOR), ceil(term.high * _DENOMINATOR)
-        (covariance * (zoom * _DENOMINATOR)).at_least(root * low + min(low, 0))
-        (root * high + max(high, 0)).at_least(covariance * (zoom * _DENOMINATOR))
+        (covariance * (zoom * _DENOMINATOR)).at_least(root * low + min(low, 0), self.only_if)
+        (root * high + max(high, 0)).at_least(covariance * (zoom * _DENOMINATOR), self.only_if)
         if not identities.is_filled(term):
-            root.at_least(1)
+            root.at_least(1, self.only_if)
 
 
 _BY_HAND: dict[str, Callable[[_Model, Term], None]] = {

@@ -75,8 +75,11 @@ class Whole:
         self.equals(variable)
         return variable
 
-    def at_least(self, other: "Whole | int") -> None:
-        self.model.add((self - other).expression >= 0)
+    def at_least(self, other: "Whole | int", only_if: Any = True) -> None:
+        """Require self ≥ other, where the solver's Boolean variable `only_if` is true."""
+        constraint = self.model.add((self - other).expression >= 0)
+        if only_if is not True:
+            constraint.only_enforce_if(only_if)
 
     def equals(self, other: "Whole | int") -> None:
         self.model.add((self - other).expression == 0)

@@ -55,7 +55,7 @@ def batches(scenario: Scenario, allowance: Allowance) -> Iterator[Array]:
     for system in [[*rows, -form] for form in may_be_empty] if scenario.degenerate else [rows]:
         for leaves in _SearchTree(np.array(system), scenario.rows, allowance).leaves():
             batch = leaves @ margins[:, 1:].T + margins[:, 0]
-            yield sifted(scenario.terms, batch.reshape(len(leaves), 3, scenario.size))
+            yield sifted(scenario, batch.reshape(len(leaves), 3, scenario.size))
 
 
 class _AffineCounts:

@@ -39,7 +39,7 @@ def candidates(scenario: Scenario, level: int, deadline: Deadline) -> Iterator[M
         for _ in range(4 + level + min(scenario.size // 3, 50)):
             deadline.check()
             batch = walk.step(draws)
-            yield from map(as_margins, sifted(scenario.terms, batch[:20]))
+            yield from map(as_margins, sifted(scenario, batch[:20]))
     raise GaveUpError
 
 

@@ -15,8 +15,8 @@ from tests.feasibility.oracle import claim
         ({"recall[2]": "0.77"}, "out of 20 gives recall[2] = 0.77: 15 gives 0.7500"),
         ({"specificity[0]": "0.95"}, "47 gives 0.9400 and 48 gives 0.9600"),
         (
-            {"precision_macro": "0.900", "recall_macro": "0.600", "fscore_macro": "0.750"},
-            "which is 0.7200. A mean of F-scores never does",
+            {"precision_macro": "0.900", "recall_macro": "0.700", "fscore_macro": "0.820"},
+            "which is 0.7875. A mean of F-scores never does",
         ),
         (
             {"precision[0]": "0.90", "recall[0]": "0.54", "f1[0]": "0.64"},

@@ -1,0 +1,21 @@
+"""The second look, before figures are called impossible.
+
+The search takes figures as rounded, and as sharing one convention. `audit` is more lenient: it also
+passes a truncated figure, and lets each figure have its own convention. So figures are impossible
+only if a second search, which allows both, rules them out too.
+"""
+
+from dataclasses import replace
+
+from mlpaudit.claims.reported import Reported
+from mlpaudit.feasibility.deadline import Deadline
+from mlpaudit.feasibility.means_over_runs import settle_runs
+from mlpaudit.feasibility.strategy import MOST_ROUNDS, Decision
+
+
+def settle_leniently(claim: Reported, deadline: Deadline, rounds: int = MOST_ROUNDS) -> Decision:
+    """`settle_runs`, with an `impossible` kept only where the lenient search confirms it."""
+    decision = settle_runs(claim, deadline, rounds)
+    if decision.verdict == "impossible":
+        decision.lenient = settle_runs(replace(claim, lenient=True), deadline, rounds)
+    return decision
