@@ -3,6 +3,7 @@
 import json
 from functools import cache
 
+import numpy as np
 import pytest
 
 from mlpaudit.conformance.settings import settings_of
@@ -77,7 +78,7 @@ def test_the_test_to_paste_passes_once_the_code_is_mended(name, mended):
         .replace("y_pred = [", "y_pred = np.r_["),
         namespace,
     )
-    namespace |= {name: SOUND[mended].function, "np": pytest.importorskip("numpy")}
+    namespace |= {name: SOUND[mended].function, "np": np}
     [pasted] = [value for key, value in namespace.items() if key.startswith("test_")]
     pasted()
 

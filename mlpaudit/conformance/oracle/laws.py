@@ -11,7 +11,7 @@ from mlpaudit.conformance.cases.case import Case, Kind
 from mlpaudit.conformance.oracle.examples import case_of
 from mlpaudit.conformance.oracle.expected import Value, Variant, expected, is_plain
 from mlpaudit.conformance.oracle.relations import RELATIONS, Relation, Trial, UndefinedValueError
-from mlpaudit.measures.registry import Measure, registry
+from mlpaudit.measures.registry import Measure, cached_per_registry, registry
 from mlpaudit.measures.spec import Inputs
 from mlpaudit.resources import SPEC
 
@@ -46,7 +46,7 @@ def laws() -> dict[str, Law]:
     return msgspec.toml.decode((SPEC / "laws.toml").read_bytes(), type=dict[str, Law])
 
 
-@cache
+@cached_per_registry
 def named(patterns: Sequence[str]) -> list[str]:
     """The ids of the measures that match any of these glob patterns, such as `precision*`."""
     return [name for name in registry() if any(fnmatchcase(name, p) for p in patterns)]

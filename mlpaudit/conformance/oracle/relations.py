@@ -14,6 +14,7 @@ from msgspec.structs import replace
 
 from mlpaudit.conformance.cases.case import Case, Row
 from mlpaudit.conformance.oracle.expected import Number, Value, Variant, evidence_of
+from mlpaudit.measures.traits import complement_of
 
 _MOST_REPAIRS = 3
 
@@ -199,10 +200,9 @@ def two_macro_fscores(t: Trial) -> Relations:
 
 @law
 def complements(t: Trial) -> Relations:
-    pairs = {"fnr": "recall", "fpr": "specificity", "error_rate": "accuracy"}
-    pairs |= {second: first for first, second in pairs.items()}
-    family = t.variant.measure.family
-    yield Relation(t.value(), "=", 1 - t.other(t.variant.id.replace(family, pairs[family])))
+    other = complement_of(t.variant.measure, t.variant.options.beta)
+    assert other is not None, "this law binds only measures that have a complement"
+    yield Relation(t.value(), "=", 1 - t.other(other.id))
 
 
 @law

@@ -1,0 +1,60 @@
+"""Spans the package: every measure has an interval, a law and a solver encoding, or a reason why not."""
+
+import numpy as np
+import pytest
+
+from mlpaudit.conformance.oracle.laws import laws, named
+from mlpaudit.counts.evidence import Evidence
+from mlpaudit.counts.multilabel import LabelSets
+from mlpaudit.counts.scores.from_columns import from_scores
+from mlpaudit.feasibility.methods.cp_sat import has_encoding
+from mlpaudit.measures.options import Options
+from mlpaudit.measures.registry import registry
+from mlpaudit.statistics.intervals import intervals
+
+
+def without_an_interval(classes):
+    """With 60 classes the jackknife takes over from the Dirichlet draws."""
+    true = np.arange(20 * classes) % classes
+    scores = np.random.default_rng(0).random((len(true), classes)) + 0.6 * np.eye(classes)[true]
+    inputs = [
+        from_scores(true, None, scores / scores.sum(1, keepdims=True)).evidence,
+        Evidence(LabelSets.from_rows([[0, 1], [1], [0]], [[0], [1], [0, 1]])),
+    ]
+    found = [intervals(evidence, Options(), 0.95, 0) for evidence in inputs]
+    return registry().keys() - {name for one in found for name in one.overall | one.per_class}
+
+
+def without_a_law():
+    """The laws that bind every measure, such as `in_range`, say nothing of a particular one."""
+    particular = [law for law in laws().values() if law.binds != ("*",)]
+    return registry().keys() - {name for law in particular for name in named(law.binds)}
+
+
+def without_an_encoding():
+    return {m.id for m in registry().values() if m.reads_matrix and not has_encoding(m, 1.0)}
+
+
+NO_INTERVAL = {}
+NO_LAW = {}
+NO_ENCODING = {}
+
+
+@pytest.mark.parametrize("classes", [3, 60])
+def test_every_measure_has_an_interval(classes):
+    assert without_an_interval(classes) == NO_INTERVAL.keys()
+
+
+def test_every_measure_is_bound_by_a_law_of_its_own_kind():
+    assert without_a_law() == NO_LAW.keys()
+
+
+def test_every_measure_of_a_matrix_has_a_solver_encoding():
+    assert without_an_encoding() == NO_ENCODING.keys()
+
+
+def test_a_new_measure_is_listed_for_what_it_lacks(added):
+    assert without_an_interval(60) == NO_INTERVAL.keys()
+    assert {"fdr", "scotts_pi"} <= without_a_law()
+    lacking = {registry()[name].family for name in without_an_encoding() - NO_ENCODING.keys()}
+    assert lacking == {"benefit", "alarms_per_hit", "overlap", "scotts_pi", "quadratic_kappa"}
