@@ -30,6 +30,7 @@ from mlpaudit.errors import InputError
 from mlpaudit.measures.evaluate import all_scores, class_index, score_of
 from mlpaudit.measures.names import Reference
 from mlpaudit.measures.registry import Measure, registry
+from mlpaudit.measures.traits import accuracy_sign
 from mlpaudit.pipeline.settings import AuditSettings
 from mlpaudit.readers.paired import Paired
 from mlpaudit.statistics import paired_scores
@@ -178,14 +179,14 @@ class _TwoModels:
             for m in measures
         }
         won = test.p_holm is not None and test.p_holm <= level
-        for name in ("accuracy", "error_rate"):
+        for name in (m.id for m in measures if accuracy_sign(m, self.settings.options.beta)):
             found[name] = structs.replace(found[name], clear=won)
         return found
 
     def _intervals(self, measures: Sequence[Measure]) -> dict[str, tuple[float, float]]:
         how = self.settings.options, self.settings.confidence, self.settings.seed
-        of_counts = [measure for measure in measures if measure.reads == "counts"]
-        of_scores = [measure for measure in measures if measure.reads != "counts"]
+        of_counts = [measure for measure in measures if measure.reads_matrix]
+        of_scores = [measure for measure in measures if not measure.reads_matrix]
         found = paired_intervals(of_counts, self.joint, *how)
         return found | paired_scores.paired_score_intervals(
             of_scores, self.own[0], self.own[1], *how
@@ -199,7 +200,7 @@ class _TwoModels:
                 f"the gate {quoted(str(gate))} is on a difference, which cannot be beyond "
                 f"±{highest - lowest:g}. Write a percentage with its % sign."
             )
-        sides = self.shared if reference.measure.reads == "counts" else self.own
+        sides = self.shared if reference.measure.reads_matrix else self.own
         a, b = (score_of(reference, side, self.settings.options) for side in sides)
         first, second = (quoted(self.names[place]) for place in self.places)
         return gate.decide(subtract(a, b), f"The change in {reference} from {first} to {second}")

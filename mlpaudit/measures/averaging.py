@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
+from math import isinf
 from typing import Any
 
 import numpy as np
@@ -102,9 +103,12 @@ def _mean(
     def filled(fill: float) -> tuple[Array, Mask]:
         return Ratio(known + fill * gap_weight, known_weight + gap_weight).divide(exact=exact)
 
-    worst, best = _ends(measure)
-    (low, any_class), (high, _) = filled(worst), filled(best)
-    low, high = np.where(any_class, low, worst), np.where(any_class, high, best)
+    def bound(end: float) -> Array:
+        """The mean with every 0/0 at one end of the range. One infinite value makes it infinite."""
+        mean, any_class = filled(0 if isinf(end) else end)
+        return np.where(any_class & ~(gaps.any(-1) & isinf(end)), mean, end)
+
+    low, high = map(bound, _ends(measure))
     if options.undefined in FILLS:
         mean, is_defined = filled(FILLS[options.undefined])
     else:

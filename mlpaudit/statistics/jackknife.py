@@ -16,7 +16,7 @@ import numpy as np
 from mlpaudit.counts.cells import summed
 from mlpaudit.counts.class_counts import Array, ClassCounts
 from mlpaudit.counts.confusion import Confusion
-from mlpaudit.measures.averaging import evaluate
+from mlpaudit.measures.averaging import FILLS, evaluate
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.registry import Measure, registry
 from mlpaudit.statistics import delta_method
@@ -159,6 +159,10 @@ def _of_average(measure: Measure, kinds: Kinds, options: Options) -> Influence:
     """The influence on a macro or weighted average of a per-class formula."""
     c = kinds.counts
     last, added, value, defined = _finite_differences(measure, c, options)
+    # An unknown 0/0 is taken as the middle of the range, or for an unbounded one as the mean value.
+    middle = sum(measure.spec.range) / 2
+    middle = middle if np.isfinite(middle) else np.average(value, weights=kinds.sizes)
+    value = np.where(defined, value, FILLS.get(options.undefined, middle))
     weights = kinds.averaged * (c.support if measure.scope == "weighted" else 1.0)
     if options.undefined == "skip":
         weights = weights * defined
@@ -170,7 +174,7 @@ def _of_average(measure: Measure, kinds: Kinds, options: Options) -> Influence:
     bias = -(np.nan_to_num(last) * (weights - adds_weight) * own).sum() / total
     # Leaving out a class's only row gives 0/0. Take that as the middle of the range, which gives a
     # 0/1 outcome the largest variance that it can have.
-    last = np.where(np.isnan(last), value - np.mean(measure.spec.range), last)
+    last = np.where(np.isnan(last), value - middle, last)
     return Influence(
         _row_effect((last * (weights - adds_weight) + reweighting) / total, kinds),
         _row_effect((added * (weights + adds_weight) + reweighting) / total, kinds),

@@ -1,4 +1,4 @@
-"""Spans the package: a measure that is only registered works in intervals, `check` and `compare`."""
+"""Spans the package: a newly registered measure works in intervals, `check` and `compare`."""
 
 from fractions import Fraction
 from random import Random
@@ -40,7 +40,9 @@ def intervals_of(true, pred, only=None):
 def test_a_measure_is_known_only_while_it_is_added():
     resolve("recall")
     with with_added_measures():
-        assert score("macro-FDR", [0, 0, 1, 1], [0, 1, 1, 1]).value == pytest.approx(1 / 6)
+        assert score("macro-FDR", Confusion.from_matrix([[1, 1], [0, 2]])).value == pytest.approx(
+            1 / 6
+        )
     with pytest.raises(InputError, match="there is no measure 'fdr'"):
         resolve("fdr")
 
@@ -98,7 +100,7 @@ def test_an_interval_that_would_take_too_long_is_said_to_be_missing(added, monke
 def test_a_measure_can_read_the_cells(added):
     true, pred = labels(5, 200)
     peer = cohen_kappa_score(true, pred, weights="quadratic")
-    assert score("quadratic_kappa", true, pred).value == pytest.approx(peer)
+    assert score("quadratic_kappa", Confusion.from_labels(true, pred)).value == pytest.approx(peer)
     # One error of distance 2 in 4 rows. By chance the squared distances sum to 26 over 16 pairs.
     evidence = Evidence(Confusion.from_matrix([[1, 0, 1], [0, 1, 0], [0, 0, 1]]))
     found = exact_value(resolve("quadratic_kappa"), evidence, Options())
@@ -137,7 +139,7 @@ def test_identities_are_derived(added, name, words):
         ({"accuracy": "0.80", "fdr_micro": "0.30"}, "equals 1 − accuracy"),
         ({"precision[0]": "0.80", "fdr[0]": "0.30"}, "must sum to 1"),
         ({"recall_macro": "0.80", "fnr_macro": "0.30"}, "must sum to 1"),
-        ({"accuracy": "0.80", "cost_macro": "0.30"}, "equals 6(1 − accuracy)/m"),
+        ({"accuracy": "0.80", "cost_macro": "0.30"}, "cost_macro is 6(1 − accuracy)/m"),
     ],
 )
 def test_check_refutes_by_the_identities_alone(added, scores, sentence):

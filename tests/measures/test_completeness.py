@@ -1,4 +1,4 @@
-"""Spans the package: every measure has an interval, a law and a solver encoding, or a reason why not."""
+"""Spans the package: each measure has an interval, a law and a solver encoding, or is exempt."""
 
 import numpy as np
 import pytest
@@ -35,8 +35,17 @@ def without_an_encoding():
     return {m.id for m in registry().values() if m.reads_matrix and not has_encoding(m, 1.0)}
 
 
-NO_INTERVAL = {}
-NO_LAW = {}
+_POOLED = "It pools each row's scores for every class, and those are not independent."
+_BALANCED = "It reweights the rows by class, and the intervals of AUC are for unweighted rows."
+NO_INTERVAL = {
+    "roc_auc_micro": _POOLED,
+    "average_precision_micro": _POOLED,
+    "roc_auc_hand_till": _BALANCED,
+    "class_roc_auc_hand_till": _BALANCED,
+    "ece": "A sample's ECE is biased upwards. The finding `miscalibrated` tests it instead.",
+    "hamming_loss": "A row's labels are not independent, and only their totals are counted.",
+}
+NO_LAW = {"log_loss": "It has no worst value, no partner, and reads more than the scores' order."}
 NO_ENCODING = {}
 
 

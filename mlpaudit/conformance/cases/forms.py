@@ -93,8 +93,8 @@ class Form:
 
     def suits(self, measure: Measure) -> bool:
         if self.kind == "label_sets":
-            return measure.reads != "probabilities" and not measure.single_label
-        return measure.reads == self.reads
+            return measure.reads in ("counts", "label_sets") and not measure.single_label
+        return measure.reads_matrix if self.kind == "labels" else measure.reads == self.reads
 
     def _options(self, measure: Measure) -> list[Options]:
         given = self.settings.options
