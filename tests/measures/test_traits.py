@@ -60,6 +60,11 @@ def test_complements(added, name, complement):
     assert (found and found.id) == complement
 
 
+def test_transposes(added):
+    pairs = {"precision": "recall", "npv_macro": "specificity_macro", "fnr": "fdr", "mcc": "mcc"}
+    assert {name: traits.transpose_of(registry()[name]).id for name in pairs} == pairs
+
+
 def test_what_can_be_undefined_though_every_class_has_true_rows():
     others = having(lambda *_: True) - having(traits.is_always_defined)
     means = {f"{f}{scope}" for f in ("precision", "npv") for scope in ("", "_macro", "_weighted")}

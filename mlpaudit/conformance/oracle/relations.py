@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from mlpaudit.conformance.cases.case import Case, Row
 from mlpaudit.conformance.oracle.expected import Number, Value, Variant, evidence_of
-from mlpaudit.measures.traits import complement_of
+from mlpaudit.measures.traits import complement_of, transpose_of
 
 _MOST_REPAIRS = 3
 
@@ -130,9 +130,7 @@ def merging(t: Trial) -> Relations:
 
 @law
 def transposition(t: Trial) -> Relations:
-    pairs = {"precision": "recall", "recall": "precision", "specificity": "npv"}
-    family = t.variant.measure.family
-    partner = t.variant.id.replace(family, (pairs | {"npv": "specificity"}).get(family, family))
+    partner = transpose_of(t.variant.measure).id
     inverse = replace(t.variant.options, beta=1 / t.variant.options.beta)
     mirrored = Variant(partner, inverse, t.variant.label)
     yield Relation(t.value(t.case.transposed()), "=", t.value(variant=mirrored))

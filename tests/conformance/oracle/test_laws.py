@@ -16,7 +16,8 @@ from mlpaudit.conformance.oracle.expected import Variant, applies, expected
 from mlpaudit.conformance.oracle.laws import ROUNDING, breaks, laws, named, relations
 from mlpaudit.conformance.oracle.relations import RELATIONS
 from mlpaudit.conformance.settings import VerifySettings
-from mlpaudit.measures.options import CLASS_RULES, UNDEFINED_RULES, Options
+from mlpaudit.counts.class_counts import Classes
+from mlpaudit.measures.options import Options, Undefined
 from mlpaudit.measures.registry import registry
 
 TRIALS = [(name, kind) for name, law in laws().items() for kind in law.inputs]
@@ -48,7 +49,7 @@ def test_the_registry_keeps_the_law(name, kind, data, beta):
 
 @pytest.mark.parametrize("name", TRUE_UNDER_ANY_CONVENTION)
 @settings(max_examples=12)
-@given(cases("labels", draw_sparse), st.sampled_from(UNDEFINED_RULES), st.sampled_from(CLASS_RULES))
+@given(cases("labels", draw_sparse), st.from_type(Undefined), st.from_type(Classes))
 def test_the_law_also_holds_where_classes_are_absent(name, case, undefined, classes):
     options = Options(undefined=undefined, classes=classes)
     for measure in bound(name, case):
