@@ -8,7 +8,7 @@ import inspect
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import lru_cache
 from importlib import import_module
 from typing import Any, Literal, TypeVar, cast
 
@@ -79,8 +79,8 @@ class Measure:
 
 
 def cached_per_registry(function: Function) -> Function:
-    """`functools.cache` for a result that depends on which measures there are."""
-    cached = cache(function)
+    """Cache a result that depends on which measures there are, until those change."""
+    cached = lru_cache(maxsize=1 << 16)(function)
     _CACHE_CLEARERS.append(cached.cache_clear)
     return cast(Function, cached)
 

@@ -19,7 +19,7 @@ from mlpaudit.counts.multilabel import LabelSets
 from mlpaudit.counts.scores.probabilities import Probabilities
 from mlpaudit.measures.evaluate import evaluate_on
 from mlpaudit.measures.options import Convention, Options
-from mlpaudit.measures.registry import Measure, registry
+from mlpaudit.measures.registry import Measure, cached_per_registry, registry
 
 Number = Fraction | float
 """A measure of counts is an exact fraction, and a measure of scores is a float."""
@@ -98,7 +98,7 @@ def evidence_of(case: Case) -> Evidence:
     return Evidence(_confusion(case))
 
 
-@lru_cache(maxsize=1 << 16)
+@cached_per_registry
 def _evaluated(variant: Variant, case: Case) -> Value | Values:
     evidence = evidence_of(case)
     whole = evaluate_on(variant.measure, evidence, variant.options, exact=True)
