@@ -12,20 +12,45 @@ from mlpaudit.version import __version__
 
 if TYPE_CHECKING:
     from mlpaudit import testing
-    from mlpaudit.api.auditing import audit
+    from mlpaudit.api.auditing import AuditResult, audit
+    from mlpaudit.api.checking import CheckResult, check
+    from mlpaudit.api.comparing import CompareResult, compare
     from mlpaudit.api.measuring import score, scores
-    from mlpaudit.api.result import AuditResult
+    from mlpaudit.api.result import Result
     from mlpaudit.api.scikit_learn import scorer
+    from mlpaudit.claims.explain import ClaimResult
+    from mlpaudit.claims.gates import GateResult
+    from mlpaudit.comparison.document import Difference, Model, Pair
     from mlpaudit.counts.confusion import Confusion
+    from mlpaudit.documents import Source
+    from mlpaudit.feasibility.document import ClaimVerdict
+    from mlpaudit.findings.finding import Finding
+    from mlpaudit.findings.slices import SliceResult
     from mlpaudit.measures.evaluate import Score
+    from mlpaudit.pipeline.classes import ClassResult
 
 __all__ = [
     "AuditResult",
+    "CheckResult",
+    "ClaimResult",
+    "ClaimVerdict",
+    "ClassResult",
+    "CompareResult",
     "Confusion",
+    "Difference",
+    "Finding",
+    "GateResult",
     "InputError",
+    "Model",
+    "Pair",
+    "Result",
     "Score",
+    "SliceResult",
+    "Source",
     "__version__",
     "audit",
+    "check",
+    "compare",
     "score",
     "scorer",
     "scores",
@@ -33,10 +58,25 @@ __all__ = [
 ]
 
 _HOMES = {
-    "AuditResult": "api.result",
+    "AuditResult": "api.auditing",
+    "CheckResult": "api.checking",
+    "ClaimResult": "claims.explain",
+    "ClaimVerdict": "feasibility.document",
+    "ClassResult": "pipeline.classes",
+    "CompareResult": "api.comparing",
     "Confusion": "counts.confusion",
+    "Difference": "comparison.document",
+    "Finding": "findings.finding",
+    "GateResult": "claims.gates",
+    "Model": "comparison.document",
+    "Pair": "comparison.document",
+    "Result": "api.result",
     "Score": "measures.evaluate",
+    "SliceResult": "findings.slices",
+    "Source": "documents",
     "audit": "api.auditing",
+    "check": "api.checking",
+    "compare": "api.comparing",
     "score": "api.measuring",
     "scorer": "api.scikit_learn",
     "scores": "api.measuring",

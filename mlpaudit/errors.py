@@ -2,4 +2,7 @@
 
 
 class InputError(ValueError):
-    """Bad input or usage. The message says what is wrong, where, and what to do about it."""
+    """Bad input or usage. The message says what is wrong, where, and what to do about it.
+
+    Write options as flags. `mlpaudit.keywords` turns them into keywords for callers in Python.
+    """

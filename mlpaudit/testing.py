@@ -11,6 +11,7 @@ from mlpaudit.conformance.settings import VerifySettings, settings_of
 from mlpaudit.conformance.targets.adapters import Function
 from mlpaudit.conformance.verify import verify
 from mlpaudit.errors import InputError
+from mlpaudit.keywords import with_keywords
 from mlpaudit.measures.names import Reference, resolve
 from mlpaudit.render.verify import explanation
 from mlpaudit.words import did_you_mean, quoted
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 __all__ = ["assert_conforms", "parametrize_checks"]
 
 
+@with_keywords
 def assert_conforms(
     function: Callable[..., object], measure: str, **options: Any
 ) -> MeasureVerdict:
@@ -36,6 +38,7 @@ def assert_conforms(
     return result
 
 
+@with_keywords
 def parametrize_checks(
     function: Callable[..., object],
     measure: str,

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
+from mlpaudit.keywords import note_users_text
+
 UNDEFINED = "–"
 LONGEST_QUOTE = 60
 
@@ -12,6 +14,7 @@ def quoted(text: str) -> str:
     if len(text) > LONGEST_QUOTE:
         half = LONGEST_QUOTE // 2
         text = f"{text[: half - 1]}…{text[-half:]}"
+    note_users_text(text)
     return f"'{text}'"
 
 

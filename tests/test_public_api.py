@@ -8,6 +8,7 @@ import pytest
 
 import mlpaudit
 from mlpaudit.cli.main import COMMANDS
+from mlpaudit.keywords import METHODS, RENAMED
 
 CONVENTION = "undefined classes beta positive"
 LABELS = "weights labels ignore ignore_case missing"
@@ -19,15 +20,28 @@ SIGNATURES = {
     "score": f"measure confusion * {CONVENTION}",
     "scores": f"confusion * {CONVENTION}",
     "scorer": f"measure * {CONVENTION}",
-    "audit": "y_true y_pred * claims require fail_on true pred scores weights by multilabel logits "
-    "threshold labels positive ignore ignore_case missing undefined classes beta top_k bins "
+    "audit": "y_true y_pred y * X claims require fail_on true pred truth_file id scores weights by "
+    "multilabel logits threshold labels positive ignore ignore_case missing encoding sheet "
+    "undefined classes beta top_k bins confidence seed matrix rows_are dataset train target drop "
+    "hidden epochs runs learning_rate momentum steepness test_size split jobs",
+    "check": "file * claims support classes rows runs labels positive time_limit encoding",
+    "compare": "models * y_true require true pred truth_file id scores weights logits threshold "
+    "labels positive ignore ignore_case missing encoding sheet undefined classes beta top_k bins "
     "confidence seed",
+    "Result.raise_for_failure": "self",
+    "Result.to_markdown": "self",
+    "Result.to_junit": "self",
     "AuditResult.to_json": "self",
     "AuditResult.save_html": "self path",
+    "AuditResult.save_predictions": "self path",
     "AuditResult.save_counts": "self path",
     "testing.assert_conforms": "function measure options",
     "testing.parametrize_checks": "function measure * known_failures options",
 }
+TYPES = (
+    "Score InputError CheckResult CompareResult ClaimResult ClassResult Finding GateResult "
+    "SliceResult ClaimVerdict Model Pair Difference Source"
+)
 
 OUTPUTS = "html json markdown junit"
 READING = (
@@ -50,8 +64,9 @@ FLAGS = {
 
 
 def test_the_package_exports_what_the_manual_describes():
-    names = {name.partition(".")[0] for name in SIGNATURES} | {"Score", "InputError"}
+    names = {name.partition(".")[0] for name in SIGNATURES} | set(TYPES.split())
     assert set(mlpaudit.__all__) == names | {"__version__"}
+    assert all(getattr(mlpaudit, name).__name__ == name for name in TYPES.split())
     manual = (Path(__file__).parent.parent / "docs/python.md").read_text("utf-8")
     assert all(f"`{name}`" in manual for name in names)
     assert mlpaudit.testing.__all__ == ["assert_conforms", "parametrize_checks"]
@@ -82,3 +97,13 @@ def test_attributes():
 def test_flags(run, command):
     flags = re.findall(r"^  --([a-z-]+)", run(command, "--help").out, re.MULTILINE)
     assert set(flags) == set(FLAGS[command].split())
+
+
+@pytest.mark.parametrize("command", ["audit", "check", "compare"])
+def test_every_option_of_a_command_is_a_keyword_or_a_method_of_the_result(command):
+    options = {flag.replace("-", "_") for flag in FLAGS[command].split()} - {"no_html", "no_config"}
+    result = getattr(mlpaudit, f"{command.title()}Result")
+    assert all(hasattr(result, METHODS[name]) for name in options & METHODS.keys())
+    parameters = inspect.signature(getattr(mlpaudit, command)).parameters.values()
+    keywords = {p.name for p in parameters if p.kind is p.KEYWORD_ONLY} - {"y_true", "X"}
+    assert keywords == {RENAMED.get(name, name) for name in options - METHODS.keys()}

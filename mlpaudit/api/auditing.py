@@ -1,34 +1,96 @@
-"""`audit`."""
+"""`mlpaudit.audit`, and its result."""
 
-import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+from os import PathLike
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
-from mlpaudit.api.measuring import options_from
-from mlpaudit.api.result import AuditResult
+from mlpaudit.api.arguments import (
+    COLUMNS,
+    as_options,
+    caller_of,
+    expanded,
+    paths_in,
+    refuse_names_for_values,
+    refuse_values_for_names,
+)
+from mlpaudit.api.estimators import class_scores, is_estimator
+from mlpaudit.api.lookup import Finder, MeasureTable
+from mlpaudit.api.result import Result
+from mlpaudit.claims.explain import ClaimResult
+from mlpaudit.claims.gates import GateResult
 from mlpaudit.counts.class_counts import Classes
 from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.evidence import Evidence, Reading
-from mlpaudit.counts.labels import Missing, label_text, several
+from mlpaudit.counts.frame_groupby import is_frame
+from mlpaudit.counts.labels import Missing, several
+from mlpaudit.counts.scores.columns import column_names
 from mlpaudit.errors import InputError
-from mlpaudit.measures.options import Undefined, validated
-from mlpaudit.pipeline.audit import run_audit
-from mlpaudit.pipeline.settings import AuditSettings
-from mlpaudit.readers.from_memory import read_columns, reading_of
+from mlpaudit.findings.finding import Finding
+from mlpaudit.findings.slices import SliceResult
+from mlpaudit.keywords import RENAMED, with_keywords
+from mlpaudit.measures.evaluate import Score
+from mlpaudit.measures.options import Undefined
+from mlpaudit.mlp.settings import Split
+from mlpaudit.pipeline.audit import Audit
+from mlpaudit.pipeline.classes import ClassResult
+from mlpaudit.readers.from_memory import reading_of
 from mlpaudit.readers.options import ReadOptions
-from mlpaudit.words import joined
+from mlpaudit.render.views import View
+from mlpaudit.tasks import audit as task
+from mlpaudit.tasks.task import Measured
+from mlpaudit.words import joined, quoted
 
 
+class AuditResult(Result):
+    """An audit. `measures` answers to any name that a gate takes, such as `recall[cat]`."""
+
+    def __init__(self, measured: Measured[Audit], inputs: Sequence[Path] = ()) -> None:
+        super().__init__(audit := measured.document, inputs)
+        self._measured = measured
+        self.verdict = audit.verdict
+        self.outcome = audit.outcome
+        self.rows: int = audit.rows
+        self.measures: Mapping[str, Score] = MeasureTable(audit.measures, Finder(measured).in_audit)
+        self.classes: Sequence[ClassResult] = audit.classes
+        self.findings: Sequence[Finding] = audit.findings
+        self.claims: Sequence[ClaimResult] = audit.claims
+        self.gates: Sequence[GateResult] = audit.gates
+        self.slices: Sequence[SliceResult] = audit.slices
+
+    def save_counts(self, path: str | PathLike[str]) -> None:
+        """Write the counts, which `audit` reads back, alone or merged with others."""
+        self._save_data("save_counts", path)
+
+    def save_predictions(self, path: str | PathLike[str]) -> None:
+        """After an audit with `dataset` or `train`, write the test predictions as CSV."""
+        self._save_data("save_predictions", path)
+
+    def _save_data(self, name: str, path: str | PathLike[str]) -> None:
+        savers = self._measured.savers
+        if name not in savers:
+            raise InputError(f"{name}() is not for this input. Use {joined([*savers])}().")
+        self._save(Path(path), savers[name]())
+
+    def _view(self) -> View[Any]:
+        return task.view_of(self._measured.document)
+
+
+@with_keywords
 def audit(
-    y_true: object,
+    y_true: object = None,
     y_pred: object = None,
+    y: object = None,
     *,
+    X: object = None,  # noqa: N803 (scikit-learn's name)
     claims: Mapping[str, str] | None = None,
     require: str | Iterable[str] = (),
     fail_on: Literal["warning", "critical"] | None = None,
     true: str | None = None,
     pred: str | None = None,
+    truth_file: str | PathLike[str] | None = None,
+    id: object = None,
     scores: object = None,
     weights: object = None,
     by: object = None,
@@ -40,6 +102,8 @@ def audit(
     ignore: object = (),
     ignore_case: bool = False,
     missing: Missing | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
     undefined: Undefined = "strict",
     classes: Classes | None = None,
     beta: float = 1.0,
@@ -47,113 +111,109 @@ def audit(
     bins: int = 10,
     confidence: float = 0.95,
     seed: int = 0,
+    matrix: str | PathLike[str] | None = None,
+    rows_are: Literal["true", "predicted"] | None = None,
+    dataset: str | None = None,
+    train: str | PathLike[str] | None = None,
+    target: str | None = None,
+    drop: str | Iterable[str] = (),
+    hidden: int | None = None,
+    epochs: int | None = None,
+    runs: int | None = None,
+    learning_rate: float | None = None,
+    momentum: float | None = None,
+    steepness: float | None = None,
+    test_size: float | None = None,
+    split: Split | None = None,
+    jobs: int | None = None,
 ) -> AuditResult:
-    """Audit two columns of labels, or one data frame, file path or Confusion.
+    """Audit a classifier. The keywords are the options of `mlpaudit audit`.
 
-    With columns of labels, `scores`, `weights` and `by` are columns too. With a frame or a file,
-    they name its columns, as `true` and `pred` do. The rest are the options of `mlpaudit audit`.
+        audit(y_true, y_pred)   # columns of labels
+        audit(model, X, y)      # a fitted estimator, its test features and their true classes
+        audit("rows.csv")       # a path, a glob, a data frame or a Confusion
+
+    With a frame or a file, `scores`, `weights`, `by` and `id` name its columns. Otherwise they are
+    columns themselves. With an estimator, the last three may also name columns of X.
     """
-    options = options_from(
-        positive, undefined=undefined, classes=classes, beta=beta, top_k=top_k, bins=bins
-    )
-    asked = {"claim": _claims(claims), "require": several(require), "fail_on": fail_on}
-    settings = validated(
-        AuditSettings, asked | {"options": options, "confidence": confidence, "seed": seed}
-    )
-    rules: dict[str, object] = {
-        "true": true,
-        "pred": pred,
-        "multilabel": "|" if multilabel is True else multilabel or None,
-        "logits": logits,
-        "threshold": threshold,
-        "labels": _texts(labels),
-        "positive": options.positive,
-        "ignore": _texts(ignore),
-        "ignore_case": ignore_case,
-        "missing": missing,
-    }
-    if y_pred is None and _is_whole_input(y_true, scores):
-        _refuse_columns(weights=weights, by=by, scores=scores)
-        names = {"weight": weights, "by": several(by), "scores": _comma_list(scores)}
-        read_options = validated(ReadOptions, rules | names, "with a frame or file, ")
-        reading, inputs = _read_whole(y_true, read_options)
+    keywords = dict(locals())  # first, while the arguments are the only local variables
+    for name in ("y_true", "y_pred", "y", "X"):
+        del keywords[name]
+    read: Callable[[ReadOptions], Reading] | None
+    if is_estimator(y_true):
+        columns = {name: keywords.pop(name) for name in COLUMNS}
+        read = partial(_read_estimator, y_true, y_pred if X is None else X, y, **columns)
+    elif y is not None or X is not None:
+        raise InputError(
+            f"audit(model, X, y) takes a fitted estimator, and this {type(y_true).__name__} has no "
+            "predict method. To audit labels, write audit(y_true, y_pred)."
+        )
+    elif y_pred is not None or not _is_whole_input(y_true, scores):
+        columns = {name: keywords.pop(name) for name in COLUMNS}
+        read = partial(_read_columns, y_true, y_pred, **columns)
     else:
-        read_options, inputs = validated(ReadOptions, rules), []
-        if true is not None or pred is not None:
-            raise InputError(
-                "true and pred name the columns of a frame or file. Give that alone, or drop them."
-            )
-        reading = read_columns(y_true, y_pred, read_options, scores=scores, weights=weights, by=by)
-    return AuditResult(run_audit(reading, settings, recorded=[read_options]), reading, inputs)
-
-
-def _claims(claims: Mapping[str, str] | None) -> list[str]:
-    if claims is None:
-        return []
-    if not hasattr(claims, "items"):
-        raise InputError("claims map measures to figures. Write them like {'accuracy': '94%'}.")
-    for name, figure in claims.items():
-        if not isinstance(figure, str):
-            raise InputError(
-                f"the claim on {name} is the number {figure}, which has lost its printed digits. "
-                f"Give it as text, such as '{figure}'."
-            )
-    return [f"{name}={figure}" for name, figure in claims.items()]
-
-
-def _refuse_columns(**arguments: object) -> None:
-    for name, value in arguments.items():
-        if hasattr(value, "shape") and not isinstance(value, str):
-            raise InputError(
-                f"with a frame or file, {name} takes a column's name, not its values. "
-                "Name it, or give y_true and y_pred as columns too."
-            )
-
-
-def _texts(labels: object) -> list[str]:
-    return list(filter(None, map(label_text, several(labels))))
-
-
-def _comma_list(names: object) -> object:
-    return ",".join(map(str, names)) if isinstance(names, list | tuple) else names
+        refuse_values_for_names(weights=weights, by=by, scores=scores, id=id)
+        keywords["files"] = expanded(paths_in(y_true))
+        read = None if keywords["files"] or y_true is None else partial(_read_table, y_true)
+    given = as_options(keywords)
+    caller = caller_of(given)
+    return AuditResult(task.audit(given, caller, read), caller.inputs)
 
 
 def _is_whole_input(data: object, scores: object) -> bool:
     """Whether the first argument holds everything, and is not the truth beside scores."""
-    from mlpaudit.counts.frame_groupby import is_frame
-
-    names_columns = scores is None or (
-        isinstance(scores, str | list | tuple) and all(isinstance(name, str) for name in scores)
-    )
-    return isinstance(data, Confusion) or bool(_paths(data)) or (names_columns and is_frame(data))
+    if isinstance(data, Confusion) or paths_in(data):
+        return True
+    return (scores is None or _are_names(scores)) and (data is None or is_frame(data))
 
 
-def _paths(data: object) -> list[str]:
-    """A path, a glob, or a list of Path objects. A list of strings is a column of labels."""
-    if isinstance(data, str | os.PathLike):
-        return [os.fspath(data)]
-    if isinstance(data, list | tuple) and all(isinstance(item, os.PathLike) for item in data):
-        return [os.fspath(item) for item in data]
-    return []
+def _are_names(value: object) -> bool:
+    return isinstance(value, str | list | tuple) and all(isinstance(name, str) for name in value)
 
 
-def _read_whole(data: object, read_options: ReadOptions) -> tuple[Reading, list[Path]]:
-    if isinstance(data, Confusion):
-        plain = ReadOptions(positive=read_options.positive)
-        if stray := [
-            f
-            for f in ReadOptions.__struct_fields__
-            if getattr(read_options, f) != getattr(plain, f)
-        ]:
-            raise InputError(
-                f"a Confusion is already counted, so {joined(stray)} cannot apply. "
-                "Give that when you build it."
-            )
-        return reading_of(Evidence(data), "confusion matrix"), []
-    if paths := _paths(data):
-        from mlpaudit.readers.read import input_files, read_predictions
+def _read_columns(
+    y_true: object, y_pred: object, read_options: ReadOptions, **columns: object
+) -> Reading:
+    from mlpaudit.readers.read import read_columns
 
-        return read_predictions(paths, read_options), input_files(paths, read_options)
-    from mlpaudit.readers.from_frames import read_frame
+    if read_options.truth_file is None:  # with one, `true` names a column of that file
+        refuse_names_for_values(read_options.true, read_options.pred)
+    return read_columns(y_true, y_pred, read_options, **columns)
 
-    return read_frame(data, read_options), []
+
+def _read_estimator(
+    estimator: Any, features: Any, y_true: object, read_options: ReadOptions, **columns: Any
+) -> Reading:
+    if features is None or y_true is None:
+        raise InputError("an estimator needs test rows and their classes: audit(model, X, y).")
+    names = column_names(features) or []
+    for keyword in ("weights", "by", "id"):
+        asked = columns[keyword]
+        if isinstance(asked, str) and asked not in names:
+            raise InputError(f"X has no column {quoted(asked)}. Name one, or give the values.")
+        if _are_names(asked) and asked and set(several(asked)) <= set(names):
+            found = {name: features[name] for name in several(asked)}
+            columns[keyword] = found if keyword == "by" else next(iter(found.values()))
+    y_pred = estimator.predict(features)
+    if columns["scores"] is None and getattr(y_pred, "ndim", 1) == 1:
+        columns["scores"] = None if read_options.multilabel else class_scores(estimator, features)
+    return _read_columns(y_true, y_pred, read_options, **columns)
+
+
+def _read_table(data: object, read_options: ReadOptions) -> Reading:
+    """A frame of rows, or a Confusion."""
+    if not isinstance(data, Confusion):
+        from mlpaudit.readers.read import read_frame
+
+        return read_frame(data, read_options)
+    plain = ReadOptions(positive=read_options.positive)
+    if stray := [
+        RENAMED.get(name, name)
+        for name in ReadOptions.__struct_fields__
+        if getattr(read_options, name) != getattr(plain, name)
+    ]:
+        raise InputError(
+            f"a Confusion is already counted, so {joined(stray)} cannot apply. "
+            "Give that when you build it."
+        )
+    return reading_of(Evidence(data), "confusion matrix")

@@ -1,15 +1,17 @@
-"""`score` and `scores`."""
+"""`mlpaudit.score` and `mlpaudit.scores`: measures of a Confusion."""
 
 from mlpaudit.counts.class_counts import Classes
 from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.evidence import Evidence
-from mlpaudit.counts.labels import label_text
 from mlpaudit.errors import InputError
+from mlpaudit.keywords import with_keywords
 from mlpaudit.measures.evaluate import Score, all_scores, score_of
 from mlpaudit.measures.names import resolve
-from mlpaudit.measures.options import Options, Undefined, validated
+from mlpaudit.measures.options import Undefined
+from mlpaudit.tasks.task import options_of
 
 
+@with_keywords
 def score(
     measure: str,
     confusion: Confusion,
@@ -20,10 +22,11 @@ def score(
     positive: object = None,
 ) -> Score:
     """One count measure, by id or alias. `recall[cat]` is one class's value."""
-    options = options_from(positive, undefined=undefined, classes=classes, beta=beta)
+    options = options_of(locals())
     return score_of(resolve(measure), _evidence(confusion), options)
 
 
+@with_keywords
 def scores(
     confusion: Confusion,
     *,
@@ -33,12 +36,8 @@ def scores(
     positive: object = None,
 ) -> dict[str, Score]:
     """Every count measure, by id. With `positive`, that class's values are among them."""
-    options = options_from(positive, undefined=undefined, classes=classes, beta=beta)
+    options = options_of(locals())
     return all_scores(_evidence(confusion), options)
-
-
-def options_from(positive: object, **options: object) -> Options:
-    return validated(Options, options | {"positive": label_text(positive)})
 
 
 def _evidence(confusion: object) -> Evidence:

@@ -1,67 +1,87 @@
-"""What `audit` returns."""
+"""What the results of `audit`, `check` and `compare` have in common."""
 
 import html
 import io
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
-from mlpaudit.claims.explain import ClaimResult
-from mlpaudit.claims.gates import GateResult
-from mlpaudit.counts.evidence import Reading
-from mlpaudit.documents import Outcome
+from mlpaudit.documents import Document, Outcome
 from mlpaudit.files import check_outputs, write_whole
-from mlpaudit.findings.finding import Finding
-from mlpaudit.findings.slices import SliceResult
-from mlpaudit.measures.evaluate import Score
-from mlpaudit.pipeline.audit import Audit
-from mlpaudit.pipeline.classes import ClassResult
-from mlpaudit.render.audit import VIEW
+from mlpaudit.keywords import as_keywords, users_flags
+from mlpaudit.render.escaping import visible
 from mlpaudit.render.terminal import Terminal
+from mlpaudit.render.views import View
 
 
-class AuditResult:
-    """An audit. Its attributes mirror the JSON document, and a notebook shows its report."""
+class Result:
+    """Has the fields of its JSON as attributes, and shows its report in a notebook."""
 
-    def __init__(self, audit: Audit, reading: Reading, inputs: Sequence[Path] = ()) -> None:
-        self._audit, self._reading, self._inputs = audit, reading, inputs
-        self.verdict: str = audit.verdict
-        self.outcome: Outcome = audit.outcome
-        self.rows: int = audit.rows
-        self.measures: Mapping[str, Score] = audit.measures
-        self.classes: Sequence[ClassResult] = audit.classes
-        self.findings: Sequence[Finding] = audit.findings
-        self.claims: Sequence[ClaimResult] = audit.claims
-        self.gates: Sequence[GateResult] = audit.gates
-        self.slices: Sequence[SliceResult] = audit.slices
+    verdict: str
+    outcome: Outcome
+
+    def __init__(self, document: Document, inputs: Sequence[Path]) -> None:
+        self._document, self._inputs, self._users_flags = document, inputs, users_flags()
+
+    @property
+    def passed(self) -> bool:
+        """Whether the command would exit with 0. An undecided result has not passed."""
+        return self.outcome == "passed"
+
+    def raise_for_failure(self) -> None:
+        """Unless it passed, raise an AssertionError with the verdict and each failure."""
+        __tracebackhide__ = True  # pytest then points at the caller
+        if self.passed:
+            return
+        failures = [
+            f"- {case.name} ({case.outcome}): {case.message}"
+            for case in self._view().cases(self._document)
+            if case.outcome != "passed"
+        ]
+        message = "\n".join([f"{self.outcome}: {self.verdict}", *failures])
+        raise AssertionError(visible(as_keywords(message, self._users_flags)))
 
     def to_json(self) -> str:
         """The document that `--json` writes."""
-        return VIEW.json(self._audit)
+        return self._view().json(self._document)
+
+    def to_markdown(self) -> str:
+        """A summary for a pull request."""
+        return self._view().markdown(self._document)
+
+    def to_junit(self) -> str:
+        """JUnit XML, which CI services show as test results."""
+        return self._view().junit(self._document)
 
     def save_html(self, path: str | PathLike[str]) -> None:
         """Write the report, as one self-contained page."""
-        self._save(Path(path), VIEW.html(self._audit))
+        self._save(Path(path), self._view().html(self._document))
 
-    def save_counts(self, path: str | PathLike[str]) -> None:
-        """Write the counts, which `audit` reads back, alone or merged with others."""
-        from mlpaudit.readers.saved_counts import counts_json
+    def __getattr__(self, name: str) -> Any:
+        if not name.startswith("_") and name in self._document.__struct_fields__:
+            return getattr(self._document, name)
+        raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
 
-        self._save(Path(path), counts_json(self._reading))
+    def __dir__(self) -> list[str]:
+        return sorted({*super().__dir__(), *self._document.__struct_fields__})
 
     def __str__(self) -> str:
         terminal, text = Terminal(), io.StringIO()
-        terminal.file, terminal.no_color = text, True
-        VIEW.terminal(self._audit, terminal)
+        terminal.file, terminal.no_color, terminal.is_jupyter = text, True, False
+        self._view().terminal(self._document, terminal)
         return text.getvalue()
 
     def __repr__(self) -> str:
-        return f"<AuditResult, {self.outcome}: {self.verdict!r}>"
+        return f"<{type(self).__name__}, {self.outcome}: {self.verdict!r}>"
 
     def _repr_html_(self) -> str:
         """In a frame of its own, so that the page's styles stay out of the notebook."""
-        page = html.escape(VIEW.html(self._audit))
+        page = html.escape(self._view().html(self._document))
         return f'<iframe sandbox srcdoc="{page}" style="width:100%;height:720px;border:0"></iframe>'
+
+    def _view(self) -> View[Any]:
+        raise NotImplementedError
 
     def _save(self, path: Path, text: str) -> None:
         check_outputs([path], self._inputs)

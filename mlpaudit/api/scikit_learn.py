@@ -1,22 +1,24 @@
-"""A measure as a scikit-learn scorer. Nothing here imports scikit-learn."""
+"""A measure as a scikit-learn scorer. scikit-learn is imported only once it calls the scorer."""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, Self
 
-from mlpaudit.api.measuring import options_from
+from mlpaudit.api.estimators import class_scores, classes_of
 from mlpaudit.counts.class_counts import Classes
 from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.evidence import Evidence
 from mlpaudit.counts.labels import Labelling
 from mlpaudit.counts.scores.from_columns import from_scores
 from mlpaudit.errors import InputError
+from mlpaudit.keywords import with_keywords
 from mlpaudit.measures.evaluate import require_class, score_of
 from mlpaudit.measures.names import resolve
 from mlpaudit.measures.options import Options, Undefined
+from mlpaudit.tasks.task import options_of
 
 
+@with_keywords
 def scorer(
     measure: str,
     *,
@@ -24,13 +26,13 @@ def scorer(
     classes: Classes | None = None,
     beta: float = 1.0,
     positive: object = None,
-) -> Callable[..., float]:
-    """For `scoring=` in cross_validate and grid search.
+) -> "_Scorer":
+    """For `scoring=` in cross-validation, grid search and threshold tuning.
 
     As scikit-learn expects, higher is always better, so an error measure is negated, and an
     undefined value is NaN. The estimator's classes are the declared ones.
     """
-    options = options_from(positive, undefined=undefined, classes=classes or "seen", beta=beta)
+    options = options_of(locals() | {"classes": classes or "seen"})
     reference = resolve(measure)
     if reference.measure.reads == "label_sets":
         raise InputError(f"a scorer takes one label a row, and {reference} is for multilabel rows.")
@@ -39,50 +41,102 @@ def scorer(
     return _Scorer(measure, options)
 
 
-def _scores_of(estimator: Any, features: object) -> Any:
-    """Probabilities, or else margins, of which two classes have only the second one's."""
-    for method in ("predict_proba", "decision_function"):
-        if hasattr(estimator, method):
-            return getattr(estimator, method)(features)
-    raise InputError(
-        f"{type(estimator).__name__} has no predict_proba or decision_function, so it gives no "
-        "scores. Use a measure of labels, such as recall_macro."
-    )
-
-
 @dataclass(frozen=True)
 class _Scorer:
     """A class rather than a closure, so that it pickles for n_jobs."""
 
     measure: str
     options: Options
+    requests: dict[str, bool | str | None] = field(
+        default_factory=lambda: {"sample_weight": None}, compare=False, repr=False
+    )
+    """For metadata routing. With None, scikit-learn refuses weights until the user chooses."""
 
+    @with_keywords
     def __call__(
         self, estimator: Any, features: object, y_true: object, sample_weight: object = None
     ) -> float:
-        reference = resolve(self.measure)
-        known = list(getattr(estimator, "classes_", ()))
-        if reference.measure.reads == "probabilities":
-            scores = _scores_of(estimator, features)
-            evidence = from_scores(
-                y_true,
-                None,
-                scores,
-                columns=known if scores.ndim > 1 else known[1:],
-                threshold=None if scores.ndim > 1 else 0,
-                weights=sample_weight,
-                labelling=Labelling(labels=known),
-            ).evidence
-        else:
-            y_pred = estimator.predict(features)
-            evidence = Evidence(
-                Confusion.from_labels(y_true, y_pred, weights=sample_weight, labels=known)
+        known = classes_of(estimator)
+        if resolve(self.measure).measure.reads != "probabilities":
+            return self._of_labels(y_true, estimator.predict(features), sample_weight, known)
+        scores = class_scores(estimator, features)
+        if scores is None:
+            raise InputError(
+                f"{type(estimator).__name__} has no predict_proba or decision_function with a "
+                "score for each of its classes_. Use a measure of labels, such as recall_macro."
             )
+        scored = from_scores(
+            y_true,
+            None,
+            scores,
+            threshold=0 if len(scores) < len(known) else None,
+            weights=sample_weight,
+            labelling=Labelling(labels=known),
+        )
+        return self._value(scored.evidence)
+
+    def set_score_request(self, *, sample_weight: bool | str | None) -> Self:
+        """Under metadata routing: whether to take weights, or the name under which they come."""
+        self.requests["sample_weight"] = sample_weight
+        return self
+
+    def get_metadata_routing(self) -> object:
+        from sklearn.utils.metadata_routing import MetadataRequest
+
+        request = MetadataRequest(owner=repr(self))
+        for name, alias in self.requests.items():
+            request.score.add_request(param=name, alias=alias)
+        return request
+
+    def _accept_sample_weight(self) -> bool:
+        """Without metadata routing, grid search asks this before it passes weights on."""
+        return True
+
+    def _of_labels(
+        self, y_true: object, y_pred: object, weights: object, known: list[object]
+    ) -> float:
+        confusion = Confusion.from_labels(y_true, y_pred, weights=weights, labels=known)
+        return self._value(Evidence(confusion))
+
+    def _value(self, evidence: Evidence) -> float:
+        reference = resolve(self.measure)
         value = score_of(reference, evidence, self.options).value
         if value is None:
             return math.nan
         return value if reference.measure.spec.better == "higher" else -value
 
-    def _accept_sample_weight(self) -> bool:
-        """Grid search asks this before it passes weights on."""
-        return True
+    # TunedThresholdClassifierCV never calls a scorer. It builds its own from these three private
+    # attributes, as `_sign * _score_func(y_true, y_pred, **_kwargs)` at each threshold.
+    _sign = 1
+
+    @property
+    def _kwargs(self) -> dict[str, object]:
+        return {}
+
+    @property
+    def _score_func(self) -> "_AtThreshold":
+        if resolve(self.measure).measure.reads == "probabilities":
+            raise InputError(
+                f"{self.measure} is a measure of scores, which no threshold changes. "
+                "Tune on a measure of labels, such as mcc."
+            )
+        return _AtThreshold(self)
+
+
+@dataclass(frozen=True)
+class _AtThreshold:
+    """A scorer's value for the labels that one threshold gives.
+
+    At the lowest threshold one class is never predicted, so a measure such as MCC is undefined.
+    The tuner's argmax would pick that NaN, so an undefined value counts as the measure's worst.
+    """
+
+    scorer: _Scorer
+
+    @with_keywords
+    def __call__(self, y_true: object, y_pred: object, sample_weight: object = None) -> float:
+        value = self.scorer._of_labels(y_true, y_pred, sample_weight, [])
+        if not math.isnan(value):
+            return value
+        spec = resolve(self.scorer.measure).measure.spec
+        return float(spec.range[0] if spec.better == "higher" else -spec.range[1])

@@ -1,6 +1,5 @@
 """`mlpaudit audit`."""
 
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,31 +10,9 @@ from mlpaudit.cli import options as flags
 from mlpaudit.cli import outputs as out
 from mlpaudit.cli import training
 from mlpaudit.cli.config import NoConfig
-from mlpaudit.errors import InputError
-from mlpaudit.measures.options import validated
-from mlpaudit.mlp.settings import TrainingSettings
-from mlpaudit.pipeline.audit import run_audit
-from mlpaudit.pipeline.settings import AuditSettings
-from mlpaudit.readers.options import ReadOptions
-from mlpaudit.render.audit import VIEW
-from mlpaudit.render.terminal import progress
-from mlpaudit.words import joined
+from mlpaudit.render.terminal import Terminal
+from mlpaudit.tasks import audit as task
 
-_SOURCES = {
-    "files": "a predictions file",
-    "matrix": "--matrix",
-    "dataset": "--dataset",
-    "train": "--train",
-}
-_TRAINING = {*TrainingSettings.__struct_fields__, "jobs", "save_predictions"} - {"seed"}
-_ROWS = {*ReadOptions.__struct_fields__, "save_counts"} - {"positive", "rows_are"}
-_ON_ANY_TABLE = {"encoding", "sheet"}
-_OWN_OPTIONS = {
-    "files": _ROWS,
-    "matrix": _ON_ANY_TABLE | {"rows_are", "labels", "ignore", "ignore_case", "save_counts"},
-    "dataset": _TRAINING | {"drop"},
-    "train": _TRAINING | _ON_ANY_TABLE | {"target", "drop", "missing"},
-}
 _HEADINGS = {
     "files": "Input",
     "claim": "Claims and gates",
@@ -142,63 +119,15 @@ def command(
 
     Exit codes: 0 passed, 1 a claim or gate failed, 2 bad input, 3 undecided.
     """
-    source = _chosen_source(context)
-    settings = validated(
-        AuditSettings,
-        flags.fields_of(AuditSettings, context.params)
-        | {"options": flags.options_of(context.params)},
-    )
     outputs = out.outputs_of(context)
-    if source in ("dataset", "train"):
-        training.audit_training(context, settings, outputs)
-    else:
-        _audit_rows(context, settings, outputs, files or [], matrix, save_counts)
+    trains = dataset is not None or train is not None
+    # A configured --save option that is for another kind of input is not an error.
+    saved = {"save_predictions": save_predictions} if trains else {"save_counts": save_counts}
+    paths = {name: path for name, path in saved.items() if path}
+    measured = task.audit(flags.given(context), out.CommandCaller(context, outputs, paths.values()))
+    if trains and paths and runs != 1:
+        from mlpaudit.training.predictions import ROWS_RECUR
 
-
-def _audit_rows(
-    context: typer.Context,
-    settings: AuditSettings,
-    outputs: out.Outputs,
-    files: list[str],
-    matrix: str | None,
-    save_counts: Path | None,
-) -> None:
-    from mlpaudit.readers.matrix.read import read_matrix
-    from mlpaudit.readers.read import input_files, read_predictions
-    from mlpaudit.readers.saved_counts import counts_json
-
-    read_options = flags.read_options_of(context.params)
-    inputs = input_files(files, read_options) if matrix is None else [Path(matrix)]
-    outputs.check(inputs, [save_counts] if save_counts else [])
-    with progress("Reading") as report:
-        reading = (
-            read_predictions(files, read_options, report)
-            if matrix is None
-            else read_matrix(matrix, read_options)
-        )
-    audit = run_audit(reading, settings, recorded=[read_options], command=out.command_line(context))
-    outputs.deliver(audit, VIEW, {save_counts: counts_json(reading)} if save_counts else {})
-
-
-def _chosen_source(context: typer.Context) -> str:
-    """The one source of rows. Options that it would ignore are refused, not ignored."""
-    given = [name for name in _SOURCES if context.params[name] not in (None, (), [])]
-    if not given and context.params["truth_file"]:
-        raise InputError(
-            "--truth-file needs predictions. Give their file, or that of the scores, as FILE."
-        )
-    if len(given) != 1:
-        found = f"{joined([_SOURCES[name] for name in given])} were given" if given else "no input"
-        raise InputError(
-            f"{found}. Give one of {joined(list(_SOURCES.values()), 'or')}, "
-            "as in `mlpaudit audit --dataset glass`."
-        )
-    (source,) = given
-    others = set().union(*_OWN_OPTIONS.values()) - _OWN_OPTIONS[source]
-    if stray := _flags(name for name in sorted(others) if out.was_typed(context, name)):
-        raise InputError(f"{stray} cannot be used with {_SOURCES[source]}. Leave that out.")
-    return source
-
-
-def _flags(names: Iterable[str]) -> str:
-    return joined([f"--{name.replace('_', '-')}" for name in names])
+        Terminal(stderr=True).print(ROWS_RECUR, style="dim")
+    texts = {path: measured.savers[name]() for name, path in paths.items()}
+    outputs.deliver(measured.document, task.view_of(measured.document), texts)

@@ -7,10 +7,8 @@ import typer
 from mlpaudit.cli import options as flags
 from mlpaudit.cli import outputs as out
 from mlpaudit.cli.config import NoConfig
-from mlpaudit.measures.options import validated
-from mlpaudit.pipeline.settings import AuditSettings
 from mlpaudit.render.compare import VIEW
-from mlpaudit.render.terminal import progress
+from mlpaudit.tasks.compare import compare
 
 Files = Annotated[
     list[str] | None,
@@ -20,7 +18,7 @@ Require = Annotated[
     list[str] | None,
     typer.Option(
         metavar="GATE",
-        help="Fail unless this holds of each later file less the first: 'recall_macro>=-0.01'.",
+        help="A gate on each later file's score minus the first's: 'recall_macro>=-0.01'.",
     ),
 ]
 
@@ -59,22 +57,8 @@ def command(
     no_config: NoConfig = False,
 ) -> None:
     """Say which of several models is better on the same rows, and whether that is chance."""
-    from mlpaudit.comparison.compare import check_names, compare
     from mlpaudit.readers.files.inputs import expand
-    from mlpaudit.readers.paired import read_paired
-    from mlpaudit.readers.read import input_files
 
-    settings = validated(
-        AuditSettings,
-        flags.fields_of(AuditSettings, context.params)
-        | {"options": flags.options_of(context.params)},
-    )
-    read_options, outputs = flags.read_options_of(context.params), out.outputs_of(context)
-    names = expand(files or [])
-    check_names(names)
-    outputs.check(input_files(names, read_options))
-    with progress("Reading") as report:
-        paired = read_paired(names, read_options, report)
-    typed = out.command_line(context)
-    comparison = compare(paired, names, settings, recorded=[read_options], command=typed)
-    outputs.deliver(comparison, VIEW)
+    outputs, paths = out.outputs_of(context), expand(files or [])
+    measured = compare(paths, paths, flags.given(context), out.CommandCaller(context, outputs))
+    outputs.deliver(measured.document, VIEW)

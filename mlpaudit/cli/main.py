@@ -14,6 +14,7 @@ from typing import Annotated, TextIO
 import typer
 
 from mlpaudit.errors import InputError
+from mlpaudit.keywords import outermost_call
 from mlpaudit.render.escaping import visible
 from mlpaudit.version import __version__
 
@@ -30,8 +31,8 @@ INTERRUPTED = 130
 
 
 def main() -> None:
-    # Each of these saves about a tenth of a short run: collections during imports and at exit, and
-    # BLAS threads that spin while there is no linear algebra to do.
+    # Each of these three lines saves about a tenth of a short run. They avoid garbage collection
+    # during imports and at exit, and BLAS threads that spin with no linear algebra to do.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -86,7 +87,8 @@ def run_command(arguments: Sequence[str]) -> int:
         module = import_module(f"mlpaudit.cli.{name}")
         app.command(name, cls=getattr(module, "Help", None))(module.command)
     try:
-        app(list(arguments), prog_name="mlpaudit")
+        with outermost_call():
+            app(list(arguments), prog_name="mlpaudit")
     except InputError as error:
         return _refuse(str(error))
     except SystemExit as stop:

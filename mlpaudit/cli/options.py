@@ -1,53 +1,51 @@
-"""The reading and measuring options that commands share, and their typed forms."""
+"""The reading and measuring options that commands share."""
 
 import csv
-from collections.abc import Mapping
+from collections.abc import Sequence
 from typing import Annotated, Any, Literal
 
-import msgspec
-from typer import Option
+from typer import Context, Option
 
 from mlpaudit.counts.labels import Missing as MissingRule
-from mlpaudit.counts.labels import label_text
-from mlpaudit.measures.options import Options, validated
-from mlpaudit.readers.options import ReadOptions
 
 
-def _option(metavar: str, text: str) -> Any:
+def option(metavar: str, text: str) -> Any:
+    """An option that takes a value, shown in --help as `metavar`."""
     return Option(metavar=metavar, help=text, show_default=False)
 
 
-def _flag(name: str, text: str) -> Any:
+def switch(name: str, text: str) -> Any:
+    """An option that takes no value."""
     return Option(name, help=text)
 
 
 Text = str | None
 Texts = list[str] | None
 
-TrueColumn = Annotated[Text, _option("COLUMN", "The column of true classes.")]
-PredColumn = Annotated[Text, _option("COLUMN", "The column of predictions.")]
-TruthFile = Annotated[Text, _option("PATH", "Take the truth from a second file.")]
-IdColumn = Annotated[Text, _option("COLUMN", "Match rows by this column, not by position.")]
-Weight = Annotated[Text, _option("COLUMN", "Weigh each row by this column.")]
-By = Annotated[Texts, _option("COLUMN", "Also measure each slice of this column. Repeatable.")]
-Scores = Annotated[Text, _option("COLUMNS", "Scores: a comma list, a glob like 'p_*', or an .npy.")]
-Logits = Annotated[bool, _flag("--logits", "The scores are logits.")]
-Threshold = Annotated[float | None, _option("SCORE", "Predict positive from this score up.")]
-Labels = Annotated[Texts, _option("A,B", "Declare the classes.")]
-Positive = Annotated[Text, _option("LABEL", "The class that a bare 'recall' or 'f1' is about.")]
-Ignore = Annotated[Texts, _option("LABEL", "Leave out rows of this true class. Repeatable.")]
-IgnoreCase = Annotated[bool, _flag("--ignore-case", "Take 'Cat' and 'cat' as one class.")]
+TrueColumn = Annotated[Text, option("COLUMN", "The column of true classes.")]
+PredColumn = Annotated[Text, option("COLUMN", "The column of predictions.")]
+TruthFile = Annotated[Text, option("PATH", "Take the truth from a second file.")]
+IdColumn = Annotated[Text, option("COLUMN", "Match rows by this column, not by position.")]
+Weight = Annotated[Text, option("COLUMN", "Weigh each row by this column.")]
+By = Annotated[Texts, option("COLUMN", "Also measure each slice of this column. Repeatable.")]
+Scores = Annotated[Text, option("COLUMNS", "Scores: a comma list, a glob like 'p_*', or an .npy.")]
+Logits = Annotated[bool, switch("--logits", "The scores are logits.")]
+Threshold = Annotated[float | None, option("SCORE", "Predict positive from this score up.")]
+Labels = Annotated[Texts, option("A,B", "Declare the classes.")]
+Positive = Annotated[Text, option("LABEL", "The class that a bare 'recall' or 'f1' is about.")]
+Ignore = Annotated[Texts, option("LABEL", "Leave out rows of this true class. Repeatable.")]
+IgnoreCase = Annotated[bool, switch("--ignore-case", "Take 'Cat' and 'cat' as one class.")]
 Missing = Annotated[
     MissingRule | None,
     Option(help="Count a row with no prediction as wrong, or drop rows with an empty cell."),
 ]
-Encoding = Annotated[Text, _option("NAME", "The text encoding, if it is not UTF-8.")]
-Sheet = Annotated[Text, _option("NAME", "The worksheet, where a workbook has several.")]
+Encoding = Annotated[Text, option("NAME", "The text encoding, if it is not UTF-8.")]
+Sheet = Annotated[Text, option("NAME", "The worksheet, where a workbook has several.")]
 RowsAre = Annotated[
     Literal["true", "predicted"] | None,
     Option(help="What the rows of --matrix are. Default: true."),
 ]
-Multilabel = Annotated[Text, _option("SEPARATOR", "Cells hold several labels, split by this.")]
+Multilabel = Annotated[Text, option("SEPARATOR", "Cells hold several labels, split by this.")]
 
 Undefined = Annotated[
     Literal["strict", "zero", "one", "skip"] | None,
@@ -57,30 +55,27 @@ Classes = Annotated[
     Literal["seen", "truth", "declared"] | None,
     Option(help="The classes to average over. Default: seen, or declared with --labels."),
 ]
-Beta = Annotated[float | None, _option("β", "The weight of recall in F-scores. Default: 1.")]
-TopK = Annotated[int | None, _option("K", "The k of top_k_accuracy. Default: 2.")]
-Bins = Annotated[int | None, _option("N", "The bins of ece. Default: 10.")]
-Confidence = Annotated[float | None, _option("LEVEL", "The intervals' level. Default: 0.95.")]
-Seed = Annotated[int | None, _option("N", "Seeds everything random. Default: 0.")]
-Require = Annotated[Texts, _option("GATE", "Fail unless this holds: 'recall_macro>=0.8'.")]
+Beta = Annotated[float | None, option("β", "The weight of recall in F-scores. Default: 1.")]
+TopK = Annotated[int | None, option("K", "The k of top_k_accuracy. Default: 2.")]
+Bins = Annotated[int | None, option("N", "The bins of ece. Default: 10.")]
+Confidence = Annotated[float | None, option("LEVEL", "The intervals' level. Default: 0.95.")]
+Seed = Annotated[int | None, option("N", "Seeds everything random. Default: 0.")]
+Require = Annotated[Texts, option("GATE", "Fail unless this holds: 'recall_macro>=0.8'.")]
 FailOn = Annotated[
     Literal["warning", "critical"] | None, Option(help="Fail on a finding this severe or worse.")
 ]
 
 
-def fields_of(kind: type[msgspec.Struct], given: Mapping[str, Any]) -> dict[str, Any]:
-    """Those of a command's parameters (`context.params`) that are fields of `kind`, and are set."""
-    return {name: given[name] for name in kind.__struct_fields__ if given.get(name) is not None}
+def comma_list(texts: str | Sequence[str] | None) -> list[str] | None:
+    """The items of an option such as --labels. One with a comma is quoted as in CSV: "a, b",c."""
+    if texts is None:
+        return None
+    parts = [texts] if isinstance(texts, str) else texts
+    lines = [line for text in parts for line in text.splitlines(keepends=True)]
+    return [cell.strip() for row in csv.reader(lines, skipinitialspace=True) for cell in row]
 
 
-def read_options_of(given: Mapping[str, Any]) -> ReadOptions:
-    fields = fields_of(ReadOptions, given)
-    # A label with a comma is quoted as in CSV: --labels '"a, b",c'
-    lines = [line for text in fields.get("labels", ()) for line in text.splitlines(keepends=True)]
-    lists = csv.reader(lines, skipinitialspace=True)
-    return validated(ReadOptions, fields | {"labels": [label for row in lists for label in row]})
-
-
-def options_of(given: Mapping[str, Any]) -> Options:
-    positive = label_text(given.get("positive"))
-    return validated(Options, fields_of(Options, given) | {"positive": positive})
+def given(context: Context) -> dict[str, Any]:
+    """The command's options by name, with comma lists split."""
+    lists = context.params.keys() & {"labels", "support"}
+    return context.params | {name: comma_list(context.params[name]) for name in lists}

@@ -2,7 +2,8 @@
 
 import shlex
 import sys
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, NoReturn
@@ -12,8 +13,9 @@ import typer
 from mlpaudit.errors import InputError
 from mlpaudit.files import check_outputs, write_together
 from mlpaudit.render.escaping import visible
-from mlpaudit.render.terminal import Terminal
+from mlpaudit.render.terminal import Terminal, progress
 from mlpaudit.render.views import D, View
+from mlpaudit.tasks.task import Caller
 
 DEFAULT_REPORT = "mlpaudit-report.html"
 STANDARD_OUTPUT = "-"
@@ -114,3 +116,20 @@ class Outputs:
             for form, target in vars(self).items()
             if target is not None
         }
+
+
+class CommandCaller(Caller):
+    """Runs a task for the command line: checks the outputs before the work, and shows progress."""
+
+    def __init__(
+        self, context: typer.Context, outputs: Outputs, other_outputs: Collection[Path] = ()
+    ) -> None:
+        typed = [name for name in context.params if was_typed(context, name)]
+        super().__init__(typed, command_line(context))
+        self._outputs, self._other_outputs = outputs, other_outputs
+
+    def will_read(self, inputs: Sequence[Path]) -> None:
+        self._outputs.check(inputs, self._other_outputs)
+
+    def progress(self, description: str) -> AbstractContextManager[Callable[[float], None]]:
+        return progress(description)

@@ -1,6 +1,5 @@
 """`mlpaudit verify`."""
 
-import csv
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -13,6 +12,7 @@ from mlpaudit.errors import InputError
 from mlpaudit.measures.names import resolve
 from mlpaudit.measures.registry import Measure, registry
 from mlpaudit.render.terminal import Terminal
+from mlpaudit.tasks.task import fields_of
 from mlpaudit.words import counted
 
 Target = Annotated[
@@ -111,9 +111,8 @@ def command(
             raise InputError("--export writes only the examples. Leave out the other outputs.")
         _export(export, measures or list(registry().values()))
         return
-    given = options.fields_of(VerifySettings, context.params)
-    names = next(csv.reader([labels or ""], skipinitialspace=True), [])
-    settings = settings_of(given | {"labels": names, "kwargs": keywords_of(kwargs or [])})
+    given = fields_of(VerifySettings, options.given(context))
+    settings = settings_of(given | {"kwargs": keywords_of(kwargs or [])})
     outputs.check()
     if target is not None:
         code: Program | Worker = Worker(target, settings.timeout)

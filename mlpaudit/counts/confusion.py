@@ -18,6 +18,7 @@ from mlpaudit.counts.frame_groupby import WHERE, Frame
 from mlpaudit.counts.labels import Labelling, Missing, sort_labels
 from mlpaudit.counts.matrix_checks import checked_matrix, matrix_labels, widened
 from mlpaudit.errors import InputError
+from mlpaudit.keywords import with_keywords
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -39,6 +40,7 @@ class Confusion:
     declared: frozenset[str] = frozenset()
 
     @classmethod
+    @with_keywords
     def from_labels(
         cls,
         y_true: object,
@@ -73,6 +75,7 @@ class Confusion:
         return confusion
 
     @classmethod
+    @with_keywords
     def from_frame(
         cls,
         frame: object,
@@ -104,6 +107,7 @@ class Confusion:
         return confusion
 
     @classmethod
+    @with_keywords
     def from_matrix(cls, matrix: object, labels: Sequence[object] | None = None) -> Self:
         """From a square table whose rows are the truth. Classes are 0, 1, … unless named."""
         table = checked_matrix(matrix)

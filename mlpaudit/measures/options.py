@@ -63,7 +63,8 @@ def validated(kind: type[T], values: dict[str, object], where: str = "") -> T:
             raise error.__cause__ from None
         problem, _, path = str(error).partition(" - at `$.")
         name = path.partition("[")[0].rstrip("`")
-        subject = f"{name.replace('_', '-')} cannot be {given[name]!r}: " if name in given else ""
+        option = name if where else f"--{name.replace('_', '-')}"
+        subject = f"{option} cannot be {given[name]!r}: " if name in given else ""
         raise InputError(
             f"{where}{subject}{problem.replace('`', '')}. See `mlpaudit audit --help`."
         ) from error

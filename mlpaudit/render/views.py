@@ -1,4 +1,4 @@
-"""What each kind of document provides in order to be shown."""
+"""The formats in which a document is shown: terminal, HTML, Markdown, JUnit and JSON."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from mlpaudit.render.terminal import Terminal
 D = TypeVar("D", bound=Document)
 
 _LARGEST_INDENTED = 5_000_000
-"""Indenting doubles the size, and nobody reads more than this by eye."""
+"""Characters of JSON. A longer document is not indented, as that would double its size."""
 
 
 @dataclass(frozen=True)

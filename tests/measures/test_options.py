@@ -27,9 +27,9 @@ def test_a_convention_leaves_the_other_options_alone():
 @pytest.mark.parametrize(
     ("kind", "values", "where", "message"),
     [
-        (Options, {"top_k": 0}, (), "top-k cannot be 0: Expected int >= 1."),
-        (Sizes, {"layer_sizes": ["a"]}, ("here, ",), "here, layer-sizes cannot be ['a']: Expected"),
-        (Sizes, {"layer_sizes": [1, [2]]}, (), "layer-sizes cannot be [1, [2]]: Expected"),
+        (Options, {"top_k": 0}, (), "--top-k cannot be 0: Expected int >= 1."),
+        (Sizes, {"layer_sizes": ["a"]}, ("here, ",), "here, layer_sizes cannot be ['a']: Expected"),
+        (Sizes, {"layer_sizes": [1, [2]]}, (), "--layer-sizes cannot be [1, [2]]: Expected"),
         (Sizes, {"depth": 1}, (), "Object contains unknown field depth."),
         (Sizes, {"layer_sizes": []}, (), "there are no layers."),
     ],
@@ -41,7 +41,7 @@ def test_a_bad_value_is_refused_by_its_flag_s_name(kind, values, where, message)
 
 
 def test_an_array_is_not_taken_for_one_number():
-    with pytest.raises(InputError, match=r"^beta cannot be array"):
+    with pytest.raises(InputError, match=r"^--beta cannot be array"):
         validated(Options, {"beta": np.array([1.0, 2.0])})
 
 

@@ -1,0 +1,110 @@
+"""Python's arguments, put in the form that the commands' options have."""
+
+import os
+from collections.abc import Mapping
+from typing import Any
+
+from mlpaudit.counts.labels import label_text, several
+from mlpaudit.errors import InputError
+from mlpaudit.keywords import RENAMED, note_users_text
+from mlpaudit.tasks.task import Caller, Given
+
+COLUMNS = ("scores", "weights", "by", "id")
+"""The keywords that name columns of a frame or file, and otherwise are columns themselves."""
+
+_OPTION_OF = {keyword: option for option, keyword in RENAMED.items()}
+_REPEATABLE = ("require", "by", "drop")
+
+
+def as_options(keywords: Mapping[str, object]) -> dict[str, Any]:
+    """Keywords under their options' names, with paths and labels as text."""
+    return {_OPTION_OF.get(name, name): _option(name, value) for name, value in keywords.items()}
+
+
+def caller_of(given: Given) -> Caller:
+    return Caller([name for name, value in given.items() if _is_set(value)])
+
+
+def paths_in(data: object) -> list[str]:
+    """A path, a glob, or a list of Path objects. A list of strings is a column of labels."""
+    if isinstance(data, str | os.PathLike):
+        return [os.fspath(data)]
+    if isinstance(data, list | tuple) and all(isinstance(item, os.PathLike) for item in data):
+        return [os.fspath(item) for item in data]
+    return []
+
+
+def expanded(patterns: list[str]) -> list[str]:
+    """The files that some paths and globs name. Their names count as the user's own text."""
+    if not patterns:
+        return []
+    from mlpaudit.readers.files.inputs import expand
+
+    names = expand(patterns)
+    for name in names:
+        note_users_text(name)
+    return names
+
+
+def refuse_values_for_names(**arguments: object) -> None:
+    for name, value in arguments.items():
+        if hasattr(value, "shape") and not isinstance(value, str):
+            raise InputError(
+                f"with a frame or file, {name} takes a column's name, not its values. "
+                "Name it, or give y_true and the predictions as columns too."
+            )
+
+
+def refuse_names_for_values(true: str | None, pred: str | None) -> None:
+    if true is not None or pred is not None:
+        raise InputError(
+            "true and pred name the columns of a frame or file. Give that alone, or drop them."
+        )
+
+
+def _option(name: str, value: Any) -> object:
+    if value is None:
+        return None
+    if name in _REPEATABLE:
+        return several(value)
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    match name:
+        case "claims":
+            return _claims(value)
+        case "labels" | "ignore":
+            return list(filter(None, map(label_text, several(value))))
+        case "positive":
+            return label_text(value)
+        case "multilabel":
+            return "|" if value is True else value or None
+        case "scores" if isinstance(value, list | tuple):
+            return ",".join(map(str, value))
+        case "file" | "matrix" | "train" | "truth_file" if not isinstance(value, str):
+            raise InputError(
+                f"{name} takes a file's path, not a {type(value).__name__}. "
+                + _INSTEAD_OF_A_PATH.get(name, "Save it as CSV or Parquet, and name that.")
+            )
+    return value
+
+
+_INSTEAD_OF_A_PATH = {
+    "file": "Give figures as claims={'accuracy': '94%'}.",
+    "matrix": "Audit a matrix in memory with audit(Confusion.from_matrix(matrix)).",
+}
+
+
+def _claims(claims: Mapping[str, object]) -> list[str]:
+    if not hasattr(claims, "items"):
+        raise InputError("claims map measures to figures. Write them like {'accuracy': '94%'}.")
+    for name, figure in claims.items():
+        if not isinstance(figure, str):
+            raise InputError(
+                f"the claim on {name} is the number {figure}, which has lost its printed digits. "
+                f"Give it as text, such as '{figure}'."
+            )
+    return [f"{name}={figure}" for name, figure in claims.items()]
+
+
+def _is_set(value: object) -> bool:
+    return value is not None and value is not False and not (isinstance(value, list) and not value)

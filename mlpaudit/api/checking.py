@@ -1,0 +1,72 @@
+"""`mlpaudit.check`, and its result."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from mlpaudit.api.arguments import as_options, caller_of
+from mlpaudit.api.result import Result
+from mlpaudit.counts.labels import label_text, several
+from mlpaudit.errors import InputError
+from mlpaudit.feasibility.check import DEFAULT_TIME_LIMIT
+from mlpaudit.feasibility.document import OUTCOMES, Check, ClaimVerdict
+from mlpaudit.keywords import with_keywords
+from mlpaudit.render.check import VIEW
+from mlpaudit.render.views import View
+from mlpaudit.tasks import check as task
+
+
+class CheckResult(Result):
+    """A check. `verdict` is the worst of its claims': impossible, undecided or possible."""
+
+    def __init__(self, document: Check, inputs: Sequence[Path] = ()) -> None:
+        super().__init__(document, inputs)
+        self.verdict = next(word for word in OUTCOMES if OUTCOMES[word] == document.outcome)
+        self.outcome = document.outcome
+        self.claims: Sequence[ClaimVerdict] = document.claims
+
+    def _view(self) -> View[Any]:
+        return VIEW
+
+
+@with_keywords
+def check(
+    file: str | PathLike[str] | None = None,
+    *,
+    claims: Mapping[str, str] | None = None,
+    support: Iterable[int] | Mapping[Any, int] | None = None,
+    classes: int | None = None,
+    rows: int | None = None,
+    runs: int | None = None,
+    labels: Iterable[object] | None = None,
+    positive: object = None,
+    time_limit: float = DEFAULT_TIME_LIMIT,
+    encoding: str | None = None,
+) -> CheckResult:
+    """Can these printed scores be true? The keywords are the options of `mlpaudit check`.
+
+        check(claims={"accuracy": "0.87"}, support=[50, 30, 20])
+        check("claims.toml")
+
+    Figures are text, so that their printed digits count. `support` may map labels to class sizes.
+    """
+    keywords = dict(locals())  # first, while the arguments are the only local variables
+    sizes: Any = support
+    if hasattr(sizes, "items"):
+        if labels is not None:
+            raise InputError("support already names its classes. Leave out labels, or give a list.")
+        labels, sizes = [label for label, _ in sizes.items()], [size for _, size in sizes.items()]
+    keywords |= {"support": None if sizes is None else several(sizes), "labels": None}
+    given = {name: _plain(value) for name, value in as_options(keywords).items()}
+    if labels is not None:  # an empty label is kept, to be refused: the order matters here
+        given["labels"] = [label_text(label) or "" for label in several(labels)]
+    caller = caller_of(given)
+    return CheckResult(task.check(given, caller), caller.inputs)
+
+
+def _plain(value: Any) -> object:
+    """NumPy's numbers and arrays as Python's."""
+    if isinstance(value, list):
+        return list(map(_plain, value))
+    return value.tolist() if hasattr(value, "tolist") else value

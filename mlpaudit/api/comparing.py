@@ -1,0 +1,149 @@
+"""`mlpaudit.compare`, and its result."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from msgspec import structs
+
+from mlpaudit.api.arguments import (
+    COLUMNS,
+    as_options,
+    caller_of,
+    expanded,
+    paths_in,
+    refuse_names_for_values,
+    refuse_values_for_names,
+)
+from mlpaudit.api.lookup import Finder, MeasureTable
+from mlpaudit.api.result import Result
+from mlpaudit.comparison.document import Comparison, Model, Pair
+from mlpaudit.counts.class_counts import Classes
+from mlpaudit.counts.frame_groupby import is_frame
+from mlpaudit.counts.labels import Missing
+from mlpaudit.errors import InputError
+from mlpaudit.keywords import note_users_text, with_keywords
+from mlpaudit.measures.options import Undefined
+from mlpaudit.readers.from_memory import Columns
+from mlpaudit.render.compare import VIEW
+from mlpaudit.render.views import View
+from mlpaudit.tasks import compare as task
+from mlpaudit.tasks.task import Measured
+from mlpaudit.words import listed, quoted
+
+
+class CompareResult(Result):
+    """A comparison. Each model's `measures` and each pair's `differences` take a gate's names."""
+
+    def __init__(self, measured: Measured[Comparison], inputs: Sequence[Path] = ()) -> None:
+        super().__init__(comparison := measured.document, inputs)
+        finder = Finder(measured)
+
+        def with_lookup(part: str, table: str) -> tuple[Any, ...]:
+            records = []
+            for index, record in enumerate(getattr(comparison, part)):
+                find = partial(finder.in_comparison, part, index, table)
+                lookup = MeasureTable(getattr(record, table), find)
+                records.append(structs.replace(record, **{table: lookup}))
+            return tuple(records)
+
+        self.verdict = comparison.verdict
+        self.outcome = comparison.outcome
+        self.rows: int = comparison.rows
+        self.winner: str | None = comparison.winner
+        self.models: Sequence[Model] = with_lookup("models", "measures")
+        self.pairs: Sequence[Pair] = with_lookup("pairs", "differences")
+
+    def _view(self) -> View[Any]:
+        return VIEW
+
+
+@with_keywords
+def compare(
+    *models: object,
+    y_true: object = None,
+    require: str | Iterable[str] = (),
+    true: str | None = None,
+    pred: str | None = None,
+    truth_file: str | PathLike[str] | None = None,
+    id: object = None,
+    scores: object = None,
+    weights: object = None,
+    logits: bool = False,
+    threshold: float | None = None,
+    labels: Iterable[object] = (),
+    positive: object = None,
+    ignore: object = (),
+    ignore_case: bool = False,
+    missing: Missing | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    undefined: Undefined = "strict",
+    classes: Classes | None = None,
+    beta: float = 1.0,
+    top_k: int = 2,
+    bins: int = 10,
+    confidence: float = 0.95,
+    seed: int = 0,
+) -> CompareResult:
+    """Which model is better on the same rows? The keywords are the options of `mlpaudit compare`.
+
+        compare("old.csv", "new.csv", id="id")              # paths or data frames
+        compare({"old": old, "new": new}, y_true=y_true)    # columns of predictions
+
+    The first model is the reference. A mapping names the models, whatever their form. Beside
+    `y_true`, `weights` and `id` are columns, and `scores` maps each model's name to its scores.
+    """
+    keywords = dict(locals())  # first, while the arguments are the only local variables
+    del keywords["models"], keywords["y_true"]
+    names, sources = _named(models, are_columns=y_true is not None)
+    note_users_text(names)
+    if y_true is None:
+        refuse_values_for_names(scores=scores, weights=weights, id=id)
+    else:
+        refuse_names_for_values(true, pred)
+        for name in COLUMNS:
+            keywords.pop(name, None)
+        sources = [
+            Columns(y_true, y_pred, scores=own_scores, weights=weights, id=id)
+            for y_pred, own_scores in zip(sources, _each_models(scores, names), strict=True)
+        ]
+    given = as_options(keywords)
+    caller = caller_of(given)
+    return CompareResult(task.compare(sources, names, given, caller), caller.inputs)
+
+
+def _named(models: Sequence[Any], *, are_columns: bool) -> tuple[list[str], list[Any]]:
+    """The models' names and predictions. An unnamed model goes by its path or its number."""
+    pairs: list[tuple[str | None, object]] = [(None, model) for model in models]
+    if len(models) == 1 and isinstance(models[0], Mapping):
+        pairs = [(str(name), model) for name, model in models[0].items()]
+    elif len(models) == 1 and isinstance(models[0], list | tuple) and not are_columns:
+        pairs = [(None, model) for model in models[0]]
+    names: list[str] = []
+    sources: list[object] = []
+    for name, model in pairs:
+        paths = expanded(paths_in(model))
+        if are_columns and paths:
+            raise InputError("y_true goes with columns of predictions. For files, use truth_file.")
+        if not (are_columns or paths or is_frame(model)):
+            raise InputError(
+                f"a model is a path or a data frame, not a {type(model).__name__}. For columns, "
+                "write compare({'old': old, 'new': new}, y_true=y_true)."
+            )
+        if name is not None and len(paths) > 1:
+            raise InputError(f"the model {quoted(name)} is {listed(paths)}. Give it one file.")
+        sources += paths or [model]
+        names += [name] if name is not None else paths or [f"model {len(sources)}"]
+    return names, sources
+
+
+def _each_models(scores: object, names: Sequence[str]) -> list[object]:
+    if scores is None:
+        return [None] * len(names)
+    by_name = {str(k): v for k, v in scores.items()} if isinstance(scores, Mapping) else {}
+    if by_name.keys() != set(names):
+        raise InputError(f"scores must map each model to its scores. Name {listed(names)}.")
+    return [by_name[name] for name in names]

@@ -1,0 +1,98 @@
+"""Tables of measures that answer to any name that a gate takes."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
+
+from msgspec import structs
+
+from mlpaudit.counts.labels import sort_labels
+from mlpaudit.errors import InputError
+from mlpaudit.keywords import with_keywords
+from mlpaudit.measures.evaluate import Score, class_index, require_class
+from mlpaudit.measures.names import Reference, resolve
+from mlpaudit.measures.options import Options
+from mlpaudit.pipeline.audit import Audit
+from mlpaudit.render.views import D
+from mlpaudit.tasks.task import Measured
+
+V = TypeVar("V")
+
+
+class MeasureTable(dict[str, V]):
+    """The document's table by id. Other names can be looked up, but are not among its keys."""
+
+    def __init__(self, by_id: Mapping[str, V], find: Callable[[Reference], V]) -> None:
+        super().__init__(by_id)
+        self._find = find
+
+    def __missing__(self, name: str) -> V:
+        try:
+            return self._named(name)
+        except InputError as error:
+            raise KeyError(str(error)) from None
+
+    def __contains__(self, name: object) -> bool:
+        return self.get(name) is not None
+
+    def get(self, name: Any, default: Any = None) -> Any:
+        try:
+            return self[name]
+        except KeyError:
+            return default
+
+    @with_keywords
+    def _named(self, name: str) -> V:
+        return self._find(resolve(name))
+
+
+@dataclass(frozen=True)
+class Finder(Generic[D]):
+    """Finds a measure in a document.
+
+    A name that sets an option, as `f2_macro` sets β, is found by measuring the rows again with
+    that option. Its value and interval are therefore those that the command would give.
+    """
+
+    measured: Measured[D]
+    _documents: dict[Options, D] = field(default_factory=dict)
+
+    def in_audit(self: "Finder[Audit]", reference: Reference) -> Score:
+        measure, options = reference.measure, reference.options(self.measured.options)
+        is_mean_of_runs = type(self.measured.document) is not Audit
+        if measure.scope != "class" or (is_mean_of_runs and measure.name == measure.id):
+            return _entry(self._document_for(reference).measures, reference)
+        classes = self._under(options).classes
+        row = classes[class_index(reference, tuple(row.label for row in classes), options)]
+        score = _entry(row.measures, reference, measure.name)
+        return structs.replace(score, undefined_for=sort_labels([row.label] if score.cause else []))
+
+    def in_comparison(self, part: str, index: int, table: str, reference: Reference) -> Any:
+        """From `models[index].measures` or `pairs[index].differences`."""
+        record = getattr(self._document_for(reference), part)[index]
+        return _entry(getattr(record, table), reference)
+
+    def _document_for(self, reference: Reference) -> D:
+        """A document lists a per-class measure for the positive class alone."""
+        options = reference.options(self.measured.options)
+        if reference.measure.scope == "class":
+            options = structs.replace(options, positive=require_class(reference, options))
+        return self._under(options)
+
+    def _under(self, options: Options) -> D:
+        if options == self.measured.options:
+            return self.measured.document
+        if options not in self._documents:
+            self._documents[options] = self.measured.remeasure(options)
+        return self._documents[options]
+
+
+def _entry(table: Mapping[str, V], reference: Reference, key: str | None = None) -> V:
+    measure = reference.measure
+    if (key := key or measure.id) in table:
+        return table[key]
+    needs = {
+        "probabilities": " It needs scores of a suitable kind. Give them with --scores.",
+        "label_sets": " It needs multilabel rows. Give them with --multilabel.",
+    }
+    raise InputError(f"this result has no {measure.name}.{needs.get(measure.reads, '')}")

@@ -1,0 +1,116 @@
+"""Messages are written once, for the command line. In Python their flags become keywords.
+
+`Use --missing drop, or --positive LABEL` becomes `Use missing='drop', or positive=LABEL`. A user's
+own text is never changed: a flag that also occurs in an argument, in a file's name or in anything
+that was `quoted` during the call stays a flag.
+"""
+
+import os
+import re
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import wraps
+from typing import ParamSpec, TypeVar
+
+from mlpaudit.errors import InputError
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+RENAMED = {"claim": "claims", "weight": "weights"}
+"""The options whose keyword is not simply the flag's name."""
+METHODS = {
+    "json": "to_json",
+    "markdown": "to_markdown",
+    "junit": "to_junit",
+    "html": "save_html",
+    "save_counts": "save_counts",
+    "save_predictions": "save_predictions",
+}
+"""The options that are methods of a result."""
+
+_NAME = r"--([a-z]+(?:-[a-z]+)*)"
+_SWITCHES = ("logits", "ignore_case")
+_CHOICE = (
+    r"(?:drop|wrong|strict|zero|one|skip|seen|truth|declared|true|predicted|shuffled|matrix"
+    r"|[a-z-]+\d+)\b"  # such as utf-16 or column1
+)
+_FLAG = re.compile(
+    r"`mlpaudit [^`]*`"  # a whole command is left as it is
+    rf"|(?<![^\s(]){_NAME}(?![\w=-])"
+    rf"(?: (?P<literal>[A-Z]{{2,}}\b|\d[\d.]*\b|(?='))"
+    rf"| (?P<words>{_CHOICE}(?: or {_CHOICE})*)"
+    r"|(?P<is_subject>(?= (?:cannot|must|is|has|needs|names) )))?"
+)
+_HELP = re.compile(r" See `mlpaudit \w+ --help`\.$")
+_LONGEST_OPTION_LIST = 100
+"""A longer list is a column of rows. Its labels reach a message only through `quoted`."""
+
+_users_flags: ContextVar[set[str] | None] = ContextVar("users_flags", default=None)
+"""What looks like a flag in the user's text. None outside a command or a call of the API."""
+
+
+def note_users_text(value: object) -> None:
+    """Protect a text or path, or those in a short list or mapping, from being reworded."""
+    if (flags := _users_flags.get()) is None:
+        return
+    if isinstance(value, str | os.PathLike):
+        flags.update(re.findall(_NAME, os.fsdecode(value)))
+    elif isinstance(value, list | tuple | Mapping) and len(value) <= _LONGEST_OPTION_LIST:
+        for item in value.items() if isinstance(value, Mapping) else value:
+            note_users_text(item)
+
+
+def users_flags() -> frozenset[str]:
+    """Those noted so far in this call, for a message that is worded later."""
+    return frozenset(_users_flags.get() or ())
+
+
+@contextmanager
+def outermost_call() -> Iterator[set[str]]:
+    """Inside this, `with_keywords` does nothing, so that a command's messages keep their flags."""
+    flags: set[str] = set()
+    token = _users_flags.set(flags)
+    try:
+        yield flags
+    finally:
+        _users_flags.reset(token)
+
+
+def with_keywords(function: Callable[P, R]) -> Callable[P, R]:
+    """Decorates a public function, so that its InputErrors name keywords."""
+
+    @wraps(function)
+    def public(*args: P.args, **kwargs: P.kwargs) -> R:
+        __tracebackhide__ = True
+        if _users_flags.get() is not None:
+            return function(*args, **kwargs)
+        with outermost_call() as flags:
+            note_users_text([args, kwargs])
+            try:
+                return function(*args, **kwargs)
+            except InputError as error:
+                error.args = (as_keywords(str(error), flags),)
+                raise
+
+    return public
+
+
+def as_keywords(message: str, keep: Collection[str] = ()) -> str:
+    """The message with each flag, but those in `keep`, as Python spells it."""
+
+    def keyword(found: re.Match[str]) -> str:
+        if found[1] is None or found[1] in keep:
+            return found[0]
+        name = found[1].replace("-", "_")
+        if name in METHODS:
+            return f"{METHODS[name]}()"
+        name = RENAMED.get(name, name)
+        if found["words"]:
+            return f"{name}={' or '.join(map(repr, found['words'].split(' or ')))}"
+        if found["is_subject"] is not None:
+            return name
+        return f"{name}={'True' if name in _SWITCHES else found['literal'] or ''}"
+
+    return _FLAG.sub(keyword, _HELP.sub("", message))

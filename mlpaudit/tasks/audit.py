@@ -1,0 +1,113 @@
+"""The task `audit`: choose the one source of rows, read it, and audit it."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from mlpaudit.counts.evidence import Reading
+from mlpaudit.errors import InputError
+from mlpaudit.mlp.settings import TrainingSettings
+from mlpaudit.pipeline.audit import Audit, run_audit
+from mlpaudit.readers.options import ReadOptions
+from mlpaudit.render.views import View
+from mlpaudit.tasks.settings import read_options_of, remeasured, settings_of
+from mlpaudit.tasks.task import Caller, Given, Measured
+from mlpaudit.words import joined
+
+_SOURCES = {
+    "files": "a predictions file",
+    "matrix": "--matrix",
+    "dataset": "--dataset",
+    "train": "--train",
+}
+_TRAINING = {*TrainingSettings.__struct_fields__, "jobs", "save_predictions"} - {"seed"}
+_ROWS = {*ReadOptions.__struct_fields__, "save_counts"} - {"positive", "rows_are"}
+_ON_ANY_TABLE = {"encoding", "sheet"}
+_OPTIONS_OF_SOURCE = {
+    "files": _ROWS,
+    "matrix": _ON_ANY_TABLE | {"rows_are", "labels", "ignore", "ignore_case", "save_counts"},
+    "dataset": _TRAINING | {"drop"},
+    "train": _TRAINING | _ON_ANY_TABLE | {"target", "drop", "missing"},
+}
+"""An option that is in none of these sets applies to every source."""
+
+
+def audit(
+    given: Given, caller: Caller, in_memory: Callable[[ReadOptions], Reading] | None = None
+) -> Measured[Audit]:
+    """`in_memory` reads rows that Python holds, and takes the place of the option `files`."""
+    source = _chosen_source(given, caller, in_memory is not None)
+    settings = settings_of(given)
+    if source in ("dataset", "train"):
+        from mlpaudit.tasks.training import train_and_audit
+
+        return train_and_audit(given, settings, caller)
+    read_options = read_options_of(given)
+    if in_memory:
+        caller.will_read([Path(read_options.truth_file)] if read_options.truth_file else [])
+    reading = in_memory(read_options) if in_memory else _read(given, read_options, caller)
+    return Measured(
+        run_audit(reading, settings, recorded=[read_options], command=caller.command),
+        settings.options,
+        partial(remeasured, partial(run_audit, reading), settings),
+        {"save_counts": partial(_counts_json, reading)},
+    )
+
+
+def view_of(document: Audit) -> View[Any]:
+    """An audit of a trained network has a report of its own."""
+    if type(document) is Audit:
+        from mlpaudit.render.audit import VIEW
+
+        return VIEW
+    from mlpaudit.render import training
+
+    return training.VIEW
+
+
+def _read(given: Given, read_options: ReadOptions, caller: Caller) -> Reading:
+    from mlpaudit.readers.matrix.read import read_matrix
+    from mlpaudit.readers.read import input_files, read_predictions
+
+    if given.get("matrix") is not None:
+        caller.will_read([Path(given["matrix"])])
+        return read_matrix(given["matrix"], read_options)
+    caller.will_read(input_files(given["files"], read_options))
+    with caller.progress("Reading") as report:
+        return read_predictions(given["files"], read_options, report)
+
+
+def _counts_json(reading: Reading) -> str:
+    from mlpaudit.readers.saved_counts import counts_json
+
+    return counts_json(reading)
+
+
+def _chosen_source(given: Given, caller: Caller, has_rows: bool) -> str:
+    """The one source of rows. An option that does not apply to it is refused."""
+    names = _SOURCES | {"files": caller.example(command=_SOURCES["files"], python="predictions")}
+    chosen = [
+        name
+        for name in names
+        if given.get(name) not in (None, (), []) or (has_rows and name == "files")
+    ]
+    if not chosen and given.get("truth_file"):
+        place = caller.example(command="FILE", python="the first argument")
+        raise InputError(
+            f"--truth-file needs predictions. Give their file, or that of the scores, as {place}."
+        )
+    if len(chosen) != 1:
+        found = f"{joined([names[name] for name in chosen])} were given" if chosen else "no input"
+        example = caller.example(
+            command="mlpaudit audit --dataset glass", python="mlpaudit.audit(y_true, y_pred)"
+        )
+        raise InputError(
+            f"{found}. Give one of {joined(list(names.values()), 'or')}, as in `{example}`."
+        )
+    (source,) = chosen
+    of_others = set().union(*_OPTIONS_OF_SOURCE.values()) - _OPTIONS_OF_SOURCE[source]
+    if stray := sorted(of_others.intersection(caller.explicit)):
+        flags = joined([f"--{name.replace('_', '-')}" for name in stray])
+        raise InputError(f"{flags} cannot be used with {names[source]}. Leave that out.")
+    return source

@@ -1,0 +1,71 @@
+"""The task `audit` with --dataset or --train: train a network, and audit its predictions."""
+
+from functools import partial
+from pathlib import Path
+
+import msgspec
+
+from mlpaudit.counts.labels import Missing
+from mlpaudit.errors import InputError
+from mlpaudit.measures.options import validated
+from mlpaudit.mlp.datasets import find_dataset, load_dataset, local_file
+from mlpaudit.mlp.examples import Examples, examples_from
+from mlpaudit.mlp.settings import TrainingSettings
+from mlpaudit.pipeline.audit import Audit
+from mlpaudit.pipeline.settings import AuditSettings
+from mlpaudit.tasks.settings import remeasured
+from mlpaudit.tasks.task import Caller, Given, Measured, fields_of
+
+
+class _Job(msgspec.Struct, frozen=True, kw_only=True):
+    """The options that say what to train on, and with how many threads."""
+
+    dataset: str | None = None
+    train: str = ""
+    target: str | None = None
+    drop: tuple[str, ...] = ()
+    missing: Missing | None = None
+    encoding: str | None = None
+    sheet: str | None = None
+    jobs: int | None = None
+
+
+def train_and_audit(given: Given, settings: AuditSettings, caller: Caller) -> Measured[Audit]:
+    training = validated(TrainingSettings, fields_of(TrainingSettings, given))
+    job = validated(_Job, fields_of(_Job, given))
+    path = Path(job.train) if job.dataset is None else local_file(find_dataset(job.dataset))
+    caller.will_read([path] if path else [])
+    examples = _examples(job)
+
+    from mlpaudit.mlp.runs import train_runs
+    from mlpaudit.training.audit import audit_runs, rehearse
+    from mlpaudit.training.predictions import predictions_csv
+
+    rehearse(examples, settings)
+    with caller.progress(f"Training on {examples.source.name}") as advance:
+        runs = train_runs(examples, training, job.jobs, advance)
+    return Measured(
+        audit_runs(examples, runs, training, settings, caller.command),
+        settings.options,
+        partial(remeasured, partial(audit_runs, examples, runs, training), settings),
+        {"save_predictions": partial(predictions_csv, examples, runs)},
+    )
+
+
+def _examples(job: _Job) -> Examples:
+    if job.dataset is not None:
+        return load_dataset(find_dataset(job.dataset), job.drop)
+    if job.target is None:
+        raise InputError("--train needs to know what to predict. Add --target COLUMN.")
+
+    from mlpaudit.readers.training_table import read_table
+
+    table = read_table(job.train, [job.target], job.encoding, job.sheet)
+    return examples_from(
+        table.columns,
+        table.source,
+        job.target,
+        drop=job.drop,
+        drop_unlabelled=job.missing == "drop",
+        where=table.place,
+    )

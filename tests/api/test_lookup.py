@@ -1,0 +1,72 @@
+import json
+import pickle
+
+import pytest
+
+from mlpaudit import Confusion, audit
+
+COUNTS = Confusion.from_matrix([[8, 2], [1, 9]])
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "options", "key"),
+    [
+        ("f1_macro", (16 / 19 + 18 / 21) / 2, {}, "fscore_macro"),
+        ("Macro F2", (40 / 49 + 45 / 51) / 2, {"beta": 2}, "fscore_macro"),
+        ("recall[1]", 9 / 10, {"positive": 1}, "recall"),
+        ("sensitivity[0.0]", 8 / 10, {"positive": 0}, "recall"),
+        ("f2[1]", 45 / 51, {"positive": 1, "beta": 2}, "fscore"),
+    ],
+)
+def test_any_name_of_a_gate_gives_the_value_with_its_interval(name, value, options, key):
+    found = audit(COUNTS, beta=3).measures[name]
+    assert found.value == pytest.approx(value)
+    assert found.interval is not None
+    assert found == dict(audit(COUNTS, **options).measures)[key]
+
+
+def test_an_undefined_class_says_why():
+    found = audit(list("ab"), list("aa")).measures["precision[b]"]
+    assert (found.value, found.undefined_for, found.bounds) == (None, ("b",), (0, 1))
+
+
+def test_measures_of_scores():
+    scores = {"a": [0.5, 0.5, 0.5], "b": [0.3, 0.4, 0.3], "c": [0.2, 0.1, 0.2]}
+    measures = audit(list("abc"), scores=scores).measures
+    assert [measures[name].value for name in ("top1", "top2", "roc_auc[b]")] == [1 / 3, 2 / 3, 1]
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("acuracy", "Did you mean 'accuracy'"),
+        ("recall", "positive=LABEL"),
+        ("recall[7]", "Use one of '0' or '1'"),
+        ("log_loss", "scores="),
+        ("roc_auc[1]", "scores="),
+        (3, "a measure is a name"),
+    ],
+)
+def test_any_other_name_is_a_key_error_with_the_remedy(name, words):
+    measures = audit(COUNTS).measures
+    with pytest.raises(KeyError, match=words):
+        measures[name]
+    assert name not in measures
+    assert measures.get(name, "default") == "default"
+
+
+def test_the_table_is_still_the_documents_dict():
+    result = audit(COUNTS)
+    plain = dict(result.measures)
+    assert "f2_macro" in result.measures
+    assert list(result.measures) == list(json.loads(result.to_json())["measures"])
+    assert (result.measures, len(result.measures)) == (plain, len(plain))
+    copy = pickle.loads(pickle.dumps(result.measures))
+    assert (copy, copy["recall[1]"].value) == (plain, 0.9)
+
+
+def test_a_trained_network_gives_the_means_that_its_gates_judge():
+    label = audit(dataset="iris", runs=1, epochs=1, hidden=0).classes[-1].label
+    names = ["f2_macro", f"f2[{label}]"]
+    result = audit(dataset="iris", runs=3, epochs=3, hidden=0, require=[f"{x}>=0" for x in names])
+    assert [result.measures[x].value for x in names] == [gate.value for gate in result.gates]
