@@ -17,8 +17,9 @@ MOST_CLASSES = 1_000_000
 
 Missing = Literal["wrong", "drop"]
 
+NUMBER = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
+"""A number as programs write it: 3, -0.5, .5, 5. or 1e-3."""
 _WHOLE_WITH_POINT = re.compile(r"(-?[0-9]+)\.0+")
-_NUMBER = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
 _DECIMAL_COMMA = re.compile(r"[+-]?[0-9]+,[0-9]+")
 _NOT_AVAILABLE = ("NAType", "NaTType", "MaskedConstant")
 
@@ -58,17 +59,17 @@ def several(values: object) -> list[object]:
 def sort_labels(labels: Iterable[str]) -> tuple[str, ...]:
     """Numbers first, as numbers, and then text."""
     ordered = sorted(labels)
-    numbers = [label for label in ordered if _NUMBER.fullmatch(label)]
+    numbers = [label for label in ordered if NUMBER.fullmatch(label)]
     if len(numbers) == len(ordered):
         return tuple(sorted(numbers, key=float))
-    return (*sorted(numbers, key=float), *(x for x in ordered if not _NUMBER.fullmatch(x)))
+    return (*sorted(numbers, key=float), *(x for x in ordered if not NUMBER.fullmatch(x)))
 
 
 def is_fractional(label: str) -> bool:
     """Whether a label reads as a number that is not whole, such as a probability."""
     if label.isdigit():
         return False
-    if _NUMBER.fullmatch(label) or _DECIMAL_COMMA.fullmatch(label):
+    if NUMBER.fullmatch(label) or _DECIMAL_COMMA.fullmatch(label):
         return not float(label.replace(",", ".")).is_integer()
     return False
 

@@ -154,7 +154,7 @@ def _refuse_unauditable(reading: Reading) -> None:
 
 def _resolved_options(options: Options, evidence: Evidence) -> Options:
     """Make the default set of classes explicit, and spell the positive class as the data does."""
-    classes = options.classes or ("declared" if evidence.tally.declared else "seen")
+    classes = options.convention(any_declared=bool(evidence.tally.declared)).classes
     positive = options.positive
     if positive is not None:
         positive = evidence.labels[class_index(resolve("recall"), evidence.labels, options)]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from mlpaudit.counts.column_names import column_named, name_key
+from mlpaudit.counts.labels import NUMBER
 from mlpaudit.documents import Source
 from mlpaudit.errors import InputError
 from mlpaudit.readers.files.context import ReadContext, read_context
@@ -20,7 +21,6 @@ from mlpaudit.words import counted, quoted
 
 MOST_CELLS = 20_000_000
 
-_NUMBER = re.compile(r"[+-]?[0-9]*\.?[0-9]+(?:[eE][+-]?[0-9]+)?")
 _THOUSANDS_POINT = re.compile(r"(?<=[0-9])(?<!^0)\.(?=[0-9]{3}(?:[.,]|$))")
 _WRITTEN_INDEX = ("unnamed0", "indexlevel0")
 
@@ -134,5 +134,5 @@ def _with_points(cells: list[str]) -> list[str]:
     if not any("," in cell for cell in cells):
         return cells
     pointed = [_THOUSANDS_POINT.sub("", cell).replace(",", ".") for cell in cells]
-    numbers = sum(_NUMBER.fullmatch(cell) is not None for cell in pointed)
+    numbers = sum(NUMBER.fullmatch(cell) is not None for cell in pointed)
     return pointed if 2 * numbers > sum(map(bool, cells)) else cells

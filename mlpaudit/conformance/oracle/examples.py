@@ -64,7 +64,7 @@ def _vector(measure: Measure, example: Example) -> dict[str, object]:
         "y_true": true.tolist(),
         "y_score" if case.has_scores else "y_pred": pred.tolist(),
         **{name: part for name, part in optional.items() if part is not None},
-        "options": {"undefined": options.undefined, "classes": options.classes or "seen"}
+        "options": {"undefined": options.undefined, "classes": options.convention().classes}
         | {name: getattr(options, name) for name in measure.parameters},
         "working": example.working,
         "exact": example.value,

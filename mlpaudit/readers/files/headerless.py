@@ -8,13 +8,13 @@ import numpy as np
 
 from mlpaudit.counts.class_counts import Array
 from mlpaudit.counts.column_names import USUAL_NAMES, name_key
+from mlpaudit.counts.labels import NUMBER
 from mlpaudit.errors import InputError
 from mlpaudit.readers.files.context import ReadContext
 from mlpaudit.readers.files.inputs import InputFile
 from mlpaudit.readers.files.table import HeaderlessFile, no_rows_error
 from mlpaudit.words import quoted
 
-_NUMBER = re.compile(r"[+-]?[0-9]+(?:[.,][0-9]*)?(?:[eE][+-]?[0-9]+)?")
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 _PANDAS_DEFAULT_HEADING = "0"
 """The heading that pandas writes above a column without a name."""
@@ -36,7 +36,7 @@ def open_lines(file: InputFile, wanted: Sequence[str], context: ReadContext) -> 
     if (top in wanted and top.isdigit()) or (occurs_once and _is_heading(top, others, wanted)):
         heading, start = top, first + 1
     elif (top == _PANDAS_DEFAULT_HEADING and file.suffix == ".csv") or (
-        occurs_once and not _NUMBER.fullmatch(top)
+        occurs_once and not _is_number(top)
     ):
         context.notes.append(
             f"The first line of {file.name}, {quoted(top)}, was read as a label. "
@@ -96,7 +96,12 @@ def _is_heading(first: str, others: set[str], wanted: Sequence[str]) -> bool:
         return False
     if len(key) > 1 and key in USUAL_NAMES:
         return True
-    numbers = [bool(_NUMBER.fullmatch(label)) for label in others]
+    numbers = [_is_number(label) for label in others]
     if first == _PANDAS_DEFAULT_HEADING:
         return bool(others) and not any(numbers)
-    return bool(others) and not _NUMBER.fullmatch(first) and all(numbers)
+    return bool(others) and not _is_number(first) and all(numbers)
+
+
+def _is_number(text: str) -> bool:
+    """With a decimal point or a decimal comma."""
+    return bool(NUMBER.fullmatch(text.replace(",", ".")))

@@ -10,7 +10,7 @@ import numpy as np
 from mlpaudit.counts.arrays import LARGEST_COUNT
 from mlpaudit.counts.class_counts import Array
 from mlpaudit.counts.column_names import EITHER, PRED, TRUE, name_key
-from mlpaudit.counts.labels import is_fractional
+from mlpaudit.counts.labels import NUMBER, is_fractional
 from mlpaudit.errors import InputError
 from mlpaudit.readers.files.context import ReadContext
 from mlpaudit.readers.files.csv_file import first_lines
@@ -35,7 +35,6 @@ from mlpaudit.words import counted, quoted
 
 MOST_CELLS = 5000**2
 
-_NUMBER = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
 _PRINTED_ARRAY = re.compile(r"\s*(?:(?:array|tensor)\(\s*\[\s*\[|\[[\[\]0-9.e+\s]*$)")
 _WITH_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}([,.' \u00a0\u202f])[0-9]{3}(?:\1[0-9]{3})*")
 
@@ -242,7 +241,7 @@ def _if_consecutive(labels: RowCells) -> RowCells | None:
 
 
 def _is_number(cell: str) -> bool:
-    return bool(_NUMBER.fullmatch(cell) or _WITH_THOUSANDS.fullmatch(cell))
+    return bool(NUMBER.fullmatch(cell) or _WITH_THOUSANDS.fullmatch(cell))
 
 
 def _parse_counts(lines: list[GridRow], start: int, width: int) -> Array:
@@ -279,7 +278,7 @@ def _parse_count(cell: str, place: str, has_fractions: bool) -> float:
                 "without separators, and weights with another number of decimals."
             )
     text = cell.replace(",", ".")
-    if not _NUMBER.fullmatch(text) or not 0 <= float(text) < LARGEST_COUNT:
+    if not NUMBER.fullmatch(text) or not 0 <= float(text) < LARGEST_COUNT:
         raise InputError(
             f"{place}: {quoted(cell)} is not a count. Give numbers of rows, from 0 up, with the "
             "labels in the first row and column."

@@ -1,0 +1,34 @@
+import pytest
+
+from mlpaudit import Confusion, audit
+from mlpaudit.conformance.settings import settings_of
+from mlpaudit.conformance.targets.adapters import Function
+from mlpaudit.conformance.verify import verify
+from mlpaudit.measures.conventions import conventions
+from mlpaudit.measures.names import resolve
+from tests.feasibility import oracle
+
+# Class 2 is never predicted, class 3 has no true rows, and class 4 has no rows at all.
+MATRIX = [[45, 5, 0, 3, 0], [5, 25, 0, 0, 0], [10, 10, 0, 0, 0], [0] * 5, [0] * 5]
+
+
+@pytest.mark.parametrize("rules", conventions([resolve("fscore_macro").measure]), ids=str)
+def test_verify_accepts_each_convention_that_audit_accepts(rules):
+    def macro_f(matrix):
+        counts = oracle.counts_of([list(map(int, row)) for row in matrix])
+        if rules.f_needs == "any-row":
+            return oracle.value("fscore_macro", counts, rules.undefined, rules.classes)
+        skipping = oracle.value("fscore_macro", counts, "skip", rules.classes, True)
+        both = [
+            oracle.value(f"{x}_macro", counts, "strict", rules.classes)
+            for x in ("precision", "recall")
+        ]
+        return None if rules.undefined == "strict" and None in both else skipping
+
+    if (value := macro_f(MATRIX)) is not None:
+        claims = {"fscore_macro": f"{value:.6f}"}
+        assert audit(Confusion.from_matrix(MATRIX), claims=claims).claims[0].passed
+    settings = settings_of({"takes": "matrix"})
+    (result,) = verify(Function(macro_f), [resolve("fscore_macro")], settings).results
+    assert result.verdict == "conforms"
+    assert result.convention.f_needs_both == (rules.f_needs != "any-row")
