@@ -1,4 +1,4 @@
-"""The form of a function: which inputs it is meant for, and what it could mean by its answers."""
+"""A function's form: the inputs that it takes, and the measures that it could be computing."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -21,12 +21,14 @@ _MOST_CLASSES_TRIED = 10
 
 @dataclass(frozen=True)
 class Form:
+    """For example, "labels in the classes 0 and 1, returning one number". probing.py finds it."""
+
     settings: VerifySettings
     kind: Kind
     labels: tuple[Label, ...] = ()
-    """The only classes that the function knows, or none if it takes any number of them."""
+    """The fixed classes that the function is written for. Empty if it takes any."""
     per_class: bool = False
-    """It returns a value for each class."""
+    """Whether the function returns a value for each class."""
 
     @property
     def reads(self) -> Reads:
@@ -35,20 +37,23 @@ class Form:
 
     @property
     def is_told_classes(self) -> bool:
-        """It can know of a class that occurs in no row."""
+        """Whether the function learns of every class, even one that occurs in no row."""
         told = self.settings.stands_for(LABELS) or self.settings.stands_for(CLASSES)
         return told or bool(self.labels) or self.kind != "labels" or self.settings.takes == "matrix"
 
     @property
     def takes_any_integers(self) -> bool:
-        """Its classes need not be numbered from 0."""
+        """Whether the function accepts labels other than 0, 1, 2, …"""
         if self.labels or self.kind != "labels" or self.settings.takes == "matrix":
             return False
         numbered = self.settings.stands_for(CLASSES) and not self.settings.stands_for(LABELS)
         return self.settings.accepts != "indices" and not numbered
 
     def fit(self, case: Case) -> Case | None:
-        """The case with just the classes that the function can know of, or None if it has more."""
+        """Adapt a case to this form, or return None if the function cannot take it.
+
+        Classes that the function could not know of are removed, so the oracle does not count them.
+        """
         if not case.rows or case.kind != self.kind:
             return None
         if case.weighted and not self.settings.stands_for(WEIGHTS):
@@ -65,7 +70,10 @@ class Form:
         return case.keeping(used).numbered() if case.is_numbered else case.keeping(used)
 
     def conventions(self, variant: Variant, *, pinned: bool = True) -> list[Variant]:
-        """The variant under each convention that could matter to it, the most usual first."""
+        """The variant under each convention that could change its value, the most usual first.
+
+        With `pinned`, only those that the user's --undefined and --classes allow.
+        """
         measure = variant.measure
         averages = measure.scope in ("macro", "weighted") or bool(measure.of)
         fills = [rule for rule in UNDEFINED_RULES if averages or rule != "skip"]
@@ -81,7 +89,7 @@ class Form:
         measures = [] if self.settings.undefined else [measure]
         return list(map(variant.under, conventions(measures, undefined=fills, classes=rules)))
 
-    def meanings(self) -> Iterator[Variant]:
+    def candidates(self) -> Iterator[Variant]:
         """Every measure that a function of this form could compute, the most usual first."""
         measures = [measure for measure in registry().values() if self.suits(measure)]
         classes = range(min(len(self.labels) or 2, _MOST_CLASSES_TRIED))

@@ -17,12 +17,12 @@ from mlpaudit.conformance.cases.case import Case, Row
 from mlpaudit.conformance.cases.groups import GROUPS
 from mlpaudit.conformance.judge.matching import (
     Observation,
+    convention_free,
     is_close,
     is_near_miss,
-    plain,
     unwrap_single,
 )
-from mlpaudit.conformance.oracle.expected import Variant, evidence_of, expected, is_plain
+from mlpaudit.conformance.oracle.expected import Variant, evidence_of, expected, is_convention_free
 from mlpaudit.conformance.targets.calling import WHILE_IMPORTED, Answer
 from mlpaudit.measures.names import Reference
 from mlpaudit.measures.options import Convention
@@ -108,7 +108,7 @@ def likely_cause(
     ranks = variant.measure.family.startswith(("roc_auc", "average_precision"))
     if ranks and all(_has_ties(failure.case) for failure in failures):
         return _TIES
-    if not any(is_plain(variant, failure.case) for failure in failures):
+    if not any(is_convention_free(variant, failure.case) for failure in failures):
         return "It fails only where a class is absent or has 0/0, as no convention allows."
     return None
 
@@ -162,7 +162,7 @@ def _most_varied(variant: Variant, seen: Sequence[Observation]) -> list[Observat
     """The ordinary cases with the most different rows, on which a coincidence is least likely."""
     usable = [
         one
-        for one in plain(variant, seen)
+        for one in convention_free(variant, seen)
         if one.case.size <= _MOST_ROWS_COMPARED
         and isinstance(unwrap_single(one.answer.value), float)
     ]

@@ -24,7 +24,7 @@ from mlpaudit.conformance.oracle.expected import (
     Variant,
     evidence_of,
     expected,
-    is_plain,
+    is_convention_free,
 )
 from mlpaudit.conformance.settings import WEIGHTS
 from mlpaudit.conformance.targets.adapters import Program, request
@@ -72,7 +72,7 @@ def expectation(variant: Variant, case: Case) -> str:
         expected(variant.with_rules(undefined=fill, classes="seen"), case)
         for fill in ("strict", "zero")
     )
-    if is_plain(variant, case) or all(other == wanted for other in others):
+    if is_convention_free(variant, case) or all(other == wanted for other in others):
         return text
     return f"{text}, where {convention_text(variant)}"
 

@@ -10,8 +10,8 @@ from mlpaudit.conformance.cases.groups import GROUPS, CaseSource, Group, cases_o
 from mlpaudit.conformance.judge.matching import (
     TOLERANCE,
     Observation,
+    convention_free,
     explains,
-    plain,
     unwrap_single,
     value_of_class,
 )
@@ -84,7 +84,9 @@ class Examination:
 
     @cached_property
     def _fails_ordinary_cases(self) -> bool:
-        ordinary = plain(self.variant, (one for one in self.seen if one.challenge == "generated"))
+        ordinary = convention_free(
+            self.variant, (one for one in self.seen if one.challenge == "generated")
+        )
         return not all(explains(self.variant, one) for one in ordinary)
 
     def _cases_for_laws(self) -> list[Case]:

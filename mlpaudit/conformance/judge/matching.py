@@ -10,7 +10,7 @@ from mlpaudit.conformance.oracle.expected import (
     Values,
     Variant,
     expected,
-    is_plain,
+    is_convention_free,
     is_undefined,
 )
 from mlpaudit.conformance.targets.calling import Answer, Returned, is_missing
@@ -83,9 +83,9 @@ def is_near_miss(variant: Variant, seen: Observation) -> bool:
     return abs(found - float(wanted)) < _SLIGHT
 
 
-def plain(variant: Variant, seen: Iterable[Observation]) -> list[Observation]:
+def convention_free(variant: Variant, seen: Iterable[Observation]) -> list[Observation]:
     """The observations that have an answer, on cases where all conventions give the same value."""
-    return [one for one in seen if not one.answer.fault and is_plain(variant, one.case)]
+    return [one for one in seen if not one.answer.fault and is_convention_free(variant, one.case)]
 
 
 def unwrap_single(value: Returned) -> Returned:

@@ -62,7 +62,7 @@ def identify(session: Session) -> tuple[Form, Variant | None, list[Observation]]
         seen = [_probe(session, cases[0])]
         seen += [] if seen[0].answer.fault else [_probe(session, case) for case in cases[1:]]
         form = replace(form, per_class=_is_per_class(seen[0]))
-        for variant in form.meanings():
+        for variant in form.candidates():
             fits = applies(variant.measure, seen[0].case)
             if fits and all(explains(variant, one) and not one.answer.fault for one in seen):
                 is_binary = variant.label is not None and not form.labels

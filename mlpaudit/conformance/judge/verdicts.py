@@ -24,14 +24,20 @@ from mlpaudit.conformance.explain.wording import (
 from mlpaudit.conformance.judge.examination import Examination
 from mlpaudit.conformance.judge.matching import (
     Observation,
+    convention_free,
     explains,
     first_explaining,
     is_error,
     is_near_miss,
-    plain,
 )
 from mlpaudit.conformance.judge.session import StoppedError
-from mlpaudit.conformance.oracle.expected import Variant, applies, expected, is_plain, is_undefined
+from mlpaudit.conformance.oracle.expected import (
+    Variant,
+    applies,
+    expected,
+    is_convention_free,
+    is_undefined,
+)
 from mlpaudit.conformance.oracle.laws import laws
 from mlpaudit.words import counted, joined
 
@@ -57,7 +63,7 @@ class Judgement:
         seen = self.exam.seen
         if throughout := first_explaining(self.allowed, seen):
             return throughout
-        decisive = [one for one in seen if not is_plain(self.exam.variant, one.case)]
+        decisive = [one for one in seen if not is_convention_free(self.exam.variant, one.case)]
         return min(self.allowed, key=lambda r: sum(not explains(r, one) for one in decisive))
 
     @cached_property
@@ -128,25 +134,25 @@ class Judgement:
         """Variants of other measures, or of other classes, that explain these observations."""
         form = self.exam.form
         found: dict[tuple[str, int | None], Variant] = {}
-        for meaning in form.meanings():
-            own = meaning._replace(options=meaning.options.under(self.closest.convention))
+        for candidate in form.candidates():
+            own = candidate._replace(options=candidate.options.under(self.closest.convention))
             if own == self.closest:
                 continue
-            if not seen or not applies(meaning.measure, seen[0].case):
+            if not seen or not applies(candidate.measure, seen[0].case):
                 continue
-            relevant = [one for one in seen if self._can_mean(meaning, one.case)]
+            relevant = [one for one in seen if self._is_fair_test(candidate, one.case)]
             if all(explains(self.closest, one) for one in relevant) and self.failures:
                 continue
-            match = first_explaining(form.conventions(meaning, pinned=False), relevant)
-            if match and len(plain(match, relevant)) >= _ENOUGH_TO_TELL:
+            match = first_explaining(form.conventions(candidate, pinned=False), relevant)
+            if match and len(convention_free(match, relevant)) >= _ENOUGH_TO_TELL:
                 found.setdefault((match.id, match.label), match)
         whole_matches = [match for match in found.values() if match.label is None or form.labels]
         # A one-class match was tested on binary cases only. It is named just to explain a failure.
         return whole_matches or list(found.values()) * bool(self.failures)
 
-    def _can_mean(self, meaning: Variant, case: Case) -> bool:
+    def _is_fair_test(self, candidate: Variant, case: Case) -> bool:
         """Whether a case is a fair test of a rival. One-class code is assumed to be binary."""
-        return meaning.label is None or bool(self.exam.form.labels) or case.labels == (0, 1)
+        return candidate.label is None or bool(self.exam.form.labels) or case.labels == (0, 1)
 
     def _counterexample(self) -> Observation:
         """Pick the most convincing failure, and shrink it without making it less convincing.
@@ -162,7 +168,7 @@ class Judgement:
             unconvincing = (
                 excusable,
                 is_near_miss(self.closest, one),
-                not is_plain(self.closest, one.case),
+                not is_convention_free(self.closest, one.case),
             )
             return is_error(self.closest, one), *unconvincing
 
@@ -199,7 +205,7 @@ class Judgement:
         if not example and (form.labels or form.kind != "labels"):
             text += f" of {form}"
         strict = first.with_rules(undefined="strict")
-        meant = [one.case for one in self.exam.seen if self._can_mean(first, one.case)]
+        meant = [one.case for one in self.exam.seen if self._is_fair_test(first, one.case)]
         has_gaps = any(is_undefined(expected(strict, case)) for case in meant)
         text += "."
         if has_gaps or len(meant) == len(self.exam.seen):  # or else 0/0 went untested
@@ -243,7 +249,9 @@ class Judgement:
     def _resemblance(self) -> str | None:
         """Name another measure that fits the ordinary cases, though not all of the edge cases."""
         ordinary = [
-            one for one in plain(self.closest, self.exam.seen) if one.challenge == "generated"
+            one
+            for one in convention_free(self.closest, self.exam.seen)
+            if one.challenge == "generated"
         ]
         if all(explains(self.closest, one) for one in ordinary):
             return None

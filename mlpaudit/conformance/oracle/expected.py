@@ -57,12 +57,12 @@ class Variant(NamedTuple):
 
 def expected(variant: Variant, case: Case) -> Value | Values:
     """The value that correct code gives on this case. None means undefined."""
-    if is_plain(variant, case):  # one evaluation then serves every convention
+    if is_convention_free(variant, case):  # one evaluation then serves every convention
         return _evaluated(variant.with_rules(**_STRICTEST), case)
     return _evaluated(variant, case)
 
 
-def is_plain(variant: Variant, case: Case) -> bool:
+def is_convention_free(variant: Variant, case: Case) -> bool:
     """Whether every class has true rows and nothing is 0/0, so that no convention matters."""
     if not has_every_class(case):
         return False

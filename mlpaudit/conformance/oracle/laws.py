@@ -9,7 +9,7 @@ import msgspec
 
 from mlpaudit.conformance.cases.case import Case, Kind
 from mlpaudit.conformance.oracle.examples import case_of
-from mlpaudit.conformance.oracle.expected import Value, Variant, expected, is_plain
+from mlpaudit.conformance.oracle.expected import Value, Variant, expected, is_convention_free
 from mlpaudit.conformance.oracle.relations import RELATIONS, Relation, Trial, UndefinedValueError
 from mlpaudit.measures.registry import Measure, cached_per_registry, registry
 from mlpaudit.measures.spec import Inputs
@@ -54,7 +54,7 @@ def named(patterns: Sequence[str]) -> list[str]:
 
 def by_the_spec(variant: Variant, case: Case) -> Value:
     """The oracle's value, or None if the value is undefined or depends on the convention."""
-    value = expected(variant, case) if is_plain(variant, case) else None
+    value = expected(variant, case) if is_convention_free(variant, case) else None
     assert not isinstance(value, dict), "a law is tried on one class at a time"
     return value
 
