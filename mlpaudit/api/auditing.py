@@ -1,6 +1,6 @@
 """`mlpaudit.audit`, and its result."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from os import PathLike
 from pathlib import Path
@@ -15,7 +15,7 @@ from mlpaudit.api.arguments import (
     refuse_names_for_values,
     refuse_values_for_names,
 )
-from mlpaudit.api.estimators import class_scores, is_estimator
+from mlpaudit.api.estimators import class_scores, classes_of, is_estimator, true_classes
 from mlpaudit.api.lookup import Finder, MeasureTable
 from mlpaudit.api.result import Result
 from mlpaudit.claims.explain import ClaimResult
@@ -195,8 +195,11 @@ def _read_estimator(
             found = {name: features[name] for name in several(asked)}
             columns[keyword] = found if keyword == "by" else next(iter(found.values()))
     y_pred = estimator.predict(features)
-    if columns["scores"] is None and getattr(y_pred, "ndim", 1) == 1:
-        columns["scores"] = None if read_options.multilabel else class_scores(estimator, features)
+    has_one_label = getattr(y_pred, "ndim", 1) == 1 and read_options.multilabel is None
+    if columns["scores"] is None and has_one_label and classes_of(estimator):
+        y_true = list(y_true) if isinstance(y_true, Iterator) else y_true
+        in_truth = true_classes(estimator, y_true, read_options.labelling)
+        columns["scores"] = class_scores(estimator, features, in_truth)
     return _read_columns(y_true, y_pred, read_options, **columns)
 
 

@@ -1,14 +1,17 @@
 """A fitted classifier's predictions and scores, by scikit-learn's conventions."""
 
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
 
-from mlpaudit.counts.arrays import as_array
+from mlpaudit.counts.arrays import as_array, encode
 from mlpaudit.counts.class_counts import Array
 from mlpaudit.counts.frame_groupby import is_frame
+from mlpaudit.counts.labels import Labelling, label_text
 from mlpaudit.counts.scores.scales import scale_of
 from mlpaudit.errors import InputError
+from mlpaudit.words import listed
 
 
 def is_estimator(candidate: object) -> bool:
@@ -20,31 +23,47 @@ def classes_of(estimator: object) -> list[object]:
     return list(getattr(estimator, "classes_", ()))
 
 
-def class_scores(estimator: Any, features: object) -> dict[object, Array] | None:
+def class_scores(
+    estimator: Any, features: object, in_truth: Collection[str] = ()
+) -> dict[str, Array] | None:
     """Each class's probabilities, or else its decision values. None if there are neither.
 
-    Between two classes there is one decision value, which is the second class's.
+    Between two classes there is one decision value, which is the second class's. A class
+    `in_truth` that the estimator never saw has a probability of 0, or the lowest value.
     """
-    classes = classes_of(estimator)
-    if not classes:
+    classes = [label_text(label) or "" for label in classes_of(estimator)]
+    are_probabilities = hasattr(estimator, "predict_proba")
+    has_margins = hasattr(estimator, "decision_function") and not _scores_pairs(estimator)
+    if not classes or not (are_probabilities or has_margins):
         return None
-    if hasattr(estimator, "predict_proba"):
-        scores = as_array(estimator.predict_proba(features))
-    elif hasattr(estimator, "decision_function") and not _scores_pairs(estimator):
-        scores = as_array(estimator.decision_function(features))
-    else:
-        return None
+    method = estimator.predict_proba if are_probabilities else estimator.decision_function
+    scores = as_array(method(features))
+    unseen = sorted(set(in_truth) - set(classes))
+    if in_truth and len(unseen) == len(in_truth):
+        raise InputError(
+            f"y has the classes {listed(unseen)}, and the estimator's classes_ are "
+            f"{listed(classes)}. Give y the labels that it was fitted on."
+        )
     if scores.ndim == 1 and len(classes) == 2:
-        if not hasattr(estimator, "predict_proba") and scale_of(scores) != "margins":
-            # All lie from 0 to 1 by chance. Alone, they would be read as probabilities.
-            return {classes[0]: -scores, classes[1]: scores}
-        return {classes[1]: scores}
+        # One column that happens to lie from 0 to 1 would be read as probabilities.
+        if not unseen and (are_probabilities or scale_of(scores) == "margins"):
+            return {classes[1]: scores}
+        scores = np.column_stack([1 - scores if are_probabilities else -scores, scores])
     if scores.shape[1:] != (len(classes),):
         raise InputError(
             f"{type(estimator).__name__} has {len(classes):,} classes_, and its scores have the "
             f"shape {scores.shape}. Give y_true, y_pred and scores as columns instead."
         )
-    return dict(zip(classes, np.transpose(scores), strict=True))
+    lowest = np.full(len(scores), 0 if are_probabilities else scores.min(initial=0) - 1)
+    return dict(zip(classes, scores.T, strict=True)) | dict.fromkeys(unseen, lowest)
+
+
+def true_classes(estimator: object, y_true: object, labelling: Labelling) -> set[str]:
+    """The classes that have test rows, spelled as the estimator spells those that it knows."""
+    spelling = {labelling.text(label): label_text(label) for label in classes_of(estimator)}
+    column = encode(y_true, "y")
+    found = {labelling.text(column.values[code]) for code in np.unique(column.codes).tolist()}
+    return {spelling.get(label) or label for label in found - labelling.ignored if label}
 
 
 def _scores_pairs(estimator: Any) -> bool:

@@ -53,8 +53,8 @@ def check_names(names: Sequence[str]) -> None:
     """Refuse, before anything is read, a list of models that cannot be compared."""
     if not 2 <= len(names) <= MOST_MODELS:
         raise InputError(
-            f"compare takes from 2 to {MOST_MODELS} files of predictions, not {len(names)}. "
-            "Give one for each model, as in: mlpaudit compare a.csv b.csv"
+            f"compare takes from 2 to {MOST_MODELS} models, not {len(names)}. "
+            "Give each model's predictions, such as a.csv and b.csv."
         )
 
 

@@ -52,6 +52,16 @@ def test_decision_values_of_pairs_are_not_taken_for_classes():
     assert "roc_auc_macro" not in audit(fitted(SVC(decision_function_shape="ovo")), X, Y).measures
 
 
+@pytest.mark.parametrize("model", [LogisticRegression(), RidgeClassifier()])
+@pytest.mark.parametrize("fitted_on", [2, 3])
+def test_a_class_that_the_estimator_never_saw_is_missed_and_not_refused(model, fitted_on):
+    y = np.arange(12) // 3
+    seen = y < fitted_on
+    result = audit(model.fit(X[["x"]][seen], y[seen]), X[["x"]][3:], y[3:])
+    assert (result.rows, result.measures["recall[3]"].value) == (9, 0)
+    assert result.measures["roc_auc[3]"].value == 1 / 2  # every row has the same score for it
+
+
 def test_a_multilabel_estimator():
     y = np.column_stack([X.x > 5, X.x % 2]).astype(int)
     result = audit(fitted(KNeighborsClassifier(1), y), X, y, multilabel=True)
@@ -66,3 +76,5 @@ def test_mistakes_in_the_call():
         audit(Y, Y, Y)
     with pytest.raises(InputError, match="X has no column 'city'"):
         audit(model, X, Y, by="city")
+    with pytest.raises(InputError, match="labels that it was fitted on"):
+        audit(model, X, np.arange(12) % 3)
