@@ -25,7 +25,8 @@ from mlpaudit.feasibility.given_matrix import gives_every_figure, rescored
 from mlpaudit.feasibility.leniency import settle_leniently
 from mlpaudit.feasibility.margins_to_matrix import is_alone
 from mlpaudit.feasibility.means_over_runs import is_linear, settle_runs, summed
-from mlpaudit.feasibility.methods.bounds import number, out_of_range
+from mlpaudit.feasibility.methods.arguments import number
+from mlpaudit.feasibility.methods.bounds import out_of_range
 from mlpaudit.feasibility.scenarios import Term, meanings, scales
 from mlpaudit.feasibility.strategy import Decision
 from mlpaudit.feasibility.witness import Witness

@@ -18,6 +18,7 @@ from mlpaudit.feasibility.scenarios import (
     Scenario,
     Term,
     conventions_for,
+    conventions_need_empty_margin,
     has_every_class,
     readings_of,
     sizes_of,
@@ -29,19 +30,19 @@ from mlpaudit.measures.options import Convention
 
 def mixed_scenarios(claim: Reported, deadline: Deadline) -> Iterator[Scenario]:
     """Scenarios that cover every matrix under every combination of conventions."""
-    has_empty_row = claim.support is not None and not has_every_class(claim)
     errors = (0, claim.total or 0)
     for place, terms in enumerate(readings_of(claim)):
         if place >= FREE_SCENARIOS:
             deadline.check()
         alternatives = [_alternatives(term, claim) for term in terms]
+        degenerate = conventions_need_empty_margin(claim, terms)
         for size in sizes_of(claim, terms):
-            if not has_empty_row:  # with no empty row or column, all conventions agree
+            if degenerate or len(conventions_for(claim, terms)) == 1:  # conventions agree here
                 plain = tuple(term.exactly_under(PLAIN).with_own_fill() for term in terms)
                 yield Scenario(claim, plain, size, PLAIN, False, errors)
             if len(conventions_for(claim, terms)) > 1:
                 rules = _weakest("declared" if has_every_class(claim) else "truth")
-                frame = Scenario(claim, (), size, rules, not has_empty_row, errors)
+                frame = Scenario(claim, (), size, rules, degenerate, errors)
                 yield from _with_alternatives(frame, alternatives)
 
 

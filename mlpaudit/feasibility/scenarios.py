@@ -19,7 +19,11 @@ from mlpaudit.measures.averaging import FILLS
 from mlpaudit.measures.conventions import conventions
 from mlpaudit.measures.options import Convention, Options
 from mlpaudit.measures.registry import AVERAGES, Measure, registry
-from mlpaudit.measures.traits import is_always_defined, is_undefined_as_a_whole
+from mlpaudit.measures.traits import (
+    is_always_defined,
+    is_defined_with_full_margins,
+    is_undefined_as_a_whole,
+)
 
 FLOAT_NOISE = Fraction(1, 2**21)
 """Float32 arithmetic can carry a value this far across a rounding boundary."""
@@ -126,18 +130,28 @@ def has_every_class(claim: Reported) -> bool:
 
 def scenarios_of(claim: Reported) -> Iterator[Scenario]:
     """Every reading of the names, with all figures under one convention. The likeliest is first."""
-    has_empty_row = claim.support is not None and not has_every_class(claim)
     for terms in readings_of(claim):
+        needs_empty_margin = conventions_need_empty_margin(claim, terms)
         for convention in conventions_for(claim, terms):
             # Where every class has true rows, the classes that a name fixes are all of them too.
             under = Term.exactly_under if has_every_class(claim) else Term.under
             settled = tuple(under(term, convention).with_own_fill() for term in terms)
-            degenerate = convention != PLAIN and not has_empty_row
+            degenerate = convention != PLAIN and needs_empty_margin
             # Other rules ignore a class with no rows, so the largest size covers the smaller ones.
             for size in (
                 sizes_of(claim, terms) if convention.classes == "declared" else [claim.size]
             ):
                 yield Scenario(claim, settled, size, convention, degenerate, (0, claim.total or 0))
+
+
+def conventions_need_empty_margin(claim: Reported, terms: Sequence[Term]) -> bool:
+    """Whether conventions can differ only through an empty row or column that is not yet known."""
+    has_empty_row = claim.support is not None and not has_every_class(claim)
+    return not has_empty_row and all(
+        is_defined_with_full_margins(term.measure, term.options.beta)
+        or is_undefined_as_a_whole(term.measure, term.options.beta)  # see `Term.with_own_fill`
+        for term in terms
+    )
 
 
 def conventions_for(claim: Reported, terms: Sequence[Term]) -> list[Convention]:

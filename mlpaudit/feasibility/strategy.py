@@ -18,7 +18,8 @@ from mlpaudit.feasibility.deadline import FREE_SCENARIOS, Deadline, GaveUpError,
 from mlpaudit.feasibility.document import Verdict
 from mlpaudit.feasibility.margins_to_matrix import are_real, matrix_of
 from mlpaudit.feasibility.methods import cp_sat, enumeration, identities, local_search
-from mlpaudit.feasibility.methods.bounds import Argument, argument_against
+from mlpaudit.feasibility.methods.arguments import Argument
+from mlpaudit.feasibility.methods.bounds import argument_against
 from mlpaudit.feasibility.mixed_conventions import mixed_scenarios
 from mlpaudit.feasibility.scenarios import Margins, Scenario, Term, scenarios_of
 from mlpaudit.feasibility.witness import (

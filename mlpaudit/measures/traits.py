@@ -135,6 +135,16 @@ def is_always_defined(measure: Measure, beta: float) -> bool:
     return (tp and fn) or (fp and tn)
 
 
+def is_defined_with_full_margins(measure: Measure, beta: float) -> bool:
+    """Whether it is never 0/0 while every class has true rows and is also predicted."""
+    if measure.of:
+        return all(is_defined_with_full_margins(registry()[name], beta) for name in measure.of)
+    if (form := linear_form(measure, beta)) is None:
+        return is_always_defined(measure, beta)
+    # Each pair of a right count and a wrong count is a row sum or a column sum of the 2 × 2 table.
+    return bool((form.bottom.tp or form.bottom.tn) and (form.bottom.fp or form.bottom.fn))
+
+
 def is_undefined_as_a_whole(measure: Measure, beta: float) -> bool:
     """Whether it has a 0/0 of its own that belongs to no class, as MCC and kappa have."""
     if measure.scope != "overall" or measure.of:

@@ -11,9 +11,10 @@ from mlpaudit import Confusion, InputError, score
 from mlpaudit.counts.evidence import Evidence
 from mlpaudit.counts.labels import Labelling
 from mlpaudit.feasibility.deadline import Deadline
+from mlpaudit.feasibility.methods import enumeration, local_search
 from mlpaudit.feasibility.strategy import settle
 from mlpaudit.measures.accuracy_identity import accuracy_identity
-from mlpaudit.measures.evaluate import exact_value
+from mlpaudit.measures.evaluate import exact_value, score_of
 from mlpaudit.measures.names import resolve
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.registry import extended, registry
@@ -21,7 +22,8 @@ from mlpaudit.statistics import cell_bootstrap, delta_method
 from mlpaudit.statistics.equal_classes import kinds_of
 from mlpaudit.statistics.intervals import intervals
 from tests.feasibility import oracle
-from tests.measures.added import with_added_measures
+from tests.feasibility.test_strategy import SAMPLES
+from tests.measures.added import PER_CLASS, with_added_measures
 
 
 def labels(classes, rows, seed=0):
@@ -163,3 +165,24 @@ def test_check_gives_a_complement_the_same_verdicts(added):
         assert one == other
         verdicts.add(one)
     assert verdicts == {"possible", "impossible"}
+
+
+@pytest.mark.parametrize("solver_alone", [False, True])
+def test_check_never_refutes_honest_figures_of_odd_formulas(added, monkeypatch, solver_alone):
+    if solver_alone:
+        monkeypatch.setattr(enumeration, "MOST_CLASSES_ENUMERATED", 0)
+        monkeypatch.setattr(local_search, "MOST_CLASSES_SEARCHED", 0)
+    random = Random(1)
+    scopes = ["_micro", "_macro", "_weighted", "[0]", "[1]"]
+    names = [f + scope for f in [*PER_CLASS, "precision", "fscore"] for scope in scopes]
+    for _ in range((25 if solver_alone else 100) * SAMPLES):
+        support = [random.choice([0, 1, 2, 5]) for _ in range(random.randint(2, 3))]
+        support[0] += 1
+        evidence = Evidence(Confusion.from_matrix(oracle.random_matrix(random, support)))
+        undefined, classes, *_ = random.choice(oracle.CONVENTIONS)
+        options = Options(undefined=undefined, classes=classes)
+        chosen = [*random.sample(names, 4), random.choice(["accuracy", "scotts_pi"])]
+        values = {name: score_of(resolve(name), evidence, options).value for name in chosen}
+        scores = {name: f"{v:.3f}" for name, v in values.items() if v is not None}
+        outcome = settle(oracle.claim(scores, support=support), Deadline(60), rounds=2)
+        assert outcome.verdict != "impossible", (scores, support, options)

@@ -70,3 +70,9 @@ def test_what_can_be_undefined_though_every_class_has_true_rows():
     means = {f"{f}{scope}" for f in ("precision", "npv") for scope in ("", "_macro", "_weighted")}
     assert others == means | {"fscore_of_macro", "mcc"}
     assert having(traits.is_undefined_as_a_whole) == {"mcc", "kappa"}
+
+
+def test_a_formula_can_be_undefined_with_no_empty_row_or_column(added):
+    others = having(lambda *_: True) - having(traits.is_defined_with_full_margins)
+    families = {registry()[name].family for name in others}
+    assert families == {"alarm_share", "alarms_per_hit", "overlap", "mcc", "scotts_pi"}

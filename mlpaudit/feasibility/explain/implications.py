@@ -12,7 +12,7 @@ from mlpaudit.claims.reported import Reported
 from mlpaudit.counts.class_counts import Array, ClassCounts
 from mlpaudit.feasibility.deadline import Deadline, GaveUpError, OutOfTimeError
 from mlpaudit.feasibility.methods import enumeration, identities
-from mlpaudit.feasibility.methods.bounds import about
+from mlpaudit.feasibility.methods.arguments import about
 from mlpaudit.feasibility.methods.identities import Span
 from mlpaudit.feasibility.scenarios import Scenario, has_every_class, scenarios_of
 from mlpaudit.feasibility.strategy import Decision, unrefuted

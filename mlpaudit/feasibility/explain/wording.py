@@ -6,7 +6,8 @@ from mlpaudit.claims.reported import Reported, Stated
 from mlpaudit.feasibility.document import Cause
 from mlpaudit.feasibility.explain.conflicts import Conflict
 from mlpaudit.feasibility.methods import cp_sat
-from mlpaudit.feasibility.methods.bounds import argument_against, class_count_argument
+from mlpaudit.feasibility.methods.accuracy_bounds import class_count_argument
+from mlpaudit.feasibility.methods.bounds import argument_against
 from mlpaudit.feasibility.scenarios import Scenario, Term, scenarios_of
 from mlpaudit.feasibility.strategy import Decision
 from mlpaudit.feasibility.witness import Witness
