@@ -84,7 +84,8 @@ def _challenge_names(reference: Reference, settings: VerifySettings) -> list[str
     binding = (
         n for n, law in laws().items() if measure.id in named(law.binds) and not law.internal
     )
-    kind = "label_sets" if settings.multilabel else measure.reads
+    kind = "counts" if measure.reads_matrix else measure.reads
+    kind = "label_sets" if settings.multilabel else kind
     groups = (n for n, g in GROUPS.items() if settings.thorough >= g.thorough and kind in g.reads)
     return [*groups, *binding]
 

@@ -76,7 +76,8 @@ class Figure:
         """
         size = abs(self.value)
         is_plausible = size > 1 if spec.better == "lower" else size >= 2
-        if self.percent or spec.range[1] != 1 or size > 100 or not is_plausible:
+        in_range = spec.range[0] <= self.value <= 1
+        if self.percent or spec.range[1] != 1 or size > 100 or in_range or not is_plausible:
             return self
         return self._as_percentage()
 

@@ -107,23 +107,6 @@ def are_complements(one: Measure, other: Measure, beta: float) -> bool:
     return form is not None and form.complement == form_of(other, beta)
 
 
-def complement_of(measure: Measure, beta: float) -> Measure | None:
-    """The first registered measure that is 1 minus this one."""
-    return next((m for m in registry().values() if are_complements(measure, m, beta)), None)
-
-
-def transpose_of(measure: Measure) -> Measure:
-    """The measure whose formula has fp and fn swapped, as recall's is to precision's.
-
-    It is the measure itself where the formula is symmetric, or where no such one is registered.
-    """
-    if (form := linear_form(measure, 1.0)) is None:
-        return measure
-    swapped = tuple(side._replace(fp=side.fn, fn=side.fp) for side in form)
-    alike = (m for m in (measure, *registry().values()) if m.scope == measure.scope)
-    return next((m for m in alike if linear_form(m, 1.0) == swapped), measure)
-
-
 def is_always_defined(measure: Measure, beta: float) -> bool:
     """Whether it is never 0/0 while there are two classes or more and each has true rows."""
     form = (pooled_form if measure.scope == "overall" else linear_form)(measure, beta)

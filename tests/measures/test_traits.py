@@ -56,13 +56,8 @@ def test_what_accuracy_fixes_besides_the_micro_averages():
     ],
 )
 def test_complements(added, name, complement):
-    found = traits.complement_of(registry()[name], 1.0)
-    assert (found and found.id) == complement
-
-
-def test_transposes(added):
-    pairs = {"precision": "recall", "npv_macro": "specificity_macro", "fnr": "fdr", "mcc": "mcc"}
-    assert {name: traits.transpose_of(registry()[name]).id for name in pairs} == pairs
+    found = having(lambda other, beta: traits.are_complements(registry()[name], other, beta))
+    assert found == {complement} - {None}
 
 
 def test_what_can_be_undefined_though_every_class_has_true_rows():

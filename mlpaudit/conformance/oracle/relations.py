@@ -14,9 +14,12 @@ from msgspec.structs import replace
 
 from mlpaudit.conformance.cases.case import Case, Row
 from mlpaudit.conformance.oracle.expected import Number, Value, Variant, evidence_of
-from mlpaudit.measures.traits import complement_of, transpose_of
 
 _MOST_REPAIRS = 3
+
+# These pairs of families are stated, not derived from the formulas, which are what the laws test.
+_TRANSPOSES = [("precision", "recall"), ("specificity", "npv")]
+_COMPLEMENTS = [("recall", "fnr"), ("specificity", "fpr"), ("accuracy", "error_rate")]
 
 
 class Relation(NamedTuple):
@@ -130,7 +133,7 @@ def merging(t: Trial) -> Relations:
 
 @law
 def transposition(t: Trial) -> Relations:
-    partner = transpose_of(t.variant.measure).id
+    partner = _partner(t.variant, _TRANSPOSES)
     inverse = replace(t.variant.options, beta=1 / t.variant.options.beta)
     mirrored = Variant(partner, inverse, t.variant.label)
     yield Relation(t.value(t.case.transposed()), "=", t.value(variant=mirrored))
@@ -198,14 +201,18 @@ def two_macro_fscores(t: Trial) -> Relations:
 
 @law
 def complements(t: Trial) -> Relations:
-    other = complement_of(t.variant.measure, t.variant.options.beta)
-    assert other is not None, "this law binds only measures that have a complement"
-    yield Relation(t.value(), "=", 1 - t.other(other.id))
+    yield Relation(t.value(), "=", 1 - t.other(_partner(t.variant, _COMPLEMENTS)))
 
 
 @law
 def brier_is_mse(t: Trial) -> Relations:
     yield Relation(t.other("brier") * (2 if t.case.classes == 2 else 1), "=", t.other("mse"))
+
+
+def _partner(variant: Variant, pairs: list[tuple[str, str]]) -> str:
+    """The id of the same average of the paired family, or its own id if it has no pair."""
+    family, partners = variant.measure.family, dict(pairs) | {b: a for a, b in pairs}
+    return variant.id.replace(family, partners.get(family, family))
 
 
 def _accuracy(t: Trial) -> Fraction:
