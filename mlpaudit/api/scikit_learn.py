@@ -115,11 +115,6 @@ class _Scorer:
 
     @property
     def _score_func(self) -> "_AtThreshold":
-        if resolve(self.measure).measure.reads == "probabilities":
-            raise InputError(
-                f"{self.measure} is a measure of scores, which no threshold changes. "
-                "Tune on a measure of labels, such as mcc."
-            )
         return _AtThreshold(self)
 
 
@@ -135,8 +130,13 @@ class _AtThreshold:
 
     @with_keywords
     def __call__(self, y_true: object, y_pred: object, sample_weight: object = None) -> float:
-        value = self.scorer._of_labels(y_true, y_pred, sample_weight, [])
+        measure = resolve(self.scorer.measure).measure
+        if measure.reads == "probabilities":
+            raise InputError(
+                f"{measure.id} is a measure of scores, which no threshold changes. "
+                "Tune on a measure of labels, such as mcc."
+            )
+        value, spec = self.scorer._of_labels(y_true, y_pred, sample_weight, []), measure.spec
         if not math.isnan(value):
             return value
-        spec = resolve(self.scorer.measure).measure.spec
         return float(spec.range[0] if spec.better == "higher" else -spec.range[1])

@@ -30,14 +30,14 @@ Files = Annotated[
 ]
 Matrix = Annotated[
     str | None,
-    typer.Option(metavar="FILE", help="A confusion matrix, labelled in its first row and column."),
+    flags.option("FILE", "A confusion matrix, labelled in its first row and column."),
 ]
 Claim = Annotated[
     list[str] | None,
-    typer.Option(metavar="MEASURE=FIGURE", help="A figure to check: accuracy=94%. Repeatable."),
+    flags.option("MEASURE=FIGURE", "A figure to check: accuracy=94%. Repeatable."),
 ]
 SaveCounts = Annotated[
-    Path | None, typer.Option(metavar="PATH", help="Save the counts, to merge or audit later.")
+    Path | None, flags.option("PATH", "Save the counts, to merge or audit later.")
 ]
 
 

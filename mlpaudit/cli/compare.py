@@ -16,9 +16,9 @@ Files = Annotated[
 ]
 Require = Annotated[
     list[str] | None,
-    typer.Option(
-        metavar="GATE",
-        help="A gate on each later file's score minus the first's: 'recall_macro>=-0.01'.",
+    flags.option(
+        "GATE",
+        "A gate on each later file's score minus the first's: 'recall_macro>=-0.01'.",
     ),
 ]
 

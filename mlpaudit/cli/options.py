@@ -6,7 +6,9 @@ from typing import Annotated, Any, Literal
 
 from typer import Context, Option
 
+from mlpaudit.counts.class_counts import Classes as ClassesRule
 from mlpaudit.counts.labels import Missing as MissingRule
+from mlpaudit.measures.options import Undefined as UndefinedRule
 
 
 def option(metavar: str, text: str) -> Any:
@@ -48,11 +50,11 @@ RowsAre = Annotated[
 Multilabel = Annotated[Text, option("SEPARATOR", "Cells hold several labels, split by this.")]
 
 Undefined = Annotated[
-    Literal["strict", "zero", "one", "skip"] | None,
+    UndefinedRule | None,
     Option(help="What a class's 0/0 counts as. Default: strict, which leaves it undefined."),
 ]
 Classes = Annotated[
-    Literal["seen", "truth", "declared"] | None,
+    ClassesRule | None,
     Option(help="The classes to average over. Default: seen, or declared with --labels."),
 ]
 Beta = Annotated[float | None, option("β", "The weight of recall in F-scores. Default: 1.")]

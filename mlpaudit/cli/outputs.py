@@ -6,10 +6,11 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, NoReturn
+from typing import Annotated, Any, NoReturn
 
 import typer
 
+from mlpaudit.cli.options import option, switch
 from mlpaudit.errors import InputError
 from mlpaudit.files import check_outputs, write_together
 from mlpaudit.render.escaping import visible
@@ -22,18 +23,15 @@ STANDARD_OUTPUT = "-"
 EXIT_CODES = {"passed": 0, "failed": 1, "undecided": 3}
 
 
-def _path_option(flag: str, what: str) -> typer.models.OptionInfo:
-    option: typer.models.OptionInfo = typer.Option(
-        flag, metavar="PATH", help=f"Write {what}; - is standard output."
-    )
-    return option
+def _output(what: str) -> Any:
+    return option("PATH", f"Write {what}; - is standard output.")
 
 
-Html = Annotated[str | None, _path_option("--html", "the report")]
-Json = Annotated[str | None, _path_option("--json", "JSON")]
-Markdown = Annotated[str | None, _path_option("--markdown", "Markdown for a pull request")]
-Junit = Annotated[str | None, _path_option("--junit", "JUnit XML")]
-NoHtml = Annotated[bool, typer.Option("--no-html", help=f"Do not write {DEFAULT_REPORT}.")]
+Html = Annotated[str | None, _output("the report")]
+Json = Annotated[str | None, _output("JSON")]
+Markdown = Annotated[str | None, _output("Markdown for a pull request")]
+Junit = Annotated[str | None, _output("JUnit XML")]
+NoHtml = Annotated[bool, switch("--no-html", f"Do not write {DEFAULT_REPORT}.")]
 
 
 def report_path(html: str | None, no_html: bool) -> str | None:
@@ -59,7 +57,7 @@ def outputs_of(context: typer.Context) -> "Outputs":
 
 
 def command_line(context: typer.Context) -> str:
-    """The command that is running, less its output paths, as it could be typed again."""
+    """The running command as it could be typed again, without its output options."""
     outputs = ("--html", "--json", "--markdown", "--junit")
     words = list(context.obj)
     kept = [
@@ -110,7 +108,9 @@ class Outputs:
         raise typer.Exit(EXIT_CODES[document.outcome])
 
     def _targets(self) -> dict[str, str]:
-        """/dev/stdout may be a file that the shell appends to, which must not be replaced."""
+        """Each requested format's path. /dev/stdout becomes `-`, as it may be a file that the
+        shell is appending to, which must not be replaced.
+        """
         return {
             form: STANDARD_OUTPUT if target == "/dev/stdout" else target
             for form, target in vars(self).items()

@@ -3,28 +3,23 @@
 from pathlib import Path
 from typing import Annotated, Any
 
-import typer
-
+from mlpaudit.cli.options import option
 from mlpaudit.mlp.settings import Split, TrainingSettings
 
 
 def _setting(name: str, metavar: str, text: str) -> Any:
     """An option that is None unless given, whose help shows the default all the same."""
     default = getattr(TrainingSettings(), name)
-    return typer.Option(metavar=metavar, help=f"{text}  [default: {default}]")
+    return option(metavar, f"{text}  [default: {default}]")
 
 
 Dataset = Annotated[
     str | None,
-    typer.Option(metavar="NAME", help="Train on a built-in set; see `mlpaudit datasets`."),
+    option("NAME", "Train on a built-in set; see `mlpaudit datasets`."),
 ]
-Train = Annotated[str | None, typer.Option(metavar="FILE", help="Train on your own table.")]
-Target = Annotated[
-    str | None, typer.Option(metavar="COLUMN", help="The column of --train that holds the class.")
-]
-Drop = Annotated[
-    list[str] | None, typer.Option(metavar="COLUMN", help="Do not train on it; repeatable.")
-]
+Train = Annotated[str | None, option("FILE", "Train on your own table.")]
+Target = Annotated[str | None, option("COLUMN", "The column of --train that holds the class.")]
+Drop = Annotated[list[str] | None, option("COLUMN", "Do not train on it; repeatable.")]
 Hidden = Annotated[int | None, _setting("hidden", "N", "Hidden units; 0 is logistic regression.")]
 Epochs = Annotated[int | None, _setting("epochs", "N", "Passes over the training rows.")]
 Runs = Annotated[int | None, _setting("runs", "N", "Runs, each with its own split and weights.")]
@@ -35,9 +30,5 @@ TestSize = Annotated[float | None, _setting("test_size", "X", "The share of rows
 SplitRule = Annotated[
     Split | None, _setting("split", "stratified|shuffled", "How test rows are drawn.")
 ]
-Jobs = Annotated[
-    int | None, typer.Option(metavar="N", help="Runs at a time.  [default: one for each core]")
-]
-SavePredictions = Annotated[
-    Path | None, typer.Option(metavar="PATH", help="Write the test predictions as CSV.")
-]
+Jobs = Annotated[int | None, option("N", "Runs at a time.  [default: one for each core]")]
+SavePredictions = Annotated[Path | None, option("PATH", "Write the test predictions as CSV.")]

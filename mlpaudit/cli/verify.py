@@ -8,8 +8,10 @@ from typer import Argument, Option
 
 from mlpaudit.cli import options
 from mlpaudit.cli.outputs import Html, Json, Junit, Markdown, Outputs
+from mlpaudit.counts.class_counts import Classes as ClassesRule
 from mlpaudit.errors import InputError
 from mlpaudit.measures.names import resolve
+from mlpaudit.measures.options import Undefined as UndefinedRule
 from mlpaudit.measures.registry import Measure, registry
 from mlpaudit.render.terminal import Terminal
 from mlpaudit.tasks.task import fields_of
@@ -51,11 +53,11 @@ Kwargs = Annotated[
 ]
 Multilabel = Annotated[bool, Option("--multilabel", help="It takes two tables of 0 and 1.")]
 Undefined = Annotated[
-    Literal["strict", "zero", "one", "skip"] | None,
+    UndefinedRule | None,
     Option(help="Accept only this convention for 0/0."),
 ]
 Classes = Annotated[
-    Literal["seen", "truth", "declared"] | None,
+    ClassesRule | None,
     Option(help="Accept only an average over these classes."),
 ]
 Thorough = Annotated[
