@@ -25,6 +25,22 @@ class Coded(NamedTuple):
     codes: Array
     values: Sequence[object]
 
+    def used_values(self) -> list[object]:
+        """The values that some row holds."""
+        return [self.values[code] for code in np.flatnonzero(self._is_used()).tolist()]
+
+    def compacted(self) -> "Coded":
+        """The same column without its unused values."""
+        used = self._is_used()
+        if used.all():
+            return self
+        return Coded((np.cumsum(used) - 1)[self.codes], self.used_values())
+
+    def _is_used(self) -> Array:
+        used = np.zeros(len(self.values), dtype=bool)
+        used[self.codes] = True
+        return used
+
 
 def encode(column: object, name: str) -> Coded:
     """A column of labels as small integers, without making text of every row."""
@@ -53,6 +69,18 @@ def encode_values(values: Sequence[object], name: str = "the column") -> Coded:
     except TypeError as error:
         raise _not_flat(name, "a list in some rows") from error
     return Coded(codes, list(index))
+
+
+def encode_lists(column: Any, name: str) -> Coded:
+    """A column of multilabel cells, in which each list, set or array becomes a tuple."""
+    if isinstance(column, str | bytes | Mapping | Set) or not isinstance(column, Iterable):
+        raise InputError(f"{name} is a {type(column).__name__}. Give a list of labels a row.")
+    if hasattr(column, "toarray"):
+        column = column.toarray()
+    elif len(getattr(column, "shape", ())) == 2:
+        column = as_array(column)
+    cells = column.to_pylist() if hasattr(column, "to_pylist") else column
+    return encode_values(list(map(_hashable, cells)), "a row's labels")
 
 
 def count_pairs(true: Coded, pred: Coded, weights: Array | None = None) -> tuple[Array, ...]:
@@ -105,6 +133,15 @@ def as_array(column: Any) -> Array:
     return np.asarray(column)
 
 
+def _hashable(cell: Any) -> object:
+    if hasattr(cell, "tolist"):
+        cell = cell.tolist()
+    is_several = isinstance(cell, list) or (
+        isinstance(cell, Iterable) and not isinstance(cell, str | bytes | Mapping)
+    )
+    return tuple(cell) if is_several else cell
+
+
 def _keys(true: Array, pred: Array, width: int) -> Array:
     keys: Array = np.multiply(true, width, dtype=np.int64, casting="unsafe")
     return np.asarray(np.add(keys, pred, out=keys, dtype=np.int64, casting="unsafe"))
@@ -125,6 +162,8 @@ def _flat(column: object, name: str) -> Array | list[object]:
         return array[:, 0]
     if array.ndim != 1:
         raise _not_flat(name, f"shape {array.shape}")
+    if array.dtype == object and len(array) and isinstance(array[0], list | np.ndarray):
+        return [_one_of(row, name) for row in array]
     return array
 
 

@@ -1,4 +1,4 @@
-"""Raw (true, predicted) pairs become the cells of a confusion matrix: the label rules, applied."""
+"""Raw (true, predicted) pairs become a confusion matrix's cells, under the rules for labels."""
 
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from mlpaudit.counts.arrays import Coded
-from mlpaudit.counts.class_counts import Array
-from mlpaudit.counts.labels import Labelling, is_fractional, sort_labels
+from mlpaudit.counts.class_counts import Array, Mask
+from mlpaudit.counts.labels import Labelling, Missing, is_fractional, sort_labels
 from mlpaudit.errors import InputError
 from mlpaudit.words import counted, listed
 
@@ -36,11 +36,9 @@ def resolve(true: Coded, pred: Coded, rows: Array, amounts: Array, labelling: La
             None: _MISSING,
             **dict.fromkeys(labelling.ignored, _IGNORED),
         }
-        kept, left_out = _kept(
-            _mapped(true, true_texts, states, 0),
-            _mapped(pred, pred_texts, states, 0),
-            rows,
-            labelling,
+        truth, answer = _mapped(true, true_texts, states, 0), _mapped(pred, pred_texts, states, 0)
+        kept, left_out = kept_rows(
+            truth == _MISSING, answer == _MISSING, rows, labelling.missing, truth == _IGNORED
         )
         true, pred = Coded(true.codes[kept], true.values), Coded(pred.codes[kept], pred.values)
         rows, amounts = rows[kept], amounts[kept]
@@ -108,34 +106,44 @@ def _mapped(
     return np.asarray(table[column.codes])
 
 
-def _kept(
-    true: Array, pred: Array, rows: Array, labelling: Labelling
-) -> tuple[Array, dict[str, int]]:
-    """Which pairs stay, and how many rows go, by reason."""
-    no_truth, no_answer = true == _MISSING, (pred == _MISSING) & (true >= 0)
-    if no_truth.any() and labelling.missing != "drop":
+def kept_rows(
+    no_truth: Mask,
+    no_answer: Mask,
+    rows: Array,
+    missing: Missing | None,
+    ignored: Mask | None = None,
+) -> tuple[Mask, dict[str, int]]:
+    """The rule for missing and ignored labels: which entries stay, and how many rows go, by reason.
+
+    The masks mark the entries with no true class, no prediction and an ignored true class.
+    `rows` is how many rows each entry stands for. Raises MissingLabelError where `missing` does not
+    say what to do.
+    """
+    ignored = np.zeros_like(no_truth) if ignored is None else ignored
+    no_answer = no_answer & ~no_truth & ~ignored
+    if no_truth.any() and missing != "drop":
         raise MissingLabelError("true", int(rows[no_truth].sum()), no_truth)
-    if no_answer.any() and labelling.missing is None:
+    if no_answer.any() and missing is None:
         raise MissingLabelError("predicted", int(rows[no_answer].sum()), no_answer)
     reasons = {
-        "true class ignored": true == _IGNORED,
+        "true class ignored": ignored,
         "true class missing": no_truth,
-        "prediction missing": no_answer & (labelling.missing == "drop"),
+        "prediction missing": no_answer & (missing == "drop"),
     }
     gone = np.logical_or.reduce(list(reasons.values()))
     return ~gone, {why: int(rows[which].sum()) for why, which in reasons.items() if which.any()}
 
 
 class MissingLabelError(InputError):
-    """Empty cells, with no word on what to do. Whoever knows the rows adds the place with `at`."""
+    """Missing labels that --missing does not cover. A caller that knows where adds it with `at`."""
 
-    def __init__(self, role: str, rows: int, pairs: Array) -> None:
+    def __init__(self, role: str, rows: int, at_fault: Mask) -> None:
         remedy = "Use --missing drop to leave such rows out"
         if role == "predicted":
             remedy += ", or --missing wrong to count them as errors"
         super().__init__(f"the {role} class is empty in {counted(rows, 'row')}. {remedy}.")
-        self.role = role
-        self.first_pair = int(np.argmax(pairs))
+        self.role, self.at_fault = role, at_fault
+        self.first_pair = int(np.argmax(at_fault))
         """Which of the raw pairs is the first at fault."""
 
     def at(self, place: str) -> InputError:

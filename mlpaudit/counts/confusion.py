@@ -209,7 +209,7 @@ class Confusion:
     @cached_property
     def _float_counts(self) -> ClassCounts:
         counts = self._counts(self.amounts, float)
-        if self.weighted:  # subtraction leaves crumbs, which must not turn 0/0 into a number
+        if self.weighted:  # rounding error in the subtraction must not turn 0/0 into a number
             has_cells = self._counts(np.ones(len(self.amounts)), float).tn > 0
             counts.tn[:] = np.maximum(counts.tn, 0) * has_cells
         return counts

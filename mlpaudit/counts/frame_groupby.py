@@ -56,13 +56,23 @@ class Frame:
         """The frame's own spelling of a column's name."""
         return self.columns[column_named(str(name), self.columns, WHERE)]
 
+    def dtype(self, name: str) -> Any:
+        """A column's narwhals type."""
+        return self.select({"value": name}).collect_schema()["value"]
+
+    def holds_plain_values(self, name: str) -> bool:
+        """Whether a column is of numbers or text."""
+        import narwhals as nw
+
+        dtype = self.dtype(name)
+        return dtype.is_numeric() or dtype in (nw.String, nw.Categorical, nw.Enum)
+
     def holds_lists(self, name: str) -> bool:
         import narwhals as nw
 
-        column = self.select({"value": name})
-        dtype = column.collect_schema()["value"]
+        dtype = self.dtype(name)
         if dtype == nw.Object:  # pandas keeps lists as Python objects
-            first = fetched(column.drop_nulls().head(1))["value"]
+            first = fetched(self.select({"value": name}).drop_nulls().head(1))["value"]
             return any(isinstance(x, list | tuple | set | np.ndarray) for x in first)
         return dtype in (nw.List, nw.Array)
 
@@ -76,6 +86,11 @@ class Frame:
             if table.implementation.is_pyarrow():  # it cannot group chunks that are coded apart
                 return nw.from_native(table.to_native().unify_dictionaries())
             return table
+
+    def fetch(self, names: Sequence[str]) -> dict[str, Any]:
+        """Every row of some columns, by name."""
+        aliases = {f"column{place}": name for place, name in enumerate(dict.fromkeys(names))}
+        return {aliases[alias]: values for alias, values in fetched(self.select(aliases)).items()}
 
     def groups(self, keys: Sequence[str], weight: str | None = None) -> Groups:
         """Count the rows, and sum their weights, for each combination of the `keys` columns."""

@@ -1,6 +1,6 @@
 """Counts for multilabel rows, where a row has any number of true and predicted labels."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import chain
@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 
 from mlpaudit.counts.arrays import checked_weights, encode_values
-from mlpaudit.counts.cells import MissingLabelError, sum_by
+from mlpaudit.counts.cells import MissingLabelError, kept_rows, sum_by
 from mlpaudit.counts.class_counts import Array, ClassCounts, Mask
 from mlpaudit.counts.labels import Labelling
 from mlpaudit.counts.multilabel_indicators import indicator_keys, indicators
@@ -46,7 +46,6 @@ class LabelSets:
         rows: Sequence[int] | Array | None = None,
         weights: object = None,
         labelling: Labelling | None = None,
-        place: Callable[[int], str] = "at index {}".format,
     ) -> Self:
         """From a list of labels a row, or text that `separator` splits. None is a missing row.
 
@@ -57,10 +56,13 @@ class LabelSets:
         _refuse_uneven(len(true), len(pred))
         counts = np.ones(len(true), np.int64) if rows is None else np.asarray(rows, np.int64)
         amounts = counts if weights is None else checked_weights(weights, len(true))
-        kept, left_out = _kept(true, pred, counts, labelling, place)
-        unanswered = np.array([row is None for row in pred], dtype=bool)[kept]
+        no_truth, no_answer = (np.array([x is None for x in side], bool) for side in (true, pred))
+        try:
+            kept, left_out = kept_rows(no_truth, no_answer, counts, labelling.missing)
+        except MissingLabelError as error:
+            raise error.at(f"at index {error.first_pair}") from None
         labels, true_keys, pred_keys = _keys(true, pred, kept, labelling)
-        tallies = _tallies(true_keys, pred_keys, len(labels), amounts[kept], unanswered)
+        tallies = _tallies(true_keys, pred_keys, len(labels), amounts[kept], no_answer[kept])
         counted_rows = int(counts[kept].sum())
         return cls(
             labels, *tallies, counted_rows, weights is not None, left_out, labelling.declared
@@ -102,7 +104,10 @@ class LabelSets:
 def _tallies(
     true: Array, pred: Array, size: int, amounts: Array, unanswered: Mask
 ) -> tuple[Array, Array, Array, Array, float, float]:
-    """The amounts, from the distinct keys `row * size + label` of each side."""
+    """Each label's tp, fp, fn and tn, the amount of wholly right rows, and the total amount.
+
+    `true` and `pred` hold one key, `row * size + label`, for each label that a row has.
+    """
     found = np.isin(true, pred, assume_unique=True)
     groups = true[found], pred[~np.isin(pred, true, assume_unique=True)], true[~found]
     cells = [np.divmod(keys, max(size, 1)) for keys in groups]
@@ -112,7 +117,7 @@ def _tallies(
         return tp, fp, fn, sizes.sum() - tp - fp - fn
 
     tp, fp, fn, tn = four_counts(amounts)
-    if amounts.dtype.kind == "f":  # subtraction leaves crumbs, which must not hide a 0/0
+    if amounts.dtype.kind == "f":  # rounding error in the subtraction must not hide a 0/0
         tn = np.maximum(tn, 0) * (four_counts(np.sign(amounts))[3] > 0)
     right = ~unanswered
     for row, _ in cells[1:]:
@@ -128,7 +133,7 @@ def _refuse_uneven(true: int, pred: int) -> None:
         )
 
 
-def _lists(column: Any, name: str, separator: str | None) -> list[list[object] | None]:
+def _lists(column: Any, name: str, separator: str | None) -> list[Sequence[object] | None]:
     if isinstance(column, str | Mapping) or not isinstance(column, Iterable):
         raise InputError(f"{name} is a {type(column).__name__}. Give a list of labels a row.")
     if separator == "":
@@ -137,7 +142,9 @@ def _lists(column: Any, name: str, separator: str | None) -> list[list[object] |
     return [_list(row, name, separator) for row in rows]
 
 
-def _list(row: Any, name: str, separator: str | None) -> list[object] | None:
+def _list(row: Any, name: str, separator: str | None) -> Sequence[object] | None:
+    if type(row) is tuple:  # as the readers give it
+        return row
     if isinstance(row, str) and separator:
         return list(row.split(separator))
     if isinstance(row, Iterable) and not isinstance(row, str | bytes | Mapping):
@@ -152,32 +159,9 @@ def _list(row: Any, name: str, separator: str | None) -> list[object] | None:
     )
 
 
-def _kept(
-    true: Sequence[object],
-    pred: Sequence[object],
-    rows: Array,
-    labelling: Labelling,
-    place: Callable[[int], str],
-) -> tuple[Mask, dict[str, int]]:
-    """Which rows stay, and how many go, by reason."""
-    no_truth, no_answer = (np.array([x is None for x in side], dtype=bool) for side in (true, pred))
-    no_answer &= ~no_truth
-    for role, absent, allowed in (
-        ("true", no_truth, labelling.missing == "drop"),
-        ("predicted", no_answer, labelling.missing is not None),
-    ):
-        if absent.any() and not allowed:
-            error = MissingLabelError(role, int(rows[absent].sum()), absent)
-            raise error.at(place(error.first_pair))
-    no_answer &= labelling.missing == "drop"
-    reasons = {"true class missing": no_truth, "prediction missing": no_answer}
-    left_out = {why: int(rows[which].sum()) for why, which in reasons.items() if which.any()}
-    return ~(no_truth | no_answer), left_out
-
-
 def _keys(
-    true: list[list[object] | None],
-    pred: list[list[object] | None],
+    true: list[Sequence[object] | None],
+    pred: list[Sequence[object] | None],
     kept: Mask,
     labelling: Labelling,
 ) -> tuple[tuple[str, ...], Array, Array]:

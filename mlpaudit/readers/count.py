@@ -1,134 +1,150 @@
-"""Rows become a Reading: the counts and scores of the whole, and of each slice."""
+"""`count_rows` checks, counts and slices the rows of every input, whatever its source."""
 
-from collections import Counter
+import hashlib
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import cast
 
-import msgspec
 import numpy as np
+from msgspec import structs
 
 from mlpaudit.counts.arrays import Coded, count_pairs
-from mlpaudit.counts.cells import MissingLabelError, resolve
+from mlpaudit.counts.cells import MissingLabelError, kept_rows, resolve
 from mlpaudit.counts.class_counts import Array
 from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.evidence import Evidence, Reading, Slice
-from mlpaudit.counts.labels import Labelling
+from mlpaudit.counts.labels import Labelling, sort_labels
 from mlpaudit.counts.multilabel import LabelSets
 from mlpaudit.counts.scores.from_columns import from_scores
 from mlpaudit.errors import InputError
-from mlpaudit.readers.files.context import ReadContext
-from mlpaudit.readers.from_files import Gathered
-from mlpaudit.readers.label_checks import in_the_same_terms
+from mlpaudit.readers.label_checks import in_the_same_terms, score_headings
 from mlpaudit.readers.label_lists import as_label_sets
-from mlpaudit.readers.options import ReadOptions
-from mlpaudit.readers.rows import BY, COUNT, MARK, PRED, SCORES, TRUE, WEIGHT, Rows
-from mlpaudit.readers.slices import slice_rows
+from mlpaudit.readers.options import MOST_SLICES, ReadOptions
+from mlpaudit.readers.rows import BY, COUNT, PRED, SCORES, TRUE, WEIGHT, Rows, SourceRows, recoded
+from mlpaudit.words import quoted
+
+EMPTY_SLICE = "(empty)"
 
 
 @dataclass(frozen=True)
-class Tally:
+class _Counts:
     rows: Rows
-    """As they were counted, which may be in other words than the file's."""
-    evidence: Evidence
-    part: Callable[[Array], Evidence]
+    whole: Evidence
+    of_some: Callable[[Array], Evidence]
+    """The evidence in the rows at some indexes."""
     notes: list[str]
 
 
-class _Settled(Labelling):
-    """For values that are labels already, and need not be worked out again."""
+class _AlreadyLabels(Labelling):
+    """Skips turning values into labels, which `as_labels` has done."""
 
     def text(self, value: object) -> str | None:
         return cast("str | None", value)
 
 
-def tally_of(gathered: Gathered, read_options: ReadOptions, space: ReadContext) -> Tally:
-    name = gathered.source.name
+def count_rows(given: SourceRows, options: ReadOptions) -> tuple[Reading, Rows]:
+    """The reading, and the rows with their labels spelled as they were counted."""
+    name = given.source.name
     try:
-        tally = _tally(gathered.rows, read_options, space)
+        counts = _count(given.rows, options)
+        _refuse_nothing_to_measure(counts.whole.tally)
+        slices = tuple(_slices(counts))
     except InputError as error:
-        files = [file.opened.name for file in gathered.files]
-        if str(error).startswith((*files, read_options.truth_file or name)):
+        if str(error).startswith((name, *given.file_names)):
             raise
         raise InputError(f"{name}: {error}") from error
-    counts = tally.evidence.tally
-    if not counts.rows:
-        reasons = ", ".join(f"{why}: {rows:,}" for why, rows in counts.left_out.items())
-        raise InputError(
-            f"{name}: every row is left out ({reasons}). Check --ignore, --missing and the columns."
-        )
-    if not counts.labels:
-        raise InputError(f"{name}: no row has a label. Check the columns.")
-    if not (counts.amounts.sum() if isinstance(counts, Confusion) else counts.total):
-        raise InputError(f"{name}: every weight is 0. Check the column, or leave out --weight.")
-    return tally
+    whole = counts.whole
+    notes = [*counts.notes, *given.hints(whole.labels)]
+    source = given.with_rows(counts.rows, notes=notes, left_out=whole.tally.left_out).source
+    source = structs.replace(source, sha256=source.sha256 or sha256_of(whole))
+    return Reading(whole, source, slices, given.repeated_ids), counts.rows
 
 
-def reading_of(gathered: Gathered, tally: Tally, notes: list[str]) -> Reading:
-    source = gathered.source
-    source = msgspec.structs.replace(
-        source,
-        left_out=dict(Counter(source.left_out) + Counter(tally.evidence.tally.left_out)),
-        notes=(*source.notes, *tally.notes, *notes),
-    )
-    return Reading(tally.evidence, source, tuple(_slices(tally)), gathered.repeated_ids)
+def sha256_of(evidence: Evidence) -> str:
+    """Where there is no file to hash, the counts and scores are hashed."""
+    digest = hashlib.sha256()
+    for part in filter(None, (evidence.tally, evidence.probabilities)):
+        for value in (getattr(part, field.name) for field in fields(part)):
+            is_numeric = isinstance(value, np.ndarray) and value.dtype != object
+            digest.update(np.ascontiguousarray(value).data if is_numeric else _as_bytes(value))
+    return digest.hexdigest()
 
 
-def _tally(rows: Rows, read_options: ReadOptions, space: ReadContext) -> Tally:
-    labelling = read_options.labelling
-    if read_options.multilabel is not None:
-        rows, labelling, notes = as_label_sets(rows, read_options.multilabel, labelling)
+def _as_bytes(value: object) -> bytes:
+    if isinstance(value, np.ndarray):
+        value = value.tolist()
+    return ascii(sorted(value) if isinstance(value, frozenset) else value).encode()
+
+
+def _count(rows: Rows, options: ReadOptions) -> _Counts:
+    labelling = options.labelling
+    if options.multilabel is not None:
+        rows, labelling, notes = as_label_sets(rows, options.multilabel, labelling)
     else:
-        rows, notes = in_the_same_terms(rows, labelling)
-    _refuse_missing(rows, labelling, space)
+        rows, notes = in_the_same_terms(rows, labelling, options.positive)
+    _refuse_missing(rows, labelling)
     if SCORES in rows.numbers:
         scored = from_scores(
             rows.text[TRUE],
             rows.text.get(PRED),
             rows.numbers[SCORES],
-            columns=_score_names(rows),
+            columns=score_headings(rows, labelling),
             weights=rows.numbers.get(WEIGHT),
             labelling=labelling,
-            logits=read_options.logits,
-            threshold=read_options.threshold,
-            positive=read_options.positive,
-            place=lambda row: space.place(rows.numbers[MARK][[row]]),
+            logits=options.logits,
+            threshold=options.threshold,
+            positive=options.positive,
+            place=lambda row: rows.where(np.array([row])),
         )
-        return Tally(rows, scored.evidence, scored.subset, [*notes, *scored.notes])
-    count = _confusion if read_options.multilabel is None else _label_sets
+        return _Counts(rows, scored.evidence, scored.subset, [*notes, *scored.notes])
+    count = _confusion if options.multilabel is None else _label_sets
     whole = count(rows, labelling)
     if isinstance(whole, Confusion):
         whole.refuse_continuous()
-    return Tally(rows, Evidence(whole), lambda x: Evidence(count(rows.take(x), labelling)), notes)
+    return _Counts(rows, Evidence(whole), lambda x: Evidence(count(rows.take(x), labelling)), notes)
 
 
-def _score_names(rows: Rows) -> list[str] | None:
-    """A header in capitals still names the classes, where case alone tells none apart."""
-    if rows.score_names is None:
-        return None
-    labels = {label for role in rows.label_roles for label in rows.labels(role)}
-    spelling = {label.casefold(): label for label in labels}
-    if len(spelling) < len(labels) or not labels.isdisjoint(rows.score_names):
-        return list(rows.score_names)
-    return [spelling.get(name.casefold(), name) for name in rows.score_names]
+def _refuse_missing(rows: Rows, labelling: Labelling) -> None:
+    """Apply the rule for missing labels before counting, while a row's place is still known."""
+    no_truth = rows.holding(TRUE, {None})
+    no_answer = rows.holding(PRED, {None}) if PRED in rows.text else np.zeros_like(no_truth)
+    if no_truth.any() or no_answer.any():
+        ignored = rows.holding(TRUE, labelling.ignored)
+        try:
+            kept_rows(no_truth, no_answer, rows.counts, labelling.missing, ignored)
+        except MissingLabelError as error:
+            role = TRUE if error.role == "true" else PRED
+            raise error.at(rows.where(error.at_fault, role)) from None
+
+
+def _refuse_nothing_to_measure(tally: Confusion | LabelSets) -> None:
+    if not tally.rows:
+        reasons = ", ".join(f"{why}: {rows:,}" for why, rows in tally.left_out.items())
+        raise InputError(
+            f"every row is left out ({reasons}). Check --ignore, --missing and the columns."
+        )
+    if not tally.labels:
+        raise InputError("no row has a label. Check the columns.")
+    if not (tally.amounts.sum() if isinstance(tally, Confusion) else tally.total):
+        raise InputError("every weight is 0. Check the column, or leave out --weight.")
 
 
 def _confusion(rows: Rows, labelling: Labelling) -> Confusion:
-    true, pred, counts, weights = _cells(rows)
+    true, pred, counts, weights = _pairs(rows)
     amounts = counts if weights is None else weights
     declared, ignored = list(labelling.declared), list(labelling.ignored)
-    settled = _Settled(labels=declared, ignore=ignored, missing=labelling.missing)
-    return Confusion(*resolve(true, pred, counts, amounts, settled), labelling.declared)
+    rules = _AlreadyLabels(labels=declared, ignore=ignored, missing=labelling.missing)
+    return Confusion(*resolve(true, pred, counts, amounts, rules), labelling.declared)
 
 
 def _label_sets(rows: Rows, labelling: Labelling) -> LabelSets:
-    *columns, counts, weights = _cells(rows)
+    *columns, counts, weights = _pairs(rows)
     true, pred = ([values[code] for code in codes.tolist()] for codes, values in columns)
     return LabelSets.from_rows(true, pred, rows=counts, weights=weights, labelling=labelling)
 
 
-def _cells(rows: Rows) -> tuple[Coded, Coded, Array, Array | None]:
-    """Pairs of labels, with the rows and the weight of each."""
+def _pairs(rows: Rows) -> tuple[Coded, Coded, Array, Array | None]:
+    """(true, predicted) pairs, with the number of rows and the sum of weights of each."""
     true, pred, weights = rows.text[TRUE], rows.text[PRED], rows.numbers.get(WEIGHT)
     if COUNT in rows.numbers:
         return true, pred, rows.counts, weights
@@ -137,24 +153,20 @@ def _cells(rows: Rows) -> tuple[Coded, Coded, Array, Array | None]:
     return true, pred, counts, None if weights is None else totals
 
 
-def _refuse_missing(rows: Rows, labelling: Labelling, space: ReadContext) -> None:
-    """The counts would refuse these rows too, but could not say where they stand."""
-    if labelling.missing != "drop" and (empty := rows.holding(TRUE, {None})).any():
-        error = MissingLabelError("true", int(rows.counts[empty].sum()), empty)
-        raise error.at(space.place(rows.marks(TRUE)[empty]))
-    if labelling.missing is None and PRED in rows.text:
-        empty = rows.holding(PRED, {None}) & ~rows.holding(TRUE, labelling.ignored)
-        if empty.any():
-            error = MissingLabelError("predicted", int(rows.counts[empty].sum()), empty)
-            raise error.at(space.place(rows.marks(PRED)[empty]))
-
-
-def _slices(tally: Tally) -> Iterator[Slice]:
-    by = {
-        role.removeprefix(BY): np.array(values, dtype=object)[codes]
-        for role, (codes, values) in tally.rows.text.items()
-        if role.startswith(BY)
-    }
-    for column, value, members in slice_rows(by, len(tally.rows)):
-        if (part := tally.part(members)).tally.rows:
-            yield Slice(column, value, part)
+def _slices(counts: _Counts) -> Iterator[Slice]:
+    """The evidence for each value of each --by column, in the order of labels."""
+    for role, column in counts.rows.text.items():
+        if not role.startswith(BY):
+            continue
+        name = role.removeprefix(BY)
+        codes, values = recoded(column, lambda value: value or EMPTY_SLICE).compacted()
+        if len(values) > MOST_SLICES:
+            raise InputError(
+                f"the column {quoted(name)} has {len(values):,} different values, and the limit is "
+                f"{MOST_SLICES:,} slices. Put them in at most {MOST_SLICES:,} groups."
+            )
+        by_code = np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1])
+        members = dict(zip(map(str, values), by_code, strict=True))
+        for value in sort_labels(members):
+            if (part := counts.of_some(members[value])).tally.rows:
+                yield Slice(name, value, part)

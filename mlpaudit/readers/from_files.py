@@ -1,13 +1,12 @@
-"""Rows that each have their truth, from several files, a truth file and an array of scores."""
+"""Files of predictions, a truth file and an .npy array of scores become `Rows`."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from functools import partial
 
-import numpy as np
+from msgspec import structs
 
-from mlpaudit.counts.class_counts import Mask
 from mlpaudit.counts.column_names import Role, name_key
-from mlpaudit.counts.evidence import RepeatedIds
 from mlpaudit.documents import Source
 from mlpaudit.errors import InputError
 from mlpaudit.readers import choose_columns as choosing
@@ -20,152 +19,161 @@ from mlpaudit.readers.files.clean import (
 from mlpaudit.readers.files.context import ReadContext
 from mlpaudit.readers.files.detect import detect_format, open_file
 from mlpaudit.readers.files.headerless import open_array
+from mlpaudit.readers.files.query import IdTexts
 from mlpaudit.readers.files.table import FileTable, HeaderlessFile
-from mlpaudit.readers.join import with_truth, without_repeats
 from mlpaudit.readers.options import ReadOptions
-from mlpaudit.readers.rows import EMPTY, PRED, SCORES, TRUE, Rows, stacked
-from mlpaudit.words import counted, joined, listed, quoted
-
-REPEATED = "repeated id"
+from mlpaudit.readers.rows import ID_ROLES, PRED, SCORES, TRUE, Rows, SourceRows, stacked
+from mlpaudit.words import counted, joined, listed
 
 _MOST_NOTES = 5
 
 
-@dataclass(frozen=True)
-class Gathered:
-    rows: Rows
-    files: list[FileRows]
-    source: Source
-    repeated_ids: RepeatedIds | None
+def rows_of_files(
+    names: Sequence[str],
+    options: ReadOptions,
+    context: ReadContext,
+    in_truth_file: Collection[str],
+    *,
+    paired: bool,
+) -> SourceRows:
+    """Several files' rows as one. Equal rows are only counted, unless their order is needed.
 
-
-def check_options(read_options: ReadOptions) -> None:
-    if read_options.multilabel is not None and read_options.scores is not None:
-        raise InputError("--scores is for rows with one label each. Leave out it or --multilabel.")
-    if read_options.multilabel == "":
-        raise InputError("--multilabel needs the separator of labels, as in --multilabel '|'.")
-
-
-def gather(
-    names: Sequence[str], read_options: ReadOptions, space: ReadContext, *, paired: bool = False
-) -> Gathered:
-    """The rows of some files as one. They are only counted, unless their order is needed."""
-    truth = (
-        _read_truth(read_options.truth_file, read_options, space)
-        if read_options.truth_file
-        else None
-    )
-    files = [_read_answers(name, truth, read_options, space, paired=paired) for name in names]
-    rows = stacked(_alike(files))
-    shown = joint_name([file.opened.name for file in files])
-    if truth and (_is_lines(truth) or any(map(_is_lines, files))):
-        rows, truth_rows = _without_blank_lines(rows, truth.rows, files[0], truth, read_options)
-        truth = replace(truth, rows=truth_rows)
-    elif _is_lines(files[0]):
-        rows = rows.take(~_empty(rows))
-    rows = _with_array_of_scores(rows, shown, read_options, space)
-    read = int(rows.counts.sum())
-    rows, repeated = without_repeats(rows, space)
-    space.left_out[REPEATED] += repeated.extra_rows if repeated else 0
-    columns = files[0].columns
-    space.notes += [
+    `paired` says that the rows will be matched with a truth file's, or with another model's.
+    """
+    files = [_read_predictions(x, options, context, in_truth_file, paired=paired) for x in names]
+    first = files[0]
+    context.notes += [
         f"In {file.opened.name} the columns are {listed(list(file.columns.values()))}."
         for file in files
-        if file.columns and file.columns != columns
+        if file.columns and file.columns != first.columns
     ][:_MOST_NOTES]
-    if truth and read_options.truth_file:
-        truth_rows, repeated_truth = without_repeats(truth.rows, space)
-        rows = with_truth(rows, truth_rows, (shown, truth.opened.name), read_options.missing, space)
-        repeated, columns = repeated or repeated_truth, truth.columns | columns
-        read = len(rows) + space.left_out.total()
-        space.notes.append(
-            f"The truth is from {truth.opened.name} (sha256 "
-            f"{space.sha256([read_options.truth_file])}), "
-            f"paired by {quoted(read_options.id) if read_options.id else 'position'}."
+    answers = _as_one(files, names, context)
+    if SCORES in answers.rows.numbers:
+        answers = _with_scores_named(answers, options.scores or answers.source.name)
+    if isinstance(first.opened, HeaderlessFile):
+        return answers
+    hints = partial(choosing.unused_column_hints, first.opened, first.choice, options)
+    return replace(answers, hints=hints)
+
+
+def rows_of_truth_file(options: ReadOptions, context: ReadContext) -> SourceRows | None:
+    if not options.truth_file:
+        return None
+    opened = open_file(options.truth_file, choosing.wanted_names(options), options, context)
+    if isinstance(opened, HeaderlessFile):
+        file = read_headerless_rows(opened, "true", options, context)
+    else:
+        choice = choosing.choose_truth(opened, options)
+        choosing.add_likely_id(opened, choice)
+        file = read_table_rows(opened, choice, options, context, in_order=True)
+    return _as_one([file], [options.truth_file], context)
+
+
+def with_array_of_scores(
+    answers: SourceRows, options: ReadOptions, context: ReadContext
+) -> SourceRows:
+    """The rows with their scores, where --scores names an .npy file."""
+    rows = answers.rows
+    if options.scores is None or SCORES in rows.numbers:
+        return answers
+    file = context.open(options.scores)
+    if detect_format(file) != "npy":
+        raise InputError(f"{file.name} is no NumPy array. Save the scores with np.save.")
+    scores = headerless_scores(open_array(file))
+    if len(scores) != len(rows):
+        raise InputError(
+            f"{file.name} has {counted(len(scores), 'row')} and {answers.source.name} has "
+            f"{len(rows):,}. Give a row of scores for each, in the same order."
         )
-    if SCORES in rows.numbers:
-        columns |= {SCORES: read_options.scores or shown}
-    elif read_options.logits or read_options.threshold is not None:
-        raise InputError("--logits and --threshold apply to scores. Name those with --scores.")
-    notes, left_out = space.take_notes()
-    sha256 = space.sha256(names)
-    source = Source(
-        name=shown, sha256=sha256, rows_read=read, left_out=left_out, columns=columns, notes=notes
-    )
-    return Gathered(rows, files, source, repeated)
+    note = f"The scores are from {file.name} (sha256 {context.sha256([options.scores])})."
+    rows = replace(rows, numbers=rows.numbers | {SCORES: scores})
+    return _with_scores_named(answers.with_rows(rows, notes=[note]), options.scores)
 
 
 def joint_name(names: Sequence[str]) -> str:
+    """What the report calls several files."""
     if len(names) <= 3:
         return joined(names)
     return f"{names[0]} and {counted(len(names) - 1, 'other file')}"
 
 
-def _read_truth(name: str, read_options: ReadOptions, space: ReadContext) -> FileRows:
-    opened = open_file(name, choosing.wanted_names(read_options), read_options, space)
-    if isinstance(opened, HeaderlessFile):
-        return read_headerless_rows(opened, "true", read_options, space)
-    choice = choosing.choose_truth(opened, read_options)
-    choosing.add_likely_id(opened, choice)
-    return read_table_rows(opened, choice, read_options, space, in_order=True)
+def _as_one(files: list[FileRows], names: Sequence[str], context: ReadContext) -> SourceRows:
+    rows = stacked(_with_aligned_scores(files))
+    ids = {role: IdTexts(context.engine) for role in ID_ROLES if role in rows.numbers}
+    shown = tuple(file.opened.name for file in files)
+    source = Source(
+        name=joint_name(shown),
+        sha256=context.sha256(names),
+        columns=files[0].columns,
+        notes=context.take_notes()[0],
+    )
+    first = files[0].opened
+    lines = isinstance(first, HeaderlessFile) and first.has_blank_lines
+    rows = replace(rows, id_texts=ids, place=context.place)
+    return SourceRows(rows, source, shown, one_label_a_line=lines)
 
 
-def _read_answers(
+def _with_scores_named(answers: SourceRows, name: str) -> SourceRows:
+    columns = answers.source.columns | {SCORES: name}
+    return replace(answers, source=structs.replace(answers.source, columns=columns))
+
+
+def _read_predictions(
     name: str,
-    truth: FileRows | None,
-    read_options: ReadOptions,
-    space: ReadContext,
+    options: ReadOptions,
+    context: ReadContext,
+    in_truth_file: Collection[str],
     *,
     paired: bool,
 ) -> FileRows:
-    opened = open_file(name, choosing.wanted_names(read_options), read_options, space)
-    elsewhere = {TRUE, *truth.choice.columns} if truth else set()
+    opened = open_file(name, choosing.wanted_names(options), options, context)
     if isinstance(opened, FileTable):
-        choice = choosing.choose_predictions(opened, read_options, elsewhere)
-        if paired or truth:
+        choice = choosing.choose_predictions(opened, options, in_truth_file)
+        if paired:
             choosing.add_likely_id(opened, choice)
-        in_order = bool(paired or truth or read_options.id or read_options.scores)
-        return read_table_rows(opened, choice, read_options, space, in_order=in_order)
-    if lacking := [x for role, x in choosing.extras(read_options).items() if role not in elsewhere]:
+        in_order = bool(paired or options.id or options.scores)
+        return read_table_rows(opened, choice, options, context, in_order=in_order)
+    extras = choosing.extra_columns(options)
+    if lacking := [column for role, column in extras.items() if role not in in_truth_file]:
         raise InputError(
             f"{opened.name} has no column {listed(lacking)}: it holds one value a row. "
             "Put that column in the truth file."
         )
-    return read_headerless_rows(
-        opened, _bare_role(name, opened, bool(truth), read_options), read_options, space
-    )
+    role = _headerless_role(name, opened, TRUE in in_truth_file, options)
+    return read_headerless_rows(opened, role, options, context)
 
 
-def _bare_role(
-    name: str, bare: HeaderlessFile, has_truth: bool, read_options: ReadOptions
+def _headerless_role(
+    name: str, headerless: HeaderlessFile, has_truth: bool, options: ReadOptions
 ) -> Role | None:
-    """What a file of values alone holds. None is scores."""
-    scores = read_options.scores
+    """Whether a headerless file holds the truth, predictions or (None) scores."""
+    scores = options.scores
     named = scores is not None and (
-        scores == name or name_key(scores) == name_key(bare.heading or "")
+        scores == name or name_key(scores) == name_key(headerless.heading or "")
     )
     if not has_truth:
         if scores and not named and not choosing.names_columns(scores):
             return "true"
+        unit = "value" if headerless.values.ndim == 1 else "array"
         raise InputError(
-            f"{bare.name} holds one {'value' if bare.values.ndim == 1 else 'array'} a row, and "
-            "both the truth and the prediction are needed. Give the truth with --truth-file, or "
-            "a table with two columns, separated by commas, semicolons or tabs."
+            f"{headerless.name} holds one {unit} a row, and both the truth and the prediction are "
+            "needed. Give the truth with --truth-file, or a table with two columns, separated by "
+            "commas, semicolons or tabs."
         )
-    if named or (bare.values.ndim == 2 and read_options.multilabel is None and scores is None):
+    if named or (headerless.values.ndim == 2 and options.multilabel is None and scores is None):
         return None
     if choosing.names_columns(scores):
-        raise InputError(f"{bare.name} has no columns of scores. Give --scores an .npy file.")
+        raise InputError(f"{headerless.name} has no columns of scores. Give --scores an .npy file.")
     return "pred"
 
 
-def _alike(files: list[FileRows]) -> list[Rows]:
+def _with_aligned_scores(files: list[FileRows]) -> list[Rows]:
     """Each file's rows, with its columns of scores in the first file's order."""
     first = files[0].rows
     parts = [first]
     for file in files[1:]:
         rows = file.rows
-        if _shape(rows) != _shape(first):
+        if _columns_held(rows) != _columns_held(first):
             raise InputError(
                 f"{file.opened.name} and {files[0].opened.name} do not have the same columns of "
                 "predictions and scores. Write them alike."
@@ -178,60 +186,6 @@ def _alike(files: list[FileRows]) -> list[Rows]:
     return parts
 
 
-def _shape(rows: Rows) -> tuple[object, ...]:
+def _columns_held(rows: Rows) -> tuple[object, ...]:
     width = rows.numbers[SCORES].shape[1] if SCORES in rows.numbers else 0
-    return PRED in rows.text, width, sorted(rows.score_names or ())
-
-
-def _with_array_of_scores(
-    rows: Rows, shown: str, read_options: ReadOptions, space: ReadContext
-) -> Rows:
-    if read_options.scores is None or SCORES in rows.numbers:
-        return rows
-    file = space.open(read_options.scores)
-    if detect_format(file) != "npy":
-        raise InputError(f"{file.name} is no NumPy array. Save the scores with np.save.")
-    scores = headerless_scores(open_array(file))
-    if len(scores) != len(rows):
-        raise InputError(
-            f"{file.name} has {counted(len(scores), 'row')} and {shown} has {len(rows):,}. "
-            "Give a row of scores for each, in the same order."
-        )
-    space.notes.append(
-        f"The scores are from {file.name} (sha256 {space.sha256([read_options.scores])})."
-    )
-    return replace(rows, numbers=rows.numbers | {SCORES: scores})
-
-
-def _is_lines(file: FileRows) -> bool:
-    return isinstance(file.opened, HeaderlessFile) and file.opened.has_blank_lines
-
-
-def _without_blank_lines(
-    answers: Rows,
-    truth: Rows,
-    answer_file: FileRows,
-    truth_file: FileRows,
-    read_options: ReadOptions,
-) -> tuple[Rows, Rows]:
-    """With one label a line, an empty line is a missing label if the other file has that row."""
-    sides = answers, truth
-    blank = [
-        _empty(rows) & _is_lines(file)
-        for rows, file in zip(sides, (answer_file, truth_file), strict=True)
-    ]
-    size = min(len(answers), len(truth))
-    as_many = (~blank[0]).sum() == (~blank[1]).sum()
-    inside = [(empty[:-1] & ~empty[1:]).any() for empty in blank]
-    only_spacing = len(answers) != len(truth) or not (all(inside) or read_options.multilabel)
-    if (as_many and only_spacing) or not all(empty[size:].all() for empty in blank):
-        return answers.take(~blank[0]), truth.take(~blank[1])
-    both = blank[0][:size] & blank[1][:size]
-    kept = np.arange(size) if read_options.multilabel is not None else np.flatnonzero(~both)
-    return answers.take(kept), truth.take(kept)
-
-
-def _empty(rows: Rows) -> Mask:
-    if not rows.label_roles:
-        return np.zeros(len(rows), dtype=bool)
-    return rows.holding(rows.label_roles[0], EMPTY)
+    return PRED in rows.text, width, frozenset(rows.score_names or ())

@@ -1,116 +1,133 @@
-"""A pandas, Polars, PyArrow, DuckDB or PySpark frame, read as a file of predictions is."""
+"""A pandas, Polars, PyArrow, DuckDB or PySpark frame becomes `Rows`."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
 import numpy as np
-from msgspec import structs
 
-from mlpaudit.counts.class_counts import Array
-from mlpaudit.counts.column_names import (
-    label_columns,
-    no_column,
-    usual_column,
-)
-from mlpaudit.counts.confusion import Confusion
-from mlpaudit.counts.evidence import Evidence, Reading, Slice
-from mlpaudit.counts.frame_groupby import WHERE, Frame, fetched
-from mlpaudit.counts.multilabel import LabelSets
+from mlpaudit.counts.arrays import encode_values
+from mlpaudit.counts.frame_groupby import WHERE, Frame
+from mlpaudit.documents import Source
 from mlpaudit.errors import InputError
-from mlpaudit.readers.choose_scores import chosen_scores
-from mlpaudit.readers.from_memory import read_columns, reading_of
+from mlpaudit.readers.choose_columns import (
+    Choice,
+    add_likely_id,
+    choose_predictions,
+    names_columns,
+    unused_column_hints,
+)
+from mlpaudit.readers.from_memory import rows_in_memory
 from mlpaudit.readers.options import ReadOptions
-from mlpaudit.readers.slices import slice_rows
-from mlpaudit.words import joined
+from mlpaudit.readers.rows import (
+    BY,
+    COUNT,
+    INDEX,
+    LIKELY_ID,
+    MARK,
+    SCORES,
+    TRUE,
+    WEIGHT,
+    Rows,
+    SourceRows,
+    as_labels,
+    is_text,
+)
 
 NAME = "data frame"
 
-_ONLY_FOR_FILES = ("truth_file", "id", "encoding", "sheet", "rows_are")
+
+class FrameTable:
+    """A frame as `choose_columns` sees a table. Like Parquet, it has types and needs no sample."""
+
+    name = WHERE
+    sample: Sequence[Sequence[str]] = ()
+
+    def __init__(self, native: object) -> None:
+        self.frame = Frame(native)
+        self.columns = self.frame.columns
+
+    def holds_lists(self, column: int) -> bool:
+        return self.frame.holds_lists(self.columns[column])
+
+    def holds_fractions(self, column: int) -> bool:
+        return bool(self.frame.dtype(self.columns[column]).is_float())
 
 
-def read_frame(native: object, read_options: ReadOptions) -> Reading:
-    """Count in the frame's engine. Only for scores and lists of labels are the rows fetched."""
-    if stray := [name for name in _ONLY_FOR_FILES if getattr(read_options, name) is not None]:
-        raise InputError(f"{joined(stray)} can only be used with files. Leave that out.")
-    if read_options.scores is None and (read_options.logits or read_options.threshold is not None):
-        raise InputError("logits and threshold are about scores. Name their columns with scores=.")
-    frame = Frame(native)
-    scored = (
-        {}
-        if read_options.scores is None
-        else chosen_scores(read_options.scores, frame.columns, WHERE)
-    )
-    roles = _roles(frame, read_options, scored)
-    by = list(dict.fromkeys(map(frame.named, read_options.by)))
-    if scored or frame.holds_lists(roles["true"]):
-        return _fetched(frame, roles, by, scored, read_options)
-    return _counted(frame, roles, by, read_options)
+def has_label_lists(native: object, options: ReadOptions) -> bool:
+    """Whether the truth is a column of lists, which makes a frame multilabel without an option."""
+    if options.truth_file or options.scores:
+        return False
+    table = FrameTable(native)
+    return table.holds_lists(choose_predictions(table, options, ()).columns[TRUE])
 
 
-def _roles(frame: Frame, read_options: ReadOptions, scored: Collection[int]) -> dict[str, str]:
-    """The column for each role. With scores, there need be no predictions."""
-    others = [name for place, name in enumerate(frame.columns) if place not in scored]
-    roles = {} if read_options.weight is None else {"weight": frame.named(read_options.weight)}
-    if not scored or read_options.pred or usual_column("pred", others, WHERE) is not None:
-        true, pred = label_columns(others, WHERE, read_options.true, read_options.pred)
-        return {"true": true, "pred": pred} | roles
-    if read_options.true is not None:
-        return {"true": frame.named(read_options.true)} | roles
-    if (usual := usual_column("true", others, WHERE)) is None:
-        raise no_column("true", frame.columns, WHERE)
-    return {"true": others[usual]} | roles
+def rows_of_frame(
+    native: object,
+    options: ReadOptions,
+    name: str | None,
+    in_truth_file: Collection[str],
+    *,
+    paired: bool,
+) -> SourceRows:
+    """Count in the frame's own engine, unless scores, ids, pairing or lists need the rows.
+
+    `paired` says that the rows will be matched with a truth file's, or with another model's.
+    """
+    if options.scores is not None and not names_columns(options.scores):
+        raise InputError("with a frame, scores names its columns. Put the scores in the frame.")
+    name, table = name or NAME, FrameTable(native)
+    choice = choose_predictions(table, options, in_truth_file)
+    if paired:
+        add_likely_id(table, choice)
+    roles = _column_names(table, choice)
+    keys = {role: column for role, column in roles.items() if is_text(role)}
+    needs_rows = paired or options.id or choice.scores
+    if needs_rows or any(map(table.frame.holds_lists, keys.values())):
+        rows = rows_in_memory(_fetched(table, roles, choice), options, name, in_order=paired)
+    else:
+        rows = as_labels(_grouped(table.frame, keys, roles.get(WEIGHT), name), options)
+    columns = choice.names(table) | ({SCORES: options.scores} if options.scores else {})
+    hints = partial(unused_column_hints, table, choice, options)
+    return SourceRows(rows, Source(name=name, sha256="", columns=columns), hints=hints)
 
 
-def _counted(
-    frame: Frame, roles: dict[str, str], by: Sequence[str], read_options: ReadOptions
-) -> Reading:
-    keys, rows, weights = frame.groups([roles["true"], roles["pred"], *by], roles.get("weight"))
-    labelling = read_options.labelling
-
-    def evidence(cells: Array) -> Evidence:
-        true, pred = ([column[cell] for cell in cells.tolist()] for column in keys[:2])
-        sums = None if weights is None else weights[cells]
-        if read_options.multilabel is None:
-            return Evidence(Confusion.from_cells(true, pred, rows[cells], sums, labelling))
-        sets = LabelSets.from_rows(
-            true,
-            pred,
-            separator=read_options.multilabel,
-            rows=rows[cells],
-            weights=sums,
-            labelling=labelling,
-            place=lambda _: WHERE,
-        )
-        return Evidence(sets)
-
-    whole = evidence(np.arange(len(rows)))
-    if whole.confusion is not None:
-        whole.confusion.refuse_continuous()
-    parts = slice_rows(dict(zip(by, keys[2:], strict=True)), len(rows))
-    slices = tuple(Slice(name, value, evidence(cells)) for name, value, cells in parts)
-    return reading_of(whole, NAME, slices=slices, columns=roles)
+def _column_names(table: FrameTable, choice: Choice) -> dict[str, str]:
+    """Each role's column. Slices take the frame's own spelling of the name that was typed."""
+    roles = {}
+    for role, place in choice.columns.items():
+        name = table.columns[place]
+        # A column named like an id may hold anything, such as the pictures in `image`.
+        if role not in (LIKELY_ID, INDEX) or table.frame.holds_plain_values(name):
+            roles[BY + name if role.startswith(BY) else role] = name
+    return roles
 
 
-def _fetched(
-    frame: Frame,
-    roles: dict[str, str],
-    by: Sequence[str],
-    scored: dict[int, str],
-    read_options: ReadOptions,
-) -> Reading:
-    labels = {frame.columns[place]: label for place, label in scored.items()}
-    names = dict.fromkeys([*roles.values(), *by, *labels])
-    aliases = {f"column{place}": name for place, name in enumerate(names)}
-    rows = {aliases[alias]: values for alias, values in fetched(frame.select(aliases)).items()}
-    scores: object = {label: rows[name] for name, label in labels.items()} or None
-    if len(labels) == 1 and frame.holds_lists(only := next(iter(labels))):
-        scores = rows[only]
-    if frame.holds_lists(roles["true"]):
-        read_options = structs.replace(read_options, multilabel=read_options.multilabel or "|")
-    true, pred, weights = (
-        rows[roles[role]] if role in roles else None for role in ("true", "pred", "weight")
-    )
-    slices = {name: rows[name] for name in by}
-    reading = read_columns(true, pred, read_options, scores=scores, weights=weights, by=slices)
-    columns = roles | ({"scores": read_options.scores} if read_options.scores else {})
-    return replace(reading, source=structs.replace(reading.source, name=NAME, columns=columns))
+def _grouped(frame: Frame, keys: dict[str, str], weight: str | None, name: str) -> Rows:
+    values, counts, weights = frame.groups(list(keys.values()), weight)
+    if not len(counts):
+        raise InputError(f"{name}: there are no rows. Give at least one.")
+    text = {role: encode_values(column) for role, column in zip(keys, values, strict=True)}
+    numbers = {COUNT: counts, MARK: np.arange(len(counts))}
+    rows = Rows(text, numbers if weights is None else numbers | {WEIGHT: weights})
+    return replace(rows, place=lambda _: name)  # a group-by forgets where its rows stood
+
+
+def _fetched(table: FrameTable, roles: dict[str, str], choice: Choice) -> dict[str, Any]:
+    """Each role's values."""
+    score_columns = [table.columns[place] for place in choice.scores]
+    values = table.frame.fetch([*roles.values(), *score_columns])
+    columns = {role: values[name] for role, name in roles.items()}
+    if choice.score_names:
+        headings = zip(choice.score_names, score_columns, strict=True)
+        columns[SCORES] = {heading: values[name] for heading, name in headings}
+    elif score_columns:
+        columns[SCORES] = _nulls_as_nan(values[score_columns[0]])
+    return columns
+
+
+def _nulls_as_nan(lists: Sequence[Any]) -> list[Any]:
+    """In a column of lists of scores, a null stands for a row whose scores are all missing."""
+    width = next((len(row) for row in lists if hasattr(row, "__len__")), 1)
+    return [row if hasattr(row, "__len__") else [np.nan] * width for row in lists]

@@ -1,140 +1,221 @@
-"""Columns that are already in memory."""
+"""Columns in memory (lists, arrays, series, tensors, sparse matrices) become `Rows`."""
 
-import hashlib
-from collections.abc import Callable, Iterator
-from dataclasses import asdict, dataclass, fields
-from functools import partial
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from math import prod
 from typing import Any
 
 import numpy as np
 
-from mlpaudit.counts.arrays import as_array
+from mlpaudit.counts.arrays import (
+    Coded,
+    checked_weights,
+    count_pairs,
+    encode,
+    encode_lists,
+    encode_values,
+)
 from mlpaudit.counts.class_counts import Array
-from mlpaudit.counts.confusion import Confusion
-from mlpaudit.counts.evidence import Evidence, Reading, Slice
-from mlpaudit.counts.multilabel import LabelSets
-from mlpaudit.counts.scores.from_columns import from_scores
+from mlpaudit.counts.evidence import Evidence, Reading
+from mlpaudit.counts.labels import label_text
+from mlpaudit.counts.multilabel_indicators import indicator_keys, indicators
+from mlpaudit.counts.scores.columns import score_table
 from mlpaudit.documents import Source
 from mlpaudit.errors import InputError
+from mlpaudit.readers.count import sha256_of
 from mlpaudit.readers.options import ReadOptions
-from mlpaudit.readers.slices import slice_rows
+from mlpaudit.readers.rows import (
+    BY,
+    COUNT,
+    ID,
+    ID_ROLES,
+    MARK,
+    PRED,
+    SCORES,
+    TRUE,
+    WEIGHT,
+    Rows,
+    SourceRows,
+    as_labels,
+    is_text,
+    recoded,
+)
+from mlpaudit.words import counted, quoted
+
+NAME = "labels in memory"
+
+_ARGUMENTS = {TRUE: "y_true", PRED: "y_pred"}
+_LARGEST_KEY = 2**62
 
 
 @dataclass(frozen=True, eq=False)
 class Columns:
-    """One model's columns in memory, with a value for each row."""
+    """One model's columns, with a value for each row."""
 
     y_true: object
+    """None where the truth is in a file."""
     y_pred: object = None
     scores: object = None
     weights: object = None
     by: object = None
+    """One column, or a mapping from names to columns."""
     id: object = None
 
+    def by_role(self) -> dict[str, object]:
+        by = self.by
+        by = by if isinstance(by, Mapping) else {getattr(by, "name", None) or "group": by}
+        roles = {TRUE: self.y_true, PRED: self.y_pred, SCORES: self.scores}
+        roles |= {WEIGHT: self.weights, ID: self.id} | {f"{BY}{x}": by[x] for x in by}
+        return {role: column for role, column in roles.items() if column is not None}
 
-def read_columns(
-    y_true: object,
-    y_pred: object,
-    read_options: ReadOptions,
-    *,
-    scores: object = None,
-    weights: object = None,
-    by: object = None,
-    id: object = None,
-) -> Reading:
-    """`by` is one column, or a mapping from names to columns."""
-    if id is not None or read_options.truth_file:
-        raise InputError("id and truth_file can only be used with files. Leave that out.")
-    if y_pred is None and scores is None:
+
+def rows_of_columns(
+    columns: Columns, options: ReadOptions, name: str | None, *, in_order: bool
+) -> SourceRows:
+    """Unless they are needed `in_order`, equal rows become one entry with a count."""
+    name, roles = name or NAME, columns.by_role()
+    if PRED not in roles and SCORES not in roles:
         raise InputError("there are no predictions. Give y_pred or scores beside y_true.")
-    if scores is None and (read_options.logits or read_options.threshold is not None):
-        raise InputError("logits and threshold apply to scores. Give those as scores.")
-    part: Callable[[Array], Evidence]
-    notes: tuple[str, ...]
-    if scores is None:
-        columns = [list(c) if isinstance(c, Iterator) else c for c in (y_true, y_pred, weights)]
-        count = _counter(columns[0], columns[1], read_options)
-        whole, notes = Evidence(count(*columns[:2], weights=columns[2])), ()
+    if (TRUE in roles) == bool(options.truth_file):
+        raise InputError("the truth is needed once. Give either y_true or --truth-file.")
+    if options.id and ID not in roles:
+        raise InputError("beside columns of labels, id takes a column of values. Give one a row.")
+    rows = rows_in_memory(roles, options, name, in_order=in_order)
+    return SourceRows(rows, Source(name=name, sha256=""))
 
-        def part(rows: Array) -> Evidence:
-            true, pred, sizes = (_taken(column, rows) for column in columns)
-            return Evidence(count(true, pred, weights=sizes))
 
-    elif read_options.multilabel:
-        raise InputError("scores cannot go with multilabel rows. Give the predicted labels.")
+def rows_in_memory(
+    columns: Mapping[str, Any], options: ReadOptions, name: str, *, in_order: bool
+) -> Rows:
+    """Rows from a column of values for each role."""
+    columns = {role: list(x) if isinstance(x, Iterator) else x for role, x in columns.items()}
+    text, indicator_labels = _label_columns(columns, options)
+    for role, column in columns.items():
+        if is_text(role) and role not in text:
+            text[role] = encode(column, _argument(role))
+    ids = {role: _ids(columns[role]) for role in ID_ROLES if role in columns}
+    numbers, score_names = {role: column.codes for role, column in ids.items()}, None
+    if SCORES in columns:
+        numbers[SCORES], names = score_table(columns[SCORES])
+        score_names = None if names is None else tuple(names)
+    size = _common_length({role: column.codes for role, column in text.items()} | numbers, name)
+    if WEIGHT in columns:
+        numbers[WEIGHT] = checked_weights(columns[WEIGHT], size)
+    combinations = prod(len(column.values) for column in text.values())
+    if in_order or numbers.keys() - {WEIGHT} or combinations > _LARGEST_KEY:
+        rows = Rows(text, numbers | {MARK: np.arange(size)}, place=lambda x: _at(name, x.min()))
     else:
-        scored = from_scores(
-            y_true,
-            y_pred,
-            scores,
-            weights=weights,
-            labelling=read_options.labelling,
-            logits=read_options.logits,
-            threshold=read_options.threshold,
-            positive=read_options.positive,
+        rows = _distinct_rows(text, numbers.get(WEIGHT), name)
+    if ID in ids and "" in ids[ID].values:
+        empty = ids[ID].codes == ids[ID].values.index("")
+        raise InputError(
+            f"{rows.where(empty)}: the id is empty. Give every row an id, or leave out --id."
         )
-        whole, notes, part = scored.evidence, scored.notes, scored.subset
-    size = whole.tally.rows + sum(whole.tally.left_out.values())
-    slices = tuple(Slice(name, value, part(rows)) for name, value, rows in slice_rows(by, size))
-    return reading_of(whole, "labels in memory", slices=slices, notes=notes)
+    rows = replace(
+        rows,
+        text={role: column.compacted() for role, column in rows.text.items()},
+        score_names=score_names,
+        indicator_labels=indicator_labels,
+        id_texts={role: column.values for role, column in ids.items()},
+    )
+    return as_labels(rows, options)
 
 
-def reading_of(
-    evidence: Evidence, name: str, *, slices: tuple[Slice, ...] = (), **facts: Any
-) -> Reading:
-    """With no file to hash, the sha256 is that of the counts and scores. `facts` go to Source."""
+def reading_of(evidence: Evidence, name: str) -> Reading:
+    """The reading of counts that were made elsewhere, and have no rows."""
     tally = evidence.tally
-    digest = hashlib.sha256()
-    for part in filter(None, (tally, evidence.probabilities)):
-        for value in (getattr(part, field.name) for field in fields(part)):
-            is_numeric = isinstance(value, np.ndarray) and value.dtype != object
-            digest.update(np.ascontiguousarray(value).data if is_numeric else _spelled(value))
-    source = Source(
-        name=name,
-        sha256=digest.hexdigest(),
-        rows_read=tally.rows + sum(tally.left_out.values()),
-        left_out=tally.left_out,
-        **facts,
+    read = tally.rows + sum(tally.left_out.values())
+    source = Source(name=name, sha256=sha256_of(evidence), rows_read=read, left_out=tally.left_out)
+    return Reading(evidence, source)
+
+
+def _argument(role: str) -> str:
+    """What the caller called a role's column."""
+    if role.startswith(BY):
+        return f"by {quoted(role.removeprefix(BY))}"
+    return _ARGUMENTS.get(role, role)
+
+
+def _at(name: str, row: object) -> str:
+    return f"{name} at index {row}"
+
+
+def _ids(column: object) -> Coded:
+    """Ids are compared as labels are, so 1, 1.0 and "1" are one id."""
+    return recoded(encode(column, ID).compacted(), lambda value: label_text(value) or "")
+
+
+def _common_length(columns: Mapping[str, Array], name: str) -> int:
+    (first, size), *others = ((role, len(column)) for role, column in columns.items())
+    for role, length in others:
+        if length != size:
+            raise InputError(
+                f"{_argument(first)} has {counted(size, 'value')} and {_argument(role)} has "
+                f"{length:,}. Give one for each of the {size:,} rows."
+            )
+    if not size:
+        raise InputError(f"{name}: there are no rows. Give at least one.")
+    return size
+
+
+def _distinct_rows(text: dict[str, Coded], weights: Array | None, name: str) -> Rows:
+    """A group-by in NumPy, so that every later step handles a few entries and not every row."""
+    *leading, last = text.values()
+    shape = [len(column.values) for column in leading]
+    first = leading[0]
+    if len(leading) > 1:
+        keys = np.ravel_multi_index([x.codes.astype(np.intp, copy=False) for x in leading], shape)
+        first = Coded(keys, range(prod(shape)))
+    first_codes, last_codes, counts, totals = count_pairs(first, last, weights)
+
+    def place(entries: Array) -> str:
+        width = len(last.values)
+        of_rows = first.codes.astype(np.int64) * width + last.codes.astype(np.int64)
+        wanted = first_codes[entries] * width + last_codes[entries]
+        return _at(name, np.isin(of_rows, wanted).argmax())
+
+    codes = dict(zip(text, [*np.unravel_index(first_codes, shape), last_codes], strict=True))
+    numbers = {COUNT: counts, MARK: np.arange(len(counts))}
+    return Rows(
+        {role: Coded(codes[role], column.values) for role, column in text.items()},
+        numbers if weights is None else numbers | {WEIGHT: totals},
+        place=place,
     )
-    return Reading(evidence, source, tuple(x for x in slices if x.evidence.tally.rows))
 
 
-def _spelled(value: object) -> bytes:
-    if isinstance(value, np.ndarray):
-        value = value.tolist()
-    return ascii(sorted(value) if isinstance(value, frozenset) else value).encode()
+def _label_columns(
+    columns: Mapping[str, Any], options: ReadOptions
+) -> tuple[dict[str, Coded], tuple[str, ...] | None]:
+    """The truth and the predictions; and their labels, if they are tables of 0 and 1."""
+    sides = {role: columns[role] for role in _ARGUMENTS if role in columns}
+    if options.multilabel is None:
+        return {role: encode(x, _argument(role)) for role, x in sides.items()}, None
+    if len(sides) < 2 or not all(map(_is_indicator_table, sides.values())):
+        return {role: encode_lists(x, _argument(role)) for role, x in sides.items()}, None
+    true, pred = (indicators(x, _argument(role)) for role, x in sides.items())
+    labels, true_keys, pred_keys = indicator_keys(true, pred, replace(options.labelling, ignore=()))
+    return {
+        TRUE: _marked_labels(true_keys, labels, true.rows),
+        PRED: _marked_labels(pred_keys, labels, pred.rows),
+    }, labels
 
 
-def _counter(
-    y_true: Any, y_pred: Any, read_options: ReadOptions
-) -> Callable[..., Confusion | LabelSets]:
-    """Chosen once for all the rows, as a slice's lists of labels may look like indicators."""
-    if read_options.multilabel is None:
-        return partial(Confusion.from_labels, **asdict(read_options.labelling))
-    if _is_indicator(y_true) and _is_indicator(y_pred):
-        return partial(LabelSets.from_indicators, labelling=read_options.labelling)
-    return partial(
-        LabelSets.from_rows, separator=read_options.multilabel, labelling=read_options.labelling
-    )
-
-
-def _is_indicator(column: Any) -> bool:
-    """A table, or lists of equal length that hold only 0 and 1."""
+def _is_indicator_table(column: Any) -> bool:
+    """A table, or lists of one length above 1 that hold only 0 and 1."""
     if hasattr(column, "shape"):
         return len(column.shape) == 2
+    if not isinstance(column, list | tuple):
+        return False
     if not all(isinstance(row, list | tuple | np.ndarray) for row in column):
         return False
     widths = {len(row) for row in column}
-    return len(widths) == 1 and widths != {0} and all(x in (0, 1) for row in column for x in row)
+    return len(widths) == 1 and min(widths) > 1 and all(x in (0, 1) for row in column for x in row)
 
 
-def _taken(column: Any, rows: Array) -> object:
-    if column is None:
-        return None
-    if hasattr(column, "tocsr"):
-        return column.tocsr()[rows]
-    if hasattr(column, "iloc"):
-        return column.iloc[rows]
-    if hasattr(column, "__array__"):
-        return as_array(column)[rows]
-    return [column[row] for row in rows.tolist()]
+def _marked_labels(keys: Array, labels: tuple[str, ...], size: int) -> Coded:
+    """Each row's tuple of labels, from a key `row * len(labels) + label` for each 1."""
+    row, label = np.divmod(np.sort(keys), max(len(labels), 1))
+    marked = np.array(labels, dtype=object)[label].tolist()
+    starts = np.searchsorted(row, np.arange(size + 1)).tolist()
+    return encode_values([tuple(marked[start:end]) for start, end in pairwise(starts)])

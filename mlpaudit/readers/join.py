@@ -1,54 +1,71 @@
-"""Rows that belong together: repeats of one id, and the rows of two files."""
+"""Rows that belong together: repeats of one id, and the rows of two inputs."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
+from msgspec import structs
 
 from mlpaudit.counts.arrays import Coded
-from mlpaudit.counts.class_counts import Array
+from mlpaudit.counts.class_counts import Array, Mask
 from mlpaudit.counts.evidence import RepeatedIds
 from mlpaudit.counts.labels import Missing
 from mlpaudit.errors import InputError
-from mlpaudit.readers.files.context import ReadContext
-from mlpaudit.readers.files.query import id_texts
-from mlpaudit.readers.rows import BY, ID, INDEX, LIKELY_ID, MARK, SCORES, TRUTH_MARK, WEIGHT, Rows
-from mlpaudit.words import counted, listed, quoted
+from mlpaudit.readers.rows import (
+    BY,
+    EMPTY,
+    ID,
+    INDEX,
+    LIKELY_ID,
+    MARK,
+    SCORES,
+    TRUTH_MARK,
+    WEIGHT,
+    Rows,
+    SourceRows,
+    chained,
+)
+from mlpaudit.words import counted, quoted
 
 NOWHERE = -1
 
 _EXAMPLES = 5
-_DIFFERENCE = {"true": "true class", "pred": "prediction"}
+_ROLE_IN_WORDS = {"true": "true class", "pred": "prediction"}
 
 
-def without_repeats(rows: Rows, space: ReadContext) -> tuple[Rows, RepeatedIds | None]:
-    """Each id's first row. Rows that share an id must agree."""
+def without_repeats(given: SourceRows) -> SourceRows:
+    """Keep each id's first row. Rows that share an id must agree."""
+    rows = given.rows
     if ID not in rows.numbers:
-        return rows, None
+        return given
     ids, order = rows.numbers[ID], np.arange(len(rows))
     first = np.full(ids.max() + 1, len(rows))
     np.minimum.at(first, ids, order)
     repeats = np.flatnonzero(first[ids] != order)
     if not len(repeats):
-        return rows, None
+        return given
     originals = first[ids[repeats]]
     for role, differs in _differences(rows, repeats, originals):
         if len(odd := repeats[differs][:1]):
             raise InputError(
-                f"{space.place(rows.numbers[MARK][odd])}: the id "
-                f"{listed(id_texts(space.engine, ids[odd]))} has another "
-                f"{_DIFFERENCE.get(role, role.removeprefix(BY))} than in "
-                f"{space.place(rows.numbers[MARK][first[ids[odd]]])}. Keep one row for each id, "
+                f"{rows.where(odd)}: the id {quoted(_id_texts(rows, odd)[0])} has another "
+                f"{_ROLE_IN_WORDS.get(role, role.removeprefix(BY))} than in "
+                f"{rows.where(first[ids[odd]])}. Keep one row for each id, "
                 "or leave out --id to count every row."
             )
     repeated = np.unique(originals)
-    examples = tuple(id_texts(space.engine, ids[repeated[:_EXAMPLES]]))
-    return rows.take(first[ids] == order), RepeatedIds(len(repeated), len(repeats), examples)
+    found = RepeatedIds(len(repeated), len(repeats), tuple(_id_texts(rows, repeated)))
+    kept = given.with_rows(rows.take(first[ids] == order), left_out={"repeated id": len(repeats)})
+    return replace(kept, repeated_ids=found)
 
 
 def _differences(rows: Rows, these: Array, those: Array) -> Iterator[tuple[str, Array]]:
-    """Scores may differ a little, as another batch or device rounds differently."""
-    for role, (codes, _) in rows.text.items():
+    """For each column, which of these rows differ from those.
+
+    Scores may differ a little, as another batch or device rounds differently.
+    """
+    for role in dict.fromkeys([*rows.label_roles, *rows.text]):
+        codes = rows.text[role].codes
         yield role, codes[these] != codes[those]
     if (weights := rows.numbers.get(WEIGHT)) is not None:
         yield WEIGHT, weights[these] != weights[those]
@@ -58,22 +75,36 @@ def _differences(rows: Rows, these: Array, those: Array) -> Iterator[tuple[str, 
 
 
 def partners(rows: Rows, others: Rows) -> Array:
-    """For each row, the place among the others of the row with its id, or NOWHERE."""
-    ids, other_ids = rows.numbers[ID], others.numbers[ID]
+    """For each row, the index of the other row with its id, or NOWHERE."""
+    ids, other_ids = _comparable_ids(rows, others, ID)
     places = np.full(max(ids.max(), other_ids.max()) + 1, NOWHERE)
     places[other_ids] = np.arange(len(other_ids))
     return np.asarray(places[ids])
 
 
-def unmatched(rows: Rows, found: Array, space: ReadContext) -> str:
-    """`3 ids ('a', 'b' and 'c')`."""
-    lost = rows.numbers[ID][found == NOWHERE]
-    examples = ", ".join(map(quoted, id_texts(space.engine, lost[:_EXAMPLES])))
+def unmatched(rows: Rows, found: Array) -> str:
+    """The ids that have no partner, in words: `3 ids ('a', 'b', 'c')`."""
+    lost = np.flatnonzero(found == NOWHERE)
+    examples = ", ".join(map(quoted, _id_texts(rows, lost)))
     return f"{counted(len(lost), 'id')} ({examples}{', …' * (len(lost) > _EXAMPLES)})"
 
 
-def check_positions(a: Rows, b: Rows, names: tuple[str, str], space: ReadContext) -> None:
-    """Rows are paired by position only where the files are as long, and no ids say otherwise."""
+def _comparable_ids(a: Rows, b: Rows, role: str) -> tuple[Array, Array]:
+    """Two inputs' ids as numbers, equal where the ids are. Files share one numbering already."""
+    if a.id_texts[role] == b.id_texts[role]:
+        return a.numbers[role], b.numbers[role]
+    codes = chained([Coded(x.numbers[role], list(x.id_texts[role])) for x in (a, b)]).codes
+    return codes[: len(a)], codes[len(a) :]
+
+
+def _id_texts(rows: Rows, which: Array, role: str = ID) -> list[str]:
+    """The ids of the first few of some rows, as examples."""
+    codes = rows.numbers[role][which][:_EXAMPLES].tolist()
+    return [str(rows.id_texts[role][code]) for code in codes]
+
+
+def check_positions(a: Rows, b: Rows, names: tuple[str, str]) -> None:
+    """Rows may be paired by position where there are as many, and no ids say otherwise."""
     if len(a) != len(b):
         heading = " If a first line is a heading, name it with --true or --pred."
         raise InputError(
@@ -83,70 +114,129 @@ def check_positions(a: Rows, b: Rows, names: tuple[str, str], space: ReadContext
             * (abs(len(a) - len(b)) == 1)
         )
     if LIKELY_ID in a.numbers and LIKELY_ID in b.numbers:
-        ours, theirs = a.numbers[LIKELY_ID], b.numbers[LIKELY_ID]
+        ours, theirs = _comparable_ids(a, b, LIKELY_ID)
         moved = ours != theirs
         if moved.any() and (moved := moved & np.isin(ours, theirs)).any():
             raise InputError(
-                f"{space.place(a.numbers[MARK][moved])}: the id "
-                f"{listed(id_texts(space.engine, ours[moved][:1]))} stands in another row of "
-                f"{names[1]}. Pair the rows with --id COLUMN, or delete that column to pair them "
-                "by position."
+                f"{a.where(moved)}: the id {quoted(_id_texts(a, moved, LIKELY_ID)[0])} stands in "
+                f"another row of {names[1]}. Pair the rows with --id COLUMN, or delete that column "
+                "to pair them by position."
             )
     if INDEX in a.numbers and INDEX in b.numbers:
-        ours, theirs = a.numbers[INDEX], b.numbers[INDEX]
+        ours, theirs = _comparable_ids(a, b, INDEX)
         moved = ours != theirs
         if moved.any() and np.array_equal(np.unique(ours), np.sort(theirs)):
             raise InputError(
-                f"{space.place(a.numbers[MARK][moved])}: the first column is an index, and "
+                f"{a.where(moved)}: the first column is an index, and "
                 f"{names[1]} has the same one in another order. Pair the rows by it with --id "
                 "(it is column1 if it has no name), or delete it to pair them by position."
             )
 
 
-def with_truth(
-    answers: Rows, truth: Rows, names: tuple[str, str], missing: Missing | None, space: ReadContext
-) -> Rows:
+def with_truth(answers: SourceRows, truth: SourceRows, missing: Missing | None) -> SourceRows:
     """The truth's rows, each with its prediction."""
-    if ID in truth.numbers:
-        answers = _in_order_of(truth, answers, names, missing, space)
+    known, place_of_answer = truth.rows, answers.rows.place
+    source = structs.replace(
+        answers.source,
+        columns=truth.source.columns | answers.source.columns,
+        notes=(*truth.source.notes, *answers.source.notes),
+    )
+    answers = replace(
+        answers,
+        source=source,
+        file_names=(*answers.file_names, *truth.file_names),
+        repeated_ids=answers.repeated_ids or truth.repeated_ids,
+    )
+    if ID in known.numbers:
+        answers = _in_order_of(truth, answers, missing)
     else:
-        check_positions(answers, truth, names, space)
-    numbers = truth.numbers | {MARK: answers.numbers[MARK], TRUTH_MARK: truth.numbers[MARK]}
-    return replace(answers, text=answers.text | truth.text, numbers=answers.numbers | numbers)
+        check_positions(answers.rows, known, (source.name, truth.source.name))
+
+    def place(marks: Array) -> str:
+        """The truth file's marks are stored as ~mark, which is negative, to tell the two apart."""
+        own = marks[marks >= 0]
+        return place_of_answer(own) if len(own) else known.place(~marks)
+
+    rows = answers.rows
+    marks = {MARK: rows.numbers[MARK], TRUTH_MARK: ~known.numbers[MARK]}
+    joined = replace(
+        rows,
+        text=rows.text | known.text,
+        numbers=rows.numbers | known.numbers | marks,
+        id_texts={**rows.id_texts, **known.id_texts},
+        place=place,
+    )
+    return answers.with_rows(joined)
 
 
-def _in_order_of(
-    truth: Rows, answers: Rows, names: tuple[str, str], missing: Missing | None, space: ReadContext
-) -> Rows:
-    """An id without a prediction has an empty one. A prediction without truth cannot be scored."""
-    found, scored = partners(truth, answers), partners(answers, truth)
+def _in_order_of(truth: SourceRows, answers: SourceRows, missing: Missing | None) -> SourceRows:
+    """An id without a prediction gets a missing one. A prediction without truth is left out."""
+    known, rows, names = truth.rows, answers.rows, (answers.source.name, truth.source.name)
+    found, scored = partners(known, rows), partners(rows, known)
     absent = found == NOWHERE
     if absent.all():
         raise InputError(
-            f"{names[0]} and {names[1]} share no id: one has {unmatched(answers, scored, space)}, "
-            f"and the other {unmatched(truth, found, space)}. Write the ids alike."
+            f"{names[0]} and {names[1]} share no id: one has {unmatched(rows, scored)}, "
+            f"and the other {unmatched(known, found)}. Write the ids alike."
         )
-    if extra := int((scored == NOWHERE).sum()):
-        space.left_out["id not in the truth file"] += extra
-        space.notes.append(f"{names[1]} has no truth for {unmatched(answers, scored, space)}.")
-    answers = answers.take(found)
-    if not absent.any():
-        return answers
-    lack = f"{names[0]} has no prediction for {unmatched(truth, found, space)} of {names[1]}."
-    if missing is None:
-        raise InputError(
-            f"{lack} Use --missing wrong to count them as errors, or --missing drop to leave "
-            "them out."
-        )
-    if WEIGHT in answers.numbers and missing == "wrong":
-        raise InputError(f"{lack} To count them as errors, put the weights in the truth file.")
-    space.notes.append(lack)
+    extra = int((scored == NOWHERE).sum())
+    notes = [f"{names[1]} has no truth for {unmatched(rows, scored)}."] if extra else []
+    rows = rows.take(found)
+    if absent.any():
+        lack = f"{names[0]} has no prediction for {unmatched(known, found)} of {names[1]}."
+        if missing is None:
+            raise InputError(
+                f"{lack} Use --missing wrong to count them as errors, or --missing drop to leave "
+                "them out."
+            )
+        if WEIGHT in rows.numbers and missing == "wrong":
+            raise InputError(f"{lack} To count them as errors, put the weights in the truth file.")
+        notes.append(lack)
+        rows = _emptied(rows, absent)
+        rows.numbers[MARK][absent] = ~known.numbers[MARK][absent]
+    return answers.with_rows(rows, notes=notes, left_out={"id not in the truth file": extra})
+
+
+def _emptied(rows: Rows, absent: Mask) -> Rows:
+    """Give the absent rows no prediction, no scores and no weight."""
     text = {
         role: Coded(np.where(absent, len(values), codes), [*values, None])
-        for role, (codes, values) in answers.text.items()
+        for role, (codes, values) in rows.text.items()
     }
-    for numbers in answers.numbers.values():
-        if numbers.dtype.kind == "f":
-            numbers[absent] = np.nan if numbers.ndim == 2 else 0
-    answers.numbers[MARK][absent] = truth.numbers[MARK][absent]
-    return replace(answers, text=text)
+    for role, nothing in ((SCORES, np.nan), (WEIGHT, 0)):
+        if role in rows.numbers:
+            rows.numbers[role][absent] = nothing
+    return replace(rows, text=text)
+
+
+def without_blank_lines(
+    answers: SourceRows, truth: SourceRows | None, *, multilabel: bool
+) -> tuple[SourceRows, SourceRows | None]:
+    """With one label a line, an empty line is a missing label if the other input has that row.
+
+    Otherwise it is only spacing, and goes.
+    """
+    if not (answers.one_label_a_line or (truth and truth.one_label_a_line)):
+        return answers, truth
+    if truth is None:
+        return _only(answers, ~_blank_lines(answers)), None
+    blank = _blank_lines(answers), _blank_lines(truth)
+    size = min(map(len, blank))
+    as_many_labels = (~blank[0]).sum() == (~blank[1]).sum()
+    gaps_in_both = all((empty[:-1] & ~empty[1:]).any() for empty in blank)
+    only_spacing = len(blank[0]) != len(blank[1]) or not (gaps_in_both or multilabel)
+    if (as_many_labels and only_spacing) or not all(empty[size:].all() for empty in blank):
+        return _only(answers, ~blank[0]), _only(truth, ~blank[1])
+    kept = np.arange(size) if multilabel else np.flatnonzero(~(blank[0][:size] & blank[1][:size]))
+    return _only(answers, kept), _only(truth, kept)
+
+
+def _blank_lines(given: SourceRows) -> Mask:
+    rows = given.rows
+    if not (given.one_label_a_line and rows.label_roles):
+        return np.zeros(len(rows), dtype=bool)
+    return rows.holding(rows.label_roles[0], EMPTY)
+
+
+def _only(given: SourceRows, which: Array) -> SourceRows:
+    return given.with_rows(given.rows.take(which))

@@ -1,6 +1,7 @@
-"""The truth and the predictions must speak of classes alike, or every row would be wrong."""
+"""Checks that the truth and the predictions name their classes in the same way."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import filterfalse, islice
 
@@ -8,6 +9,7 @@ from mlpaudit.counts.arrays import Coded
 from mlpaudit.counts.cells import refuse_continuous
 from mlpaudit.counts.labels import Labelling, similar_labels, sort_labels
 from mlpaudit.errors import InputError
+from mlpaudit.readers.booleans import headings_as_spelled, with_one_spelling
 from mlpaudit.readers.label_lists import joined_labels, split_labels
 from mlpaudit.readers.rows import PRED, TRUE, Rows, recoded
 from mlpaudit.words import listed, quoted
@@ -15,34 +17,42 @@ from mlpaudit.words import listed, quoted
 _LIST = re.compile(r"""\s*\[\s*(?:['"0-9-].*)?\]\s*""", re.DOTALL)
 _WHOLE = re.compile(r"-?[0-9]{1,19}")
 _NUMBER = re.compile(r"-?[0-9]*\.?[0-9]+")
-_DIGIT_OF = {"false": "0", "true": "1"}
 _STANDS_FOR_NOTHING = ("nan", "na", "n/a", "#n/a", "<na>", "null", "none", "#value!", "#ref!")
 _PADDING = "-100"
 """What PyTorch and Hugging Face give as the true class of rows that their loss leaves out."""
 
 
-def in_the_same_terms(rows: Rows, labelling: Labelling) -> tuple[Rows, list[str]]:
-    """The rows, with True and 1 made one class where each column has its own way, and notes."""
-    rows = replace(
-        rows, text=rows.text | {x: _unlisted(rows, x, labelling) for x in rows.label_roles}
-    )
-    if PRED not in rows.text:
-        return rows, []
+def in_the_same_terms(
+    rows: Rows, labelling: Labelling, positive: str | None
+) -> tuple[Rows, list[str]]:
+    """Respell labels where their meaning is certain, and refuse or note other mismatches."""
+    unwrapped = {role: _without_brackets(rows, role, labelling) for role in rows.label_roles}
+    rows = replace(rows, text=rows.text | unwrapped)
+    rows, notes = with_one_spelling(rows, labelling, positive)
+    if notes or PRED not in rows.text:
+        return rows, notes
     truth, answers = (rows.labels(role) - labelling.ignored for role in (TRUE, PRED))
     if not truth or not answers or (truth | answers) <= labelling.declared:
         return rows, []
-    if spelling := _boolean_spellings(truth, answers):
-        pred = recoded(rows.text[PRED], lambda x: spelling.get(x, x) if isinstance(x, str) else x)
-        pairs = " and ".join(f"{quoted(old)} as {quoted(new)}" for old, new in spelling.items())
-        return replace(rows, text=rows.text | {PRED: pred}), [f"The predictions are read {pairs}."]
     if joined := joined_labels(truth | answers):
         return rows, joined
     if truth.isdisjoint(answers):
-        _refuse_unlike(truth | labelling.declared, answers | labelling.declared, truth, answers)
-    return rows, [*_shifted(truth, answers), *_placeholders(truth, answers)]
+        _refuse_disjoint(truth, answers, labelling.declared)
+    return rows, [*_off_by_one_notes(truth, answers), *_placeholder_notes(truth, answers)]
 
 
-def _unlisted(rows: Rows, role: str, labelling: Labelling) -> Coded:
+def score_headings(rows: Rows, labelling: Labelling) -> Sequence[object] | None:
+    """The headings of the columns of scores, spelled as the classes are."""
+    labels = {label for role in rows.label_roles for label in rows.labels(role)}
+    names = headings_as_spelled(rows, labels - labelling.ignored, labelling)
+    spelling = {label.casefold(): label for label in labels}
+    # A header in capitals still names the classes, unless case alone tells two of them apart.
+    if names is None or len(spelling) < len(labels) or not labels.isdisjoint(names):
+        return names
+    return [spelling.get(x.casefold(), x) if isinstance(x, str) else x for x in names]
+
+
+def _without_brackets(rows: Rows, role: str, labelling: Labelling) -> Coded:
     """A column of lists of one label, such as `[3]`, as labels. Longer lists are refused."""
     column = rows.text[role]
     all_lists = all(_LIST.fullmatch(str(cell)) for cell in column.values if cell)
@@ -57,22 +67,13 @@ def _unlisted(rows: Rows, role: str, labelling: Labelling) -> Coded:
     return recoded(column, lambda cell: labelling.text("".join(lists.get(cell, ()))))
 
 
-def _boolean_spellings(truth: set[str], answers: set[str]) -> dict[str, str]:
-    digits = set(_DIGIT_OF.values())
-    if truth <= digits and all(x.casefold() in _DIGIT_OF for x in answers):
-        return {word: _DIGIT_OF[word.casefold()] for word in sorted(answers)}
-    if answers <= digits and all(x.casefold() in _DIGIT_OF for x in truth):
-        words = {"0": "false", "1": "true"} | {_DIGIT_OF[x.casefold()]: x for x in sorted(truth)}
-        return {digit: words[digit] for digit in sorted(answers)}
-    return {}
+def _refuse_disjoint(truth: set[str], answers: set[str], declared: frozenset[str]) -> None:
+    """Refuse columns with no label in common, unless the model may really be wrong every time.
 
-
-def _refuse_unlike(
-    all_true: set[str], all_pred: set[str], truth: set[str], answers: set[str]
-) -> None:
-    """Labels that differ only in case are left to the finding on similar labels. With one true
-    class, or one answer to every row, a model may well be wrong every time."""
-    refuse_continuous(all_true, all_pred)
+    It may be where there is one true class, or one answer to every row. Labels that differ only
+    in case are left to the finding on similar labels.
+    """
+    refuse_continuous(truth | declared, answers | declared)
     if any(
         truth & set(group) and answers & set(group) for group in similar_labels(truth | answers)
     ):
@@ -90,7 +91,7 @@ def _are_numbers(labels: set[str]) -> bool:
     return all(map(_WHOLE.fullmatch, labels))
 
 
-def _shifted(truth: set[str], answers: set[str]) -> list[str]:
+def _off_by_one_notes(truth: set[str], answers: set[str]) -> list[str]:
     """Classes counted from 0 in one column and from 1 in the other, or -1 against 0."""
     if len(truth) != len(answers) or len(truth) < 2 or len(truth - answers) != 1:
         return []
@@ -106,7 +107,7 @@ def _shifted(truth: set[str], answers: set[str]) -> list[str]:
     ]
 
 
-def _placeholders(truth: set[str], answers: set[str]) -> list[str]:
+def _placeholder_notes(truth: set[str], answers: set[str]) -> list[str]:
     """Words that usually stand for no label, and a few words among classes that are numbers."""
     labels = truth | answers
     strays = {label for label in truth ^ answers if label.casefold() in _STANDS_FOR_NOTHING}

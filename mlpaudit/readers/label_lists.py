@@ -28,12 +28,15 @@ _INDICATOR = {"0": False, "1": True, "0.": False, "1.": True, "false": False, "t
 def as_label_sets(
     rows: Rows, separator: str, labelling: Labelling
 ) -> tuple[Rows, Labelling, list[str]]:
-    """The rows with a tuple of labels in each cell, their labelling, and notes."""
+    """Decide what the two columns' cells hold, and make each cell a tuple of labels.
+
+    Also gives the labelling, in which marks of 0 and 1 declare a label for each place, and notes.
+    """
+    if rows.indicator_labels is not None:
+        labels = rows.indicator_labels
+        return rows, replace(labelling, labels=labels), [_marks_note(len(labels))]
     sides = {
-        role: [
-            None if cell is None else split_labels(str(cell), separator)
-            for cell in rows.text[role].values
-        ]
+        role: [_cell_labels(cell, separator) for cell in rows.text[role].values]
         for role in (TRUE, PRED)
     }
     used = {
@@ -52,7 +55,7 @@ def as_label_sets(
         names = _column_names(width, labelling)
         labelling = replace(labelling, labels=names)
         sides = {role: [x and _marked(x, names) for x in side] for role, side in sides.items()}
-        notes.append(f"Each cell is read as {width} marks of 0 or 1, one for each label.")
+        notes.append(_marks_note(width))
     text = {role: Coded(rows.text[role].codes, side) for role, side in sides.items()}
     return replace(rows, text=rows.text | text), labelling, notes
 
@@ -71,6 +74,7 @@ def joined_labels(labels: Collection[str]) -> list[str]:
 
 
 def split_labels(cell: str, separator: str) -> Labels:
+    """The labels in text such as `a|b`, `["a", "b"]` or `tensor([0, 2])`."""
     text = cell.strip()
     if text in _NO_LABELS:
         return ()
@@ -80,6 +84,16 @@ def split_labels(cell: str, separator: str) -> Labels:
     if not is_list or (separator != "," and separator.strip() and f"{text[-1]}{separator}" in text):
         return tuple(filter(None, map(label_text, text.split(separator))))
     return tuple(filter(None, map(label_text, _items(text[1:-1], separator))))
+
+
+def _cell_labels(cell: object, separator: str) -> Labels | None:
+    if isinstance(cell, tuple):
+        return tuple(filter(None, map(label_text, cell)))
+    return None if cell is None else split_labels(str(cell), separator)
+
+
+def _marks_note(width: int) -> str:
+    return f"Each cell is read as {width} marks of 0 or 1, one for each label."
 
 
 def _items(inside: str, separator: str) -> Iterator[str]:
@@ -101,7 +115,10 @@ def _unquoted(item: str) -> str:
 
 
 def _indicator_width(cells: Sequence[Labels]) -> int:
-    """How many marks each cell has, if all are marks. A set of labels never repeats one."""
+    """How many marks of 0 or 1 each cell has, or 0 if the cells are sets of labels.
+
+    Cells of unequal length may be sets of the labels 0 and 1, unless one repeats a label.
+    """
     if not all(mark.casefold() in _INDICATOR for marks in cells for mark in marks):
         return 0
     widths = {len(marks) for marks in cells}
@@ -123,5 +140,6 @@ def _column_names(width: int, labelling: Labelling) -> Sequence[object]:
 
 
 def _marked(marks: Labels, names: Sequence[object]) -> Labels:
+    """The names of the places that are marked 1."""
     pairs = zip(marks, names, strict=False)
     return tuple(str(name) for mark, name in pairs if _INDICATOR.get(mark.casefold()))

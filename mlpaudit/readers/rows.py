@@ -1,37 +1,69 @@
-"""The rows of an input in memory, or its distinct rows with how often each occurs."""
+"""`Rows`: the one form that files, data frames and columns all take before they are counted."""
 
-from collections.abc import Callable, Sequence, Set
-from dataclasses import dataclass, replace
-from typing import Self
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from dataclasses import dataclass, field, replace
+from functools import cache
+from typing import Protocol, Self
 
 import numpy as np
+from msgspec import structs
 
 from mlpaudit.counts.arrays import Coded, encode_values
 from mlpaudit.counts.class_counts import Array, Mask
+from mlpaudit.counts.evidence import RepeatedIds
+from mlpaudit.counts.labels import label_text
+from mlpaudit.documents import Source
+from mlpaudit.readers.options import ReadOptions
 
+# A column's role says what it is used for, and is its key in `Rows`.
 TRUE, PRED, ID, WEIGHT, SCORES = "true", "pred", "id", "weight", "scores"
 BY = "by "
-"""Followed by the column's name."""
+"""The role of a --by column is this prefix and the column's name."""
 COUNT = "count"
-"""How many rows an entry stands for. Absent where each is one row, in the file's order."""
+"""How many equal rows an entry stands for. Absent where each is one row, in the input's order."""
 MARK, TRUTH_MARK = "mark", "truth mark"
-"""What Workspace.place turns into a line of the predictions' file, or of the truth's."""
+"""A number that remembers where a row came from, in the predictions or in the truth file."""
 LIKELY_ID = "likely id"
-"""A column that is named like an id, but not with --id. It only checks a pairing by position."""
+"""A column named like an id, but not given as --id. It only checks a pairing by position."""
 INDEX = "index"
-"""The same for a frame's index, which may also be the numbers of rows in some larger table."""
+"""The same for a saved frame's index, which may also number the rows of some larger table."""
+ID_ROLES = (ID, LIKELY_ID, INDEX)
 EMPTY = frozenset({None, ""})
+
+_WHOLE_NUMBER = re.compile(r"-?[0-9](?:[.,][0-9]+)?[eE]\+[0-9]{2}|-?(?:0|[1-9][0-9]*),0+")
+
+
+def is_text(role: str) -> bool:
+    """Whether a role's column belongs in `Rows.text`, and so tells rows apart in a group-by."""
+    return role not in (WEIGHT, SCORES, *ID_ROLES)
+
+
+class IdLookup(Protocol):
+    """Ids by their code: a list, or a table in the engine that read the files."""
+
+    def __getitem__(self, code: int, /) -> object: ...
+
+    def __iter__(self) -> Iterator[object]: ...
 
 
 @dataclass(frozen=True)
 class Rows:
-    """Columns of one length, by their role."""
+    """Columns of one length, by role."""
 
     text: dict[str, Coded]
-    """Once a file is read, the values are labels (None where missing). With --multilabel they
-    are the cells' own text."""
+    """After `as_labels`, the values are labels, or None where missing. With --multilabel, the
+    truth and the prediction are each cell's own text, or a tuple of its items."""
     numbers: dict[str, Array]
-    score_names: tuple[str, ...] | None = None
+    score_names: tuple[object, ...] | None = None
+    """The heading of each column of scores, where they have headings."""
+    indicator_labels: tuple[str, ...] | None = None
+    """Where multilabel cells came from a table of 0 and 1, the label of each of its columns."""
+    id_texts: Mapping[str, IdLookup] = field(default_factory=dict)
+    """For each of ID_ROLES in `numbers`, the id that each number stands for."""
+    place: Callable[[Array], str] = lambda _: "the input"
+    """Names the first of the rows with these marks, as in `a.csv, line 12`."""
 
     def __len__(self) -> int:
         return len(self.numbers[MARK])
@@ -44,17 +76,19 @@ class Rows:
     def label_roles(self) -> list[str]:
         return [role for role in (TRUE, PRED) if role in self.text]
 
-    def marks(self, role: str) -> Array:
-        return self.numbers.get(TRUTH_MARK if role == TRUE else MARK, self.numbers[MARK])
+    def where(self, which: Array, role: str = PRED) -> str:
+        """Where the first of some rows stands, in the input that holds the role's column."""
+        marks = self.numbers.get(TRUTH_MARK if role == TRUE else MARK, self.numbers[MARK])
+        return self.place(marks[which])
 
     def take(self, which: Array) -> Self:
         text = {role: Coded(codes[which], values) for role, (codes, values) in self.text.items()}
         return replace(self, text=text, numbers={k: v[which] for k, v in self.numbers.items()})
 
     def holding(self, role: str, wanted: Set[object]) -> Mask:
-        """The rows whose value is one of these."""
+        """The rows whose value in a column is one of the wanted ones."""
         codes, values = self.text[role]
-        if not wanted:
+        if wanted.isdisjoint(values):
             return np.zeros(len(codes), dtype=bool)
         found: Mask = np.fromiter(map(wanted.__contains__, values), bool, len(values))[codes]
         return found
@@ -65,9 +99,63 @@ class Rows:
 
     def labels(self, role: str) -> set[str]:
         """The labels that some row holds."""
-        codes, values = self.text[role]
-        used = map(values.__getitem__, np.flatnonzero(np.bincount(codes)).tolist())
-        return {label for label in used if isinstance(label, str)}
+        return {label for label in self.text[role].used_values() if isinstance(label, str)}
+
+
+@dataclass(frozen=True)
+class SourceRows:
+    """One input's rows, with what the report says about where they came from."""
+
+    rows: Rows
+    source: Source
+    """For rows in memory, `sha256` is empty until they are counted."""
+    file_names: tuple[str, ...] = ()
+    one_label_a_line: bool = False
+    """Whether this is a text file in which an empty line may be a missing label, or no row."""
+    repeated_ids: RepeatedIds | None = None
+    hints: Callable[[Sequence[str]], Iterable[str]] = lambda _: ()
+    """Given the classes, notes on unused columns that the user may want to use."""
+
+    def with_rows(
+        self, rows: Rows, *, notes: Iterable[str] = (), left_out: Mapping[str, int] | None = None
+    ) -> Self:
+        """The same input after a step that changed its rows, with what that step has to report."""
+        source = structs.replace(
+            self.source,
+            notes=tuple(dict.fromkeys([*self.source.notes, *notes])),
+            left_out=dict(Counter(self.source.left_out) + Counter(left_out)),
+        )
+        return replace(self, rows=rows, source=source)
+
+
+def as_labels(rows: Rows, options: ReadOptions, *, decimal_comma: bool = False) -> Rows:
+    """Turn each distinct cell into its label, once. Every later step compares labels."""
+    labelling = options.labelling
+
+    def as_whole_number(cell: object) -> object:
+        """Whole numbers as np.savetxt and spreadsheets write them: 1.000e+00, or 1,0 beside `;`."""
+        if not isinstance(cell, str) or not ("+" in cell or "," in cell):
+            return cell
+        if not _WHOLE_NUMBER.fullmatch(cell.strip()) or ("," in cell and not decimal_comma):
+            return cell
+        number = float(cell.replace(",", "."))
+        return int(number) if number.is_integer() and abs(number) < 1e15 else cell
+
+    label = cache(lambda cell: labelling.text(as_whole_number(cell)))
+    text = dict(rows.text)
+    for role, column in rows.text.items():
+        if role not in (TRUE, PRED):
+            text[role] = recoded(column, lambda cell: label_text(as_whole_number(cell)))
+        else:
+            text[role] = recoded(column, label if options.multilabel is None else _multilabel_cell)
+    return replace(rows, text=text)
+
+
+def _multilabel_cell(cell: object) -> object:
+    """Empty text stays: it is an empty set of labels, where None or NaN is a missing one."""
+    if isinstance(cell, tuple):
+        return cell
+    return cell.strip() if isinstance(cell, str) else label_text(cell)
 
 
 def stacked(parts: Sequence[Rows]) -> Rows:
@@ -83,10 +171,11 @@ def stacked(parts: Sequence[Rows]) -> Rows:
     }
     if any(COUNT in part.numbers for part in parts):
         numbers[COUNT] = np.concatenate([part.counts for part in parts])
-    return Rows(text, numbers, parts[0].score_names)
+    return replace(parts[0], text=text, numbers=numbers)
 
 
 def chained(columns: Sequence[Coded]) -> Coded:
+    """Columns end to end, in which equal values have one code."""
     starts = np.cumsum([0, *(len(column.values) for column in columns)])
     codes = np.concatenate([column.codes + start for column, start in zip(columns, starts)])  # noqa: B905
     distinct = encode_values([value for column in columns for value in column.values])

@@ -6,9 +6,8 @@ import pytest
 
 import mlpaudit
 from mlpaudit.errors import InputError
-from mlpaudit.readers.from_frames import read_frame
 from mlpaudit.readers.options import ReadOptions
-from mlpaudit.readers.read import read_predictions
+from mlpaudit.readers.read import read_frame, read_predictions
 
 ENGINES = [pd.DataFrame, pl.LazyFrame, pa.table, lambda x: duckdb.from_arrow(pa.table(x))]
 DATA = {
@@ -80,8 +79,8 @@ def test_multilabel(read, data, separator):
     [
         ({"by": ("sight",)}, "no column 'sight'"),
         ({"scores": "q_*"}, "no column matches"),
-        ({"logits": True}, "about scores"),
-        ({"id": "w"}, "only be used with files"),
+        ({"logits": True}, "apply to scores"),
+        ({"sheet": "w"}, "only be used with files"),
     ],
 )
 def test_what_is_refused(read, read_options, message):
@@ -109,3 +108,19 @@ def test_a_frame_with_no_rows_is_refused():
     for empty in (pd.DataFrame(DATA)[:0], pl.LazyFrame(DATA).head(0), pa.table(DATA).slice(0, 0)):
         with pytest.raises(InputError, match="no rows"):
             mlpaudit.audit(empty, by="site", weights="w")
+
+
+def test_ids_and_a_truth_file_by_position(read, desk):
+    twice = {name: [*column, column[0]] for name, column in DATA.items()}
+    assert desk.cells_of(read(twice, id="w")) == {("a", "a"): 1, ("a", "b"): 1, ("b", "b"): 2}
+    truth = desk.write("truth.csv", "id,label\n1,a\n2,b\n")
+    reading = read({"id": [1, 2], "pred": [*"aa"]}, truth_file=truth)
+    assert desk.cells_of(reading) == {("a", "a"): 1, ("b", "a"): 1}
+    with pytest.raises(InputError, match="the id '2' stands in another row"):
+        read({"id": [2, 1], "pred": [*"aa"]}, truth_file=truth)
+
+
+def test_lists_of_one_prediction_and_a_null_list_of_scores(read):
+    assert list(read(DATA | {"prediction": [[x] for x in "abbb"]}).evidence.tally.cells()) == COUNTS
+    data = {"label": [0, 1, 1], "p": [[0.75, 0.25], None, [0.5, 0.5]]}
+    assert read(data, scores="p", missing="drop").source.left_out == {"score missing": 1}

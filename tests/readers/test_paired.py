@@ -1,6 +1,8 @@
+import polars as pl
 import pytest
 
 from mlpaudit.errors import InputError
+from mlpaudit.readers.from_memory import Columns
 from mlpaudit.readers.options import ReadOptions
 from mlpaudit.readers.paired import read_paired
 
@@ -71,3 +73,17 @@ def test_lists_of_one_label_follow_ignore_case(desk):
     paired = read_paired(names, ReadOptions(ignore_case=True))
     assert (paired.labels, paired.true.tolist()) == (("a", "b"), [0, 1])
     assert paired.preds.tolist() == [[0, 0], [0, 0]]
+
+
+def test_a_file_a_frame_and_columns_pair_by_id(desk):
+    file = desk.write("1.csv", "id,true,pred\n1,True,True\n2,False,True\n")
+    frame = pl.DataFrame({"id": [2, 1], "true": [False, True], "pred": [False, False]})
+    columns = Columns([1, 0], [1, 0], id=["1", "2"])
+    paired = read_paired([columns, file, frame], ReadOptions(id="id"), names=["a", "b", "c"])
+    assert joint(paired) == {"1110": 1, "0010": 1}
+    assert [reading.source.name for reading in paired.readings] == ["a", "1.csv", "c"]
+
+
+def test_columns_with_another_truth_are_refused():
+    with pytest.raises(InputError, match="model 2 at index 1: the true class is '0', and '1' in"):
+        read_paired([Columns([0, 1], [0, 1]), Columns([0, 0], [0, 1])], ReadOptions())

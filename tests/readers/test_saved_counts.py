@@ -6,8 +6,9 @@ import pytest
 from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.evidence import Evidence
 from mlpaudit.errors import InputError
-from mlpaudit.readers.from_memory import read_columns, reading_of
+from mlpaudit.readers.from_memory import reading_of
 from mlpaudit.readers.options import ReadOptions
+from mlpaudit.readers.read import read_columns
 from mlpaudit.readers.saved_counts import NO_SCORES, counts_json, is_saved, load
 
 FIRST_VERSION = {

@@ -7,9 +7,8 @@ import pytest
 
 import mlpaudit
 from mlpaudit.errors import InputError
-from mlpaudit.readers.from_frames import read_frame
-from mlpaudit.readers.from_memory import read_columns
 from mlpaudit.readers.options import ReadOptions
+from mlpaudit.readers.read import read_columns, read_frame
 
 sql = pytest.importorskip("pyspark.sql", reason="pyspark is absent: run `make test-spark`")
 

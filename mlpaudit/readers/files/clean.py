@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass, replace
-from functools import cache
 
 import numpy as np
 
@@ -10,7 +9,7 @@ from mlpaudit.counts.arrays import LARGEST_COUNT, Coded, encode
 from mlpaudit.counts.cells import refuse_continuous
 from mlpaudit.counts.class_counts import Array, Mask
 from mlpaudit.counts.column_names import Role, name_key
-from mlpaudit.counts.labels import is_fractional, label_text
+from mlpaudit.counts.labels import is_fractional
 from mlpaudit.errors import InputError
 from mlpaudit.readers.choose_columns import Choice
 from mlpaudit.readers.files.context import ReadContext
@@ -18,12 +17,11 @@ from mlpaudit.readers.files.query import BLANK, NO_ID, RowQuery
 from mlpaudit.readers.files.table import SAMPLE_ROWS, FileTable, HeaderlessFile, no_rows_error
 from mlpaudit.readers.files.totals_row import refuse_totals
 from mlpaudit.readers.options import ReadOptions
-from mlpaudit.readers.rows import EMPTY, ID, MARK, PRED, SCORES, TRUE, WEIGHT, Rows, recoded
+from mlpaudit.readers.rows import EMPTY, ID, MARK, PRED, SCORES, TRUE, WEIGHT, Rows, as_labels
 from mlpaudit.words import counted, quoted
 
 LONGEST_LABEL = 10_000
 
-_WHOLE_NUMBER = re.compile(r"-?[0-9](?:[.,][0-9]+)?[eE]\+[0-9]{2}|-?(?:0|[1-9][0-9]*),0+")
 _MISREAD = re.compile('\n|\0(?: *"|\ufeff)')
 
 
@@ -59,10 +57,10 @@ def read_table_rows(
     rows = run_query(query)
     if _may_be_misread(rows) and table.switch_to_clean_copy():
         rows = run_query(query)
-    rows = _with_normalised_labels(rows, read_options, decimal_comma=table.decimal_comma)
+    rows = as_labels(rows, read_options, decimal_comma=table.decimal_comma)
     if table.blank_row_condition() and _unlabelled(rows).any():
         rows = run_query(replace(query, mark_blanks=True))
-        rows = _with_normalised_labels(rows, read_options, decimal_comma=table.decimal_comma)
+        rows = as_labels(rows, read_options, decimal_comma=table.decimal_comma)
         rows = _without_blank_rows(rows, query)
     rows = _without_repeated_headers(rows, table, choice, context)
     if not len(rows):
@@ -102,7 +100,7 @@ def read_headerless_rows(
         context.notes.append(
             f"The rows of {headerless.name} are one-hot, and mark their class's column."
         )
-    rows = _with_normalised_labels(rows, read_options)
+    rows = as_labels(rows, read_options)
     if read_options.multilabel is None:
         _refuse_long_labels(rows, context)
     context.finish_file()
@@ -163,33 +161,6 @@ def _may_be_misread(rows: Rows) -> bool:
     """
     cells = (filter(None, column.values) for column in rows.text.values())
     return any(_MISREAD.search("\0" + "\0".join(map(str, column))) for column in cells)
-
-
-def _with_normalised_labels(
-    rows: Rows, read_options: ReadOptions, *, decimal_comma: bool = False
-) -> Rows:
-    """Turn each distinct cell into its label, so that later steps can compare with ==."""
-    labelling = read_options.labelling
-
-    def as_whole_number(cell: object) -> object:
-        """Read `1.000e+00` (from np.savetxt) and `1,0` (with a decimal comma) as the integer 1."""
-        if not isinstance(cell, str) or not ("+" in cell or "," in cell):
-            return cell
-        if not _WHOLE_NUMBER.fullmatch(cell.strip()) or ("," in cell and not decimal_comma):
-            return cell
-        number = float(cell.replace(",", "."))
-        return int(number) if number.is_integer() and abs(number) < 1e15 else cell
-
-    label = cache(lambda cell: labelling.text(as_whole_number(cell)))
-    text = dict(rows.text)
-    for role, column in rows.text.items():
-        if role not in (TRUE, PRED):
-            text[role] = recoded(column, lambda cell: label_text(as_whole_number(cell)))
-        elif read_options.multilabel is None:
-            text[role] = recoded(column, label)
-        else:
-            text[role] = recoded(column, lambda cell: cell if cell is None else str(cell).strip())
-    return replace(rows, text=text)
 
 
 def _unlabelled(rows: Rows) -> Mask:

@@ -40,8 +40,6 @@ class ReadContext:
         self.notes: list[str] = []
         self.left_out: Counter[str] = Counter()
         self._cleanup, self._encoding, self._progress = cleanup, encoding, progress
-        folder = tempfile.TemporaryDirectory(prefix="mlpaudit-", ignore_cleanup_errors=True)
-        self._folder = Path(cleanup.enter_context(folder))
         self._inputs: dict[str, InputFile] = {}
         self._digests: dict[str, Future[str]] = {}
         self._scratch_names = count()
@@ -54,6 +52,12 @@ class ReadContext:
         engine = Engine(self.scratch())
         self._cleanup.callback(engine.close)
         return engine
+
+    @cached_property
+    def _folder(self) -> Path:
+        """Made on first use, as rows in memory need none."""
+        folder = tempfile.TemporaryDirectory(prefix="mlpaudit-", ignore_cleanup_errors=True)
+        return Path(self._cleanup.enter_context(folder))
 
     def scratch(self) -> Path:
         """A new path in the temporary folder, which is deleted when the context closes."""
@@ -171,7 +175,9 @@ def read_context(
         with ExitStack() as cleanup:
             yield ReadContext(cleanup, encoding, progress)
     except FileNotFoundError as error:
-        raise InputError(f"{error.filename} does not exist. Check the path.") from error
+        raise InputError(
+            f"{error.filename or 'the input'} does not exist. Check the path."
+        ) from error
     except OSError as error:
         raise InputError(
             f"cannot read {error.filename or 'the input'}: {error.strerror or error}. Check its "

@@ -1,6 +1,6 @@
 """The DuckDB queries that turn a table's chosen columns into Rows."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,15 +18,12 @@ from mlpaudit.readers.options import MOST_SLICES
 from mlpaudit.readers.rows import (
     BY,
     COUNT,
-    ID,
-    INDEX,
-    LIKELY_ID,
+    ID_ROLES,
     MARK,
-    PRED,
     SCORES,
-    TRUE,
     WEIGHT,
     Rows,
+    is_text,
 )
 from mlpaudit.words import quoted
 
@@ -91,7 +88,7 @@ class RowQuery:
             cells.append(f"{self.table.number_list(scores[0])} AS s")
         if WEIGHT in columns:
             cells.append(f"{self.table.number(columns[WEIGHT])} AS w")
-        id_role = next((role for role in (ID, LIKELY_ID, INDEX) if role in columns), None)
+        id_role = next((role for role in ID_ROLES if role in columns), None)
         if id_role:
             cells.append(f"{_id_sql(self.table.text(columns[id_role]))} AS id")
         result = self._scan(lambda: f"SELECT {', '.join(cells)} FROM {self._relation()}")
@@ -113,7 +110,7 @@ class RowQuery:
     def _text_columns(self) -> dict[str, int]:
         """The position of each column that is read as text, by role: the labels and slices."""
         columns = self.choice.columns.items()
-        return {role: i for role, i in columns if role in (TRUE, PRED) or role.startswith(BY)}
+        return {role: i for role, i in columns if is_text(role)}
 
     def _relation(self) -> str:
         return self.table.relation([*self.choice.columns.values(), *self.choice.scores])
@@ -216,9 +213,17 @@ class RowQuery:
         return self.table.place(row)
 
 
-def id_texts(engine: Engine, codes: Array) -> list[str]:
-    """The ids that a few codes stand for."""
-    return [engine.run(f"SELECT value FROM ids WHERE rowid = {code}")[0][0] for code in codes]
+@dataclass(frozen=True)
+class IdTexts:
+    """The id that each code stands for. They stay in the engine, and are fetched on demand."""
+
+    engine: Engine
+
+    def __getitem__(self, code: int) -> str:
+        return str(self.engine.run(f"SELECT value FROM ids WHERE rowid = {code}")[0][0])
+
+    def __iter__(self) -> Iterator[str]:
+        yield from self.engine.run("SELECT list(value ORDER BY rowid) FROM ids")[0][0]
 
 
 def _id_sql(text: str) -> str:
