@@ -48,7 +48,8 @@ def test_the_same_input_gives_the_same_bytes():
 def test_the_waterfall_adds_up(rows, classes):
     y_true, y_pred = zip(*rows, strict=True)
     assume(len(set(y_true)) > 1)
-    steps = document(y_true, y_pred, missing="wrong", classes=classes)["waterfall"]
+    confusion = Confusion.from_labels(y_true, y_pred, missing="wrong")
+    steps = document(confusion, classes=classes)["waterfall"]
     for before, after in pairwise(steps):
         reached = after["end"] if after["kind"] == "level" else after["start"]
         assert reached == pytest.approx(before["end"], abs=1e-12)
@@ -122,9 +123,12 @@ def test_verdicts(matrix, labels, claims, verdict):
 @pytest.mark.parametrize(
     ("columns", "options", "message"),
     [
-        (([], []), {}, "no rows to audit"),
-        (([1, 2], [1, 2]), {"ignore": [1, 2]}, "2 left out: true class ignored"),
-        (([1, 2], [1, 2]), {"weights": [0, 0]}, "weight above 0"),
+        (([], []), {}, "there are no rows"),
+        (([1, 2], [1, 2]), {"ignore": [1, 2]}, r"left out \(true class ignored: 2"),
+        (([1, 2], [1, 2]), {"weights": [0, 0]}, "every weight is 0"),
+        ((Confusion.from_labels([], []),), {}, "no rows to audit"),
+        ((Confusion.from_labels([1], [1], ignore=[1]),), {}, "1 left out: true class ignored"),
+        ((Confusion.from_labels([1, 2], [1, 2], weights=[0, 0]),), {}, "weight above 0"),
         ((["a"], ["a"]), {}, "only one class, 'a'"),
         (([1, 2], [1, 2]), {"positive": 3}, "no class '3'"),
         (([1, 2], [1, 2]), {"confidence": 95}, "confidence cannot be 95"),
