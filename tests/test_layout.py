@@ -1,9 +1,12 @@
 """The tree stays easy to find one's way in: names have one meaning, and tests mirror the source."""
 
 import ast
+import re
 from collections import defaultdict
 from pathlib import Path
 from pkgutil import resolve_name
+
+import pytest
 
 ROOT = Path(__file__).parent.parent
 PACKAGE, TESTS = ROOT / "mlpaudit", ROOT / "tests"
@@ -51,3 +54,29 @@ def test_what_the_benchmarks_and_fuzz_targets_import_exists():
     assert "mlpaudit.errors:InputError" in imported
     for name in sorted(imported):
         resolve_name(name)
+
+
+def paths_named(page):
+    """The files and folders in a page's code spans and diagram."""
+    text = re.sub(r"\]\(.*?\)", "", (ROOT / "docs" / page).read_text("utf-8"))
+    return set(re.findall(r"(?<=[` ])[a-z_][\w./]*(?:/|\.py|\.toml|\.md)(?=[`\s])", text))
+
+
+@pytest.mark.parametrize("page", ["architecture.md", "development.md"])
+def test_the_paths_in_the_developers_pages_exist(page):
+    made_later = {"build/", "spec/measures/omission_rate.toml"}
+    paths = paths_named(page) - made_later
+    assert "pyproject.toml" in paths
+    assert [x for x in sorted(paths) if not ((PACKAGE / x).exists() or (ROOT / x).exists())] == []
+
+
+def test_the_architecture_names_every_package():
+    packages = {f"{path.parent.name}/" for path in PACKAGE.glob("*/__init__.py")}
+    assert packages - paths_named("architecture.md") == set()
+
+
+def test_the_glossary_s_names_are_classes():
+    source = "".join(path.read_text("utf-8") for path in PACKAGE.rglob("*.py"))
+    names = re.findall(r"`([A-Z]\w+)`", (ROOT / "docs/glossary.md").read_text("utf-8"))
+    assert "Evidence" in names
+    assert [name for name in names if not re.search(rf"^class {name}\b", source, re.M)] == []
