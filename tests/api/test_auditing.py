@@ -103,6 +103,7 @@ def test_a_slice_column_of_another_length_is_refused():
         ({"claims": ["accuracy=50%"]}, "Write them like"),
         ({"true": "label"}, "columns of a frame or file"),
         ({"threshold": 0.3}, "apply to scores"),
+        ({"sheet": "first"}, "sheet"),
         ({"logits": True}, "apply to scores"),
         ({"beta": np.array([1, 2])}, "beta cannot be"),
     ],
@@ -180,3 +181,17 @@ def test_missing_predictions_of_two_classes_are_not_blamed_on_true_negatives():
     result = audit(list("aabb"), ["a", None, "b", None], missing="wrong")
     assert result.measures["average_accuracy"].value == 0.75
     assert "average-accuracy-inflated" not in [finding.code for finding in result.findings]
+
+
+def test_the_truth_may_be_in_a_file_whatever_holds_the_predictions(tmp_path):
+    truth = tmp_path / "truth.csv"
+    truth.write_text("id,true\n1,é\n2,b\n3,b\n", "cp1252")
+    frame = pd.DataFrame({"id": [3, 1, 2], "pred": ["b", "é", "é"]})
+    options = {"truth_file": truth, "encoding": "cp1252"}
+    for result in (
+        audit(frame, id="id", **options),
+        audit(None, frame.pred, id=frame.id, **options),
+    ):
+        assert result.measures["accuracy"].value == 2 / 3
+        with pytest.raises(InputError, match="is an input"):
+            result.save_html(truth)

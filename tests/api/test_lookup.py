@@ -3,7 +3,7 @@ import pickle
 
 import pytest
 
-from mlpaudit import Confusion, audit
+from mlpaudit import Confusion, audit, compare
 
 COUNTS = Confusion.from_matrix([[8, 2], [1, 9]])
 
@@ -70,3 +70,13 @@ def test_a_trained_network_gives_the_means_that_its_gates_judge():
     names = ["f2_macro", f"f2[{label}]"]
     result = audit(dataset="iris", runs=3, epochs=3, hidden=0, require=[f"{x}>=0" for x in names])
     assert [result.measures[x].value for x in names] == [gate.value for gate in result.gates]
+
+
+def test_a_comparison_takes_the_same_names():
+    truth, old, new = list("aaaabbbb"), list("aaabbaaa"), list("aabbbbba")
+    result = compare({"old": old, "new": new}, y_true=truth)
+    assert [model.measures["recall[b]"].value for model in result.models] == [1 / 4, 3 / 4]
+    gap = result.pairs[0].differences["recall[b]"]
+    assert (gap.value, gap.ahead) == (1 / 2, "b")
+    assert gap.interval[0] < 1 / 2 < gap.interval[1]
+    assert result.pairs[0].differences["f2[b]"].value == pytest.approx(15 / 21 - 5 / 18)
