@@ -1,6 +1,6 @@
 """`mlpaudit.compare`, and its result."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from os import PathLike
 from pathlib import Path
@@ -106,6 +106,10 @@ def compare(
         refuse_names_for_values(true, pred)
         for name in COLUMNS:
             keywords.pop(name, None)
+        # Every model reads these, and an iterator can be read only once.
+        y_true, weights, id = (
+            list(x) if isinstance(x, Iterator) else x for x in (y_true, weights, id)
+        )
         sources = [
             Columns(y_true, y_pred, scores=own_scores, weights=weights, id=id)
             for y_pred, own_scores in zip(sources, _each_models(scores, names), strict=True)

@@ -19,7 +19,7 @@ def test_files_frames_and_columns_give_the_same_comparison(tmp_path):
         (compare(paths, id="id"), str(paths[1])),
         (compare(old, new, id="id"), "model 2"),
         (compare({"old": paths[0], "new": new}, id="id"), "new"),
-        (compare({"old": OLD, "new": NEW}, y_true=TRUTH), "new"),
+        (compare({"old": OLD, "new": NEW}, y_true=iter(TRUTH)), "new"),
         (compare(OLD, NEW, y_true=old["true"], id=IDS), "model 2"),
     ]:
         (pair,) = result.pairs
