@@ -20,7 +20,7 @@ _MOST_DENSE_CELLS = 1 << 24
 
 
 class Coded(NamedTuple):
-    """Row i holds `values[codes[i]]`. Values are raw, and some may be unused."""
+    """A dictionary-encoded column: row i holds `values[codes[i]]`. Some values may be unused."""
 
     codes: Array
     values: Sequence[object]

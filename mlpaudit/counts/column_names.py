@@ -65,7 +65,7 @@ def column_named(name: str, columns: Sequence[str], where: str) -> int:
 def usual_column(
     role: Role, columns: Sequence[str], where: str, taken: Collection[int] = ()
 ) -> int | None:
-    """The one column with a usual name for this role, or None. Two are a question to the user."""
+    """The one column with a usual name for this role, or None. Two such columns are refused."""
     found = [i for i, x in enumerate(columns) if name_key(x) in USUAL[role] and i not in taken]
     if len(found) > 1:
         names = ("both " if len(found) == 2 else "") + listed([columns[i] for i in found])

@@ -194,7 +194,7 @@ class Confusion:
         return f"<Confusion of {self.rows:,} rows in {len(self.labels):,} classes>"
 
     def _over(self, labels: tuple[str, ...]) -> Self:
-        """The same cells, indexed by a sorted superset of the labels."""
+        """The same counts, indexed by a sorted superset of the labels."""
         place = {label: index for index, label in enumerate(labels)}
         moved = np.array([*(place[label] for label in self.labels), NO_CLASS])
         cells = summed(moved[self.true], moved[self.pred], self.amounts, len(labels))

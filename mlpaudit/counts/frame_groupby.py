@@ -83,7 +83,7 @@ class Frame:
         places = {alias: self.columns.index(name) for alias, name in columns.items()}
         with _explained():
             table = self._table.select(nw.nth(at).alias(alias) for alias, at in places.items())
-            if table.implementation.is_pyarrow():  # it cannot group chunks that are coded apart
+            if table.implementation.is_pyarrow():  # its group-by needs one dictionary a column
                 return nw.from_native(table.to_native().unify_dictionaries())
             return table
 

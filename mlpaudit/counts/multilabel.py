@@ -12,7 +12,7 @@ from mlpaudit.counts.arrays import checked_weights, encode_values
 from mlpaudit.counts.cells import MissingLabelError, kept_rows, sum_by
 from mlpaudit.counts.class_counts import Array, ClassCounts, Mask
 from mlpaudit.counts.labels import Labelling
-from mlpaudit.counts.multilabel_indicators import indicator_keys, indicators
+from mlpaudit.counts.multilabel_indicators import indicator_keys, indicators, unpacked_rows
 from mlpaudit.errors import InputError
 from mlpaudit.words import counted, quoted
 
@@ -21,7 +21,7 @@ from mlpaudit.words import counted, quoted
 class LabelSets:
     """Per-label counts, with the rows whose whole set was right.
 
-    Build one with `from_rows` or `from_indicators`. Amounts are rows, or sums of weights.
+    Build one with a `from_*` method. Amounts are rows, or sums of weights.
     """
 
     labels: tuple[str, ...]
@@ -89,6 +89,28 @@ class LabelSets:
         amounts = np.ones(size, np.int64) if weights is None else checked_weights(weights, size)
         tallies = _tallies(true_keys, pred_keys, len(labels), amounts, np.zeros(size, dtype=bool))
         return cls(labels, *tallies, size, weights is not None, declared=frozenset(labels))
+
+    @classmethod
+    def from_packed(
+        cls,
+        true: Sequence[object],
+        pred: Sequence[object],
+        rows: Array,
+        weights: Array | None,
+        labelling: Labelling,
+    ) -> Self:
+        """From `packed_rows` whose label numbers are places in `labelling.labels`."""
+        labels = labelling.classes(())
+        index: dict[object, int] = {label: place for place, label in enumerate(labels)}
+        places = np.array([index.get(label, -1) for label in labelling.labels], dtype=np.int64)
+        true_keys, pred_keys = (
+            (row * len(labels) + places[number])[places[number] >= 0]
+            for row, number in map(unpacked_rows, (true, pred))
+        )
+        amounts = rows if weights is None else weights
+        tallies = _tallies(true_keys, pred_keys, len(labels), amounts, np.zeros(len(rows), bool))
+        weighted = weights is not None
+        return cls(labels, *tallies, int(rows.sum()), weighted, declared=frozenset(labels))
 
     def class_counts(self, *, exact: bool = False) -> ClassCounts:
         """Each label's tp, fp, fn and tn: floats, or exact numbers on request."""

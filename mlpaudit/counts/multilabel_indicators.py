@@ -1,5 +1,7 @@
 """Multilabel rows given as tables of 0 and 1, with a column for each label."""
 
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,6 +12,8 @@ from mlpaudit.counts.labels import Labelling, sort_labels
 from mlpaudit.counts.scores.columns import column_names, only_numbered
 from mlpaudit.errors import InputError
 from mlpaudit.words import counted, listed
+
+_PACKED = np.dtype(np.uint32)
 
 
 class Indicators(NamedTuple):
@@ -70,6 +74,20 @@ def indicator_keys(
         return np.asarray(side.row.astype(np.int64) * len(labels) + label)[label >= 0]
 
     return labels, keys(true, true_names), keys(pred, pred_names)
+
+
+def packed_rows(keys: Array, rows: int, labels: int) -> list[bytes]:
+    """Each row's label numbers as bytes, which hash and compare far faster than tuples do."""
+    row, label = np.divmod(np.sort(keys), max(labels, 1))
+    data = label.astype(_PACKED).tobytes()
+    starts = np.searchsorted(row, np.arange(rows + 1)) * _PACKED.itemsize
+    return [data[start:end] for start, end in pairwise(starts.tolist())]
+
+
+def unpacked_rows(cells: Sequence[Any]) -> tuple[Array, Array]:
+    """The row and the label number of each 1 in some packed rows."""
+    sizes = np.fromiter(map(len, cells), np.intp, len(cells)) // _PACKED.itemsize
+    return np.repeat(np.arange(len(cells)), sizes), np.frombuffer(b"".join(cells), _PACKED)
 
 
 def _names(own: list[object] | None, width: int, labelling: Labelling) -> list[str]:

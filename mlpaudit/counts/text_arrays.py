@@ -25,7 +25,7 @@ def of_array(values: Array) -> tuple[Array, Array] | None:
 
 
 def of_list(values: Sequence[Any]) -> tuple[Array, Array] | None:
-    """The same for a list of strings that each fit one word. Longer ones cost more to pack."""
+    """The same for a list of strings of at most 8 bytes. For longer ones a dictionary is faster."""
     words = np.empty((len(values), 1), dtype=np.uint64)
     for start in range(0, len(values), CHUNK):
         if (part := _packed(values[start : start + CHUNK])) is None:
@@ -35,7 +35,7 @@ def of_list(values: Sequence[Any]) -> tuple[Array, Array] | None:
 
 
 def _packed(values: Sequence[Any]) -> Array | None:
-    """Each string's bytes, padded with zeros to one word."""
+    """Each string's bytes, padded with zeros to one 64-bit integer."""
     try:
         data = ("\0".join(values) + "\0" + " " * _WORD_BYTES).encode()
     except (TypeError, UnicodeEncodeError):
@@ -51,6 +51,7 @@ def _packed(values: Sequence[Any]) -> Array | None:
 
 
 def _of_rows(letters: Array) -> tuple[Array, Array] | None:
+    """Number the distinct rows by multiplicative hashing, or give None if two of them collide."""
     factors = np.random.default_rng(0).integers(1 << 32, size=letters.shape[1], dtype=np.uint32)
     code_in_slot = np.full(1 << _SLOT_BITS, -1, dtype=np.int32)
     codes, examples = np.empty(len(letters), dtype=np.int32), np.empty(0, dtype=np.intp)

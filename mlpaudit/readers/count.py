@@ -140,6 +140,8 @@ def _confusion(rows: Rows, labelling: Labelling) -> Confusion:
 def _label_sets(rows: Rows, labelling: Labelling) -> LabelSets:
     *columns, counts, weights = _pairs(rows)
     true, pred = ([values[code] for code in codes.tolist()] for codes, values in columns)
+    if rows.indicator_labels is not None:
+        return LabelSets.from_packed(true, pred, counts, weights, labelling)
     return LabelSets.from_rows(true, pred, rows=counts, weights=weights, labelling=labelling)
 
 

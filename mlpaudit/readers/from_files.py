@@ -105,7 +105,7 @@ def _as_one(files: list[FileRows], names: Sequence[str], context: ReadContext) -
         name=joint_name(shown),
         sha256=context.sha256(names),
         columns=files[0].columns,
-        notes=context.take_notes()[0],
+        notes=context.take_notes(),
     )
     first = files[0].opened
     lines = isinstance(first, HeaderlessFile) and first.has_blank_lines

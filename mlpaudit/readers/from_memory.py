@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from itertools import pairwise
 from math import prod
 from typing import Any
 
@@ -19,7 +18,7 @@ from mlpaudit.counts.arrays import (
 from mlpaudit.counts.class_counts import Array
 from mlpaudit.counts.evidence import Evidence, Reading
 from mlpaudit.counts.labels import label_text
-from mlpaudit.counts.multilabel_indicators import indicator_keys, indicators
+from mlpaudit.counts.multilabel_indicators import indicator_keys, indicators, packed_rows
 from mlpaudit.counts.scores.columns import score_table
 from mlpaudit.documents import Source
 from mlpaudit.errors import InputError
@@ -63,11 +62,19 @@ class Columns:
     id: object = None
 
     def by_role(self) -> dict[str, object]:
-        by = self.by
-        by = by if isinstance(by, Mapping) else {getattr(by, "name", None) or "group": by}
-        roles = {TRUE: self.y_true, PRED: self.y_pred, SCORES: self.scores}
-        roles |= {WEIGHT: self.weights, ID: self.id} | {f"{BY}{x}": by[x] for x in by}
-        return {role: column for role, column in roles.items() if column is not None}
+        optional = {
+            TRUE: self.y_true,
+            PRED: self.y_pred,
+            SCORES: self.scores,
+            WEIGHT: self.weights,
+            ID: self.id,
+        }
+        roles = {role: column for role, column in optional.items() if column is not None}
+        if isinstance(self.by, Mapping):
+            roles |= {f"{BY}{name}": column for name, column in self.by.items()}
+        elif self.by is not None:
+            roles[f"{BY}{getattr(self.by, 'name', None) or 'group'}"] = self.by
+        return roles
 
 
 def rows_of_columns(
@@ -196,8 +203,8 @@ def _label_columns(
     true, pred = (indicators(x, _argument(role)) for role, x in sides.items())
     labels, true_keys, pred_keys = indicator_keys(true, pred, replace(options.labelling, ignore=()))
     return {
-        TRUE: _marked_labels(true_keys, labels, true.rows),
-        PRED: _marked_labels(pred_keys, labels, pred.rows),
+        TRUE: encode_values(packed_rows(true_keys, true.rows, len(labels))),
+        PRED: encode_values(packed_rows(pred_keys, pred.rows, len(labels))),
     }, labels
 
 
@@ -211,11 +218,3 @@ def _is_indicator_table(column: Any) -> bool:
         return False
     widths = {len(row) for row in column}
     return len(widths) == 1 and min(widths) > 1 and all(x in (0, 1) for row in column for x in row)
-
-
-def _marked_labels(keys: Array, labels: tuple[str, ...], size: int) -> Coded:
-    """Each row's tuple of labels, from a key `row * len(labels) + label` for each 1."""
-    row, label = np.divmod(np.sort(keys), max(len(labels), 1))
-    marked = np.array(labels, dtype=object)[label].tolist()
-    starts = np.searchsorted(row, np.arange(size + 1)).tolist()
-    return encode_values([tuple(marked[start:end]) for start, end in pairwise(starts)])

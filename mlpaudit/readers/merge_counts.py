@@ -43,7 +43,7 @@ def as_asked(saved: Reading, read_options: ReadOptions) -> Reading:
 
 
 def merged(readings: Sequence[Reading], name: str, sha256: str) -> Reading:
-    """Slices stay for the columns that every reading has."""
+    """The sum of some readings. Slices stay for the columns that every reading has."""
     first = readings[0]
     if len(readings) == 1:
         return first
@@ -67,6 +67,7 @@ def merged(readings: Sequence[Reading], name: str, sha256: str) -> Reading:
 
 
 def _relabelled(evidence: Evidence, read_options: ReadOptions, name: str) -> Evidence:
+    """Saved counts recounted under --labels, --ignore and --ignore-case."""
     tally, labelling = evidence.tally, read_options.labelling
     changes = any(labelling.text(x) != x or x in labelling.ignored for x in tally.labels)
     if not changes and labelling.declared <= tally.declared:
@@ -91,6 +92,7 @@ def _relabelled(evidence: Evidence, read_options: ReadOptions, name: str) -> Evi
 
 
 def _form(reading: Reading) -> str:
+    """The kind of counts, in words. Only counts of one kind can be added."""
     tally = reading.evidence.tally
     labels = "single-label" if isinstance(tally, Confusion) else "multilabel"
     return f"weighted {labels}" if tally.weighted else labels

@@ -59,7 +59,8 @@ class Rows:
     score_names: tuple[object, ...] | None = None
     """The heading of each column of scores, where they have headings."""
     indicator_labels: tuple[str, ...] | None = None
-    """Where multilabel cells came from a table of 0 and 1, the label of each of its columns."""
+    """Where the truth and the predictions are tables of 0 and 1, their labels. Their cells are
+    then `packed_rows`."""
     id_texts: Mapping[str, IdLookup] = field(default_factory=dict)
     """For each of ID_ROLES in `numbers`, the id that each number stands for."""
     place: Callable[[Array], str] = lambda _: "the input"
@@ -146,7 +147,7 @@ def as_labels(rows: Rows, options: ReadOptions, *, decimal_comma: bool = False) 
     for role, column in rows.text.items():
         if role not in (TRUE, PRED):
             text[role] = recoded(column, lambda cell: label_text(as_whole_number(cell)))
-        else:
+        elif rows.indicator_labels is None:
             text[role] = recoded(column, label if options.multilabel is None else _multilabel_cell)
     return replace(rows, text=text)
 

@@ -47,7 +47,7 @@ class _Matrix(_Counts, frozen=True, kw_only=True, tag="confusion"):
 
 class _Multilabel(_Counts, frozen=True, kw_only=True, tag="multilabel"):
     per_label: list[tuple[Amount, Amount, Amount, Amount]]
-    """tp, fp, fn and tn."""
+    """Each label's tp, fp, fn and tn."""
     all_right: Amount
     total: Amount
 
@@ -187,7 +187,7 @@ def _amounts(amounts: list[int | float], counts: _Counts) -> Array:
 
 
 def _add_up(saved: SavedCounts) -> bool:
-    """Whether each column's slices are of the whole's form, and share out its rows."""
+    """Whether each column's slices have the whole's kind of counts, and add up to its rows."""
     whole, rows = saved.counts, dict.fromkeys((part.column for part in saved.slices), 0)
     for part in saved.slices:
         if type(part.counts) is not type(whole) or part.counts.weighted != whole.weighted:

@@ -43,30 +43,32 @@ def read_table(
     path: str, wanted: Sequence[str], encoding: str | None = None, sheet: str | None = None
 ) -> TrainingTable:
     """`wanted` are names that the header should hold. An unnamed index column is left out."""
-    with read_context(encoding) as space:
-        opened = open_file(path, wanted, ReadOptions(encoding=encoding, sheet=sheet), space)
+    with read_context(encoding) as context:
+        opened = open_file(path, wanted, ReadOptions(encoding=encoding, sheet=sheet), context)
         if not isinstance(opened, FileTable):
             raise InputError(
                 f"{opened.name} has one value a row. Give a table with named columns, separated "
                 "by commas, semicolons or tabs."
             )
-        rows, place = _rows(opened, space)
+        rows, place = _rows(opened, context)
         if not rows:
             raise no_rows_error(opened.name)
         _refuse_totals(rows, place)
-        columns = _columns(opened, rows, space)
-        notes, _ = space.take_notes()
-        sha256 = space.sha256([path])
+        columns = _columns(opened, rows, context)
+        notes = context.take_notes()
+        sha256 = context.sha256([path])
     return TrainingTable(
         columns, Source(name=opened.name, sha256=sha256, rows_read=len(rows), notes=notes), place
     )
 
 
-def _rows(sheet: FileTable, space: ReadContext) -> tuple[list[RowCells], Callable[[int], str]]:
+def _rows(sheet: FileTable, context: ReadContext) -> tuple[list[RowCells], Callable[[int], str]]:
     """The rows, and a way to name them that does not need the file any more."""
     most = MOST_CELLS // max(len(sheet.columns), 1)
     if not isinstance(sheet, CsvTable):
-        rows = [[(cell or "").strip() for cell in row] for row in _queried(sheet, most + 1, space)]
+        rows = [
+            [(cell or "").strip() for cell in row] for row in _queried(sheet, most + 1, context)
+        ]
         _refuse_too_long(sheet, len(rows), most)
         if isinstance(sheet, JsonLinesTable):
             return rows, sheet.places().__getitem__
@@ -81,7 +83,7 @@ def _rows(sheet: FileTable, space: ReadContext) -> tuple[list[RowCells], Callabl
             and [x.casefold() for x in cells] == header
             and any(cells)
         ):
-            space.notes.append(f"Skipped the repeats of the header in {sheet.name}.")
+            context.notes.append(f"Skipped the repeats of the header in {sheet.name}.")
         elif used_width(cells):
             rows.append(cells)
             places.append(at)
@@ -89,12 +91,12 @@ def _rows(sheet: FileTable, space: ReadContext) -> tuple[list[RowCells], Callabl
     return rows, lambda row: sheet.where(places[row])
 
 
-def _queried(sheet: FileTable, most: int, space: ReadContext) -> list[tuple[Any, ...]]:
+def _queried(sheet: FileTable, most: int, context: ReadContext) -> list[tuple[Any, ...]]:
     columns = range(len(sheet.columns))
     cells = ", ".join(map(sheet.text, columns))
     while True:
         try:
-            return space.engine.run(f"SELECT {cells} FROM {sheet.relation(columns)} LIMIT {most}")
+            return context.engine.run(f"SELECT {cells} FROM {sheet.relation(columns)} LIMIT {most}")
         except UnreadableError as error:
             sheet.recover(str(error))
 
@@ -113,7 +115,7 @@ def _refuse_totals(rows: list[RowCells], place: Callable[[int], str]) -> None:
             raise InputError(f"{place(len(rows) - 1)}: this looks like a totals row. Delete it.")
 
 
-def _columns(sheet: FileTable, rows: list[RowCells], space: ReadContext) -> dict[str, list[str]]:
+def _columns(sheet: FileTable, rows: list[RowCells], context: ReadContext) -> dict[str, list[str]]:
     unnamed = sheet.unnamed if isinstance(sheet, CsvTable) else []
     columns: dict[str, list[str]] = {}
     for column, name in enumerate(sheet.columns):
@@ -121,7 +123,7 @@ def _columns(sheet: FileTable, rows: list[RowCells], space: ReadContext) -> dict
         if column in unnamed and not any(cells):
             continue
         if (column in unnamed and not columns) or name_key(name) in _WRITTEN_INDEX:
-            space.notes.append(f"Column {column + 1} has no name, and is left out as an index.")
+            context.notes.append(f"Column {column + 1} has no name, and is left out as an index.")
         elif name in columns:
             raise InputError(f"{sheet.name}: two columns are named {quoted(name)}. Rename one.")
         else:

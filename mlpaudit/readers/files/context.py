@@ -6,7 +6,6 @@ import sys
 import tempfile
 import zlib
 from bisect import bisect_right
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager
@@ -38,7 +37,6 @@ class ReadContext:
 
     def __init__(self, cleanup: ExitStack, encoding: str | None, progress: Progress | None) -> None:
         self.notes: list[str] = []
-        self.left_out: Counter[str] = Counter()
         self._cleanup, self._encoding, self._progress = cleanup, encoding, progress
         self._inputs: dict[str, InputFile] = {}
         self._digests: dict[str, Future[str]] = {}
@@ -82,10 +80,9 @@ class ReadContext:
         """One hash for these files, which must have been opened. Waits until they are hashed."""
         return joint_sha256([self._digests[name].result() for name in names])
 
-    def take_notes(self) -> tuple[tuple[str, ...], dict[str, int]]:
-        """Return the notes and the counts of rows left out, by reason, and start both afresh."""
-        taken = tuple(dict.fromkeys(self.notes)), dict(+self.left_out)
-        self.notes, self.left_out = [], Counter()
+    def take_notes(self) -> tuple[str, ...]:
+        """Return the notes so far, each once, and start afresh."""
+        taken, self.notes = tuple(dict.fromkeys(self.notes)), []
         return taken
 
     def mark(self, rows: int, locator: RowLocator) -> Array:

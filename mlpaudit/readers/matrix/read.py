@@ -62,7 +62,7 @@ def read_matrix(path: str, read_options: ReadOptions) -> Reading:
             sha256=context.sha256([path]),
             rows_read=confusion.rows + sum(confusion.left_out.values()),
             left_out=confusion.left_out,
-            notes=(*context.take_notes()[0], *notes),
+            notes=(*context.take_notes(), *notes),
         )
     return Reading(Evidence(confusion), source)
 
