@@ -27,6 +27,9 @@ def with_one_spelling(
     The spelling is that of --positive, --labels or --ignore, so that those find their class, or
     else that of the truth.
     """
+    first = rows.value(TRUE, 0)  # most inputs show at once that they are not booleans
+    if first is not None and first not in labelling.ignored and boolean_value(first) is None:
+        return rows, []
     columns = {role: rows.labels(role) for role in rows.label_roles}
     seen = set().union(*columns.values())
     classes = seen - labelling.ignored
