@@ -210,6 +210,10 @@ def _from_search(claim: Reported, time_limit: float) -> ClaimVerdict:
         result = _undecided(claim, "unknown-rows", reason)
     else:
         result = _undecided(claim, "too-large", wording.TOO_LARGE)
+    if not witness and (narrowed := wording.only_f_rule_left(survey.scenarios, decision)):
+        result = amended(
+            result, reason=f"{narrowed} {result.reason}" if claim.runs == 1 else narrowed
+        )
     return amended(
         result,
         implications=tuple(implications.on_accuracy(claim, survey)),

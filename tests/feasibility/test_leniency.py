@@ -145,3 +145,19 @@ def test_a_truncated_figure_is_neither_accused_nor_cleared(matrix):
     assert result.reason.endswith("if accuracy = 0.66 was truncated, not rounded.")
     wrong = oracle.claim({"accuracy": "0.65"}, support=[2, 1], matrix=matrix)
     assert decide(wrong).verdict == "impossible"
+
+
+@pytest.mark.parametrize(
+    ("classes", "way_out"),
+    [
+        (3, "Truncated figures, or a convention for each, were not ruled out."),
+        (10, "one way out: averages with F undefined wherever precision or recall is."),
+    ],
+)
+def test_an_argument_that_falls_short_of_a_proof_is_still_given(classes, way_out):
+    # A class that is never predicted holds macro recall to 2/3 of 3 classes, but to 9/10 of 10.
+    scores = {"precision_macro": "0.879", "recall_macro": "0.869", "fscore_macro": "0.893"}
+    result = decide(oracle.claim(scores, classes=classes), 0)
+    assert result.verdict == "undecided"
+    assert result.reason.startswith("fscore_macro = 0.893 exceeds the F-score of")
+    assert way_out in result.reason

@@ -11,7 +11,7 @@ from mlpaudit.feasibility.methods.bounds import argument_against
 from mlpaudit.feasibility.scenarios import Scenario, Term, scenarios_of
 from mlpaudit.feasibility.strategy import Decision
 from mlpaudit.feasibility.witness import Witness
-from mlpaudit.measures.conventions import departures
+from mlpaudit.measures.conventions import F_RULES, departures
 from mlpaudit.measures.options import Convention
 from mlpaudit.words import amount, counted, joined
 
@@ -167,6 +167,15 @@ def why_means_are_open(scenarios: Sequence[Scenario], decision: Decision) -> tup
         "Nothing that survives averaging speaks against these means. Means of several matrices "
         "can be ruled out, but not confirmed; give one run's figures for that."
     )
+
+
+def only_f_rule_left(scenarios: Sequence[Scenario], decision: Decision) -> str | None:
+    """Where arguments leave only scenarios with a stricter rule for F: the first one, and that."""
+    rules = [scenario.convention.f_needs for scenario in scenarios]
+    if not (decision.arguments and rules and set(rules) <= F_RULES.keys()):
+        return None
+    sentence = decision.arguments[0][1].sentence
+    return f"{sentence} That leaves one way out: averages with {F_RULES[rules[0]].phrase}."
 
 
 def why_time_ran_out(seconds: float) -> tuple[Cause, str]:

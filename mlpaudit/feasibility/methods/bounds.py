@@ -101,9 +101,21 @@ def _f_score_rule(scenario: Scenario) -> Iterator[Argument]:
             for family in ("precision", "recall")
         )
         is_f_score = term.measure.family in ("fscore", "fscore_of_macro")
-        drops_classes = term.options.f_needs and term.measure.scope in ("macro", "weighted")
-        if is_f_score and scope != "_micro" and precision and recall and not drops_classes:
+        if not (is_f_score and scope != "_micro" and precision and recall):
+            continue
+        if not _may_drop_a_class(term, precision, recall, scenario):
             yield from _against_f_score(term, precision, recall, scenario.claim.runs)
+
+
+def _may_drop_a_class(term: Term, precision: Term, recall: Term, scenario: Scenario) -> bool:
+    """Whether a mean F may leave out a class that mean precision or mean recall counts as 0.
+
+    With m classes, that 0 would hold one of the two macro averages to (m − 1)/m at most.
+    """
+    if not term.options.f_needs or term.measure.scope not in ("macro", "weighted"):
+        return False
+    most = 1 - Fraction(1, scenario.size)
+    return term.measure.scope == "weighted" or min(precision.low, recall.low) <= most
 
 
 def _against_f_score(term: Term, precision: Term, recall: Term, runs: int) -> Iterator[Argument]:
