@@ -7,7 +7,7 @@ from itertools import filterfalse, islice
 
 from mlpaudit.counts.arrays import Coded
 from mlpaudit.counts.cells import refuse_continuous
-from mlpaudit.counts.labels import Labelling, similar_labels, sort_labels
+from mlpaudit.counts.labels import NUMBER, Labelling, similar_labels, sort_labels
 from mlpaudit.errors import InputError
 from mlpaudit.readers.booleans import headings_as_spelled, with_one_spelling
 from mlpaudit.readers.label_lists import joined_labels, split_labels
@@ -16,7 +16,6 @@ from mlpaudit.words import listed, quoted
 
 _LIST = re.compile(r"""\s*\[\s*(?:['"0-9-].*)?\]\s*""", re.DOTALL)
 _WHOLE = re.compile(r"-?[0-9]{1,19}")
-_NUMBER = re.compile(r"-?[0-9]*\.?[0-9]+")
 _STANDS_FOR_NOTHING = ("nan", "na", "n/a", "#n/a", "<na>", "null", "none", "#value!", "#ref!")
 _PADDING = "-100"
 """What PyTorch and Hugging Face give as the true class of rows that their loss leaves out."""
@@ -112,7 +111,7 @@ def _placeholder_notes(truth: set[str], answers: set[str]) -> list[str]:
     labels = truth | answers
     strays = {label for label in truth ^ answers if label.casefold() in _STANDS_FOR_NOTHING}
     strays |= ({_PADDING} & truth) - answers
-    words = set(islice(filterfalse(_NUMBER.fullmatch, labels), 4))
+    words = set(islice(filterfalse(NUMBER.fullmatch, labels), 4))
     if len(words) <= 3 and len(labels) - len(words) >= max(len(words), 2):
         strays |= words
     return [
