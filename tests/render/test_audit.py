@@ -37,7 +37,7 @@ def awkward():
         positive=AWKWARD[1],
         claims={f"recall[{AWKWARD[0]}]": "0.5"},
         require=f"recall[{AWKWARD[0]}]>=1",
-    )._audit
+    )._document
 
 
 @pytest.mark.parametrize("width", [1366, 390])
@@ -51,7 +51,7 @@ def test_labels_stay_text_and_the_page_fits(open_page, awkward, width):
 
 def test_the_first_screen_holds_the_verdict_axis_and_findings(open_page, shared):
     result = audit(shared / "predictions/screening.csv", claims={"accuracy": "94%"})
-    page = open_page(VIEW.html(result._audit), java_script_enabled=False)
+    page = open_page(VIEW.html(result._document), java_script_enabled=False)
     assert page.inner_text("#verdict") == (
         "94% reproduces, but always answering 'normal' scores 91%. "
         "All 50 carcinoma and sarcoma rows were missed."
@@ -83,7 +83,7 @@ def test_labels_stay_text_in_the_terminal():
     terminal = Terminal()
     terminal.file, terminal.width = io.StringIO(), 300
     labels = ["[red]", "[/]", ":smile:", "\x1b[2J"]
-    VIEW.terminal(audit([*labels, "a"], ["a"] * 5)._audit, terminal)
+    VIEW.terminal(audit([*labels, "a"], ["a"] * 5)._document, terminal)
     shown = terminal.file.getvalue()
     assert all(f"'{label}'" in shown for label in [*labels[:3], "\\x1b[2J"])
     assert "\x1b" not in shown
@@ -93,7 +93,7 @@ def test_junit_is_well_formed_whatever_the_labels():
     label = "]]><a\x00\x0b"
     gates = ["accuracy>=0.5", "accuracy>=0.9", "precision_macro>=0.5"]
     result = audit([label, "a"], ["a", "a"], require=gates, fail_on="critical")
-    cases = ElementTree.fromstring(VIEW.junit(result._audit)).iter("testcase")
+    cases = ElementTree.fromstring(VIEW.junit(result._document)).iter("testcase")
     tags = {case.get("name"): case[0].tag for case in cases}
     assert [tags[gate] for gate in gates] == ["system-out", "failure", "skipped"]
     assert (tags["class-never-predicted"], tags["undefined-macro"]) == ("failure", "system-out")
@@ -105,7 +105,7 @@ def test_the_page_is_small(classes, limit):
     y_true, y_pred = random.integers(classes, size=(2, 20_000))
     scores = random.dirichlet(np.ones(classes), len(y_true)) if classes <= 30 else None
     result = audit(y_true, y_pred, scores=scores, by=y_true % 50)
-    assert len(VIEW.html(result._audit).encode()) < limit
+    assert len(VIEW.html(result._document).encode()) < limit
 
 
 @pytest.mark.parametrize(
@@ -114,13 +114,13 @@ def test_the_page_is_small(classes, limit):
 )
 def test_every_kind_of_audit_renders(options):
     result = audit(["a", "b", "a|b"], ["a", "a", "b"], by=["x", "x", "y"], **options)
-    assert 'id="verdict"' in VIEW.html(result._audit)
-    assert "| rows |" in VIEW.markdown(result._audit)
+    assert 'id="verdict"' in VIEW.html(result._document)
+    assert "| rows |" in VIEW.markdown(result._document)
     assert result.verdict.split()[0] in str(result)
 
 
 def audit_page(y_true, y_pred):
-    return VIEW.html(audit(y_true, y_pred)._audit)
+    return VIEW.html(audit(y_true, y_pred)._document)
 
 
 def test_thirty_classes_fit_a_printed_page_and_keep_their_labels_readable(open_page):
