@@ -1,5 +1,7 @@
 """Remake the pages that come from the spec and the code: `make docs`."""
 
+import inspect
+import json
 from pathlib import Path
 
 import msgspec
@@ -47,7 +49,16 @@ def schema() -> dict:
     for name, released in RELEASED_NAMES.items():
         text = text.replace(f'"#/$defs/{name}"', f'"#/$defs/{released}"')
         text = text.replace(f'"title":"{name}"', f'"title":"{released.rpartition(".")[2]}"')
-    return msgspec.json.decode(text)
+    return json.loads(text, object_hook=_normalised)
+
+
+def _normalised(part: dict) -> dict:
+    """Versions of msgspec differ in how they indent a docstring, and where they put `null`."""
+    if isinstance(part.get("description"), str):
+        part["description"] = inspect.cleandoc(part["description"])
+    if "anyOf" in part:
+        part["anyOf"].sort(key=lambda choice: choice == {"type": "null"})
+    return part
 
 
 def pages() -> dict[Path, str]:

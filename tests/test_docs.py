@@ -9,7 +9,6 @@ import sys
 from pathlib import Path
 
 import jsonschema
-import msgspec
 import pytest
 
 from docs import generate
@@ -56,11 +55,11 @@ def test_links_lead_somewhere(page):
 
 @pytest.mark.parametrize("name", ["measures.md", "schema.json"])
 def test_generated_pages_are_current(name):
-    pins = (ROOT / "constraints.txt").read_text("utf-8").split()
-    if name == "schema.json" and f"msgspec=={msgspec.__version__}" not in pins:
-        pytest.skip("each msgspec words a schema its own way, and this is not the pinned one")
     path = generate.DOCS / name
-    is_current = path.read_text("utf-8") == generate.pages()[path]
+    stored, made = path.read_text("utf-8"), generate.pages()[path]
+    if '"propertyNames"' not in made:  # msgspec 0.21 does not list the keys that a dict may have
+        stored = re.sub(r' *"propertyNames": \{[^{}]*\},\n', "", stored)
+    is_current = stored == made
     assert is_current, "run `make docs`"
 
 

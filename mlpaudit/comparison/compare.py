@@ -45,8 +45,8 @@ MOST_WORK = 30_000_000
 """The limit on pairs · (distinct rows + 10 · classes). It does not apply to a single pair."""
 HEADLINE = ("accuracy", "precision_macro", "recall_macro", "fscore_macro", "mcc", "roc_auc_macro")
 OF_THE_POSITIVE_CLASS = ("precision", "recall", "fscore")
-STRICTER = 20
-"""A Bonferroni factor: accuracy is tested at the level α, other measures at α / (20 × pairs)."""
+BONFERRONI_FACTOR = 20
+"""Accuracy is tested at the level α, other measures at α / (20 × pairs)."""
 
 
 def check_names(names: Sequence[str]) -> None:
@@ -69,15 +69,17 @@ def compare(
     """Compare every model with every other. Gates hold each later model against the first."""
     _check(paired, settings)
     names = [f"{x} ({i + 1})" if names.count(x) > 1 else x for i, x in enumerate(names)]
-    matches = [
-        _TwoModels(paired, names, places, settings) for places in combinations(range(len(names)), 2)
+    pairings = [
+        _Pairing(paired, names, places, settings) for places in combinations(range(len(names)), 2)
     ]
-    models = [matches[0].models[0], *(match.models[1] for match in matches[: len(names) - 1])]
+    models = [pairings[0].models[0], *(pairing.models[1] for pairing in pairings[: len(names) - 1])]
     chosen = (*HEADLINE, *OF_THE_POSITIVE_CLASS)
     headline = tuple(name for name in chosen if all(name in model.measures for model in models))
     pairs = tuple(
-        match.pair(test, headline, len(matches), settings.gates if match.places[0] == 0 else ())
-        for match, test in zip(matches, _mcnemar_tests(matches), strict=True)
+        pairing.pair(
+            test, headline, len(pairings), settings.gates if pairing.places[0] == 0 else ()
+        )
+        for pairing, test in zip(pairings, _mcnemar_tests(pairings), strict=True)
     )
     winners = [pair.winner for pair in pairs]
     return Comparison(
@@ -88,7 +90,7 @@ def compare(
         rows=int(paired.rows.sum()),
         winner=next((name for name in names if winners.count(name) == len(names) - 1), None),
         verdict=overall_verdict(models, pairs, headline),
-        method=_method(matches, settings),
+        method=_method(pairings, settings),
         headline=headline,
         models=tuple(models),
         pairs=pairs,
@@ -109,7 +111,7 @@ def _check(paired: Paired, settings: AuditSettings) -> None:
 
 
 @dataclass(frozen=True)
-class _TwoModels:
+class _Pairing:
     """Two of the models, at these places among `names`, and all that is worked out about them."""
 
     paired: Paired
@@ -172,10 +174,11 @@ class _TwoModels:
         a, b = (model.measures for model in self.models)
         measures = [measure for measure in registry().values() if measure.id in a.keys() & b]
         level = 1 - self.settings.confidence
-        stretch = normal_quantile(1 - level / STRICTER / pairs) / normal_quantile(1 - level)
+        corrected_level = level / BONFERRONI_FACTOR / pairs
+        widening = normal_quantile(1 - corrected_level) / normal_quantile(1 - level)
         intervals = {} if test.p_value is None else self._intervals(measures)
         found = {
-            m.id: difference(m, subtract(a[m.id], b[m.id]), intervals.get(m.id), stretch)
+            m.id: difference(m, subtract(a[m.id], b[m.id]), intervals.get(m.id), widening)
             for m in measures
         }
         won = test.p_holm is not None and test.p_holm <= level
@@ -206,9 +209,9 @@ class _TwoModels:
         return gate.decide(subtract(a, b), f"The change in {reference} from {first} to {second}")
 
 
-def _mcnemar_tests(matches: Sequence[_TwoModels]) -> list[McNemar]:
-    counts = [[x.sum().item() for x in match.joint.gains_and_losses] for match in matches]
-    if matches[0].joint.confusions[0].weighted:
+def _mcnemar_tests(pairings: Sequence[_Pairing]) -> list[McNemar]:
+    counts = [[x.sum().item() for x in pairing.joint.gains_and_losses] for pairing in pairings]
+    if pairings[0].joint.confusions[0].weighted:
         return [McNemar(only_a=a, only_b=b, p_value=None, p_holm=None) for b, a in counts]
     p_values = [mcnemar(a, b) for b, a in counts]
     return [
@@ -217,19 +220,19 @@ def _mcnemar_tests(matches: Sequence[_TwoModels]) -> list[McNemar]:
     ]
 
 
-def _method(matches: Sequence[_TwoModels], settings: AuditSettings) -> str:
-    if matches[0].joint.confusions[0].weighted:
+def _method(pairings: Sequence[_Pairing], settings: AuditSettings) -> str:
+    if pairings[0].joint.confusions[0].weighted:
         return f"{WEIGHTED} So is McNemar's test."
-    ways = {is_drawn(match.joint, settings.confidence) for match in matches}
+    ways = {is_drawn(pairing.joint, settings.confidence) for pairing in pairings}
     how = " or ".join(["the jackknife", "Dirichlet draws"][way] for way in sorted(ways))
     text = (
         f"{100 * settings.confidence:g}% intervals take the paired rows as an independent sample, "
         f"and each holds for one measure of one pair. That of accuracy agrees with McNemar's test; "
         f"the others come from {how}."
     )
-    if len(matches) > 1:
-        text += f" P-values have Holm's correction for {len(matches)} pairs."
-    if matches[0].own[0].probabilities is not None:
+    if len(pairings) > 1:
+        text += f" P-values have Holm's correction for {len(pairings)} pairs."
+    if pairings[0].own[0].probabilities is not None:
         text += (
             f" Measures of scores use the spread between {paired_scores.GROUPS} random groups of "
             "rows, and have no interval where a class is too small for that."

@@ -34,9 +34,12 @@ def subtract(a: Score, b: Score) -> Score:
 
 
 def difference(
-    measure: Measure, gap: Score, interval: tuple[float, float] | None, stretch: float
+    measure: Measure, gap: Score, interval: tuple[float, float] | None, widening: float
 ) -> Difference:
-    """A gap is clear if its interval, made `stretch` times as wide, still leaves out zero."""
+    """A gap is clear if its interval, made `widening` times as wide, still leaves out zero.
+
+    Widening it corrects for testing many measures and pairs, without drawing a second interval.
+    """
     low, high = (gap.value, gap.value) if gap.value is not None else gap.bounds or (0, 0)
     nearest = low if low > 0 else high if high < 0 else 0
     end = None if interval is None else interval[nearest < 0]
@@ -45,7 +48,7 @@ def difference(
         interval=interval,
         bounds=gap.bounds,
         ahead=who_is_ahead(measure, nearest),
-        clear=end is not None and abs(nearest) > stretch * abs(nearest - end),
+        clear=end is not None and abs(nearest) > widening * abs(nearest - end),
     )
 
 
