@@ -86,7 +86,7 @@ class Form:
             chosen = variant.options.classes or self.settings.classes
             rules = [chosen] if chosen else rules
         # --undefined asks for exactly one treatment of 0/0, so F then follows its own formula.
-        measures = [] if self.settings.undefined else [measure]
+        measures = [] if pinned and self.settings.undefined else [measure]
         return list(map(variant.under, conventions(measures, undefined=fills, classes=rules)))
 
     def candidates(self) -> Iterator[Variant]:

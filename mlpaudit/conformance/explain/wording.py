@@ -63,8 +63,8 @@ def convention_text(variant: Variant, *, has_gaps: bool = True) -> str:
             f"{text}, over {CLASS_RULES[rule.classes]}",
             f"{flags} --classes {rule.classes}",
         )
-    if rule.f_needs in F_RULES:
-        text += f", and {F_RULES[rule.f_needs].clause}"
+    if rule.f_needs in F_RULES:  # no flags are named, as --undefined would refuse this rule
+        return f"{text}, and {F_RULES[rule.f_needs].clause}"
     return f"{text} ({flags})"
 
 

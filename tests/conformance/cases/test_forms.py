@@ -6,6 +6,8 @@ from mlpaudit.conformance.targets.adapters import Function
 from mlpaudit.conformance.verify import verify
 from mlpaudit.measures.conventions import conventions
 from mlpaudit.measures.names import resolve
+from mlpaudit.render.verify import explanation
+from tests.conformance.sound import yardstick_style
 from tests.feasibility import oracle
 
 # Class 2 is never predicted, class 3 has no true rows, and class 4 has no rows at all.
@@ -32,3 +34,19 @@ def test_verify_accepts_each_convention_that_audit_accepts(rules):
     (result,) = verify(Function(macro_f), [resolve("fscore_macro")], settings).results
     assert result.verdict == "conforms"
     assert result.convention.f_needs_both == (rules.f_needs != "any-row")
+
+
+def test_a_rule_for_f_that_undefined_refuses_is_named_as_the_cause_and_given_no_flag():
+    def explained(**options):
+        function, measures = Function(yardstick_style), [resolve("fscore_macro")]
+        (result,) = verify(function, measures, settings_of(options)).results
+        return result.verdict, " ".join(explanation(result).split())
+
+    verdict, text = explained()
+    assert verdict == "conforms"
+    assert "F is undefined wherever precision or recall is" in text
+    assert "--undefined" not in text
+    verdict, text = explained(undefined="skip")
+    assert verdict == "wrong"
+    assert "It follows another convention" in text
+    assert "F is undefined wherever precision or recall is" in text
