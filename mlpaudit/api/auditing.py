@@ -2,9 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
+from math import prod
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal
+
+import numpy as np
+from msgspec import structs
 
 from mlpaudit.api.arguments import (
     COLUMNS,
@@ -195,8 +199,10 @@ def _read_estimator(
             found = {name: features[name] for name in several(asked)}
             columns[keyword] = found if keyword == "by" else next(iter(found.values()))
     y_pred = estimator.predict(features)
-    has_one_label = getattr(y_pred, "ndim", 1) == 1 and read_options.multilabel is None
-    if columns["scores"] is None and has_one_label and classes_of(estimator):
+    classes = classes_of(estimator)
+    if classes and read_options.multilabel is None and prod(np.shape(y_pred)[1:]) > 1:
+        read_options = structs.replace(read_options, multilabel="|")  # a column for each label
+    if classes and read_options.multilabel is None and columns["scores"] is None:
         y_true = list(y_true) if isinstance(y_true, Iterator) else y_true
         in_truth = true_classes(estimator, y_true, read_options.labelling)
         columns["scores"] = class_scores(estimator, features, in_truth)

@@ -67,6 +67,11 @@ class Frame:
         dtype = self.dtype(name)
         return dtype.is_numeric() or dtype in (nw.String, nw.Categorical, nw.Enum)
 
+    def holds_text(self, name: str) -> bool:
+        import narwhals as nw
+
+        return bool(self.dtype(name) == nw.String)
+
     def holds_lists(self, name: str) -> bool:
         import narwhals as nw
 

@@ -38,7 +38,9 @@ def indicators(table: Any, name: str) -> Indicators:
         raise InputError(f"{name} has shape {values.shape}. Give a row of 0 and 1 for each row.")
     if sparse:
         values.sum_duplicates()
-    row, column = values.nonzero()
+        row, column = values.nonzero()
+    else:  # several times faster than `nonzero` in two dimensions
+        row, column = np.divmod(np.flatnonzero(values != 0), max(values.shape[1], 1))
     found = values.data[values.data != 0] if sparse else values[row, column]
     if len(odd := np.flatnonzero(found != 1)):
         raise InputError(

@@ -26,6 +26,10 @@ class Convention(msgspec.Struct, frozen=True, omit_defaults=True):
     classes: Classes
     f_needs: FNeeds = "any-row"
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """JSON omits only the default object itself, and pickle would make a copy of it."""
+        return msgspec.convert, (msgspec.to_builtins(self), type(self))
+
 
 class Options(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """A convention, with the parameters of the measures that have any."""

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from mlpaudit.counts.arrays import encode_values
-from mlpaudit.counts.frame_groupby import WHERE, Frame
+from mlpaudit.counts.frame_groupby import WHERE, Frame, fetched
 from mlpaudit.documents import Source
 from mlpaudit.errors import InputError
 from mlpaudit.readers.choose_columns import (
@@ -19,6 +19,7 @@ from mlpaudit.readers.choose_columns import (
     unused_column_hints,
 )
 from mlpaudit.readers.from_memory import rows_in_memory
+from mlpaudit.readers.label_lists import split_labels
 from mlpaudit.readers.options import ReadOptions
 from mlpaudit.readers.rows import (
     BY,
@@ -38,6 +39,7 @@ from mlpaudit.readers.rows import (
 NAME = "data frame"
 
 
+
 class FrameTable:
     """A frame as `choose_columns` sees a table. Like Parquet, it has types and needs no sample."""
 
@@ -49,7 +51,12 @@ class FrameTable:
         self.columns = self.frame.columns
 
     def holds_lists(self, column: int) -> bool:
-        return self.frame.holds_lists(self.columns[column])
+        """Lists, or text such as `[0.9, 0.1]`, which is what a list becomes in a CSV file."""
+        name = self.columns[column]
+        if not self.frame.holds_text(name):
+            return self.frame.holds_lists(name)
+        first = fetched(self.frame.select({"value": name}).drop_nulls().head(1))["value"]
+        return any(str(cell).lstrip().startswith(("[", "(")) for cell in first)
 
     def holds_fractions(self, column: int) -> bool:
         return bool(self.frame.dtype(self.columns[column]).is_float())
@@ -60,7 +67,8 @@ def has_label_lists(native: object, options: ReadOptions) -> bool:
     if options.truth_file or options.scores:
         return False
     table = FrameTable(native)
-    return table.holds_lists(choose_predictions(table, options, ()).columns[TRUE])
+    truth = choose_predictions(table, options, ()).columns[TRUE]
+    return table.frame.holds_lists(table.columns[truth])
 
 
 def rows_of_frame(
@@ -71,7 +79,7 @@ def rows_of_frame(
     *,
     paired: bool,
 ) -> SourceRows:
-    """Count in the frame's own engine, unless scores, ids, pairing or lists need the rows.
+    """Count in the frame's own engine, unless the rows themselves are needed.
 
     `paired` says that the rows will be matched with a truth file's, or with another model's.
     """
@@ -83,7 +91,8 @@ def rows_of_frame(
         add_likely_id(table, choice)
     roles = _column_names(table, choice)
     keys = {role: column for role, column in roles.items() if is_text(role)}
-    needs_rows = paired or options.id or choice.scores
+    has_text_weights = WEIGHT in roles and table.frame.holds_text(roles[WEIGHT])
+    needs_rows = paired or options.id or choice.scores or has_text_weights
     if needs_rows or any(map(table.frame.holds_lists, keys.values())):
         rows = rows_in_memory(_fetched(table, roles, choice), options, name, in_order=paired)
     else:
@@ -123,11 +132,12 @@ def _fetched(table: FrameTable, roles: dict[str, str], choice: Choice) -> dict[s
         headings = zip(choice.score_names, score_columns, strict=True)
         columns[SCORES] = {heading: values[name] for heading, name in headings}
     elif score_columns:
-        columns[SCORES] = _nulls_as_nan(values[score_columns[0]])
+        columns[SCORES] = _score_lists(values[score_columns[0]])
     return columns
 
 
-def _nulls_as_nan(lists: Sequence[Any]) -> list[Any]:
-    """In a column of lists of scores, a null stands for a row whose scores are all missing."""
+def _score_lists(cells: Sequence[Any]) -> list[Any]:
+    """Each row's list of scores, which may be text. A null is a row whose scores are missing."""
+    lists = [split_labels(x, ",") or None if isinstance(x, str) else x for x in cells]
     width = next((len(row) for row in lists if hasattr(row, "__len__")), 1)
     return [row if hasattr(row, "__len__") else [np.nan] * width for row in lists]

@@ -19,6 +19,8 @@ _WHOLE = re.compile(r"-?[0-9]{1,19}")
 _STANDS_FOR_NOTHING = ("nan", "na", "n/a", "#n/a", "<na>", "null", "none", "#value!", "#ref!")
 _PADDING = "-100"
 """What PyTorch and Hugging Face give as the true class of rows that their loss leaves out."""
+_SMALL_BATCH = 20
+"""With fewer rows than this, the truth and the predictions may share no label by chance."""
 
 
 def in_the_same_terms(
@@ -36,8 +38,8 @@ def in_the_same_terms(
     if joined := joined_labels(truth | answers):
         return rows, joined
     if truth.isdisjoint(answers):
-        _refuse_disjoint(truth, answers, labelling.declared)
-    return rows, [*_off_by_one_notes(truth, answers), *_placeholder_notes(truth, answers)]
+        notes = _check_disjoint(truth, answers, labelling.declared, int(rows.counts.sum()))
+    return rows, [*notes, *_off_by_one_notes(truth, answers), *_placeholder_notes(truth, answers)]
 
 
 def score_headings(rows: Rows, labelling: Labelling) -> Sequence[object] | None:
@@ -66,24 +68,32 @@ def _without_brackets(rows: Rows, role: str, labelling: Labelling) -> Coded:
     return recoded(column, lambda cell: labelling.text("".join(lists.get(cell, ()))))
 
 
-def _refuse_disjoint(truth: set[str], answers: set[str], declared: frozenset[str]) -> None:
-    """Refuse columns with no label in common, unless the model may really be wrong every time.
+def _check_disjoint(
+    truth: set[str], answers: set[str], declared: frozenset[str], rows: int
+) -> list[str]:
+    """Refuse columns with no label in common, where that shows two ways of naming the classes.
 
-    It may be where there is one true class, or one answer to every row. Labels that differ only
-    in case are left to the finding on similar labels.
+    It does for names against numbers, and where there are enough rows for each side's labels to
+    recur. A small batch may really be all wrong, and gets a note. So may one true class, or one
+    answer to every row. Labels that differ only in case are left to the finding on similar labels.
     """
     refuse_continuous(truth | declared, answers | declared)
     if any(
         truth & set(group) and answers & set(group) for group in similar_labels(truth | answers)
     ):
-        return
+        return []
     other_kind = _are_numbers(truth) != _are_numbers(answers)
-    if other_kind or min(len(truth), len(answers)) > 1:
+    if not other_kind and min(len(truth), len(answers)) == 1:
+        return []
+    sides = (
+        f"true ({listed(sort_labels(truth), 3)}) and predicted ({listed(sort_labels(answers), 3)})"
+    )
+    if other_kind or rows >= max(_SMALL_BATCH, 2 * len(truth | answers)):
         raise InputError(
-            f"no label is both true ({listed(sort_labels(truth), 3)}) and predicted "
-            f"({listed(sort_labels(answers), 3)}), so every row would be wrong. Write both alike, "
+            f"no label is both {sides}, so every row would be wrong. Write both alike, "
             "choose other columns with --true and --pred, or declare all the classes with --labels."
         )
+    return [f"No label is both {sides}. Check that both columns name the classes alike."]
 
 
 def _are_numbers(labels: set[str]) -> bool:

@@ -62,9 +62,10 @@ def test_a_class_that_the_estimator_never_saw_is_missed_and_not_refused(model, f
     assert result.measures["roc_auc[3]"].value == 1 / 2  # every row has the same score for it
 
 
-def test_a_multilabel_estimator():
+@pytest.mark.parametrize("options", [{}, {"multilabel": True}])
+def test_a_multilabel_estimator(options):
     y = np.column_stack([X.x > 5, X.x % 2]).astype(int)
-    result = audit(fitted(KNeighborsClassifier(1), y), X, y, multilabel=True)
+    result = audit(fitted(KNeighborsClassifier(1), y), X, y, **options)
     assert result.measures["subset_accuracy"].value == 1
 
 

@@ -80,3 +80,13 @@ def test_a_comparison_takes_the_same_names():
     assert (gap.value, gap.ahead) == (1 / 2, "b")
     assert gap.interval[0] < 1 / 2 < gap.interval[1]
     assert result.pairs[0].differences["f2[b]"].value == pytest.approx(15 / 21 - 5 / 18)
+
+
+@pytest.mark.parametrize("options", [{}, {"positive": "c"}])
+def test_a_comparison_has_one_classs_accuracy(options):
+    truth, old, new = list("aabbcc"), list("bbcbca"), list("bbbbcc")
+    result = compare({"old": old, "new": new}, y_true=truth, **options)
+    assert [model.measures["accuracy[c]"].value for model in result.models] == [4 / 6, 1]
+    gap = result.pairs[0].differences["accuracy[c]"]
+    assert gap.value == pytest.approx(2 / 6)
+    assert gap.interval[0] < 2 / 6 <= gap.interval[1]

@@ -42,7 +42,8 @@ def test_python_gives_the_commands_document(run, tmp_path, command):
     shutil.copytree(EXAMPLES, tmp_path, dirs_exist_ok=True)
     ran = run(*command.split(), "--json", "-", "--junit", "cases.xml")
     result = SAME[command]()
-    assert str(pickle.loads(pickle.dumps(result))) == str(result)
+    copy = pickle.loads(pickle.dumps(result))
+    assert (str(copy), copy.to_json()) == (str(result), result.to_json())
     assert untimed(json.loads(result.to_json())) == untimed(ran.json) | {"command": None}
     assert result.to_junit() == Path("cases.xml").read_text("utf-8")
     assert result.passed is (ran.code == 0)
@@ -89,3 +90,9 @@ def test_a_trained_network_saves_its_predictions_and_never_over_its_table(tmp_pa
         result.save_predictions(table)
     with pytest.raises(InputError, match="Use save_predictions"):
         result.save_counts(tmp_path / "counts.json")
+
+
+def test_a_pickled_convention_is_written_as_before():
+    result = audit(list("aabc"), list("aaab"), claims={"precision_macro": "0.22"})
+    assert '"convention"' in result.to_json()
+    assert pickle.loads(pickle.dumps(result)).to_json() == result.to_json()

@@ -124,3 +124,18 @@ def test_lists_of_one_prediction_and_a_null_list_of_scores(read):
     assert list(read(DATA | {"prediction": [[x] for x in "abbb"]}).evidence.tally.cells()) == COUNTS
     data = {"label": [0, 1, 1], "p": [[0.75, 0.25], None, [0.5, 0.5]]}
     assert read(data, scores="p", missing="drop").source.left_out == {"score missing": 1}
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_weights_written_as_text_are_read_as_in_a_file(engine):
+    result = mlpaudit.audit(engine(DATA | {"w": ["1", "2.0", " 3", "4e0"]}), weights="w")
+    assert result.measures["accuracy"].value == (1 + 3 + 4) / 10
+    for bad in ("heavy", None, "-1"):
+        with pytest.raises(InputError, match="weight"):
+            mlpaudit.audit(engine(DATA | {"w": ["1", "2", "3", bad]}), weights="w")
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_lists_of_scores_written_as_text_are_read_as_in_a_file(engine):
+    rows = {"label": [0, 1, 1], "p": ["[0.9, 0.1]", "[0.2 0.8]", "[6e-1,4e-1]"]}
+    assert mlpaudit.audit(engine(rows), scores="p").measures["accuracy"].value == 2 / 3

@@ -47,3 +47,16 @@ def test_a_model_may_be_wrong_on_every_row(desk, rows):
     cells = desk.cells("true,pred\n" + rows)
     assert sum(cells.values()) == 3
     assert all(true != pred for true, pred in cells)
+
+
+@pytest.mark.parametrize("rows", ["0,2\n1,3\n", "cat,fox\ndog,owl\n"])
+def test_a_small_batch_may_share_no_label_and_a_large_one_may_not(desk, rows):
+    reading = desk.read("true,pred\n" + rows * 9)
+    assert list(desk.cells_of(reading).values()) == [9, 9]
+    assert reading.source.notes[0].startswith("No label is both true")
+    assert "no label is both true" in desk.refusal("true,pred\n" + rows * 10)
+
+
+def test_a_batch_from_many_classes_may_share_no_label(desk):
+    rows = "".join(f"{row},{500 + row}\n" for row in range(32))
+    assert len(desk.cells("true,pred\n" + rows)) == 32
