@@ -77,10 +77,11 @@ class Finder(Generic[D]):
         options = reference.options(self.measured.options)
         if reference.measure.scope == "class":
             options = structs.replace(options, positive=require_class(reference, options))
-        return self._under(options)
+        return self._under(options, afresh=reference.measure.name != reference.measure.id)
 
-    def _under(self, options: Options) -> D:
-        if options == self.measured.options:
+    def _under(self, options: Options, *, afresh: bool = False) -> D:
+        """`afresh` is for a measure that the result's own document does not list."""
+        if options == self.measured.options and not afresh:
             return self.measured.document
         if options not in self._documents:
             self._documents[options] = self.measured.remeasure(options)

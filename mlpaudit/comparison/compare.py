@@ -65,12 +65,17 @@ def compare(
     *,
     recorded: Sequence[Struct] = (),
     command: str | None = None,
+    also: Sequence[Measure] = (),
 ) -> Comparison:
-    """Compare every model with every other. Gates hold each later model against the first."""
+    """Compare every model with every other. Gates hold each later model against the first.
+
+    `also` are measures of counts to add to the usual ones, such as the positive class's accuracy.
+    """
     _check(paired, settings)
     names = [f"{x} ({i + 1})" if names.count(x) > 1 else x for i, x in enumerate(names)]
     pairings = [
-        _Pairing(paired, names, places, settings) for places in combinations(range(len(names)), 2)
+        _Pairing(paired, names, places, settings, also)
+        for places in combinations(range(len(names)), 2)
     ]
     models = [pairings[0].models[0], *(pairing.models[1] for pairing in pairings[: len(names) - 1])]
     chosen = (*HEADLINE, *OF_THE_POSITIVE_CLASS)
@@ -118,6 +123,7 @@ class _Pairing:
     names: Sequence[str]
     places: tuple[int, int]
     settings: AuditSettings
+    also: Sequence[Measure]
 
     @cached_property
     def joint(self) -> Joint:
@@ -140,6 +146,8 @@ class _Pairing:
         def model(place: int, own: Evidence, shared: Evidence) -> Model:
             scores = {} if own.probabilities is None else all_scores(own, self.settings.options)
             measures = scores | all_scores(shared, self.settings.options)
+            for m in self.also if self.settings.options.positive is not None else ():
+                measures[m.id] = score_of(Reference(m), shared, self.settings.options)
             return Model(name=self.names[place], measures=measures)
 
         return list(map(model, self.places, self.own, self.shared))

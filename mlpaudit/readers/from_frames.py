@@ -39,7 +39,6 @@ from mlpaudit.readers.rows import (
 NAME = "data frame"
 
 
-
 class FrameTable:
     """A frame as `choose_columns` sees a table. Like Parquet, it has types and needs no sample."""
 
@@ -138,6 +137,7 @@ def _fetched(table: FrameTable, roles: dict[str, str], choice: Choice) -> dict[s
 
 def _score_lists(cells: Sequence[Any]) -> list[Any]:
     """Each row's list of scores, which may be text. A null is a row whose scores are missing."""
+    lists: list[Any]
     lists = [split_labels(x, ",") or None if isinstance(x, str) else x for x in cells]
     width = next((len(row) for row in lists if hasattr(row, "__len__")), 1)
     return [row if hasattr(row, "__len__") else [np.nan] * width for row in lists]

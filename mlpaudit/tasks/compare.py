@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
+from mlpaudit.measures.registry import registry
 from mlpaudit.tasks.settings import read_options_of, remeasured, settings_of
 from mlpaudit.tasks.task import Caller, Given, Measured
 
@@ -25,8 +26,10 @@ def compare(
     caller.will_read(input_files([x for x in sources if isinstance(x, str)], read_options))
     with caller.progress("Reading") as report:
         paired = read_paired(sources, read_options, report, names=names)
+    # A document leaves out a class's measure that shares its name with an overall one.
+    unlisted = [m for m in registry().values() if m.reads_matrix and m.name != m.id]
     return Measured(
         compare_paired(paired, names, settings, recorded=[read_options], command=caller.command),
         settings.options,
-        partial(remeasured, partial(compare_paired, paired, names), settings),
+        partial(remeasured, partial(compare_paired, paired, names, also=unlisted), settings),
     )
