@@ -19,6 +19,14 @@ class Finding(Record, frozen=True, kw_only=True):
     """The evidence, with this input's numbers."""
     advice: str
     """What to do about it."""
+    headline: str = ""
+    """One plain sentence that can lead a report."""
+    column: str | None = None
+    """The input's column that it is about, if any."""
+    value: str | None = None
+    """For a slice, its value in that column."""
+    measure: str | None = None
+    """For a slice, what it is weak on, named as in a gate: `recall[1]`."""
 
     def is_at_least(self, severity: Severity) -> bool:
         return WORST_FIRST.index(self.severity) <= WORST_FIRST.index(severity)

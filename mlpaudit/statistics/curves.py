@@ -1,6 +1,7 @@
 """ROC, precision-recall and reliability curves, thinned to what a chart can show."""
 
 from heapq import heappop, heappush
+from math import isfinite
 
 import numpy as np
 
@@ -26,6 +27,11 @@ class Curve(Record, frozen=True, kw_only=True):
 
     x: tuple[float, ...]
     y: tuple[float, ...]
+    thresholds: tuple[float | None, ...] = ()
+    """Flagging the rows that score at least this gives the point. With logits it is a logit.
+
+    None at an end of the ROC curve, and at a corner that is only there to draw a step.
+    """
 
 
 class ClassCurves(Record, frozen=True, kw_only=True):
@@ -100,29 +106,39 @@ def _class_curves(
             prevalence=p.rankings[i].positives / p.total,
             roc_auc=auc[i],
             average_precision=precision[i],
-            roc=_roc(p.rankings[i]),
-            precision_recall=_precision_recall(p.rankings[i]),
+            roc=_roc(p.rankings[i], p.thresholds(i, p.rankings[i].levels)),
+            precision_recall=_precision_recall(
+                p.rankings[i], p.thresholds(i, p.rankings[i].levels)
+            ),
         )
         for i in drawn[:MOST_CLASSES_PLOTTED]
     )
     return shown, len(drawn) - len(shown)
 
 
-def _roc(r: Ranking) -> Curve:
-    false_positive_rate = np.column_stack([r.above, r.through]).ravel() / r.negatives
-    return thinned(np.r_[0, false_positive_rate, 1], np.r_[0, _recall_steps(r), 1])
+def _roc(r: Ranking, thresholds: Array) -> Curve:
+    recall, alarms, cuts = _steps(r, r.above / r.negatives, r.through / r.negatives, thresholds)
+    return thinned(np.r_[0, alarms, 1], np.r_[0, recall, 1], np.r_[np.nan, cuts, np.nan])
 
 
-def _precision_recall(r: Ranking) -> Curve:
-    return thinned(_recall_steps(r), np.repeat(r.precision, 2))
+def _precision_recall(r: Ranking, thresholds: Array) -> Curve:
+    precision = r.precision
+    return thinned(*_steps(r, precision, precision, thresholds))
 
 
-def _recall_steps(r: Ranking) -> Array:
-    """Recall before and after each step."""
-    return np.repeat(np.r_[0, np.cumsum(r.hits)] / r.positives, 2)[1:-1]
+def _steps(r: Ranking, before: Array, after: Array, thresholds: Array) -> list[Array]:
+    """Recall, another measure and the threshold, before and after each step.
+
+    The corner before a step has no threshold (NaN), so it is left out where it is too small to see.
+    """
+    recall = np.r_[0, np.cumsum(r.hits)] / r.positives
+    kept = np.ones(2 * len(r.hits), dtype=bool)
+    kept[2::2] = r.hits[1:] > CLOSE_ENOUGH * r.positives
+    pairs = (recall[:-1], recall[1:]), (before, after), (np.full(len(after), np.nan), thresholds)
+    return [np.column_stack(pair).ravel()[kept] for pair in pairs]
 
 
-def thinned(x: Array, y: Array) -> Curve:
+def thinned(x: Array, y: Array, thresholds: Array) -> Curve:
     """Simplify a curve by Douglas–Peucker: keep adding the point farthest from the line so far."""
     kept = [0, len(x) - 1]
     segments: list[tuple[float, int, int, int]] = []
@@ -142,7 +158,11 @@ def thinned(x: Array, y: Array) -> Curve:
         consider(first, middle)
         consider(middle, last)
     kept.sort()
-    return Curve(x=tuple(x[kept].round(3).tolist()), y=tuple(y[kept].round(3).tolist()))
+    return Curve(
+        x=tuple(x[kept].round(3).tolist()),
+        y=tuple(y[kept].round(3).tolist()),
+        thresholds=tuple(cut if isfinite(cut) else None for cut in thresholds[kept].tolist()),
+    )
 
 
 def _reliability(p: Probabilities, bins: int) -> Reliability:

@@ -71,4 +71,25 @@ def test_any_input_gives_a_bounded_drawing_of_the_worst_classes():
 def test_thinning_keeps_a_lone_spike():
     x, y = np.linspace(0, 1, 1001), np.zeros(1001)
     y[300] = 1
-    assert points(thinned(x, y)) == [(0, 0), (0.299, 0), (0.3, 1), (0.301, 0), (1, 0)]
+    assert points(thinned(x, y, x)) == [(0, 0), (0.299, 0), (0.3, 1), (0.301, 0), (1, 0)]
+
+
+def test_the_points_carry_their_thresholds():
+    (only,) = drawn().classes
+    assert only.roc.thresholds == (None, 0.9, None, 0.4, None)
+    assert only.precision_recall.thresholds == (None, 0.9, None, 0.4)
+
+
+@pytest.mark.parametrize("positive", ["0", "1"])
+def test_each_threshold_of_a_long_curve_gives_its_point(positive):
+    generator = np.random.default_rng(0)
+    true = generator.integers(0, 2, 5000)
+    scores = (generator.binomial(600, 0.3 + 0.04 * true) / 1024).astype(float)
+    (only,) = drawn(true, None, scores, Options(positive=positive)).classes
+    own = scores if positive == "1" else 1 - scores
+    marked = [x for x in zip(only.roc.x, only.roc.y, only.roc.thresholds, strict=True) if x[2]]
+    assert len(marked) >= 5
+    for alarms, recall, threshold in marked:
+        flagged = own >= threshold
+        assert recall == pytest.approx(flagged[true == int(positive)].mean(), abs=5.1e-4)
+        assert alarms == pytest.approx(flagged[true != int(positive)].mean(), abs=5.1e-4)

@@ -200,6 +200,13 @@ class Probabilities:
         sort_keys = self.scores if self.log_odds is None else self.log_odds
         return self._two_columns(sort_keys, -sort_keys) if self.given == "positive" else sort_keys
 
+    def thresholds(self, index: int, sort_keys: Array) -> Array:
+        """Some of a class's sort keys as its own scores, or as its logits if those were given."""
+        is_complement = self.given == "positive" and index != self.positive
+        if is_complement and self.log_odds is None and self.scale != "margins":
+            return 1 + sort_keys
+        return sort_keys
+
     @cached_property
     def _weighted_rows(self) -> slice | Mask:
         """The rows whose weight is above 0."""
