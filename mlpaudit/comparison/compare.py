@@ -29,6 +29,7 @@ from mlpaudit.documents import overall
 from mlpaudit.errors import InputError
 from mlpaudit.measures.evaluate import all_scores, class_index, score_of
 from mlpaudit.measures.names import Reference
+from mlpaudit.measures.options import Options
 from mlpaudit.measures.registry import Measure, registry
 from mlpaudit.measures.traits import accuracy_sign
 from mlpaudit.pipeline.settings import AuditSettings
@@ -184,7 +185,7 @@ class _Pairing:
         level = 1 - self.settings.confidence
         corrected_level = level / BONFERRONI_FACTOR / pairs
         widening = normal_quantile(1 - corrected_level) / normal_quantile(1 - level)
-        intervals = {} if test.p_value is None else self._intervals(measures)
+        intervals = {} if test.p_value is None else self._intervals(measures, self.settings.options)
         found = {
             m.id: difference(m, subtract(a[m.id], b[m.id]), intervals.get(m.id), widening)
             for m in measures
@@ -194,8 +195,10 @@ class _Pairing:
             found[name] = structs.replace(found[name], clear=won)
         return found
 
-    def _intervals(self, measures: Sequence[Measure]) -> dict[str, tuple[float, float]]:
-        how = self.settings.options, self.settings.confidence, self.settings.seed
+    def _intervals(
+        self, measures: Sequence[Measure], options: Options
+    ) -> dict[str, tuple[float, float]]:
+        how = options, self.settings.confidence, self.settings.seed
         of_counts = [measure for measure in measures if measure.reads_matrix]
         of_scores = [measure for measure in measures if not measure.reads_matrix]
         found = paired_intervals(of_counts, self.joint, *how)
@@ -204,17 +207,20 @@ class _Pairing:
         )
 
     def _gate(self, gate: Gate) -> GateResult:
-        reference = gate.reference
-        lowest, highest = reference.measure.spec.range
-        if abs(gate.threshold.value) > highest - lowest:
-            raise InputError(
-                f"the gate {quoted(str(gate))} is on a difference, which cannot be beyond "
-                f"±{highest - lowest:g}. Write a percentage with its % sign."
-            )
+        gate.refuse_for_a_difference()
+        reference, options = gate.reference, gate.reference.options(self.settings.options)
         sides = self.shared if reference.measure.reads_matrix else self.own
         a, b = (score_of(reference, side, self.settings.options) for side in sides)
         first, second = (quoted(self.names[place]) for place in self.places)
-        return gate.decide(subtract(a, b), f"The change in {reference} from {first} to {second}")
+        change = subtract(a, b)
+        if reference.measure.scope == "class":
+            label = sides[0].labels[class_index(reference, sides[0].labels, options)]
+            options = structs.replace(options, positive=label)
+        if change.value is not None and not self.joint.confusions[0].weighted:
+            found = self._intervals([reference.measure], options)
+            change = structs.replace(change, interval=found.get(reference.measure.id))
+        subject = f"The change in {reference} from {first} to {second}"
+        return gate.decide(change, subject, self.settings.confidence)
 
 
 def _mcnemar_tests(pairings: Sequence[_Pairing]) -> list[McNemar]:

@@ -1,7 +1,9 @@
 """What a reader or the trainer hands to the pipeline."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
+
+import numpy as np
 
 from mlpaudit.counts.class_counts import ClassCounts
 from mlpaudit.counts.confusion import Confusion
@@ -28,6 +30,18 @@ class Evidence:
     def confusion(self) -> Confusion | None:
         """The confusion matrix, which multilabel rows do not have."""
         return self.tally if isinstance(self.tally, Confusion) else None
+
+    def with_label(self, label: str) -> "Evidence":
+        """The same rows with one more class, which a slice lacks if none of its rows has it."""
+        tally = self.tally
+        if label in tally.labels:
+            return self
+        if isinstance(tally, Confusion):
+            no_rows = Confusion((label,), tally.true[:0], tally.pred[:0], tally.amounts[:0], 0)
+            return replace(self, tally=tally + no_rows)
+        tp, fp, fn = (np.append(counts, 0) for counts in (tally.tp, tally.fp, tally.fn))
+        labels, tn = (*tally.labels, label), np.append(tally.tn, tally.total)
+        return replace(self, tally=replace(tally, labels=labels, tp=tp, fp=fp, fn=fn, tn=tn))
 
     def part(
         self, reads: Reads, *, exact: bool = False

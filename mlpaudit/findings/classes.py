@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from mlpaudit.counts.labels import similar_labels as groups_of_similar
+from mlpaudit.counts.stray_answers import outside_classes
 from mlpaudit.findings.facts import Facts
 from mlpaudit.findings.finding import Finding
 from mlpaudit.words import counted, joined, listed
@@ -41,7 +42,9 @@ def class_never_found(facts: Facts) -> Iterator[Finding]:
 
 
 def class_absent(facts: Facts) -> Iterator[Finding]:
-    if classes := facts.labels(facts.averaged & (facts.counts.support == 0)):
+    if classes := facts.labels(
+        facts.averaged & (facts.counts.support == 0) & ~facts.outside_classes
+    ):
         yield Finding(
             code="class-absent",
             severity="warning",
@@ -54,9 +57,9 @@ def class_absent(facts: Facts) -> Iterator[Finding]:
 
 def undefined_macro(facts: Facts) -> Iterator[Finding]:
     affected = {name: s for name in _WATCHED_MACROS if (s := facts.measures[name]).undefined_for}
-    if not affected:
-        return
     classes = tuple(dict.fromkeys(x for score in affected.values() for x in score.undefined_for))
+    if set(classes) <= set(facts.labels(facts.outside_classes)):
+        return
     ranges = [
         f"{name} anywhere from {score.bounds[0]:.3f} to {score.bounds[1]:.3f}"
         for name, score in affected.items()
@@ -100,7 +103,9 @@ def similar_labels(facts: Facts) -> Iterator[Finding]:
 
 
 def undeclared_labels(facts: Facts) -> Iterator[Finding]:
-    if classes := facts.labels(facts.counts.averaged("seen") & ~facts.counts.averaged("declared")):
+    undeclared = facts.counts.averaged("seen") & ~facts.counts.averaged("declared")
+    chatter = outside_classes(facts.reading.evidence, by_looks_alone=True)
+    if classes := facts.labels(undeclared & ~chatter):
         yield Finding(
             code="undeclared-labels",
             severity="warning",

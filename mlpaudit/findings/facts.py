@@ -9,6 +9,7 @@ import numpy as np
 from mlpaudit.claims.explain import ClaimResult
 from mlpaudit.counts.class_counts import ClassCounts, Mask
 from mlpaudit.counts.evidence import Reading
+from mlpaudit.counts.stray_answers import outside_classes
 from mlpaudit.measures.evaluate import Score
 from mlpaudit.measures.options import Options
 from mlpaudit.statistics.baselines import Baselines
@@ -33,6 +34,11 @@ class Facts:
     @cached_property
     def averaged(self) -> Mask:
         return self.counts.averaged(self.options.classes)
+
+    @cached_property
+    def outside_classes(self) -> Mask:
+        """The labels that are only answers, such as refusals. Rules on classes pass over them."""
+        return outside_classes(self.reading.evidence)
 
     @property
     def accuracy(self) -> float | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from mlpaudit.findings import classes, headline, rows
+from mlpaudit.findings import answers, classes, headline, rows
 from mlpaudit.findings.facts import Facts
 from mlpaudit.findings.finding import Finding
 
@@ -10,6 +10,7 @@ RULES: tuple[Callable[[Facts], Iterable[Finding]], ...] = (
     classes.class_never_predicted,
     classes.class_never_found,
     headline.no_better_than_baseline,
+    answers.answers_outside_classes,
     classes.similar_labels,
     classes.undeclared_labels,
     headline.suspiciously_perfect,

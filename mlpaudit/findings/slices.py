@@ -1,23 +1,46 @@
 """Measure the slices of the --by columns, and flag those that are significantly worse."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 
-import msgspec
-import numpy as np
+from msgspec import field, structs
 
-from mlpaudit.counts.evidence import Slice
+from mlpaudit.counts.evidence import Evidence, Slice
 from mlpaudit.documents import Record
 from mlpaudit.findings.finding import Finding
 from mlpaudit.findings.headline import SIGNIFICANCE
-from mlpaudit.measures.evaluate import Score, all_scores, score_of
-from mlpaudit.measures.names import resolve
-from mlpaudit.measures.options import Options
-from mlpaudit.statistics.proportions import proportion_interval
-from mlpaudit.statistics.slices import slice_p_values
-from mlpaudit.words import chance, counted, percent, quoted
+from mlpaudit.measures.evaluate import Score, all_scores, positive_class, score_of
+from mlpaudit.measures.names import Reference, resolve
+from mlpaudit.measures.registry import registry
+from mlpaudit.statistics.estimates import Estimator
+from mlpaudit.statistics.slices import SliceGap, slice_gaps
+from mlpaudit.words import amount, chance, counted, percent, quoted
 
 WEAK_ERROR_RATIO = 1.25
-"""A weak slice's error rate is at least this many times that of the other rows."""
+"""A weak slice's rate of an error is at least this many times that of the other rows."""
+STANDS_OUT = 1.5
+"""A class is named before accuracy if its gap is this many times as large."""
+MOST_COMPARED = 2
+
+
+class Weakness(Record, frozen=True, kw_only=True):
+    """A measure on which a slice is worse than the other rows, beyond chance."""
+
+    measure: str
+    """Named as in a gate: `accuracy`, `recall[cat]` or, for false alarms, `fpr[cat]`."""
+    label: str | None = None
+    errors: int
+    rows: int
+    """The slice's rows that the measure is over."""
+    value: float
+    elsewhere: float
+    """The measure on the other rows, if they had the slice's mix of classes."""
+    p_value: float
+    """One-sided, with Bonferroni's correction for the tests of all slices of all columns."""
+
+    @property
+    def gap(self) -> float:
+        return abs(self.value - self.elsewhere)
 
 
 class SliceResult(Record, frozen=True, kw_only=True):
@@ -28,89 +51,135 @@ class SliceResult(Record, frozen=True, kw_only=True):
     balanced_accuracy: Score
     """Macro recall over the classes that have true rows in the slice."""
     p_value: float | None
-    """Fisher's one-sided test of its error rate against the other rows', with Holm's correction."""
+    """The least corrected p-value of its tests against the other rows. None with weights."""
     weak: bool = False
+    weaknesses: tuple[Weakness, ...] = ()
+    """The largest gap first."""
+    compared: dict[str, Score] = field(default_factory=dict)
+    """The measures of single classes on which the column's slices are weakest, by name."""
 
     @property
     def share_right(self) -> Score:
         """Accuracy, or subset accuracy for multilabel rows."""
-        return self.measures[_accuracy_id(self.measures)]
+        return self.measures["accuracy" if "accuracy" in self.measures else "subset_accuracy"]
 
 
 def measure_slices(
-    slices: Sequence[Slice], options: Options, confidence: float
+    whole: Evidence, slices: Sequence[Slice], estimator: Estimator, skipped: Collection[str] = ()
 ) -> tuple[SliceResult, ...]:
-    """Column by column, and worst first within each."""
-    results: list[SliceResult] = []
+    """Column by column, and worst first within each. `skipped` are labels that are no class."""
+    slices = [part for part in slices if part.evidence.tally.rows]
+    results = [_measured(part, estimator) for part in slices]
+    if slices and not whole.tally.weighted:
+        positive = positive_class(whole, estimator.options)
+        gaps, tests = slice_gaps(whole, [part.evidence for part in slices], positive, skipped)
+        results = [_tested(*pair, tests) for pair in zip(results, gaps, strict=True)]
+    ordered: list[SliceResult] = []
     for column in dict.fromkeys(part.column for part in slices):
-        parts = [part for part in slices if part.column == column and part.evidence.tally.rows]
-        p_values = slice_p_values([part.evidence for part in parts])
-        measured = [
-            _measured(part, p, options, confidence) for part, p in zip(parts, p_values, strict=True)
-        ]
-        rows, errors = sum(s.rows for s in measured), sum(map(_errors, measured))
-        marked = [msgspec.structs.replace(s, weak=_is_weak(s, rows, errors)) for s in measured]
-        results += sorted(marked, key=_sort_key)
-    return tuple(results)
+        pairs = [pair for pair in zip(results, slices, strict=True) if pair[0].column == column]
+        pairs.sort(key=lambda pair: _worst_first(pair[0]))
+        named = (x.measure for result, _ in pairs for x in result.weaknesses if x.label)
+        names = list(dict.fromkeys(named))[:MOST_COMPARED]
+        ordered += (_compared(result, part, names, estimator) for result, part in pairs)
+    return tuple(ordered)
 
 
 def weak_slices(slices: Sequence[SliceResult]) -> Iterator[Finding]:
     for column in dict.fromkeys(part.column for part in slices if part.weak):
-        parts = [part for part in slices if part.column == column]
-        worst, *others = (part for part in parts if part.weak)
-        rest = [part for part in parts if part is not worst]
-        elsewhere = 1 - sum(map(_errors, rest)) / sum(part.rows for part in rest)
+        worst, *others = (part for part in slices if part.column == column and part.weak)
+        weakness, place = worst.weaknesses[0], f"Where {quoted(column)} is {quoted(worst.value)}"
         more = f" It is the worst of {len(others) + 1:,} weak slices." if others else ""
         yield Finding(
             code="weak-slice",
             severity="warning",
-            classes=(),
-            message=f"Where {quoted(column)} is {quoted(worst.value)}, "
-            f"the model is right on {percent(worst.share_right.value)} of "
-            f"{counted(worst.rows, 'row')}, "
-            f"against {percent(elsewhere)} elsewhere ({chance(worst.p_value or 0)}).{more}",
-            advice="Report it apart, and see whether its mix of classes explains the gap.",
+            classes=(weakness.label,) if weakness.label else (),
+            message=f"{place}, {_what_goes_wrong(weakness)}: {_against_the_rest(weakness)}.{more}",
+            advice="Report it apart, and look at what differs in its rows. Its mix of classes "
+            "does not explain the gap."
+            if "accuracy" in worst.measures or weakness.label
+            else "Report it apart, and see whether its mix of labels explains the gap.",
+            headline=f"{place}, {_what_goes_wrong(weakness)}.",
+            column=column,
+            value=worst.value,
+            measure=weakness.measure,
         )
 
 
-def _measured(
-    part: Slice, p_value: float | None, options: Options, confidence: float
-) -> SliceResult:
-    tally = part.evidence.tally
-    if options.positive not in tally.labels:
-        options = msgspec.structs.replace(options, positive=None)
-    measures = all_scores(part.evidence, options)
-    name = _accuracy_id(measures)
-    if not tally.weighted and (share := measures[name].value) is not None:
-        rows = np.array([tally.rows], dtype=float)
-        low, high = proportion_interval(np.round(share * rows), rows, confidence)
-        measures[name] = Score(value=share, interval=(float(low[0]), float(high[0])))
-    return SliceResult(
-        column=part.column,
-        value=part.value,
-        rows=tally.rows,
-        measures=measures,
-        balanced_accuracy=score_of(resolve("balanced_accuracy"), part.evidence, options),
-        p_value=p_value,
+def _what_goes_wrong(weakness: Weakness) -> str:
+    some = "all" if weakness.errors == weakness.rows > 1 else f"{amount(weakness.errors)} of"
+    if weakness.label is None:
+        return f"the model gets {some} {counted(weakness.rows, 'row')} wrong"
+    label = quoted(weakness.label)
+    if weakness.measure.startswith("recall"):
+        return f"the model misses {some} {counted(weakness.rows, 'row')} of class {label}"
+    return f"the model takes {some} {counted(weakness.rows, 'other row')} for class {label}"
+
+
+def _against_the_rest(weakness: Weakness) -> str:
+    family = weakness.measure.partition("[")[0]
+    name = "the rate of false alarms" if family == "fpr" else family.replace("_", " ")
+    alike = " for the same mix of classes" if family == "accuracy" else ""
+    return (
+        f"{name} is {percent(weakness.value)}, against {percent(weakness.elsewhere)} "
+        f"elsewhere{alike} ({chance(weakness.p_value)})"
     )
 
 
-def _sort_key(part: SliceResult) -> float:
-    """Lowest accuracy first. A slice whose rows all weigh 0 has no accuracy, and comes last."""
-    return 2 if part.share_right.value is None else part.share_right.value
+def _measured(part: Slice, estimator: Estimator) -> SliceResult:
+    evidence, options = part.evidence, estimator.options
+    if options.positive not in evidence.labels:
+        options = structs.replace(options, positive=None)
+    measures = all_scores(evidence, options)
+    name = "accuracy" if "accuracy" in measures else "subset_accuracy"
+    measures[name] = replace(estimator, options=options).with_interval(resolve(name), evidence)
+    return SliceResult(
+        column=part.column,
+        value=part.value,
+        rows=evidence.tally.rows,
+        measures=measures,
+        balanced_accuracy=score_of(resolve("balanced_accuracy"), evidence, options),
+        p_value=None,
+    )
 
 
-def _accuracy_id(measures: dict[str, Score]) -> str:
-    return "accuracy" if "accuracy" in measures else "subset_accuracy"
+def _tested(result: SliceResult, gaps: Sequence[SliceGap], tests: int) -> SliceResult:
+    share_right = "accuracy" if "accuracy" in result.measures else "subset_accuracy"
+
+    def weakness(gap: SliceGap) -> Weakness:
+        rates = gap.errors / gap.rows, gap.elsewhere
+        value, elsewhere = rates if gap.family == "fpr" else (1 - rate for rate in rates)
+        return Weakness(
+            measure=f"{gap.family}[{gap.label}]" if gap.label else share_right,
+            label=gap.label,
+            errors=gap.errors,
+            rows=gap.rows,
+            value=value,
+            elsewhere=elsewhere,
+            p_value=gap.p_value * tests,
+        )
+
+    weak = [
+        weakness(gap)
+        for gap in sorted(gaps, key=lambda gap: -gap.excess * (1 if gap.label else STANDS_OUT))
+        if gap.p_value * tests <= SIGNIFICANCE
+        and round(gap.errors - WEAK_ERROR_RATIO * gap.elsewhere * gap.rows, 9) >= 0
+    ]
+    p_value = min([1.0, *(gap.p_value * tests for gap in gaps)])
+    return structs.replace(result, p_value=p_value, weak=bool(weak), weaknesses=tuple(weak))
 
 
-def _errors(part: SliceResult) -> int:
-    return round(part.rows * (1 - (part.share_right.value or 0)))
+def _compared(
+    result: SliceResult, part: Slice, names: Sequence[str], estimator: Estimator
+) -> SliceResult:
+    def score(name: str) -> Score:
+        family, _, label = name.removesuffix("]").partition("[")
+        reference = Reference(registry()[family], label)
+        return estimator.with_interval(reference, part.evidence.with_label(label))
+
+    return structs.replace(result, compared={name: score(name) for name in names})
 
 
-def _is_weak(part: SliceResult, all_rows: int, all_errors: int) -> bool:
-    """Whether its error rate is significantly, and WEAK_ERROR_RATIO times, above the rest's."""
-    if part.p_value is None or part.p_value > SIGNIFICANCE:
-        return False
-    errors = _errors(part)
-    return errors * (all_rows - part.rows) >= WEAK_ERROR_RATIO * (all_errors - errors) * part.rows
+def _worst_first(part: SliceResult) -> tuple[float, float]:
+    """Weak slices by their gap, then the others by accuracy. One whose rows weigh 0 comes last."""
+    gap = part.weaknesses[0].gap if part.weak else 0
+    return -gap, 2 if part.share_right.value is None else part.share_right.value

@@ -9,6 +9,7 @@ import numpy as np
 
 from mlpaudit.counts.evidence import Evidence
 from mlpaudit.counts.labels import sort_labels
+from mlpaudit.counts.scores.columns import usual_positive
 from mlpaudit.documents import Record
 from mlpaudit.errors import InputError
 from mlpaudit.measures.averaging import Evaluation, evaluate
@@ -123,6 +124,16 @@ def require_class(reference: Reference, options: Options) -> str:
             f"--positive LABEL, or use an average such as {name}_macro."
         )
     return label
+
+
+def positive_class(evidence: Evidence, options: Options) -> str | None:
+    """--positive, or else the class of a single column of scores, or the usual one such as 1."""
+    scores = evidence.probabilities
+    if options.positive is not None:
+        return options.positive
+    if scores is not None and scores.positive is not None:
+        return scores.labels[scores.positive]
+    return usual_positive(set(evidence.labels)) if len(evidence.labels) <= 2 else None
 
 
 def class_index(reference: Reference, labels: tuple[str, ...], options: Options) -> int:

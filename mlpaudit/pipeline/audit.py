@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, Literal
 
 import msgspec
@@ -17,7 +18,7 @@ from mlpaudit.findings.finding import Finding, Severity, worst_first
 from mlpaudit.findings.rules import RULES
 from mlpaudit.findings.scores import score_findings
 from mlpaudit.findings.slices import SliceResult, measure_slices, weak_slices
-from mlpaudit.measures.evaluate import Score, all_scores, class_index, score_of
+from mlpaudit.measures.evaluate import Score, all_scores, class_index
 from mlpaudit.measures.names import resolve
 from mlpaudit.measures.options import Convention, Options
 from mlpaudit.pipeline.classes import ClassResult, measure_classes
@@ -28,7 +29,7 @@ from mlpaudit.pipeline.verdict import verdict
 from mlpaudit.pipeline.waterfall import Step, waterfall
 from mlpaudit.statistics.baselines import Baselines, baselines
 from mlpaudit.statistics.curves import Curves, curves
-from mlpaudit.statistics.intervals import Intervals, intervals
+from mlpaudit.statistics.estimates import Estimator
 from mlpaudit.words import quoted
 
 
@@ -77,16 +78,20 @@ def run_audit(
     settings = msgspec.structs.replace(settings, options=options)
     subject = Subject([evidence], options, _folds(reading))
     claims = tuple(judge(claim, subject) for claim in settings.claims)
-    gates = tuple(apply_gate(gate, [evidence], options) for gate in settings.gates)
-    ends = _intervals(evidence, settings, no_intervals)
+    estimator = Estimator(options, settings.confidence, settings.seed, no_intervals)
+    ends = estimator.intervals(evidence, options)
+    estimator = replace(estimator, known=(evidence, ends))
+    gates = tuple(apply_gate(x, [evidence], estimator, reading.slices) for x in settings.gates)
     measures = {
         name: _with_interval(score, ends.overall.get(name))
         for name, score in all_scores(evidence, options).items()
     }
-    balanced = _balanced_accuracy(evidence, settings, measures, no_intervals)
+    balanced = _balanced_accuracy(evidence, estimator, measures)
     baseline = baselines(evidence.confusion, options) if evidence.confusion else None
     facts = Facts(reading, options, measures, balanced, baseline, claims)
-    slices = measure_slices(reading.slices, options, settings.confidence)
+    slices = measure_slices(
+        evidence, reading.slices, estimator, facts.labels(facts.outside_classes)
+    )
     findings = _findings(facts, slices, settings)
     return Audit(
         outcome=outcome_of(claims, gates, findings, settings.fail_on),
@@ -169,26 +174,16 @@ def _folds(reading: Reading) -> dict[str, list[Evidence]]:
     return folds
 
 
-def _intervals(
-    evidence: Evidence, settings: AuditSettings, withheld: str, only: set[str] | None = None
-) -> Intervals:
-    if withheld:
-        return Intervals({}, {}, withheld)
-    return intervals(evidence, settings.options, settings.confidence, settings.seed, only=only)
-
-
 def _with_interval(score: Score, interval: tuple[float, float] | None) -> Score:
     return msgspec.structs.replace(score, interval=interval)
 
 
 def _balanced_accuracy(
-    evidence: Evidence, settings: AuditSettings, measures: Mapping[str, Score], withheld: str
+    evidence: Evidence, estimator: Estimator, measures: Mapping[str, Score]
 ) -> Score:
     counts = evidence.tally.class_counts()
-    if (counts.averaged(settings.options.classes) == counts.averaged("truth")).all():
+    if (counts.averaged(estimator.options.classes) == counts.averaged("truth")).all():
         return measures["recall_macro"]
-    options = settings.options.under(Convention("strict", "truth"))
-    over_truth = msgspec.structs.replace(settings, options=options)
-    ends = _intervals(evidence, over_truth, withheld, {"recall_macro"})
-    score = score_of(resolve("recall_macro"), evidence, options)
-    return _with_interval(score, ends.overall.get("recall_macro"))
+    options = estimator.options.under(Convention("strict", "truth"))
+    over_truth = replace(estimator, options=options, known=None)
+    return over_truth.with_interval(resolve("recall_macro"), evidence)

@@ -1,7 +1,7 @@
 """Exact tests on counts, and Holm's correction. SciPy has them too, but takes long to import."""
 
 from collections.abc import Callable, Sequence
-from math import erfc, sqrt
+from math import ceil, erfc, sqrt
 
 import numpy as np
 
@@ -46,6 +46,25 @@ def hypergeometric_tail(marked_in_part: int, part: int, marked: int, rows: int) 
         part * share * (1 - share) * (rows - part) / (rows - 1),
         lambda k: (marked - k) * (part - k) / ((k + 1) * (plain - part + k + 1)),
     )
+
+
+def stratified_tail(marked_in_part: Array, part: Array, marked: Array, rows: Array) -> float:
+    """Fisher's one-sided test over several strata, each given as in `hypergeometric_tail`.
+
+    The statistic is the sum of the marked rows in the part. With one stratum that varies, the test
+    is exact. With more, the sum is taken to be the binomial with the same mean and variance, which
+    has its skew where a normal does not: a hypergeometric count is a sum of independent tries.
+    """
+    varies = (part > 0) & (part < rows) & (marked > 0) & (marked < rows)
+    table = np.array([marked_in_part, part, marked, rows], dtype=float)[:, varies]
+    if varies.sum() <= 1:
+        return hypergeometric_tail(*map(int, table[:, 0])) if varies.any() else 1.0
+    hits, part, marked, rows = table
+    means, certain = part * marked / rows, np.maximum(part + marked - rows, 0).sum()
+    variance = (means * (1 - marked / rows) * (rows - part) / (rows - 1)).sum()
+    mean, observed = means.sum() - certain, int(hits.sum() - certain)
+    tries = max(ceil(mean**2 / max(mean - variance, mean * 1e-9) - 1e-9), observed)
+    return binomial_tail(observed, tries, float(mean / tries))
 
 
 def mcnemar(only_a: int, only_b: int) -> float:

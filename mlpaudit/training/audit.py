@@ -27,6 +27,7 @@ from mlpaudit.pipeline.audit import Audit, outcome_of, run_audit
 from mlpaudit.pipeline.settings import AuditSettings
 from mlpaudit.pipeline.undefined import printed_elsewhere
 from mlpaudit.statistics.curves import curves
+from mlpaudit.statistics.estimates import Estimator
 from mlpaudit.training import findings as rules
 from mlpaudit.training.document import Epoch, TrainingAudit
 from mlpaudit.training.summary import summarise, summarise_each
@@ -57,7 +58,7 @@ def rehearse(examples: Examples, settings: AuditSettings) -> None:
         if not subject.is_bare_family(claim.reference):
             score_of(claim.reference, evidence, settings.options)
     for gate in settings.gates:
-        apply_gate(gate, [evidence], settings.options)
+        apply_gate(gate, [evidence], Estimator(settings.options, withheld=NO_INTERVALS))
 
 
 def audit_runs(
@@ -84,7 +85,8 @@ def audit_runs(
 
     options = settings.options
     claims = tuple(judge(claim, Subject(evidence, options, {})) for claim in settings.claims)
-    gates = tuple(apply_gate(gate, evidence, options) for gate in settings.gates)
+    estimator = Estimator(options, settings.confidence, runs[0].seed)
+    gates = tuple(apply_gate(gate, evidence, estimator) for gate in settings.gates)
     means = {name: _mean([audit.measures[name] for audit in audits]) for name in audits[0].measures}
     balanced = _mean([audit.balanced_accuracy for audit in audits])
     baseline = pooled.baseline and replace(pooled.baseline, p_value=None)

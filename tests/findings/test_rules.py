@@ -98,15 +98,15 @@ def sliced(**sites):
 def test_slices_come_worst_first_and_noise_in_a_small_one_is_not_flagged():
     result = sliced(large=(1000, 100), tiny=(3, 1), weak=(200, 50))
     assert [(s.value, s.rows, s.weak) for s in result.slices] == [
-        ("tiny", 3, False),
         ("weak", 200, True),
+        ("tiny", 3, False),
         ("large", 1000, False),
     ]
     (finding,) = (f for f in result.findings if f.code == "weak-slice")
-    assert "is right on 75.0% of 200 rows, against 89.9% elsewhere" in finding.message
+    assert "50 of 200 rows wrong: accuracy is 75.0%, against 89.9% elsewhere" in finding.message
 
 
-@pytest.mark.parametrize(("errors", "weak"), [(2500, True), (2499, False)])
+@pytest.mark.parametrize(("errors", "weak"), [(2500, True), (2498, False)])  # half in each class
 def test_a_significant_slice_must_also_have_a_quarter_more_errors(errors, weak):
     worst = sliced(a=(20_000, 2000), b=(20_000, errors)).slices[0]
     assert worst.p_value < 0.001

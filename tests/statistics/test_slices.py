@@ -6,37 +6,62 @@ import pytest
 from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.evidence import Evidence
 from mlpaudit.counts.multilabel import LabelSets
-from mlpaudit.statistics.slices import slice_p_values
+from mlpaudit.statistics.slices import slice_gaps
+
+pytestmark = pytest.mark.filterwarnings("error")
 
 
-def part(errors, rows):
-    return Evidence(Confusion.from_matrix([[rows - errors, errors], [0, 0]]))
+def gaps_of(*matrices, positive="1"):
+    parts = [Confusion.from_matrix(matrix) for matrix in matrices]
+    gaps, tests = slice_gaps(Evidence(sum(parts)), list(map(Evidence, parts)), positive)
+    return [{(gap.family, gap.label): gap for gap in own} for own in gaps], tests
 
 
-def test_fishers_test_times_the_number_of_slices():
-    worst, *others = slice_p_values([part(4, 4), part(0, 8), part(0, 8)])
-    assert worst == pytest.approx(3 / comb(20, 4))
-    assert others == [1, 1]
+def test_a_class_s_misses_get_fishers_test():
+    (worst, other), tests = gaps_of([[9, 0], [4, 0]], [[5, 0], [0, 16]])
+    assert worst["recall", "1"][2:] == (4, 4, 0, pytest.approx(1 / comb(20, 4)))
+    assert other == {}
+    assert tests == 4  # accuracy and recall in each slice: there is no false alarm to test
 
 
 def test_a_single_slice_has_nothing_to_be_worse_than():
-    assert slice_p_values([part(3, 4)]) == [1]
+    assert gaps_of([[3, 4], [1, 2]]) == ([{}], 0)
 
 
-def test_noise_in_small_slices_is_seldom_flagged():
-    generator = np.random.default_rng(0)
-    sizes = [400, *[5] * 10, *[30] * 10]
-    columns = (map(part, generator.binomial(sizes, 0.2), sizes) for _ in range(100))
-    assert sum(min(slice_p_values(list(column))) <= 0.05 for column in columns) <= 5
+def test_a_slice_full_of_a_hard_class_has_no_gap():
+    """Each class has the same rates in both, yet accuracy is 54% in one and 86% in the other."""
+    gaps, _ = gaps_of([[90, 10], [450, 450]], [[810, 90], [50, 50]])
+    assert all(gap.p_value > 0.5 and gap.excess < 1e-12 for own in gaps for gap in own.values())
 
 
-def test_multilabel_rows_are_errors_unless_all_right():
-    bad, good = (
-        Evidence(LabelSets.from_rows([["a", "b"]] * 3, [p] * 3)) for p in (["a"], ["a", "b"])
+def test_false_alarms_are_compared_within_each_true_class():
+    """Only class 1 is taken for 2, half of the time, and the first slice has more of class 1."""
+    first, second = (
+        [[100, 0, 0], [0, 400, 400], [0, 0, 50]],
+        [[800, 0, 0], [0, 50, 50], [0, 0, 50]],
     )
-    assert slice_p_values([bad, good]) == pytest.approx([2 / comb(6, 3), 1])
+    assert gaps_of(first, second)[0] == [{}, {}]
+    first[1] = [0, 200, 600]
+    gap = gaps_of(first, second)[0][0]["fpr", "2"]
+    assert (gap.errors, gap.rows, gap.elsewhere) == (600, 900, pytest.approx(400 / 900))
 
 
-def test_weighted_rows_are_not_tested():
-    weighted = Evidence(Confusion.from_labels([0, 1], [0, 0], weights=[1, 2]))
-    assert slice_p_values([weighted, weighted]) == [None, None]
+def test_false_alarms_are_not_held_against_rows_that_never_find_the_class():
+    finds, blind = [[760, 40], [40, 160]], [[960, 0], [40, 0]]
+    assert [set(own) for own in gaps_of(finds, blind)[0]] == [
+        set(),
+        {("recall", "1"), ("accuracy", None)},
+    ]
+    as_good = [[960, 0], [8, 32]]
+    assert ("fpr", "1") in gaps_of(finds, as_good)[0][0]
+
+
+def test_multilabel_rows_are_tested_as_a_whole_and_on_each_label():
+    true, pred = [["a", "b"]] * 6, [["a"]] * 3 + [["a", "b"]] * 3
+    whole, bad, good = (
+        Evidence(LabelSets.from_rows(true[rows], pred[rows])) for rows in np.s_[:, :3, 3:]
+    )
+    (found, none), tests = slice_gaps(whole, [bad, good], None)
+    assert [gap[:2] for gap in found] == [("accuracy", None), ("recall", "b")]
+    assert [gap.p_value for gap in found] == pytest.approx([1 / comb(6, 3)] * 2)
+    assert (none, tests) == ([], 4)

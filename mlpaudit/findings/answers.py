@@ -1,0 +1,58 @@
+"""The finding on answers that are no class, such as a language model's refusals and chatter."""
+
+import shlex
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from msgspec import structs
+
+from mlpaudit.findings.facts import Facts
+from mlpaudit.findings.finding import Finding
+from mlpaudit.measures.evaluate import score_of
+from mlpaudit.measures.names import resolve
+from mlpaudit.words import amount, counted, decimal, listed, percent
+
+LONGEST_LABELS_OPTION = 60
+"""Where the classes take more characters than this, the advice is --classes truth."""
+
+
+def answers_outside_classes(facts: Facts) -> Iterator[Finding]:
+    which, counts = facts.outside_classes, facts.counts
+    if not which.any():
+        return
+    labels = facts.reading.evidence.labels
+    commonest = sorted(np.flatnonzero(which).tolist(), key=lambda i: -counts.predicted[i])
+    answers, total = counts.predicted[which].sum(), counts.predicted.sum() + counts.unanswered
+    headline = (
+        f"{amount(answers)} of {counted(total, 'answer')} ({percent(answers / total)}) "
+        f"{'is' if answers == 1 else 'are'} not one of the classes."
+    )
+    message = (
+        f"{headline} Answers such as "
+        f"{listed([labels[i] for i in commonest[:2]], word='or')} count as wrong"
+    )
+    settled = not (facts.averaged & which).any()
+    if not settled:
+        classes = facts.labels(counts.support > 0)
+        over_truth = structs.replace(facts.options, classes="truth")
+        fscore = score_of(resolve("fscore_macro"), facts.reading.evidence, over_truth).value
+        message += (
+            ", and also as classes of their own, which drags macro averages down. "
+            f"{_option_for(classes, facts)} settles it: macro F is then {decimal(fscore, 3)}"
+        )
+    yield Finding(
+        code="answers-outside-classes",
+        severity="note" if settled else "warning",
+        classes=tuple(labels[i] for i in commonest),
+        message=f"{message}.",
+        advice="Report this share beside the scores. If some of them mean a class, map them to it.",
+        headline=headline,
+    )
+
+
+def _option_for(classes: Sequence[str], facts: Facts) -> str:
+    names = ",".join(classes)
+    is_plain = shlex.quote(names) == names and names.count(",") == len(classes) - 1
+    if is_plain and len(names) <= LONGEST_LABELS_OPTION and facts.counts.declared is None:
+        return f"--labels {names}"
+    return "--classes truth"

@@ -1,0 +1,57 @@
+"""A measure with its interval, for any name and any set of rows: a slice, say, or a threshold's."""
+
+from dataclasses import dataclass, field
+
+from msgspec import structs
+
+from mlpaudit.counts.evidence import Evidence
+from mlpaudit.measures.evaluate import Score, all_scores, class_index, score_of
+from mlpaudit.measures.names import Reference
+from mlpaudit.measures.options import Options
+from mlpaudit.statistics.intervals import Intervals, intervals
+
+
+@dataclass(frozen=True)
+class Estimator:
+    """The settings under which measures and their intervals are worked out."""
+
+    options: Options = field(default_factory=Options)
+    confidence: float = 0.95
+    seed: int = 0
+    withheld: str = ""
+    """If set, the reason why there are no intervals."""
+    known: tuple[Evidence, Intervals] | None = None
+    """Intervals that are already worked out, and the rows that they are for."""
+
+    def value(self, reference: Reference, evidence: Evidence) -> Score:
+        return score_of(reference, evidence, self.options)
+
+    def with_interval(self, reference: Reference, evidence: Evidence) -> Score:
+        score, measure = self.value(reference, evidence), reference.measure
+        options = reference.options(self.options)
+        if self.known and self.known[0] is evidence and options == self.options:
+            found = self.known[1]
+        else:
+            found = self.intervals(evidence, options, {measure.id})
+        if measure.scope != "class":
+            return structs.replace(score, interval=found.overall.get(measure.id))
+        if score.cause or measure.id not in found.per_class:
+            return score
+        index = class_index(reference, evidence.labels, options)
+        low, high = found.per_class[measure.id]
+        return structs.replace(score, interval=(float(low[index]), float(high[index])))
+
+    def every_measure(self, evidence: Evidence) -> dict[str, Score]:
+        """Every measure that applies, by id, with its interval."""
+        found = self.intervals(evidence, self.options).overall
+        return {
+            name: structs.replace(score, interval=found.get(name))
+            for name, score in all_scores(evidence, self.options).items()
+        }
+
+    def intervals(
+        self, evidence: Evidence, options: Options, only: set[str] | None = None
+    ) -> Intervals:
+        if self.withheld:
+            return Intervals({}, {}, self.withheld)
+        return intervals(evidence, options, self.confidence, self.seed, only=only)
