@@ -9,11 +9,11 @@ from mlpaudit.errors import InputError
 from mlpaudit.keywords import RENAMED, note_users_text
 from mlpaudit.tasks.task import Caller, Given
 
-COLUMNS = ("scores", "weights", "by", "id")
+COLUMNS = ("scores", "weights", "by", "id", "group", "fold")
 """The keywords that name columns of a frame or file, and otherwise are columns themselves."""
 
 _OPTION_OF = {keyword: option for option, keyword in RENAMED.items()}
-_REPEATABLE = ("require", "by", "drop")
+_REPEATABLE = ("require", "by", "fold", "drop")
 
 
 def as_options(keywords: Mapping[str, object]) -> dict[str, Any]:
@@ -80,7 +80,9 @@ def _option(name: str, value: Any) -> object:
             return "|" if value is True else value or None
         case "scores" if isinstance(value, list | tuple):
             return ",".join(map(str, value))
-        case "file" | "matrix" | "train" | "truth_file" if not isinstance(value, str):
+        case "file" | "matrix" | "train" | "truth_file" | "trained_on" if not isinstance(
+            value, str
+        ):
             raise InputError(
                 f"{name} takes a file's path, not a {type(value).__name__}. "
                 + _INSTEAD_OF_A_PATH.get(name, "Save it as CSV or Parquet, and name that.")

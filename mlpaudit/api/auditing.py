@@ -98,6 +98,9 @@ def audit(
     scores: object = None,
     weights: object = None,
     by: object = None,
+    group: object = None,
+    fold: object = None,
+    trained_on: str | PathLike[str] | None = None,
     multilabel: str | bool = False,
     logits: bool = False,
     threshold: float | None = None,
@@ -137,8 +140,8 @@ def audit(
         audit(model, X, y)      # a fitted estimator, its test features and their true classes
         audit("rows.csv")       # a path, a glob, a data frame or a Confusion
 
-    With a frame or a file, `scores`, `weights`, `by` and `id` name its columns. Otherwise they are
-    columns themselves. With an estimator, the last three may also name columns of X.
+    With a frame or a file, `scores`, `weights`, `by`, `id`, `group` and `fold` name its columns.
+    Otherwise they are columns themselves. With an estimator, they may also name columns of X.
     """
     keywords = dict(locals())  # first, while the arguments are the only local variables
     for name in ("y_true", "y_pred", "y", "X"):
@@ -156,7 +159,9 @@ def audit(
         columns = {name: keywords.pop(name) for name in COLUMNS}
         read = partial(_read_columns, y_true, y_pred, **columns)
     else:
-        refuse_values_for_names(weights=weights, by=by, scores=scores, id=id)
+        refuse_values_for_names(
+            weights=weights, by=by, scores=scores, id=id, group=group, fold=fold
+        )
         keywords["files"] = expanded(paths_in(y_true))
         read = None if keywords["files"] or y_true is None else partial(_read_table, y_true)
     given = as_options(keywords)
@@ -191,13 +196,15 @@ def _read_estimator(
     if features is None or y_true is None:
         raise InputError("an estimator needs test rows and their classes: audit(model, X, y).")
     names = column_names(features) or []
-    for keyword in ("weights", "by", "id"):
+    for keyword in ("weights", "by", "id", "group", "fold"):
         asked = columns[keyword]
         if isinstance(asked, str) and asked not in names:
             raise InputError(f"X has no column {quoted(asked)}. Name one, or give the values.")
         if _are_names(asked) and asked and set(several(asked)) <= set(names):
             found = {name: features[name] for name in several(asked)}
-            columns[keyword] = found if keyword == "by" else next(iter(found.values()))
+            columns[keyword] = (
+                found if keyword in ("by", "group", "fold") else next(iter(found.values()))
+            )
     y_pred = estimator.predict(features)
     classes = classes_of(estimator)
     if classes and read_options.multilabel is None and prod(np.shape(y_pred)[1:]) > 1:

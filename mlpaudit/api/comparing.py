@@ -71,6 +71,9 @@ def compare(
     id: object = None,
     scores: object = None,
     weights: object = None,
+    group: object = None,
+    fold: object = None,
+    trained_on: str | PathLike[str] | None = None,
     logits: bool = False,
     threshold: float | None = None,
     labels: Iterable[object] = (),
@@ -94,24 +97,27 @@ def compare(
         compare({"old": old, "new": new}, y_true=y_true)    # columns of predictions
 
     The first model is the reference. A mapping names the models, whatever their form. Beside
-    `y_true`, `weights` and `id` are columns, and `scores` maps each model's name to its scores.
+    `y_true`, `weights`, `id`, `group` and `fold` are columns, and `scores` maps each model's name
+    to its scores.
     """
     keywords = dict(locals())  # first, while the arguments are the only local variables
     del keywords["models"], keywords["y_true"]
     names, sources = _named(models, are_columns=y_true is not None)
     note_users_text(names)
     if y_true is None:
-        refuse_values_for_names(scores=scores, weights=weights, id=id)
+        refuse_values_for_names(scores=scores, weights=weights, id=id, group=group, fold=fold)
     else:
         refuse_names_for_values(true, pred)
         for name in COLUMNS:
             keywords.pop(name, None)
         # Every model reads these, and an iterator can be read only once.
-        y_true, weights, id = (
-            list(x) if isinstance(x, Iterator) else x for x in (y_true, weights, id)
+        y_true, weights, id, group, fold = (
+            list(x) if isinstance(x, Iterator) else x for x in (y_true, weights, id, group, fold)
         )
         sources = [
-            Columns(y_true, y_pred, scores=own_scores, weights=weights, id=id)
+            Columns(
+                y_true, y_pred, scores=own_scores, weights=weights, id=id, group=group, fold=fold
+            )
             for y_pred, own_scores in zip(sources, _each_models(scores, names), strict=True)
         ]
     given = as_options(keywords)

@@ -38,6 +38,7 @@ from mlpaudit.statistics import paired_scores
 from mlpaudit.statistics.intervals import WEIGHTED
 from mlpaudit.statistics.paired import Joint, is_drawn, paired_intervals
 from mlpaudit.statistics.proportions import normal_quantile
+from mlpaudit.statistics.replicates import BLOCKS
 from mlpaudit.statistics.significance import holm, mcnemar
 from mlpaudit.words import quoted
 
@@ -248,7 +249,7 @@ def _method(pairings: Sequence[_Pairing], settings: AuditSettings) -> str:
         text += f" P-values have Holm's correction for {len(pairings)} pairs."
     if pairings[0].own[0].probabilities is not None:
         text += (
-            f" Measures of scores use the spread between {paired_scores.GROUPS} random groups of "
+            f" Measures of scores use the spread between {BLOCKS} random blocks of "
             "rows, and have no interval where a class is too small for that."
         )
     return text

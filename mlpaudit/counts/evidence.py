@@ -7,6 +7,7 @@ import numpy as np
 
 from mlpaudit.counts.class_counts import ClassCounts
 from mlpaudit.counts.confusion import Confusion
+from mlpaudit.counts.groups import Grouping
 from mlpaudit.counts.matrix_cells import MatrixCells
 from mlpaudit.counts.multilabel import LabelSets
 from mlpaudit.counts.scores.probabilities import Probabilities
@@ -21,6 +22,8 @@ class Evidence:
 
     tally: Confusion | LabelSets
     probabilities: Probabilities | None = None
+    groups: Grouping | None = None
+    """None where the rows are taken to be independent."""
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -75,6 +78,40 @@ class RepeatedIds:
 
 
 @dataclass(frozen=True)
+class Folds:
+    """The rows of each split that the --fold columns name."""
+
+    columns: tuple[str, ...]
+    parts: tuple[Evidence, ...]
+    repeats: float
+    """How many of the splits test a row, on average."""
+
+
+@dataclass(frozen=True)
+class Dependence:
+    """An unused column which shows that the rows are not independent."""
+
+    column: str
+    values: int
+    rows: int
+    """The rows that were looked at, which hold that many values of the column."""
+    fold_columns: tuple[str, ...] = ()
+    """The columns that --fold should name, if that is the remedy."""
+    design_effect: float = 1.0
+    p_value: float | None = None
+    """Of the test that errors cluster by the column. None where it holds ids that recur."""
+
+
+@dataclass(frozen=True)
+class Overlap:
+    """The rows whose id or group, in this column, is among the training rows too."""
+
+    column: str
+    rows: int
+    right: int
+
+
+@dataclass(frozen=True)
 class Reading:
     """The evidence in one input, with where it came from."""
 
@@ -82,3 +119,6 @@ class Reading:
     source: Source
     slices: tuple[Slice, ...] = ()
     repeated_ids: RepeatedIds | None = None
+    folds: Folds | None = None
+    dependence: Dependence | None = None
+    overlaps: tuple[Overlap, ...] = ()

@@ -92,10 +92,11 @@ class Frame:
                 return nw.from_native(table.to_native().unify_dictionaries())
             return table
 
-    def fetch(self, names: Sequence[str]) -> dict[str, Any]:
-        """Every row of some columns, by name."""
+    def fetch(self, names: Sequence[str], most: int | None = None) -> dict[str, Any]:
+        """Every row of some columns, or the first `most`, by name."""
         aliases = {f"column{place}": name for place, name in enumerate(dict.fromkeys(names))}
-        return {aliases[alias]: values for alias, values in fetched(self.select(aliases)).items()}
+        table = self.select(aliases) if most is None else self.select(aliases).head(most)
+        return {aliases[alias]: values for alias, values in fetched(table).items()}
 
     def groups(self, keys: Sequence[str], weight: str | None = None) -> Groups:
         """Count the rows, and sum their weights, for each combination of the `keys` columns."""

@@ -87,7 +87,9 @@ def run_audit(
         for name, score in all_scores(evidence, options).items()
     }
     balanced = _balanced_accuracy(evidence, estimator, measures)
-    baseline = baselines(evidence.confusion, options) if evidence.confusion else None
+    baseline = (
+        baselines(evidence.confusion, options, evidence.groups) if evidence.confusion else None
+    )
     facts = Facts(reading, options, measures, balanced, baseline, claims)
     slices = measure_slices(
         evidence, reading.slices, estimator, facts.labels(facts.outside_classes)

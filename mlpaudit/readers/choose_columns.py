@@ -11,10 +11,11 @@ from mlpaudit.counts import column_names
 from mlpaudit.counts.column_names import Role, column_named, matching, name_key, usual_column
 from mlpaudit.errors import InputError
 from mlpaudit.readers.options import ReadOptions
-from mlpaudit.readers.rows import BY, ID, INDEX, LIKELY_ID, PRED, TRUE, WEIGHT
+from mlpaudit.readers.rows import BY, FOLD, GROUP, ID, INDEX, LIKELY_ID, PRED, TRUE, WEIGHT
+from mlpaudit.readers.suspects import FIRST_ROWS, is_id, kind_of, names_a_split
 from mlpaudit.words import listed, quoted
 
-_ID_ENDING = re.compile(r"(?:[ _.-](?i:id)|[a-z]I[Dd])$")
+_MOST_SUSPECTS = 8
 _WEIGHTS = {"count", "counts", "n", "freq", "frequency", "weight", "weights", "sampleweight"}
 _INDEX = re.compile(r"column1|index|unnamed0|indexlevel0|row|rownames")
 _SCORE_NAME = re.compile(r"(?i)^\W?(?:p|pr|pred)[\W_]|prob|score|conf|logit")
@@ -61,7 +62,9 @@ def wanted_names(options: ReadOptions) -> list[str]:
         options.pred,
         options.id,
         options.weight,
+        options.group,
         *options.by,
+        *options.fold,
         *scores,
     ]
     return [name for name in names if name and "*" not in name]
@@ -75,7 +78,9 @@ def names_columns(scores: str | None) -> bool:
 def extra_columns(options: ReadOptions) -> dict[str, str]:
     """The columns that may stand in either the predictions' file or the truth's, by role."""
     weight = {WEIGHT: options.weight} if options.weight else {}
-    return weight | {BY + name: name for name in options.by}
+    group = {GROUP + options.group: options.group} if options.group else {}
+    folds = {FOLD + name: name for name in options.fold}
+    return weight | group | folds | {BY + name: name for name in options.by}
 
 
 def choose_truth(table: Table, options: ReadOptions) -> Choice:
@@ -98,9 +103,10 @@ def choose_truth(table: Table, options: ReadOptions) -> Choice:
 def choose_predictions(table: Table, options: ReadOptions, elsewhere: Collection[str]) -> Choice:
     """The columns of a file of predictions. `elsewhere` are the roles that the truth file fills."""
     named = extra_columns(options) | {TRUE: options.true, PRED: options.pred}
-    choice = _named(
-        table, {r: x for r, x in named.items() if r not in elsewhere} | {ID: options.id}
-    )
+    # Folds tell apart the rows of one id, so they are read from every file that has them.
+    folds = {FOLD + name for name in options.fold if matching(name, table.columns)}
+    own = {role: name for role, name in named.items() if role not in elsewhere or role in folds}
+    choice = _named(table, own | {ID: options.id})
     if options.scores is not None and names_columns(options.scores):
         _choose_scores(table, options.scores, choice)
     if TRUE not in elsewhere and TRUE not in choice.columns:
@@ -127,6 +133,27 @@ def add_likely_id(table: Table, choice: Choice) -> None:
         choice.columns[INDEX] = 0
 
 
+def suspect_columns(table: Table, choice: Choice, rows: int = 0) -> dict[str, int]:
+    """The places of unused columns that are named like an id, a group or a fold, by name.
+
+    A --by column is among them only as a fold. Plain ids alone, which seldom recur, are not worth a
+    second look at many `rows`, and --group leaves nothing to suspect but ids under --fold.
+    """
+    used = {place: role for role, place in choice.columns.items() if role not in (LIKELY_ID, INDEX)}
+    kinds = {
+        place: kind
+        for place, name in enumerate(table.columns)
+        if (kind := kind_of(name))
+        and place not in choice.scores
+        and (place not in used or (used[place].startswith(BY) and kind in ("fold", "repeat")))
+        and not table.holds_lists(place)
+    }
+    has_group, has_fold = (any(x.startswith(y) for x in choice.columns) for y in (GROUP, FOLD))
+    if (has_group and not has_fold) or (rows > FIRST_ROWS and set(kinds.values()) == {"id"}):
+        return {}
+    return {table.columns[place]: place for place in list(kinds)[:_MOST_SUSPECTS]}
+
+
 def unused_column_hints(
     table: Table, choice: Choice, options: ReadOptions, labels: Sequence[str]
 ) -> Iterator[str]:
@@ -136,7 +163,9 @@ def unused_column_hints(
         yield f"Add --scores {scores} to measure ranking and calibration too."
     if not options.weight and (weight := _likely_weight(table, choice)):
         yield f"Each row counts once. To weight the rows, add --weight {quoted(weight)}."
-    for column in [] if options.id else _likely_ids(table, choice)[:1]:
+    # Where folds explain the repeats, --id alone would be refused.
+    in_folds = options.fold or any(map(names_a_split, table.columns))
+    for column in [] if options.id or in_folds else _likely_ids(table, choice)[:1]:
         ids = Counter(filter(None, (row[column].strip() for row in table.sample)))
         if ids.total() > len(ids) > ids.total() / 2:
             name = quoted(table.columns[column])
@@ -145,7 +174,7 @@ def unused_column_hints(
 
 def _likely_ids(table: Table, choice: Choice) -> list[int]:
     """Columns that are named like an id, the plainest name first."""
-    found = [i for i, name in enumerate(table.columns) if _is_id(name) and i not in choice.taken]
+    found = [i for i, name in enumerate(table.columns) if is_id(name) and i not in choice.taken]
     return sorted(found, key=lambda i: (len(table.columns[i]), table.columns[i]))
 
 
@@ -230,17 +259,13 @@ def _unused_columns(table: Table, choice: Choice) -> list[int]:
     return [
         column
         for column, name in enumerate(table.columns)
-        if column not in used and not _is_id(name) and not _is_index(table, column)
+        if column not in used and not is_id(name) and not _is_index(table, column)
     ]
 
 
 def _is_index(table: Table, column: int) -> bool:
     name = table.columns[column]
     return bool(_INDEX.fullmatch(name_key(name))) or name == f"column{column + 1}"
-
-
-def _is_id(name: str) -> bool:
-    return name_key(name) in column_names.IDS or bool(_ID_ENDING.search(name))
 
 
 def _choose_scores(table: Table, scores: str, choice: Choice) -> None:

@@ -1,8 +1,8 @@
 """`count_rows` checks, counts and slices the rows of every input, whatever its source."""
 
 import hashlib
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, fields
+from collections.abc import Iterator
+from dataclasses import fields
 from typing import cast
 
 import numpy as np
@@ -10,29 +10,32 @@ from msgspec import structs
 
 from mlpaudit.counts.arrays import Coded, count_pairs
 from mlpaudit.counts.cells import MissingLabelError, kept_rows, resolve
-from mlpaudit.counts.class_counts import Array
+from mlpaudit.counts.class_counts import Array, Mask
 from mlpaudit.counts.confusion import Confusion
-from mlpaudit.counts.evidence import Evidence, Reading, Slice
+from mlpaudit.counts.evidence import Dependence, Evidence, Reading, Slice
 from mlpaudit.counts.labels import Labelling, sort_labels
 from mlpaudit.counts.multilabel import LabelSets
 from mlpaudit.counts.scores.from_columns import from_scores
 from mlpaudit.errors import InputError
+from mlpaudit.readers.groups_and_folds import CountedRows
 from mlpaudit.readers.label_checks import in_the_same_terms, score_headings
 from mlpaudit.readers.label_lists import as_label_sets
 from mlpaudit.readers.options import MOST_SLICES, ReadOptions
-from mlpaudit.readers.rows import BY, COUNT, PRED, SCORES, TRUE, WEIGHT, Rows, SourceRows, recoded
+from mlpaudit.readers.rows import (
+    BY,
+    COUNT,
+    ID,
+    PRED,
+    SCORES,
+    TRUE,
+    WEIGHT,
+    Rows,
+    SourceRows,
+    recoded,
+)
 from mlpaudit.words import quoted
 
 EMPTY_SLICE = "(empty)"
-
-
-@dataclass(frozen=True)
-class _Counts:
-    rows: Rows
-    whole: Evidence
-    of_some: Callable[[Array], Evidence]
-    """The evidence in the rows at some indexes."""
-    notes: list[str]
 
 
 class _AlreadyLabels(Labelling):
@@ -46,18 +49,30 @@ def count_rows(given: SourceRows, options: ReadOptions) -> tuple[Reading, Rows]:
     """The reading, and the rows with their labels spelled as they were counted."""
     name = given.source.name
     try:
-        counts = _count(given.rows, options)
+        counts, notes = _count(given.rows, options, given.source.columns.get(ID, ID))
         _refuse_nothing_to_measure(counts.whole.tally)
-        slices = tuple(_slices(counts))
+        whole, slices, folds = counts.with_groups(), tuple(_slices(counts)), counts.folds()
     except InputError as error:
         if str(error).startswith((name, *given.file_names)):
             raise
         raise InputError(f"{name}: {error}") from error
-    whole = counts.whole
-    notes = [*counts.notes, *given.hints(whole.labels)]
+    notes = [*notes, *counts.notes(), *given.hints(whole.labels)]
     source = given.with_rows(counts.rows, notes=notes, left_out=whole.tally.left_out).source
     source = structs.replace(source, sha256=source.sha256 or sha256_of(whole))
-    return Reading(whole, source, slices, given.repeated_ids), counts.rows
+    dependence = _in_first_rows(given.first_rows, options) or counts.dependence()
+    overlaps = tuple(counts.overlaps())
+    reading = Reading(whole, source, slices, given.repeated_ids, folds, dependence, overlaps)
+    return reading, counts.rows
+
+
+def _in_first_rows(rows: Rows | None, options: ReadOptions) -> Dependence | None:
+    if rows is None or options.weight:
+        return None
+    try:
+        counts, _ = _count(rows.take(~rows.holding(TRUE, {None})), options, ID)
+    except InputError:  # a check on labels, which the first rows fail and the whole has passed
+        return None
+    return counts.dependence() if counts.kept.any() else None
 
 
 def sha256_of(evidence: Evidence) -> str:
@@ -76,13 +91,14 @@ def _as_bytes(value: object) -> bytes:
     return ascii(sorted(value) if isinstance(value, frozenset) else value).encode()
 
 
-def _count(rows: Rows, options: ReadOptions) -> _Counts:
+def _count(rows: Rows, options: ReadOptions, id_column: str) -> tuple[CountedRows, list[str]]:
+    """The counts, and notes on how the labels and scores were read."""
     labelling = options.labelling
     if options.multilabel is not None:
         rows, labelling, notes = as_label_sets(rows, options.multilabel, labelling)
     else:
         rows, notes = in_the_same_terms(rows, labelling, options.positive)
-    _refuse_missing(rows, labelling)
+    kept = _labelled(rows, labelling)
     if SCORES in rows.numbers:
         scored = from_scores(
             rows.text[TRUE],
@@ -96,25 +112,33 @@ def _count(rows: Rows, options: ReadOptions) -> _Counts:
             positive=options.positive,
             place=lambda row: rows.where(np.array([row])),
         )
-        return _Counts(rows, scored.evidence, scored.subset, [*notes, *scored.notes])
+        counts = CountedRows(
+            rows, scored.evidence, scored.subset, scored.kept, labelling, id_column
+        )
+        return counts, [*notes, *scored.notes]
     count = _confusion if options.multilabel is None else _label_sets
     whole = count(rows, labelling)
     if isinstance(whole, Confusion):
         whole.refuse_continuous()
-    return _Counts(rows, Evidence(whole), lambda x: Evidence(count(rows.take(x), labelling)), notes)
+
+    def of_some(members: Array) -> Evidence:
+        return Evidence(count(rows.take(members), labelling))
+
+    return CountedRows(rows, Evidence(whole), of_some, kept, labelling, id_column), notes
 
 
-def _refuse_missing(rows: Rows, labelling: Labelling) -> None:
-    """Apply the rule for missing labels before counting, while a row's place is still known."""
+def _labelled(rows: Rows, labelling: Labelling) -> Mask:
+    """The rows that count. Missing labels are refused here, while a row's place is known."""
     no_truth = rows.holding(TRUE, {None})
     no_answer = rows.holding(PRED, {None}) if PRED in rows.text else np.zeros_like(no_truth)
-    if no_truth.any() or no_answer.any():
-        ignored = rows.holding(TRUE, labelling.ignored)
-        try:
-            kept_rows(no_truth, no_answer, rows.counts, labelling.missing, ignored)
-        except MissingLabelError as error:
-            role = TRUE if error.role == "true" else PRED
-            raise error.at(rows.where(error.at_fault, role)) from None
+    ignored = rows.holding(TRUE, labelling.ignored)
+    if not (no_truth.any() or no_answer.any()):
+        return ~ignored
+    try:
+        return kept_rows(no_truth, no_answer, rows.counts, labelling.missing, ignored)[0]
+    except MissingLabelError as error:
+        role = TRUE if error.role == "true" else PRED
+        raise error.at(rows.where(error.at_fault, role)) from None
 
 
 def _refuse_nothing_to_measure(tally: Confusion | LabelSets) -> None:
@@ -155,7 +179,7 @@ def _pairs(rows: Rows) -> tuple[Coded, Coded, Array, Array | None]:
     return true, pred, counts, None if weights is None else totals
 
 
-def _slices(counts: _Counts) -> Iterator[Slice]:
+def _slices(counts: CountedRows) -> Iterator[Slice]:
     """The evidence for each value of each --by column, in the order of labels."""
     for role, column in counts.rows.text.items():
         if not role.startswith(BY):
@@ -170,5 +194,5 @@ def _slices(counts: _Counts) -> Iterator[Slice]:
         by_code = np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1])
         members = dict(zip(map(str, values), by_code, strict=True))
         for value in sort_labels(members):
-            if (part := counts.of_some(members[value])).tally.rows:
+            if (part := counts.with_groups(members[value])).tally.rows:
                 yield Slice(name, value, part)

@@ -19,10 +19,21 @@ from mlpaudit.readers.files.clean import (
 from mlpaudit.readers.files.context import ReadContext
 from mlpaudit.readers.files.detect import detect_format, open_file
 from mlpaudit.readers.files.headerless import open_array
-from mlpaudit.readers.files.query import IdTexts
+from mlpaudit.readers.files.query import IdTexts, RowQuery
 from mlpaudit.readers.files.table import FileTable, HeaderlessFile
 from mlpaudit.readers.options import ReadOptions
-from mlpaudit.readers.rows import ID_ROLES, PRED, SCORES, TRUE, Rows, SourceRows, stacked
+from mlpaudit.readers.rows import (
+    COUNT,
+    ID_ROLES,
+    PRED,
+    SCORES,
+    TRUE,
+    Rows,
+    SourceRows,
+    as_labels,
+    stacked,
+)
+from mlpaudit.readers.suspects import FIRST_ROWS
 from mlpaudit.words import counted, joined, listed
 
 _MOST_NOTES = 5
@@ -53,7 +64,22 @@ def rows_of_files(
     if isinstance(first.opened, HeaderlessFile):
         return answers
     hints = partial(choosing.unused_column_hints, first.opened, first.choice, options)
-    return replace(answers, hints=hints)
+    return replace(answers, hints=hints, first_rows=_first_rows(files, options, context))
+
+
+def _first_rows(files: list[FileRows], options: ReadOptions, context: ReadContext) -> Rows | None:
+    """Read the first rows again, where a group-by has left out columns that look like groups."""
+    parts, wanted = [], FIRST_ROWS
+    for file in files:
+        table, rows = file.opened, int(file.rows.counts.sum())
+        if wanted <= 0 or isinstance(table, HeaderlessFile) or COUNT not in file.rows.numbers:
+            break
+        if choosing.suspect_columns(table, file.choice, rows):
+            query = RowQuery(table, file.choice, context, options.multilabel is not None)
+            first = query.all_rows(wanted)
+            parts.append(as_labels(first, options, decimal_comma=table.decimal_comma))
+        wanted -= rows
+    return stacked(parts) if parts else None
 
 
 def rows_of_truth_file(options: ReadOptions, context: ReadContext) -> SourceRows | None:
@@ -131,7 +157,7 @@ def _read_predictions(
         choice = choosing.choose_predictions(opened, options, in_truth_file)
         if paired:
             choosing.add_likely_id(opened, choice)
-        in_order = bool(paired or options.id or options.scores)
+        in_order = bool(paired or options.id or options.scores or options.fold)
         return read_table_rows(opened, choice, options, context, in_order=in_order)
     extras = choosing.extra_columns(options)
     if lacking := [column for role, column in extras.items() if role not in in_truth_file]:

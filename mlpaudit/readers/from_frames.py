@@ -16,6 +16,7 @@ from mlpaudit.readers.choose_columns import (
     add_likely_id,
     choose_predictions,
     names_columns,
+    suspect_columns,
     unused_column_hints,
 )
 from mlpaudit.readers.from_memory import rows_in_memory
@@ -28,6 +29,7 @@ from mlpaudit.readers.rows import (
     LIKELY_ID,
     MARK,
     SCORES,
+    SUSPECT,
     TRUE,
     WEIGHT,
     Rows,
@@ -35,6 +37,7 @@ from mlpaudit.readers.rows import (
     as_labels,
     is_text,
 )
+from mlpaudit.readers.suspects import FIRST_ROWS
 
 NAME = "data frame"
 
@@ -91,14 +94,26 @@ def rows_of_frame(
     roles = _column_names(table, choice)
     keys = {role: column for role, column in roles.items() if is_text(role)}
     has_text_weights = WEIGHT in roles and table.frame.holds_text(roles[WEIGHT])
-    needs_rows = paired or options.id or choice.scores or has_text_weights
+    in_order, first_rows = paired or bool(options.fold), None
+    needs_rows = in_order or options.id or choice.scores or has_text_weights
     if needs_rows or any(map(table.frame.holds_lists, keys.values())):
-        rows = rows_in_memory(_fetched(table, roles, choice), options, name, in_order=paired)
+        roles |= _suspects(table, choice)
+        rows = rows_in_memory(_fetched(table, roles, choice), options, name, in_order=in_order)
     else:
         rows = as_labels(_grouped(table.frame, keys, roles.get(WEIGHT), name), options)
+        if suspects := _suspects(table, choice, int(rows.counts.sum())):
+            first = table.frame.fetch([*keys.values(), *suspects.values()], FIRST_ROWS)
+            cells = {role: first[column] for role, column in (keys | suspects).items()}
+            first_rows = rows_in_memory(cells, options, name, in_order=True)
     columns = choice.names(table) | ({SCORES: options.scores} if options.scores else {})
     hints = partial(unused_column_hints, table, choice, options)
-    return SourceRows(rows, Source(name=name, sha256="", columns=columns), hints=hints)
+    source = Source(name=name, sha256="", columns=columns)
+    return SourceRows(rows, source, hints=hints, first_rows=first_rows)
+
+
+def _suspects(table: FrameTable, choice: Choice, rows: int = 0) -> dict[str, str]:
+    names = suspect_columns(table, choice, rows)
+    return {SUSPECT + name: name for name in names if table.frame.holds_plain_values(name)}
 
 
 def _column_names(table: FrameTable, choice: Choice) -> dict[str, str]:

@@ -27,11 +27,14 @@ from mlpaudit.readers.options import ReadOptions
 from mlpaudit.readers.rows import (
     BY,
     COUNT,
+    FOLD,
+    GROUP,
     ID,
     ID_ROLES,
     MARK,
     PRED,
     SCORES,
+    SUSPECT,
     TRUE,
     WEIGHT,
     Rows,
@@ -60,6 +63,9 @@ class Columns:
     by: object = None
     """One column, or a mapping from names to columns."""
     id: object = None
+    group: object = None
+    fold: object = None
+    """One column, or a mapping from names to columns."""
 
     def by_role(self) -> dict[str, object]:
         optional = {
@@ -70,10 +76,17 @@ class Columns:
             ID: self.id,
         }
         roles = {role: column for role, column in optional.items() if column is not None}
-        if isinstance(self.by, Mapping):
-            roles |= {f"{BY}{name}": column for name, column in self.by.items()}
-        elif self.by is not None:
-            roles[f"{BY}{getattr(self.by, 'name', None) or 'group'}"] = self.by
+        if isinstance(self.group, Mapping) and len(self.group) != 1:
+            raise InputError("group takes one column. Give the widest grouping.")
+        for prefix, given, unnamed in (
+            (BY, self.by, "group"),
+            (GROUP, self.group, "group"),
+            (FOLD, self.fold, "fold"),
+        ):
+            if isinstance(given, Mapping):
+                roles |= {f"{prefix}{name}": column for name, column in given.items()}
+            elif given is not None:
+                roles[f"{prefix}{getattr(given, 'name', None) or unnamed}"] = given
         return roles
 
 
@@ -88,7 +101,7 @@ def rows_of_columns(
         raise InputError("the truth is needed once. Give either y_true or --truth-file.")
     if options.id and ID not in roles:
         raise InputError("beside columns of labels, id takes a column of values. Give one a row.")
-    rows = rows_in_memory(roles, options, name, in_order=in_order)
+    rows = rows_in_memory(roles, options, name, in_order=in_order or columns.fold is not None)
     return SourceRows(rows, Source(name=name, sha256=""))
 
 
@@ -103,6 +116,7 @@ def rows_in_memory(
             text[role] = encode(column, _argument(role))
     ids = {role: _ids(columns[role]) for role in ID_ROLES if role in columns}
     numbers, score_names = {role: column.codes for role, column in ids.items()}, None
+    numbers |= {role: _suspect(x) for role, x in columns.items() if role.startswith(SUSPECT)}
     if SCORES in columns:
         numbers[SCORES], names = score_table(columns[SCORES])
         score_names = None if names is None else tuple(names)
@@ -139,8 +153,9 @@ def reading_of(evidence: Evidence, name: str) -> Reading:
 
 def _argument(role: str) -> str:
     """What the caller called a role's column."""
-    if role.startswith(BY):
-        return f"by {quoted(role.removeprefix(BY))}"
+    if role.startswith((BY, GROUP, FOLD)):
+        keyword, _, name = role.partition(" ")
+        return f"{keyword} {quoted(name)}"
     return _ARGUMENTS.get(role, role)
 
 
@@ -151,6 +166,12 @@ def _at(name: str, row: object) -> str:
 def _ids(column: object) -> Coded:
     """Ids are compared as labels are, so 1, 1.0 and "1" are one id."""
     return recoded(encode(column, ID).compacted(), lambda value: label_text(value) or "")
+
+
+def _suspect(column: object) -> Array:
+    codes, values = encode(column, ID).compacted()
+    is_empty = np.array([label_text(value) is None for value in values], dtype=bool)
+    return np.where(is_empty[codes], -1, codes.astype(np.int64))
 
 
 def _common_length(columns: Mapping[str, Array], name: str) -> int:

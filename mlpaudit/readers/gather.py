@@ -11,6 +11,7 @@ from mlpaudit.readers.from_frames import rows_of_frame
 from mlpaudit.readers.from_memory import Columns, rows_of_columns
 from mlpaudit.readers.options import ReadOptions
 from mlpaudit.readers.rows import ID, SCORES, SourceRows
+from mlpaudit.readers.trained_on import with_training_marks
 from mlpaudit.words import quoted
 
 
@@ -24,6 +25,11 @@ class Files:
 def check_options(options: ReadOptions, *, has_scores: bool = False) -> None:
     if options.multilabel is not None and (has_scores or options.scores is not None):
         raise InputError("--scores is for rows with one label each. Leave out it or --multilabel.")
+    if options.trained_on is not None and options.fold:
+        raise InputError(
+            "each --fold has training rows of its own, so --trained-on cannot be one file. "
+            "Leave out one of them."
+        )
     if options.multilabel == "":
         raise InputError("--multilabel needs the separator of labels, as in --multilabel '|'.")
 
@@ -71,4 +77,5 @@ def gather(
         answers = answers.with_rows(answers.rows, notes=[note])
     if SCORES not in answers.rows.numbers and (options.logits or options.threshold is not None):
         raise InputError("--logits and --threshold apply to scores. Name those with --scores.")
+    answers = with_training_marks(answers, options, context)
     return replace(answers, source=structs.replace(answers.source, rows_read=read))

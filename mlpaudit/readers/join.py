@@ -1,6 +1,6 @@
 """Rows that belong together: repeats of one id, and the rows of two inputs."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -14,17 +14,21 @@ from mlpaudit.errors import InputError
 from mlpaudit.readers.rows import (
     BY,
     EMPTY,
+    FOLD,
+    GROUP,
     ID,
     INDEX,
     LIKELY_ID,
     MARK,
     SCORES,
+    SUSPECT,
     TRUTH_MARK,
     WEIGHT,
     Rows,
     SourceRows,
     chained,
 )
+from mlpaudit.readers.suspects import names_a_split
 from mlpaudit.words import counted, quoted
 
 NOWHERE = -1
@@ -34,29 +38,55 @@ _ROLE_IN_WORDS = {"true": "true class", "pred": "prediction"}
 
 
 def without_repeats(given: SourceRows) -> SourceRows:
-    """Keep each id's first row. Rows that share an id must agree."""
+    """Keep each id's first row, in each fold. Rows that share an id must agree."""
     rows = given.rows
     if ID not in rows.numbers:
         return given
-    ids, order = rows.numbers[ID], np.arange(len(rows))
+    ids, order = _within_folds([rows.numbers[ID]], [rows]), np.arange(len(rows))
     first = np.full(ids.max() + 1, len(rows))
     np.minimum.at(first, ids, order)
     repeats = np.flatnonzero(first[ids] != order)
     if not len(repeats):
         return given
     originals = first[ids[repeats]]
+    _refuse_ids_in_folds(rows, repeats, originals)
     for role, differs in _differences(rows, repeats, originals):
         if len(odd := repeats[differs][:1]):
             raise InputError(
                 f"{rows.where(odd)}: the id {quoted(_id_texts(rows, odd)[0])} has another "
-                f"{_ROLE_IN_WORDS.get(role, role.removeprefix(BY))} than in "
+                f"{_ROLE_IN_WORDS.get(role, role.removeprefix(BY).removeprefix(GROUP))} than in "
                 f"{rows.where(first[ids[odd]])}. Keep one row for each id, "
-                "or leave out --id to count every row."
+                "or leave out --id to count every row. If it names a group of rows, such as a "
+                "patient, give it as --group."
             )
     repeated = np.unique(originals)
     found = RepeatedIds(len(repeated), len(repeats), tuple(_id_texts(rows, repeated)))
     kept = given.with_rows(rows.take(first[ids] == order), left_out={"repeated id": len(repeats)})
     return replace(kept, repeated_ids=found)
+
+
+def _refuse_ids_in_folds(rows: Rows, these: Array, those: Array) -> None:
+    """Ids that recur in other folds are no copies, so they must not be dropped as such."""
+    splits = {x: y for x, y in rows.named(rows.numbers, SUSPECT).items() if names_a_split(x)}
+    if not splits:
+        return
+    moved = np.any([values[these] != values[those] for values in splits.values()], axis=0)
+    if moved.any() and any(differs[moved].any() for _, differs in _differences(rows, these, those)):
+        odd = these[moved][:1]
+        raise InputError(
+            f"{rows.where(odd)}: the id {quoted(_id_texts(rows, odd)[0])} was tested in an earlier "
+            f"fold too. Add {' '.join(f'--fold {quoted(name)}' for name in splits)}."
+        )
+
+
+def _within_folds(ids: Sequence[Array], parts: Sequence[Rows]) -> Array:
+    """Some inputs' ids end to end, told apart by the --fold columns that all of them have."""
+    keys = np.concatenate(ids)
+    for role in parts[0].text:
+        if role.startswith(FOLD) and all(role in part.text for part in parts):
+            codes, values = chained([part.text[role] for part in parts])
+            keys = np.unique(keys.astype(np.int64) * len(values) + codes, return_inverse=True)[1]
+    return keys
 
 
 def _differences(rows: Rows, these: Array, those: Array) -> Iterator[tuple[str, Array]]:
@@ -75,8 +105,9 @@ def _differences(rows: Rows, these: Array, those: Array) -> Iterator[tuple[str, 
 
 
 def partners(rows: Rows, others: Rows) -> Array:
-    """For each row, the index of the other row with its id, or NOWHERE."""
-    ids, other_ids = _comparable_ids(rows, others, ID)
+    """For each row, the index of the other row with its id and fold, or NOWHERE."""
+    keys = _within_folds(_comparable_ids(rows, others, ID), [rows, others])
+    ids, other_ids = keys[: len(rows)], keys[len(rows) :]
     places = np.full(max(ids.max(), other_ids.max()) + 1, NOWHERE)
     places[other_ids] = np.arange(len(other_ids))
     return np.asarray(places[ids])
@@ -135,6 +166,7 @@ def check_positions(a: Rows, b: Rows, names: tuple[str, str]) -> None:
 
 def with_truth(answers: SourceRows, truth: SourceRows, missing: Missing | None) -> SourceRows:
     """The truth's rows, each with its prediction."""
+    truth = _for_each_fold(truth, answers.rows)
     known, place_of_answer = truth.rows, answers.rows.place
     source = structs.replace(
         answers.source,
@@ -167,6 +199,20 @@ def with_truth(answers: SourceRows, truth: SourceRows, missing: Missing | None) 
         place=place,
     )
     return answers.with_rows(joined)
+
+
+def _for_each_fold(truth: SourceRows, rows: Rows) -> SourceRows:
+    """The truth once for each fold that tested an id, where only the predictions have folds."""
+    known = truth.rows
+    folds = [role for role in rows.text if role.startswith(FOLD) and role not in known.text]
+    if not folds or ID not in known.numbers:
+        return truth
+    found = partners(rows, known)
+    tested, untested = np.flatnonzero(found != NOWHERE), np.setdiff1d(np.arange(len(known)), found)
+    known = known.take(np.append(found[tested], untested))
+    no_fold = Coded(np.zeros(len(untested), np.intp), [None])
+    text = {role: chained([rows.take(tested).text[role], no_fold]) for role in folds}
+    return truth.with_rows(replace(known, text=known.text | text))
 
 
 def _in_order_of(truth: SourceRows, answers: SourceRows, missing: Missing | None) -> SourceRows:
@@ -203,7 +249,11 @@ def _emptied(rows: Rows, absent: Mask) -> Rows:
         role: Coded(np.where(absent, len(values), codes), [*values, None])
         for role, (codes, values) in rows.text.items()
     }
-    for role, nothing in ((SCORES, np.nan), (WEIGHT, 0)):
+    for role, nothing in (
+        (SCORES, np.nan),
+        (WEIGHT, 0),
+        *((x, -1) for x in rows.numbers if x.startswith(SUSPECT)),
+    ):
         if role in rows.numbers:
             rows.numbers[role][absent] = nothing
     return replace(rows, text=text)

@@ -14,6 +14,7 @@ from mlpaudit.counts.labels import sort_labels
 from mlpaudit.counts.multilabel import LabelSets
 from mlpaudit.errors import InputError
 from mlpaudit.readers.options import ReadOptions
+from mlpaudit.readers.saved_counts import with_groups_forgotten
 from mlpaudit.words import quoted
 
 
@@ -27,6 +28,9 @@ def as_asked(saved: Reading, read_options: ReadOptions) -> Reading:
     lacking += ["--scores"] * bool(read_options.scores) + ["--truth-file"] * bool(
         read_options.truth_file
     )
+    lacking += ["--group"] * bool(read_options.group and not saved.evidence.groups)
+    lacking += ["--fold"] * bool(read_options.fold)
+    lacking += ["--trained-on"] * bool(read_options.trained_on)
     if lacking:
         raise InputError(
             f"{name} holds counts, which cannot give {lacking[0]}. "
@@ -39,7 +43,7 @@ def as_asked(saved: Reading, read_options: ReadOptions) -> Reading:
     newly = Counter(evidence.tally.left_out) - Counter(tally.left_out)
     source = structs.replace(saved.source, left_out=dict(Counter(saved.source.left_out) + newly))
     kept = tuple(part for part in slices if part.evidence.tally.rows)
-    return Reading(evidence, source, kept, saved.repeated_ids)
+    return replace(saved, evidence=evidence, source=source, slices=kept)
 
 
 def merged(readings: Sequence[Reading], name: str, sha256: str) -> Reading:
@@ -63,7 +67,12 @@ def merged(readings: Sequence[Reading], name: str, sha256: str) -> Reading:
         notes=tuple(dict.fromkeys(note for source in sources for note in source.notes)),
     )
     whole = _added([reading.evidence for reading in readings])
-    return Reading(whole, source, _merged_slices(readings), _merged_repeats(readings))
+    dependence = next(filter(None, (reading.dependence for reading in readings)), None)
+    added = Reading(
+        whole, source, _merged_slices(readings), _merged_repeats(readings), dependence=dependence
+    )
+    grouped_by = (x.evidence.groups.column for x in readings if x.evidence.groups)
+    return with_groups_forgotten(added, next(grouped_by, None))
 
 
 def _relabelled(evidence: Evidence, read_options: ReadOptions, name: str) -> Evidence:
@@ -88,7 +97,7 @@ def _relabelled(evidence: Evidence, read_options: ReadOptions, name: str) -> Evi
     )
     rows = tally.rows - sum(again.left_out.values())
     left_out = dict(Counter(tally.left_out) + Counter(again.left_out))
-    return Evidence(replace(again, rows=rows, left_out=left_out))
+    return replace(evidence, tally=replace(again, rows=rows, left_out=left_out))
 
 
 def _form(reading: Reading) -> str:

@@ -20,6 +20,9 @@ class ReadOptions(msgspec.Struct, frozen=True, kw_only=True):
     id: str | None = None
     weight: str | None = None
     by: tuple[str, ...] = ()
+    group: str | None = None
+    fold: tuple[str, ...] = ()
+    trained_on: str | None = None
     scores: str | None = None
     """A comma list of columns, a glob such as `p_*`, or the path of an .npy array."""
     logits: bool = False

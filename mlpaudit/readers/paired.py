@@ -16,9 +16,22 @@ from mlpaudit.readers.count import count_rows
 from mlpaudit.readers.files.context import read_context
 from mlpaudit.readers.files.inputs import expand
 from mlpaudit.readers.gather import Files, check_options, gather
+from mlpaudit.readers.groups_and_folds import indexes_in
 from mlpaudit.readers.join import NOWHERE, check_positions, partners, unmatched
 from mlpaudit.readers.options import ReadOptions
-from mlpaudit.readers.rows import ID, PRED, SCORES, TRUE, WEIGHT, Rows, SourceRows, chained, recoded
+from mlpaudit.readers.rows import (
+    FOLD,
+    GROUP,
+    ID,
+    PRED,
+    SCORES,
+    TRUE,
+    WEIGHT,
+    Rows,
+    SourceRows,
+    chained,
+    recoded,
+)
 from mlpaudit.readers.saved_counts import is_saved
 from mlpaudit.words import quoted
 
@@ -85,10 +98,9 @@ def _named_sources(sources: Sequence[object], names: Sequence[str]) -> Iterator[
 def _paired(counted: Sequence[tuple[Reading, Rows]]) -> Paired:
     readings, first = tuple(reading for reading, _ in counted), counted[0][1]
     labels = sort_labels({label for reading in readings for label in reading.evidence.labels})
-    index: dict[object, int] = {label: place for place, label in enumerate(labels)}
-    true = _classes(first.text[TRUE], index)
+    true = indexes_in(labels, first.text[TRUE])
     kept = true != NO_CLASS
-    table = np.array([true[kept], *(_answers(*model, kept, index) for model in counted)])
+    table = np.array([true[kept], *(_answers(*model, kept, labels) for model in counted)])
     weights = first.numbers[WEIGHT][kept] if WEIGHT in first.numbers else None
     cells, rows, amounts = _distinct_columns(table, len(labels), weights)
     return Paired(labels, cells[0], cells[1:], rows, amounts, readings)
@@ -119,6 +131,14 @@ def _aligned(first: SourceRows, other: SourceRows) -> SourceRows:
             f"{len(a):,} rows. Compare the models on the same test set"
             f"{'' if ID in a.numbers else ', or pair its rows with --id COLUMN'}."
         )
+    for role in (role for role in a.text if role.startswith((GROUP, FOLD))):
+        ours, others = np.split(chained([a.text[role], b.text[role]]).codes, 2)
+        if (ours != others).any():
+            option, _, name = role.partition(" ")
+            raise InputError(
+                f"{b.where(ours != others)}: {quoted(name)} is not as in {names[0]}. "
+                f"Give each row the same {option} in every file."
+            )
     if WEIGHT in a.numbers:
         unequal = ~np.isclose(a.numbers[WEIGHT], b.numbers[WEIGHT], rtol=1e-6, atol=0)
         if unequal.any():
@@ -144,16 +164,11 @@ def _answered_by_all(files: list[SourceRows]) -> list[SourceRows]:
     return [file.with_rows(file.rows.take(~gone), left_out=reason) for file in files]
 
 
-def _classes(column: Coded, index: dict[object, int]) -> Array:
-    found = [index.get(label, NO_CLASS) for label in column.values]
-    return np.asarray(np.array(found, dtype=np.intp)[column.codes])
-
-
-def _answers(reading: Reading, rows: Rows, kept: Mask, index: dict[object, int]) -> Array:
+def _answers(reading: Reading, rows: Rows, kept: Mask, labels: Sequence[str]) -> Array:
     """A model's predicted class for each row that counts, which its scores may have decided."""
     if (scores := reading.evidence.probabilities) is None:
-        return np.asarray(_classes(rows.text[PRED], index)[kept])
-    return _classes(Coded(scores.pred, [*scores.labels, None]), index)
+        return np.asarray(indexes_in(labels, rows.text[PRED])[kept])
+    return indexes_in(labels, Coded(scores.pred, [*scores.labels, None]))
 
 
 def _distinct_columns(

@@ -65,15 +65,17 @@ def read_columns(
     weights: object = None,
     by: object = None,
     id: object = None,
+    group: object = None,
+    fold: object = None,
 ) -> Reading:
     """The evidence in columns of values. See `Columns` for what each may be."""
-    return _read_from_memory(Columns(y_true, y_pred, scores, weights, by, id), options)
+    return _read_from_memory(Columns(y_true, y_pred, scores, weights, by, id, group, fold), options)
 
 
 def input_files(paths: Sequence[str], options: ReadOptions) -> list[Path]:
     """Every file that reading these would open."""
     array = None if names_columns(options.scores) else options.scores
-    names = [*expand(paths), options.truth_file, array]
+    names = [*expand(paths), options.truth_file, options.trained_on, array]
     return [Path(name) for name in names if name and name != STANDARD_INPUT]
 
 

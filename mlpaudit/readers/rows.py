@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from functools import cache
-from typing import Protocol, Self
+from typing import Protocol, Self, TypeVar
 
 import numpy as np
 from msgspec import structs
@@ -21,6 +21,13 @@ from mlpaudit.readers.options import ReadOptions
 TRUE, PRED, ID, WEIGHT, SCORES = "true", "pred", "id", "weight", "scores"
 BY = "by "
 """The role of a --by column is this prefix and the column's name."""
+GROUP, FOLD = "group ", "fold "
+"""The same for the --group column, and for each --fold column."""
+SUSPECT = "suspect "
+"""The same for an unused column that is named like an id, a group or a fold. It holds numbers that
+are equal where its cells are, and −1 where they are empty."""
+SEEN = "seen "
+"""The same for a mask of the rows whose id or group is in the --trained-on file."""
 COUNT = "count"
 """How many equal rows an entry stands for. Absent where each is one row, in the input's order."""
 MARK, TRUTH_MARK = "mark", "truth mark"
@@ -32,12 +39,14 @@ INDEX = "index"
 ID_ROLES = (ID, LIKELY_ID, INDEX)
 EMPTY = frozenset({None, ""})
 
+Column = TypeVar("Column")
+
 _WHOLE_NUMBER = re.compile(r"-?[0-9](?:[.,][0-9]+)?[eE]\+[0-9]{2}|-?(?:0|[1-9][0-9]*),0+")
 
 
 def is_text(role: str) -> bool:
     """Whether a role's column belongs in `Rows.text`, and so tells rows apart in a group-by."""
-    return role not in (WEIGHT, SCORES, *ID_ROLES)
+    return role not in (WEIGHT, SCORES, *ID_ROLES) and not role.startswith(SUSPECT)
 
 
 class IdLookup(Protocol):
@@ -76,6 +85,11 @@ class Rows:
     @property
     def label_roles(self) -> list[str]:
         return [role for role in (TRUE, PRED) if role in self.text]
+
+    @staticmethod
+    def named(columns: Mapping[str, Column], prefix: str) -> dict[str, Column]:
+        """The columns whose role has this prefix, by name."""
+        return {x.removeprefix(prefix): y for x, y in columns.items() if x.startswith(prefix)}
 
     def where(self, which: Array, role: str = PRED) -> str:
         """Where the first of some rows stands, in the input that holds the role's column."""
@@ -116,6 +130,8 @@ class SourceRows:
     repeated_ids: RepeatedIds | None = None
     hints: Callable[[Sequence[str]], Iterable[str]] = lambda _: ()
     """Given the classes, notes on unused columns that the user may want to use."""
+    first_rows: Rows | None = None
+    """Where equal rows were only counted: the first rows in order, with the SUSPECT columns."""
 
     def with_rows(
         self, rows: Rows, *, notes: Iterable[str] = (), left_out: Mapping[str, int] | None = None

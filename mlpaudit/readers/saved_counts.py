@@ -1,6 +1,7 @@
 """Counts saved as JSON, to be merged and audited later without the rows."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -12,7 +13,8 @@ from mlpaudit.counts.arrays import LARGEST_COUNT
 from mlpaudit.counts.cells import NO_CLASS, summed
 from mlpaudit.counts.class_counts import Array
 from mlpaudit.counts.confusion import Confusion
-from mlpaudit.counts.evidence import Evidence, Reading, RepeatedIds, Slice
+from mlpaudit.counts.evidence import Dependence, Evidence, Reading, RepeatedIds, Slice
+from mlpaudit.counts.groups import Grouping
 from mlpaudit.counts.labels import MOST_CLASSES, label_text, sort_labels
 from mlpaudit.counts.matrix_checks import widened
 from mlpaudit.counts.multilabel import LabelSets
@@ -64,6 +66,9 @@ class SavedCounts(Document, frozen=True, kw_only=True, forbid_unknown_fields=Tru
     counts: _Matrix | _Multilabel
     slices: tuple[_Slice, ...] = ()
     repeated_ids: RepeatedIds | None = None
+    grouped_by: str | msgspec.UnsetType = msgspec.UNSET
+    """The column of groups or recurring ids. Counts cannot keep those, so they get no intervals."""
+    dependence: Dependence | msgspec.UnsetType = msgspec.UNSET
 
 
 class _Envelope(msgspec.Struct):
@@ -83,6 +88,8 @@ def counts_json(reading: Reading) -> str:
             for part in reading.slices
         ),
         repeated_ids=reading.repeated_ids,
+        grouped_by=groups.column if (groups := reading.evidence.groups) else msgspec.UNSET,
+        dependence=reading.dependence or msgspec.UNSET,
     )
     return msgspec.json.encode(saved).decode() + "\n"
 
@@ -114,7 +121,19 @@ def load(path: Path, name: str | None = None) -> Reading:
     source = structs.replace(
         saved.input, name=name, sha256=sha256_of(path), notes=(origin, *saved.input.notes)
     )
-    return Reading(evidence, source, slices, saved.repeated_ids)
+    reading = Reading(
+        evidence, source, slices, saved.repeated_ids, dependence=saved.dependence or None
+    )
+    return with_groups_forgotten(reading, saved.grouped_by or None)
+
+
+def with_groups_forgotten(reading: Reading, column: str | None) -> Reading:
+    """Mark counts whose rows were grouped by a column, so that none passes as independent."""
+    if column is None:
+        return reading
+    groups = Grouping.forgotten(column)
+    slices = (replace(x, evidence=replace(x.evidence, groups=groups)) for x in reading.slices)
+    return replace(reading, evidence=replace(reading.evidence, groups=groups), slices=tuple(slices))
 
 
 def _stored(tally: Confusion | LabelSets) -> _Matrix | _Multilabel:

@@ -7,12 +7,14 @@ import numpy as np
 
 from mlpaudit.counts.class_counts import Array, ClassCounts
 from mlpaudit.counts.confusion import Confusion
+from mlpaudit.counts.groups import Grouping
 from mlpaudit.documents import Record
 from mlpaudit.measures.averaging import evaluate
 from mlpaudit.measures.evaluate import Score, as_score, one_class
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.registry import Measure, registry
 from mlpaudit.statistics.dirichlet import as_declared
+from mlpaudit.statistics.groups import ratio_spread, why_untestable
 from mlpaudit.statistics.significance import binomial_tail
 
 GUESSED = ("accuracy", "average_accuracy", "precision_macro", "recall_macro", "fscore_macro")
@@ -31,10 +33,11 @@ class Baselines(Record, frozen=True, kw_only=True):
     prevalence: dict[str, Score]
     """Guessing each class as often as it occurs."""
     p_value: float | None
-    """One-sided exact binomial test of accuracy against the majority's. None with weights."""
+    """One-sided exact binomial test of accuracy against the majority's, or the t-test over groups
+    where that gives more. None with weights or too few groups."""
 
 
-def baselines(confusion: Confusion, options: Options) -> Baselines:
+def baselines(confusion: Confusion, options: Options, groups: Grouping | None = None) -> Baselines:
     """The baselines of a confusion matrix that has at least one row."""
     counts = confusion.class_counts()
     support = counts.support
@@ -61,7 +64,7 @@ def baselines(confusion: Confusion, options: Options) -> Baselines:
         ),
         uniform=scores(possible, guessed),
         prevalence=scores(support, guessed),
-        p_value=None if confusion.weighted else _p_value(confusion, majority),
+        p_value=_p_value(confusion, majority, groups),
     )
 
 
@@ -74,8 +77,15 @@ def _guessing(support: Array, answers: Array) -> ClassCounts:
     )
 
 
-def _p_value(confusion: Confusion, majority: int) -> float:
+def _p_value(confusion: Confusion, majority: int, groups: Grouping | None) -> float | None:
+    if confusion.weighted or why_untestable(groups):
+        return None
     rows = int(confusion.amounts.sum())
     right = int(confusion.amounts[confusion.true == confusion.pred].sum())
     most = int(confusion.amounts[confusion.true == majority].sum())
-    return binomial_tail(right, rows, most / max(rows, 1))
+    of_rows = binomial_tail(right, rows, most / max(rows, 1))
+    if groups is None:
+        return of_rows
+    leads = groups.totals(groups.true == groups.pred) - groups.totals(groups.true == majority)
+    tail = float(ratio_spread(leads, groups.totals()).p_value((right - most) / rows)) / 2
+    return max(of_rows, tail if right > most else 1 - tail)

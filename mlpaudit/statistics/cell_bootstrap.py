@@ -35,7 +35,7 @@ def cell_interval(
         return None
     batches = _draws(measure, models, options, draws, np.random.default_rng(seed))
     drawn = np.concatenate(list(batches), axis=-1)
-    observed = np.array([_extremes(measure, cells, options) for cells in models])
+    observed = np.array([cell_extremes(measure, cells, options) for cells in models])
     if len(models) == 1:  # its value is its difference from a model that always scores 0
         drawn, observed = (np.concatenate([np.zeros_like(x), x]) for x in (drawn, observed))
     (a_low, a_high), (b_low, b_high) = drawn
@@ -67,15 +67,15 @@ def _draws(
         values = np.empty((len(models), 2, 3, _DRAWS_PER_BATCH))
         for place, cells in enumerate(models):
             plain = replace(cells, amounts=weights[:, : len(cells.true)])
-            values[place, :, dirichlet.PLAIN] = _extremes(measure, plain, options)
+            values[place, :, dirichlet.PLAIN] = cell_extremes(measure, plain, options)
             true = np.append(cells.true, classes)
             for variant, pred in ((dirichlet.WITH_ERRORS, others), (dirichlet.WITH_HITS, classes)):
                 padded = MatrixCells(len(classes), true, np.append(cells.pred, pred), weights)
-                values[place, :, variant] = _extremes(measure, padded, options)
+                values[place, :, variant] = cell_extremes(measure, padded, options)
         yield values
 
 
-def _extremes(measure: Measure, cells: MatrixCells, options: Options) -> tuple[Array, Array]:
+def cell_extremes(measure: Measure, cells: MatrixCells, options: Options) -> tuple[Array, Array]:
     batch_shape = np.zeros((*cells.amounts.shape[:-1], 1))  # `evaluate` reads only the shape
     counts = ClassCounts(batch_shape, batch_shape, batch_shape, batch_shape)
     return dirichlet.extremes(evaluate(measure, counts, options, cells), options)

@@ -4,6 +4,7 @@
 - Other averages, MCC and kappa: a Bayesian bootstrap (`dirichlet`), or `jackknife` if that is slow.
 - Measures that read the matrix's cells: the same bootstrap, on the cells (`cell_bootstrap`).
 - Measures of scores, such as ROC AUC: `score_intervals`.
+- Where rows come in groups, each of these is then widened: `grouped_intervals`.
 """
 
 from collections.abc import Collection, Sequence
@@ -23,10 +24,12 @@ from mlpaudit.measures.traits import follows_accuracy
 from mlpaudit.statistics.cell_bootstrap import cell_interval
 from mlpaudit.statistics.dirichlet import can_draw, drawn_intervals, draws_for, extremes
 from mlpaudit.statistics.equal_classes import Kinds, kinds_of
+from mlpaudit.statistics.grouped_intervals import grouped_intervals
+from mlpaudit.statistics.groups import why_untestable
 from mlpaudit.statistics.jackknife import jackknife_intervals
 from mlpaudit.statistics.proportions import Ends, class_interval, proportion_interval
 from mlpaudit.statistics.score_intervals import score_intervals
-from mlpaudit.words import joined
+from mlpaudit.words import joined, quoted
 
 WEIGHTED = (
     "Intervals are withheld: a sum of weights does not say how many independent rows stand "
@@ -60,6 +63,41 @@ def intervals(
         return Intervals({}, {}, WEIGHTED)
     if not tally.rows or not tally.labels:
         return Intervals({}, {}, "Intervals are withheld: there is nothing to count.")
+    if reason := why_untestable(evidence.groups):
+        return Intervals({}, {}, f"Intervals are withheld: {reason}.")
+    of_rows = _of_rows(evidence, options, confidence, seed, only)
+    if evidence.groups is None:
+        return of_rows
+    asked = {
+        x: y for x, y in (of_rows.overall | of_rows.per_class).items() if not only or x in only
+    }
+    found = grouped_intervals(asked, evidence, options, confidence)
+    per_class = {name: found[name] for name in of_rows.per_class if name in found}
+    place = tally.labels.index(options.positive) if options.positive in tally.labels else 0
+    overall = {
+        name: (float(low.flat[index]), float(high.flat[index]))
+        for name, (low, high) in found.items()
+        if name in of_rows.overall
+        for index in [place if name in per_class else 0]
+    }
+    method = (
+        f"{100 * confidence:g}% intervals take the {evidence.groups.count:,} groups of "
+        f"{quoted(evidence.groups.column)} as an independent sample, and not the rows. Each is "
+        "Wilson's interval at the effective size that a jackknife of the groups gives, with room "
+        "for a bad group that the sample may have missed."
+    )
+    if lost := [name for name in asked if name not in found]:
+        method += (
+            f" A class is in too few groups, or there are too many scores, for {joined(lost)}."
+        )
+    return Intervals(overall, per_class, method)
+
+
+def _of_rows(
+    evidence: Evidence, options: Options, confidence: float, seed: int, only: Collection[str] | None
+) -> Intervals:
+    """The intervals that independent rows have."""
+    tally = evidence.tally
     kinds = kinds_of(tally.class_counts(), options)
     measures = [m for m in registry().values() if m.reads_matrix and (not only or m.id in only)]
     per_class = {}

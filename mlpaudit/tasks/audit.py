@@ -45,7 +45,8 @@ def audit(
         return train_and_audit(given, settings, caller)
     read_options = read_options_of(given)
     if in_memory:
-        caller.will_read([Path(read_options.truth_file)] if read_options.truth_file else [])
+        files = filter(None, [read_options.truth_file, read_options.trained_on])
+        caller.will_read(list(map(Path, files)))
     reading = in_memory(read_options) if in_memory else _read(given, read_options, caller)
     return Measured(
         run_audit(reading, settings, recorded=[read_options], command=caller.command),

@@ -10,7 +10,7 @@ from mlpaudit.counts.class_counts import Array
 from mlpaudit.counts.labels import MOST_CLASSES
 from mlpaudit.counts.scores.columns import refuse_too_many
 from mlpaudit.errors import InputError
-from mlpaudit.readers.choose_columns import Choice
+from mlpaudit.readers.choose_columns import Choice, suspect_columns
 from mlpaudit.readers.files.context import ReadContext
 from mlpaudit.readers.files.duckdb_engine import Engine, UnreadableError
 from mlpaudit.readers.files.table import FileTable
@@ -18,9 +18,11 @@ from mlpaudit.readers.options import MOST_SLICES
 from mlpaudit.readers.rows import (
     BY,
     COUNT,
+    GROUP,
     ID_ROLES,
     MARK,
     SCORES,
+    SUSPECT,
     WEIGHT,
     Rows,
     is_text,
@@ -28,6 +30,7 @@ from mlpaudit.readers.rows import (
 from mlpaudit.words import quoted
 
 MOST_LABEL_SETS = 10_000_000
+MOST_GROUPS = 20_000_000
 BLANK = "blank"
 NO_ID = 0
 """The code of an empty id."""
@@ -78,8 +81,8 @@ class RowQuery:
         )
         return Rows(text, numbers | {MARK: marks})
 
-    def all_rows(self) -> Rows:
-        """Every row, in the file's order, as scores and joins need them."""
+    def all_rows(self, most: int | None = None) -> Rows:
+        """Every row, or the first `most`, in the file's order, as scores and joins need them."""
         columns, scores = self.choice.columns, self.choice.scores
         cells = [self._text_sql(), self._flags_sql()]
         if self.choice.score_names:
@@ -91,9 +94,16 @@ class RowQuery:
         id_role = next((role for role in ID_ROLES if role in columns), None)
         if id_role:
             cells.append(f"{_id_sql(self.table.text(columns[id_role]))} AS id")
-        result = self._scan(lambda: f"SELECT {', '.join(cells)} FROM {self._relation()}")
+        suspects = suspect_columns(self.table, self.choice)
+        cells += [f"{_hash_sql(self.table.text(i))} AS h{i}" for i in suspects.values()]
+        limit = "" if most is None else f" LIMIT {most}"
+        result = self._scan(
+            lambda: f"SELECT {', '.join(cells)} FROM {self._relation(*suspects.values())}{limit}"
+        )
         ((size,),) = self._engine.run(f"SELECT count(*) FROM {result}")
         text, numbers = self._coded_columns(result), self._numbers(result)
+        for name, i in suspects.items():
+            numbers[SUSPECT + name] = self._engine.array(f"SELECT h{i} FROM {result}")
         if id_role:
             numbers[id_role] = _id_codes(self._engine, result)
         if scores:
@@ -112,8 +122,8 @@ class RowQuery:
         columns = self.choice.columns.items()
         return {role: i for role, i in columns if is_text(role)}
 
-    def _relation(self) -> str:
-        return self.table.relation([*self.choice.columns.values(), *self.choice.scores])
+    def _relation(self, *more: int) -> str:
+        return self.table.relation([*self.choice.columns.values(), *self.choice.scores, *more])
 
     def _text_sql(self) -> str:
         """The SELECT list of the text columns.
@@ -172,6 +182,7 @@ class RowQuery:
         ((size,),) = self._engine.run(f"SELECT count(*) FROM {values}")
         most = MOST_LABEL_SETS if self.multilabel else MOST_CLASSES
         most, noun = (MOST_SLICES, "groups") if role.startswith(BY) else (most, "classes")
+        most, noun = (MOST_GROUPS, "groups") if role.startswith(GROUP) else (most, noun)
         if size > most:
             name = self.table.columns[self._text_columns[role]]
             raise InputError(
@@ -231,6 +242,11 @@ def _id_sql(text: str) -> str:
     plain = f"trim(nfc_normalize({text}), {_SPACES})"
     whole = rf"regexp_replace({plain}, '^(-?[0-9]+)\.0+$', '\1')"
     return f"coalesce(CASE WHEN contains({text}, '.0') THEN {whole} ELSE {plain} END, '')"
+
+
+def _hash_sql(text: str) -> str:
+    """SQL for a number that is equal where the cells are, in any file. An empty one is −1."""
+    return f"CASE WHEN trim({text}) <> '' THEN (hash(trim({text})) >> 1)::BIGINT ELSE -1 END"
 
 
 def _id_codes(engine: Engine, result: str) -> Array:

@@ -1,0 +1,254 @@
+"""What --group, --fold and --trained-on say about the rows that were counted."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from mlpaudit.counts.arrays import Coded
+from mlpaudit.counts.cells import NO_CLASS
+from mlpaudit.counts.class_counts import Array, ClassCounts, Mask
+from mlpaudit.counts.evidence import Dependence, Evidence, Folds, Overlap
+from mlpaudit.counts.groups import Grouping
+from mlpaudit.counts.labels import Labelling
+from mlpaudit.errors import InputError
+from mlpaudit.readers.dependence import combined, dependence_of, recurring
+from mlpaudit.readers.options import MOST_SLICES
+from mlpaudit.readers.rows import FOLD, GROUP, ID, PRED, SEEN, SUSPECT, TRUE, Rows, chained, recoded
+from mlpaudit.readers.suspects import FIRST_ROWS, kind_of
+from mlpaudit.words import counted, joined, listed, quoted
+
+_MULTILABEL_BLOCKS = 30
+_REPEAT_IN_A_VALUE = re.compile(r"(?i)rep(?:eat)?\D?(\d+)")
+"""As in caret's `Fold03.Rep2`."""
+
+
+@dataclass(frozen=True, eq=False)
+class CountedRows:
+    """The rows behind some evidence, with the means to count a part of them."""
+
+    rows: Rows
+    whole: Evidence
+    of_some: Callable[[Array], Evidence]
+    """The evidence in the rows at some indexes, without its groups."""
+    kept: Mask
+    """The rows that are counted, and not left out."""
+    labelling: Labelling
+    id_column: str
+
+    def with_groups(self, members: Array | None = None) -> Evidence:
+        """The evidence in all the rows, or in those at some indexes."""
+        evidence = self.whole if members is None else self.of_some(members)
+        if self._groups is None or not evidence.tally.rows:
+            return evidence
+        groups = self._groups
+        if members is not None:
+            groups = groups.take(self._places[members[self.kept[members]]])
+        if evidence.confusion is None:
+            counted_here = self._counted if members is None else members[self.kept[members]]
+            by_block = self._labels_by_block(groups, counted_here, evidence.labels)
+            groups = replace(groups, labels_by_block=by_block)
+        elif evidence.labels != self.whole.labels:
+            groups = groups.relabelled(self.whole.labels, evidence.labels)
+        return replace(evidence, groups=groups)
+
+    def folds(self) -> Folds | None:
+        if self._split is None:
+            return None
+        order = self._counted[np.argsort(self._split, kind="stable")]
+        parts = map(self.of_some, np.split(order, np.cumsum(np.bincount(self._split))[:-1]))
+        return Folds(tuple(self._fold_columns), tuple(parts), self._repeats)
+
+    def notes(self) -> Iterator[str]:
+        """What was concluded about rows that recur, where no --id said so."""
+        if self._split is None or ID in self.rows.numbers:
+            return
+        if self._ids is not None:
+            yield f"Rows with the same {quoted(self._ids[0])} are one row, tested in several folds."
+        elif self._repeats > 1:
+            yield (
+                f"Each row is taken to be tested {self._repeats:g} times, and counts once in the "
+                "intervals. Add --id to say which rows recur."
+            )
+        else:
+            yield "Each row is taken to be tested once. If rows recur in other folds, add --id."
+
+    def overlaps(self) -> Iterator[Overlap]:
+        """For each column that --trained-on has too, the rows whose value it holds."""
+        for name, seen in self.rows.named(self.rows.numbers, SEEN).items():
+            (true, pred), rows = self._classes, self.rows.counts[self.kept]
+            seen = seen[self.kept]
+            yield Overlap(name, int(rows @ seen), int(rows @ (seen & (true == pred))))
+
+    def dependence(self) -> Dependence | None:
+        """Only for rows that are in order. Rows that --fold lets recur are looked at once."""
+        suspects = self._suspects
+        if not suspects or self.whole.tally.weighted or self.rows.named(self.rows.text, GROUP):
+            return None
+        first: Array | slice = slice(FIRST_ROWS)
+        if self._repeats > 1:
+            if self._ids is None:
+                return None
+            first = np.unique(self._ids[1], return_index=True)[1][:FIRST_ROWS]
+        true, pred = (classes[first] for classes in self._classes)
+        return dependence_of({x: y[first] for x, y in suspects.items()}, true, true != pred)
+
+    @cached_property
+    def _counted(self) -> Array:
+        return np.flatnonzero(self.kept)
+
+    @cached_property
+    def _places(self) -> Array:
+        """Each row's index among the counted ones."""
+        return np.cumsum(self.kept) - 1
+
+    @cached_property
+    def _suspects(self) -> dict[str, Array]:
+        return {x: y[self.kept] for x, y in self.rows.named(self.rows.numbers, SUSPECT).items()}
+
+    @cached_property
+    def _classes(self) -> tuple[Array, Array]:
+        """The true and the predicted class of each counted row, as a `Grouping` has them."""
+        if (p := self.whole.probabilities) is not None:
+            return p.true, p.pred
+        true, pred = self.rows.text[TRUE], self.rows.text[PRED]
+        if self.whole.confusion is not None:
+            true_class, pred_class = (indexes_in(self.whole.labels, x) for x in (true, pred))
+            return true_class[self.kept], pred_class[self.kept]
+        sets = chained([recoded(column, self._as_a_set) for column in (true, pred)]).codes
+        right = (sets[: len(self.rows)] == sets[len(self.rows) :])[self.kept]
+        return np.zeros(len(right), np.intp), np.where(right, 0, NO_CLASS)
+
+    def _as_a_set(self, cell: object) -> object:
+        """A multilabel cell in a form that is equal where the counted labels are."""
+        if not isinstance(cell, tuple):
+            return cell
+        return frozenset(map(self.labelling.text, cell)) - self.labelling.ignored
+
+    @cached_property
+    def _fold_columns(self) -> dict[str, Coded]:
+        return {x: self._filled(FOLD, x) for x in self.rows.named(self.rows.text, FOLD)}
+
+    @cached_property
+    def _split(self) -> Array | None:
+        """Each counted row's fold, numbered in the order of the columns' values."""
+        if not self._fold_columns:
+            return None
+        split = combined([column.codes for column in self._fold_columns.values()])
+        if not 2 <= (folds := split.max() + 1) <= MOST_SLICES:
+            raise InputError(
+                f"there {'is' if folds == 1 else 'are'} {counted(folds, 'fold')} in "
+                f"{listed(list(self._fold_columns))}. Give --fold from 2 to {MOST_SLICES:,}."
+            )
+        return split
+
+    @cached_property
+    def _ids(self) -> tuple[str, Array] | None:
+        """Under --fold, the column that says which rows are the same, and a number for each."""
+        if self._split is None:
+            return None
+        if ID in self.rows.numbers:
+            name, ids = self.id_column, self.rows.numbers[ID][self.kept]
+        else:
+            groups = {
+                x: y.codes[self.kept] for x, y in self.rows.named(self.rows.text, GROUP).items()
+            }
+            candidates = self._suspects | groups
+            if (found := recurring(candidates, self._split, self._classes[0])) is None:
+                return None
+            name, ids = found, candidates[found]
+        _, first, codes = np.unique(ids, return_index=True, return_inverse=True)
+        return name, np.argsort(np.argsort(first))[codes]  # the same numbers from any source
+
+    @cached_property
+    def _repeats(self) -> float:
+        """How many times a row is tested, on average."""
+        if self._split is None:
+            return 1
+        if self._ids is not None:
+            return len(self._split) / int(self._ids[1].max() + 1)
+        return _repeats_by_name(self._fold_columns, int(self._split.max() + 1))
+
+    @cached_property
+    def _groups(self) -> Grouping | None:
+        """Rows that recur in several folds are a group, unless --group names wider ones."""
+        name = next(iter(self.rows.named(self.rows.text, GROUP)), None)
+        if name is None and self._repeats == 1:
+            return None
+        true, pred = self._classes
+        if name is not None:
+            group = self._filled(GROUP, name).codes
+        elif self._ids is not None:
+            name, group = self._ids
+        else:
+            scores = [] if (p := self.whole.probabilities) is None else [p.forecasts[0]]
+            group = most_alike([true, pred, *scores], self._repeats)
+            return Grouping(
+                joined(list(self._fold_columns)),
+                group,
+                true,
+                pred,
+                np.ones_like(group),
+                guessed=True,
+            )
+        return Grouping(name, group, true, pred, self.rows.counts[self.kept])
+
+    def _filled(self, prefix: str, name: str) -> Coded:
+        """A column's counted rows, with its values in order. An empty cell is refused."""
+        role = prefix + name
+        if (empty := self.rows.holding(role, {None}) & self.kept).any():
+            raise InputError(
+                f"{self.rows.where(empty)}: {quoted(name)} is empty in "
+                f"{counted(self.rows.counts[empty].sum(), 'row')}. "
+                f"Give every row a {prefix.strip()}."
+            )
+        codes, values = Coded(
+            self.rows.text[role].codes[self.kept], self.rows.text[role].values
+        ).compacted()
+        ordered = sorted(map(str, values))
+        return Coded(indexes_in(ordered, Coded(codes, values)), ordered)
+
+    def _labels_by_block(self, groups: Grouping, rows: Array, labels: Sequence[str]) -> ClassCounts:
+        """A label that a block never meets is a true negative in all of its rows."""
+        block, blocks = groups.blocks(_MULTILABEL_BLOCKS)
+        four = np.zeros((4, blocks, len(labels)))
+        for number in range(blocks):
+            part = self.of_some(rows[block == number]).tally
+            own = part.class_counts()
+            places = indexes_in(labels, Coded(np.arange(len(part.labels)), part.labels))
+            four[3, number] = part.rows
+            four[:, number, places] = own.tp, own.fp, own.fn, own.tn
+        return ClassCounts(*four)
+
+
+def indexes_in(labels: Sequence[str], column: Coded) -> Array:
+    """Each row's index in `labels`, or NO_CLASS where its value is not among them."""
+    index: dict[object, int] = {label: place for place, label in enumerate(labels)}
+    found = [index.get(value, NO_CLASS) for value in column.values]
+    return np.asarray(np.array(found, dtype=np.intp)[column.codes])
+
+
+def most_alike(columns: Sequence[Array], repeats: float) -> Array:
+    """Groups of `repeats` rows, where no id says which rows are repeats of one.
+
+    The most alike rows are put together. That is the case in which repeats add the least.
+    """
+    rank = np.argsort(np.lexsort(columns[::-1]))
+    return np.asarray(rank // repeats).astype(np.intp)
+
+
+def _repeats_by_name(columns: dict[str, Coded], folds: int) -> float:
+    """How many times a cross-validation was repeated, from its columns' names and values alone.
+
+    One column divides the rows, and any others repeat that. Where the names do not say which, it
+    is the one with the fewest values, which gives the most repeats.
+    """
+    dividing = [name for name in columns if kind_of(name) == "fold"]
+    dividing = dividing or [name for name in columns if kind_of(name) != "repeat"]
+    if not dividing:
+        return folds
+    values = min((columns[name].values for name in dividing), key=len)
+    repeats = {found[1] for value in values if (found := _REPEAT_IN_A_VALUE.search(str(value)))}
+    return folds / len(values) * max(len(repeats), 1)

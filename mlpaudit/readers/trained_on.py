@@ -1,0 +1,54 @@
+"""--trained-on: mark the test rows whose id or group is among the training rows too."""
+
+from dataclasses import replace
+
+from mlpaudit.counts.arrays import Coded
+from mlpaudit.counts.column_names import column_named, matching
+from mlpaudit.counts.labels import label_text
+from mlpaudit.errors import InputError
+from mlpaudit.readers.choose_columns import Choice
+from mlpaudit.readers.files.context import ReadContext
+from mlpaudit.readers.files.detect import open_file
+from mlpaudit.readers.files.query import RowQuery
+from mlpaudit.readers.files.table import HeaderlessFile
+from mlpaudit.readers.options import ReadOptions
+from mlpaudit.readers.rows import GROUP, ID, SEEN, Rows, SourceRows, as_labels
+from mlpaudit.words import listed
+
+
+def with_training_marks(
+    given: SourceRows, options: ReadOptions, context: ReadContext
+) -> SourceRows:
+    if options.trained_on is None:
+        return given
+    rows = given.rows
+    columns = rows.named(rows.text, GROUP)
+    if ID in rows.numbers:
+        columns = {options.id or ID: Coded(rows.numbers[ID], list(rows.id_texts[ID]))} | columns
+    if not columns:
+        raise InputError("--trained-on looks for shared ids and groups. Add --id or --group.")
+    name, trained = _values(options.trained_on, list(columns), options, context)
+    tested = Rows({column: columns[column] for column in trained}, {})
+    marks = {SEEN + column: tested.holding(column, values) for column, values in trained.items()}
+    digest = context.sha256([options.trained_on])
+    note = f"{name} (sha256 {digest}) was searched for the values of {listed(list(trained))}."
+    return given.with_rows(replace(rows, numbers=rows.numbers | marks), notes=[note])
+
+
+def _values(
+    path: str, names: list[str], options: ReadOptions, context: ReadContext
+) -> tuple[str, dict[str, set[object]]]:
+    """The file's name, and the values in those of the columns that it has.
+
+    A bare list stands for the first of them.
+    """
+    table = open_file(path, names, options, context)
+    if isinstance(table, HeaderlessFile):
+        cells = [table.heading, *table.values.ravel().tolist()]
+        return table.name, {names[0]: {label_text(cell) for cell in cells} - {None}}
+    found: dict[str, set[object]] = {}
+    for name in [name for name in names if matching(name, table.columns)] or names:
+        choice = Choice({GROUP: column_named(name, table.columns, table.name)})
+        rows = RowQuery(table, choice, context, multilabel=False).distinct_rows()
+        found[name] = {*as_labels(rows, options).labels(GROUP)}
+    return table.name, found

@@ -1,0 +1,109 @@
+"""Each measure's interval under groups. `groups` has the method, and this applies it by kind."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+
+import numpy as np
+
+from mlpaudit.counts.class_counts import Array
+from mlpaudit.counts.evidence import Evidence
+from mlpaudit.counts.groups import Grouping
+from mlpaudit.counts.matrix_cells import MatrixCells
+from mlpaudit.measures.evaluate import evaluate_on
+from mlpaudit.measures.options import Options
+from mlpaudit.measures.registry import Measure, registry
+from mlpaudit.statistics import dirichlet
+from mlpaudit.statistics.cell_bootstrap import cell_extremes
+from mlpaudit.statistics.groups import (
+    GroupJackknife,
+    Spread,
+    grouped_ends,
+    hull,
+    jackknife_spread,
+    middle,
+    most_blocks,
+)
+from mlpaudit.statistics.proportions import Ends
+from mlpaudit.statistics.replicates import replicates_of, score_values
+
+
+def grouped_intervals(
+    of_rows: Mapping[str, Ends | tuple[float, float]],
+    evidence: Evidence,
+    options: Options,
+    confidence: float,
+) -> dict[str, Ends]:
+    """Widen the intervals that independent rows would have. One that cannot be is left out."""
+    measures = [registry()[name] for name in of_rows]
+    jackknife = GroupJackknife(evidence)
+    found = dict(_of_scores(measures, evidence, jackknife, options, confidence))
+    for measure in measures:
+        if measure.reads == "counts":
+            found[measure.id] = jackknife.interval(
+                partial(dirichlet.values_of, measure, observed=jackknife.observed, options=options),
+                measure.spec.range,
+                confidence,
+                classes_alike=dirichlet.weighs_classes_alike(measure),
+            )
+        elif measure.reads == "cells" or measure.id == "subset_accuracy":
+            read = measure if measure.reads == "cells" else None
+            left_out = cells_left_out(read, jackknife.groups, len(evidence.labels), options)
+            value = dirichlet.extremes(evaluate_on(measure, evidence, options), options)
+            share = jackknife.typical_size / evidence.tally.rows
+            found[measure.id] = _ends(measure, value, jackknife_spread(left_out), share, confidence)
+    return {
+        name: hull(ends, of_rows[name]) for name, ends in found.items() if not np.isnan(ends).any()
+    }
+
+
+def cells_left_out(
+    measure: Measure | None, groups: Grouping, classes: int, options: Options
+) -> Array:
+    """A measure of the matrix's cells with each block left out. None is the share that is right."""
+    keys, cell = np.unique(groups.true * (classes + 1) + groups.pred + 1, return_inverse=True)
+    block, blocks = groups.blocks(most_blocks(len(keys)))
+    table = np.bincount(block * len(keys) + cell, groups.rows, blocks * len(keys))
+    rest = table.reshape(blocks, -1).sum(axis=0) - table.reshape(blocks, -1)
+    true, pred = keys // (classes + 1), keys % (classes + 1) - 1
+    if measure is None:
+        return np.asarray(rest @ (true == pred) / rest.sum(axis=1))
+    return middle(cell_extremes(measure, MatrixCells(classes, true, pred, rest), options))
+
+
+def _of_scores(
+    measures: Sequence[Measure],
+    evidence: Evidence,
+    jackknife: GroupJackknife,
+    options: Options,
+    confidence: float,
+) -> Iterator[tuple[str, Ends]]:
+    measures = [measure for measure in measures if measure.reads == "probabilities"]
+    if not measures or (replicates := replicates_of(evidence, 0)) is None:
+        return
+    left_out = replicates.left_out(measures, evidence, options)
+    # One group's share of a class's rows, and of all the rows.
+    of_class = jackknife.typical_support / np.maximum(jackknife.observed.support, 1)
+    of_all = jackknife.typical_size / evidence.tally.rows
+    for measure, value, values in zip(
+        measures, score_values(measures, evidence, options), left_out, strict=True
+    ):
+        share = of_class if measure.scope == "class" else of_all
+        if measure.scope == "macro":
+            share = max(of_all, np.linalg.norm(of_class) / np.count_nonzero(of_class))
+        ends = _ends(measure, (value, value), jackknife_spread(values), share, confidence)
+        if measure.scope == "class":  # such as a class whose rows are all in one group
+            lowest, highest = measure.spec.range
+            ends = np.nan_to_num(ends[0], nan=lowest), np.nan_to_num(ends[1], nan=highest)
+        yield measure.id, ends
+
+
+def _ends(
+    measure: Measure, value: Ends, spread: Spread, share: Array | float, confidence: float
+) -> Ends:
+    """For a measure that is taken to move as a mean would, if a group of this share is added."""
+    lowest, highest = measure.spec.range
+    down, up = (
+        share / (1 + share) * np.abs(end - at if np.isfinite(end) else at)
+        for end, at in ((lowest, value[0]), (highest, value[1]))
+    )
+    return grouped_ends(value, spread, (down, up), (lowest, highest), confidence)
