@@ -12,19 +12,19 @@ FIRST_ROWS = 100_000
 
 _ID_ENDING = re.compile(r"(?:[ _.-](?i:id)|[a-z]I[Dd])$")
 _NUMBERING = r"(?:id|ids|idx|index|no|nr|nbr|num|number|name|code|key)?"
-_KINDS: dict[Kind, re.Pattern[str]] = {
-    kind: re.compile(f"(?:{words.replace(' ', '|')}){_NUMBERING}")
-    for kind, words in {
-        "fold": "(?:cv|k|test|outer)?fold (?:cv)?split resample",
-        "repeat": "(?:random)?seed randomstate run rep repeat repetition replicate iteration",
-        "group": "group groups cluster patient pat pid mrn subject subj sub participant person "
-        "individual user customer client account member household family student school speaker "
-        "author writer annotator rater animal mouse donor specimen slide scan study series lesion "
-        "encounter admission stay session recording record video clip scene document doc article "
-        "conversation dialogue thread prompt question problem task query item device machine "
-        "sensor site hospital clinic centre center",
-    }.items()
-}  # fmt: skip
+_WORDS: dict[Kind, str] = {
+    "fold": "(?:cv|k|test|outer)?fold (?:cv)?split resample",
+    "repeat": "(?:random)?seed randomstate run rep repeat repetition replicate iteration",
+    "group": "group groups cluster patient pat pid mrn subject subj sub participant person "
+    "individual user customer client account member household family student school speaker "
+    "author writer annotator rater animal mouse donor specimen slide scan study series lesion "
+    "encounter admission stay session recording record video clip scene document doc article "
+    "conversation dialogue thread prompt question problem task query item device machine "
+    "sensor site hospital clinic centre center",
+}
+_KINDS = {
+    kind: re.compile(f"(?:{words.replace(' ', '|')}){_NUMBERING}") for kind, words in _WORDS.items()
+}
 
 
 def is_id(name: str) -> bool:

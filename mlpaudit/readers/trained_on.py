@@ -45,7 +45,7 @@ def _values(
     table = open_file(path, names, options, context)
     if isinstance(table, HeaderlessFile):
         cells = [table.heading, *table.values.ravel().tolist()]
-        return table.name, {names[0]: {label_text(cell) for cell in cells} - {None}}
+        return table.name, {names[0]: {*filter(None, map(label_text, cells))}}
     found: dict[str, set[object]] = {}
     for name in [name for name in names if matching(name, table.columns)] or names:
         choice = Choice({GROUP: column_named(name, table.columns, table.name)})

@@ -12,6 +12,7 @@ from mlpaudit.counts.matrix_cells import MatrixCells
 from mlpaudit.measures.evaluate import evaluate_on
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.registry import Measure, registry
+from mlpaudit.measures.traits import follows_accuracy
 from mlpaudit.statistics import dirichlet
 from mlpaudit.statistics.cell_bootstrap import cell_extremes
 from mlpaudit.statistics.groups import (
@@ -43,7 +44,8 @@ def grouped_intervals(
                 partial(dirichlet.values_of, measure, observed=jackknife.observed, options=options),
                 measure.spec.range,
                 confidence,
-                classes_alike=dirichlet.weighs_classes_alike(measure),
+                classes_alike=dirichlet.weighs_classes_alike(measure)
+                and not follows_accuracy(measure, options.beta),
             )
         elif measure.reads == "cells" or measure.id == "subset_accuracy":
             read = measure if measure.reads == "cells" else None
@@ -89,7 +91,7 @@ def _of_scores(
     ):
         share = of_class if measure.scope == "class" else of_all
         if measure.scope == "macro":
-            share = max(of_all, np.linalg.norm(of_class) / np.count_nonzero(of_class))
+            share = max(of_all, float(np.linalg.norm(of_class) / np.count_nonzero(of_class)))
         ends = _ends(measure, (value, value), jackknife_spread(values), share, confidence)
         if measure.scope == "class":  # such as a class whose rows are all in one group
             lowest, highest = measure.spec.range

@@ -1,7 +1,10 @@
 """Paired intervals for the difference b − a in measures of scores, such as ROC AUC."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
+import numpy as np
+
+from mlpaudit.counts.class_counts import Array
 from mlpaudit.counts.evidence import Evidence
 from mlpaudit.measures.evaluate import class_index
 from mlpaudit.measures.names import Reference
@@ -36,27 +39,22 @@ def paired_score_intervals(
     if (replicates := replicates_of(a, seed)) is None:
         return {}
     steady = [measure for measure in measures if measure.id not in UNSTEADY]
-    sides = [
-        (side, score_values(steady, side, options), replicates.left_out(steady, side, options))
-        for side in (a, b)
-    ]
+
+    def compared(side: Evidence) -> Iterator[Array]:
+        """For each measure: its value, and then its value with each block left out."""
+        whole = score_values(steady, side, options)
+        left_out = replicates.left_out(steady, side, options)
+        for measure, value, rest in zip(steady, whole, left_out, strict=True):
+            values = np.concatenate([value[None], rest])
+            if measure.scope == "class":
+                values = values[:, class_index(Reference(measure), side.labels, options)]
+            yield values
+
     found = {}
-    for place, measure in enumerate(steady):
-        (of_a, rest_of_a), (of_b, rest_of_b) = (
-            (values[place][which], left_out[place][:, *which])
-            for side, values, left_out in sides
-            for which in [_positive_class(measure, side, options)]
-        )
-        spread = jackknife_spread(rest_of_b - rest_of_a)
-        if a.groups is None:
-            spread = spread._replace(freedom=BLOCKS - 1)
+    for measure, of_a, of_b in zip(steady, compared(a), compared(b), strict=True):
+        gap, spread = float(of_b[0] - of_a[0]), jackknife_spread(of_b[1:] - of_a[1:])
+        if a.groups is None:  # random blocks of rows are alike, so none stands out
+            spread = spread._replace(freedom=np.array(BLOCKS - 1))
         if (margin := float(spread.margin(confidence))) > 0:  # not if undefined, or no row differs
-            found[measure.id] = float(of_b - of_a) - margin, float(of_b - of_a) + margin
+            found[measure.id] = gap - margin, gap + margin
     return found
-
-
-def _positive_class(measure: Measure, evidence: Evidence, options: Options) -> tuple[int, ...]:
-    """The index that picks the one value which is compared."""
-    if measure.scope != "class":
-        return ()
-    return (class_index(Reference(measure), evidence.labels, options),)

@@ -63,13 +63,13 @@ def replicates_of(evidence: Evidence, seed: int) -> Replicates | None:
         too_slow = not alone and p.scores.size > MOST_JACKKNIFED_SCORES
         return None if too_slow else Replicates(block, BLOCKS, alone)
     block, blocks = groups.blocks(BLOCKS)
-    alone = (
+    alone = bool(
         alone
         and p.scores.size > MOST_JACKKNIFED_SCORES
         and groups.class_counts(len(support), BLOCKS).support[:, support > 0].all()
     )
     too_slow = not alone and p.scores.size > MOST_JACKKNIFED_IN_GROUPS
-    return None if too_slow else Replicates(block, blocks, bool(alone))
+    return None if too_slow else Replicates(block, blocks, alone)
 
 
 def score_values(measures: Sequence[Measure], evidence: Evidence, options: Options) -> list[Array]:
