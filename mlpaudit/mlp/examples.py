@@ -8,6 +8,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from mlpaudit.counts.class_counts import Array
 from mlpaudit.counts.column_names import column_named
 from mlpaudit.counts.labels import label_text, similar_labels, sort_labels
 from mlpaudit.documents import Source
@@ -46,11 +47,18 @@ class Examples:
 
     def duplicate_groups(self) -> NDArray[np.intp]:
         """A group number for each row. Rows share one if their features and class are equal."""
-        groups = self.labels
-        for feature in self.features:
-            distinct, codes = np.unique(feature.values, return_inverse=True)
-            groups = np.unique(groups * len(distinct) + codes, return_inverse=True)[1]
-        return groups
+        return equal_rows([self.labels, *(feature.values for feature in self.features)])
+
+
+def equal_rows(columns: Sequence[Array]) -> NDArray[np.intp]:
+    """A number from 0 for each row. Rows share one if they are equal in every column."""
+    kinds = np.zeros(len(columns[0]), np.intp)
+    for column in columns:
+        distinct, codes = np.unique(column, return_inverse=True)
+        found, kinds = np.unique(kinds * len(distinct) + codes, return_inverse=True)
+        if len(found) == len(kinds):
+            break
+    return kinds
 
 
 def examples_from(
