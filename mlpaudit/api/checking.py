@@ -7,6 +7,7 @@ from typing import Any
 
 from mlpaudit.api.arguments import as_options, caller_of
 from mlpaudit.api.result import Result
+from mlpaudit.claims.reported import Folding
 from mlpaudit.counts.labels import label_text, several
 from mlpaudit.errors import InputError
 from mlpaudit.feasibility.check import DEFAULT_TIME_LIMIT
@@ -38,9 +39,15 @@ def check(
     support: Iterable[int] | Mapping[Any, int] | None = None,
     classes: int | None = None,
     rows: int | None = None,
+    test_set: str | None = None,
     runs: int | None = None,
+    folds: int | None = None,
+    folding: Folding | None = None,
+    repeats: int | None = None,
+    fold_support: Iterable[Iterable[int]] | None = None,
     labels: Iterable[object] | None = None,
     positive: object = None,
+    tolerance: float | None = None,
     time_limit: float = DEFAULT_TIME_LIMIT,
     encoding: str | None = None,
 ) -> CheckResult:
@@ -58,6 +65,7 @@ def check(
             raise InputError("support already names its classes. Leave out labels, or give a list.")
         labels, sizes = [label for label, _ in sizes.items()], [size for _, size in sizes.items()]
     keywords |= {"support": None if sizes is None else several(sizes), "labels": None}
+    keywords["fold_support"] = None if fold_support is None else several(fold_support)
     given = {name: _plain(value) for name, value in as_options(keywords).items()}
     if labels is not None:  # an empty label is kept, to be refused: the order matters here
         given["labels"] = [label_text(label) or "" for label in several(labels)]
@@ -67,6 +75,6 @@ def check(
 
 def _plain(value: Any) -> object:
     """NumPy's numbers and arrays as Python's."""
-    if isinstance(value, list):
+    if isinstance(value, list | tuple):
         return list(map(_plain, value))
     return value.tolist() if hasattr(value, "tolist") else value

@@ -15,6 +15,16 @@ from mlpaudit.words import decimal, percent, quoted
 LONGEST_FIGURE = 64
 
 _FIGURE = re.compile(r"([+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:e[+-]?[0-9]{1,2})?)\s*(%?)")
+_PLUS_MINUS = r"(?:±|\+/?-|\\pm)"
+_WITH_SPREAD = re.compile(
+    rf"(?P<figure>[^(\[]+?)\s*[(\[]?\s*(?:{_PLUS_MINUS}|(?:sd|std|se)\b\s*[=:]?)"
+    r"\s*(?P<spread>[^)\]]+?)\s*[)\]]?\s*(?P<sign>%?)"
+    r"|(?P<before>[^(\[]+?)\s*\(\s*(?P<bracketed>[0-9]*\.[0-9]+\s*%?)\s*\)"
+)
+_WITH_INTERVAL = re.compile(
+    r"(?P<figure>[^(\[]+?)\s*[(\[]\s*(?:(?:[0-9]{2}\s*%\s*)?ci\s*[=:,]?\s*)?"
+    r"(?P<low>-?[0-9.]+\s*%?)\s*(?:[,;-]|--|to)\s*(?P<high>-?[0-9.]+\s*%?)\s*[)\]]"
+)
 _FLOAT32_DIGITS = 7
 _FLOAT32_NOISE = Fraction(1, 2**22)
 """Relative: a few roundings of float32 arithmetic."""
@@ -35,6 +45,10 @@ class Figure:
     percent: bool = False
     may_be_truncated: bool = False
     """It also stands for the values that begin with its digits: 0.94 for 0.9499."""
+    spread: "Figure | None" = None
+    """What followed ±, on the same scale. It may be an sd, a standard error or a half-width."""
+    interval: "tuple[Figure, Figure] | None" = None
+    """The ends of an interval that followed in brackets, on the same scale."""
 
     @property
     def rounding(self) -> Fraction:
@@ -79,27 +93,72 @@ class Figure:
         in_range = spec.range[0] <= self.value <= 1
         if self.percent or spec.range[1] != 1 or size > 100 or in_range or not is_plausible:
             return self
-        return self._as_percentage()
+        return self.as_percentage()
 
-    def _as_percentage(self) -> "Figure":
-        value, step, noise = self.value / 100, self.step / 100, self.noise / 100
-        return replace(self, value=value, step=step, noise=noise, percent=True)
+    def as_percentage(self) -> "Figure":
+        """The figure, with its ± or interval, as if each had a percent sign."""
+        if self.percent:
+            return self
+        low, high = self.interval or (None, None)
+        return replace(
+            self,
+            value=self.value / 100,
+            step=self.step / 100,
+            noise=self.noise / 100,
+            percent=True,
+            spread=self.spread and self.spread.as_percentage(),
+            interval=(low.as_percentage(), high.as_percentage()) if low and high else None,
+        )
+
+
+def parse_with_spread(text: str) -> Figure:
+    """A figure alone, or as in `0.82 ± 0.03`, `0.82 (+/- 0.03)` or `0.82 [0.79, 0.85]`.
+
+    A percent sign on the figure also covers what follows. One at the very end covers a figure that
+    is above 1, as in `82 ± 3%`.
+    """
+    tidy = _tidied(text) if len(text) <= 2 * LONGEST_FIGURE else ""
+    try:
+        if found := _WITH_INTERVAL.fullmatch(tidy):
+            figure, low, last = (parse_figure(found[part]) for part in ("figure", "low", "high"))
+            whole = replace(figure, interval=(low.as_percentage() if last.percent else low, last))
+        elif found := _WITH_SPREAD.fullmatch(tidy):
+            figure = parse_figure(found["figure"] or found["before"])
+            last = parse_figure(found["bracketed"] or found["spread"] + found["sign"])
+            whole = replace(figure, spread=last)
+        else:
+            return parse_figure(text)
+    except InputError:
+        raise _not_a_figure(text, "0.940, 94%, 0.82 ± 0.03 or 0.82 [0.79, 0.85]") from None
+    if figure.percent:
+        rest = replace(whole, percent=False).as_percentage()
+        whole = replace(figure, spread=rest.spread, interval=rest.interval)
+    elif last.percent and abs(figure.value) > 1:
+        whole = whole.as_percentage()
+    return replace(whole, text=text.strip())
 
 
 def parse_figure(text: str) -> Figure:
     """Read `0.940`, `.94`, `94%`, `94,0 %` or `9.4e-1`."""
-    tidy = unicodedata.normalize("NFKC", text[:LONGEST_FIGURE]).strip().lower()
-    found = _FIGURE.fullmatch(tidy.replace("−", "-").replace("–", "-").replace(",", "."))
+    found = _FIGURE.fullmatch(_tidied(text[:LONGEST_FIGURE]).replace(",", "."))
     if not found or len(text) > LONGEST_FIGURE:
-        raise InputError(
-            f"{quoted(text)} is not a figure. Write it as it was printed, such as 0.940 or 94%."
-        )
+        raise _not_a_figure(text, "0.940 or 94%")
     number = Decimal(found[1])
     _, digits, exponent = number.as_tuple()
     figure = Figure(text.strip(), Fraction(number), Fraction(10) ** int(exponent))
     if len(digits) >= _FLOAT32_DIGITS:
         figure = replace(figure, noise=_noise(figure, scaled=bool(found[2]) or abs(number) > 1))
-    return figure._as_percentage() if found[2] else figure
+    return figure.as_percentage() if found[2] else figure
+
+
+def _tidied(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).strip().lower().replace("−", "-").replace("–", "-")
+
+
+def _not_a_figure(text: str, examples: str) -> InputError:
+    return InputError(
+        f"{quoted(text)} is not a figure. Write it as it was printed, such as {examples}."
+    )
 
 
 def _noise(figure: Figure, *, scaled: bool) -> Fraction:

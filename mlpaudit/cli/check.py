@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from mlpaudit.cli.options import Encoding, Positive, given, option
+from mlpaudit.claims.reported import Folding
+from mlpaudit.cli.options import Encoding, Positive, comma_list, given, option
 from mlpaudit.cli.outputs import CommandCaller, Html, Json, Junit, Markdown, Outputs
 from mlpaudit.feasibility.check import DEFAULT_TIME_LIMIT
 from mlpaudit.render.check import VIEW
@@ -27,9 +28,25 @@ def command(
     support: Annotated[str | None, option("N,N,…", "The true rows of each class.")] = None,
     classes: Annotated[int | None, option("N", "Without --support: at most N classes.")] = None,
     rows: Annotated[int | None, option("N", "Without --support: the test rows.")] = None,
-    runs: Annotated[int | None, option("N", "The scores are means over N runs or folds.")] = None,
+    test_set: Annotated[
+        str | None, option("NAME", "A known test set, such as cifar10 or glue/mrpc:validation.")
+    ] = None,
+    runs: Annotated[int | None, option("N", "Means over N runs, each of these sizes.")] = None,
+    folds: Annotated[
+        int | None, option("K", "K-fold cross-validation. The sizes are the whole data set's.")
+    ] = None,
+    folding: Annotated[
+        Folding | None, typer.Option(help="How the folds were made. Default: any.")
+    ] = None,
+    repeats: Annotated[int | None, option("R", "The cross-validation was run R times.")] = None,
+    fold_support: Annotated[
+        list[str] | None, option("N,N,…", "One fold's or data set's class sizes. Repeatable.")
+    ] = None,
     labels: Annotated[str | None, option("A,B", "The classes' names. Default: 0, 1, …")] = None,
     positive: Positive = None,
+    tolerance: Annotated[
+        float | None, option("X", "Slack beyond the printed digits, such as 0.001.")
+    ] = None,
     time_limit: Annotated[
         float, typer.Option(metavar="SECONDS", help="For each claim.")
     ] = DEFAULT_TIME_LIMIT,
@@ -41,4 +58,5 @@ def command(
 ) -> None:
     """Can these printed scores be true? Searches for a confusion matrix that gives them."""
     outputs = Outputs(html, json, markdown, junit)
-    outputs.deliver(check(given(context), CommandCaller(context, outputs)), VIEW)
+    options = given(context) | {"fold_support": list(map(comma_list, fold_support or ())) or None}
+    outputs.deliver(check(options, CommandCaller(context, outputs)), VIEW)

@@ -19,7 +19,9 @@ Cause = Literal[
     "unknown-rows",
     "not-one-matrix",
     "unchecked",
+    "unknown-method",
 ]
+Escape = Literal["means", "another-size", "last-digit"]
 
 OUTCOMES: dict[Verdict, Outcome] = {
     "possible": "passed",
@@ -49,6 +51,8 @@ class ClaimVerdict(Record, frozen=True, kw_only=True):
     """Why it is undecided."""
     witness: Matrix | None
     """Rows are the truth. For means, it is the sum of the runs' matrices."""
+    fold_witness: tuple[Matrix, ...] = ()
+    """A matrix for each fold or run, where the figures are the means of theirs."""
     labels: tuple[str, ...] = ()
     """The witness's classes."""
     only_witness: bool | None = None
@@ -57,6 +61,14 @@ class ClaimVerdict(Record, frozen=True, kw_only=True):
     conflict: tuple[str, ...] = ()
     """Figures that cannot all be true."""
     conflict_is_smallest: bool | None = None
+    miss: float | None = None
+    """How far the nearest matrix that was found is beyond the printed digits."""
+    nearest: Matrix | None = None
+    """That matrix. The figures' values are then those that it gives."""
+    fits_rows: tuple[int, ...] = ()
+    """Sizes of one test set at which a matrix gives the figures, nearest to the stated first."""
+    escapes: tuple[Escape, ...] = ()
+    """What might explain a conflict without any score being wrong."""
     assumption: str | None = None
     other_readings: tuple[str, ...] = ()
     implications: tuple[str, ...] = ()

@@ -182,44 +182,89 @@ def sizes_of(claim: Reported, terms: Sequence[Term]) -> range:
 
 
 def readings_of(claim: Reported) -> Iterator[tuple[Term, ...]]:
-    """Each way to give every figure one of its meanings.
+    """Each way to give every figure one of its meanings, the likeliest first.
 
-    Those that take all bare names alike, such as all of class 1 or all macro, come first.
+    Bare names share one reading: all are of one class, or all are one kind of average. Beside
+    averages, counts may be of any one class.
     """
     choices = meanings(claim)
-    alike = dict.fromkeys(
-        tuple(options[min(place, len(options) - 1)] for options in choices)
-        for place in range(max(map(len, choices), default=1))
-    )
-    yield from alike
-    yield from (terms for terms in product(*choices) if terms not in alike)
+    if claim.mixed_readings:
+        yield from product(*choices)
+        return
+    bare = [options[0].stated for options in choices if is_bare(options[0].stated, claim)]
+    classes = [(index, index) for index in _distinct_classes(claim)]
+    counted = classes if any(stated.is_count for stated in bare) else classes[:1]
+    averages = [(scope, index) for scope in ("macro", "weighted", "micro") for index, _ in counted]
+    if all(stated.is_count for stated in bare):
+        shared: Sequence[tuple[int | str, int]] = counted
+    else:
+        shared = [*classes, *averages] if claim.size == 2 else [*averages, *classes]
+    for of_scores, of_counts in shared:
+        yield from product(
+            *(
+                _read_as(options, of_counts if options[0].stated.is_count else of_scores)
+                if options[0].stated in bare
+                else options
+                for options in choices
+            )
+        )
+
+
+def is_bare(stated: Stated, claim: Reported) -> bool:
+    """Whether it is a name such as `recall`, with no class or average to say which."""
+    reference = stated.reference
+    return reference.measure.scope == "class" and not (reference.label or claim.positive)
+
+
+def _read_as(options: list[Term], reading: int | str) -> list[Term]:
+    """The meanings that are of this class or average, or all if the measure has no such average."""
+    scopes = ("macro", "overall") if reading == "macro" else (reading,)  # F has two macro forms
+    return [t for t in options if t.index == reading or t.measure.scope in scopes] or options
+
+
+def _distinct_classes(claim: Reported) -> list[int]:
+    """One class from each set of those that nothing tells apart. Of two, class 1 comes first."""
+    if claim.size == 2:
+        return [1, 0]
+    sizes = claim.fold_support or [claim.support or [0] * claim.size]
+    kinds: dict[object, int] = {}
+    for index, (name, *own) in enumerate(zip(claim.names, *sizes, strict=True)):
+        kinds.setdefault(name if name in claim.named_classes else tuple(own), index)
+    return sorted(kinds.values(), reverse=True)
 
 
 def meanings(claim: Reported) -> list[list[Term]]:
     """For each figure that a matrix determines, everything that it may mean."""
     return [
         [
-            Term(
-                stated,
-                figure.or_truncated() if claim.lenient else figure,
-                measure,
-                stated.reference.options(Options()),
-                index,
-            )
-            for figure in scales(stated.figure, claim)
+            Term(stated, figure, measure, stated.reference.options(Options()), index)
+            for figure in _intervals(stated, claim)
             for measure, index in _measures(stated, claim)
         ]
         for stated in claim.figures
-        if stated.counted
+        if stated.counted and (not stated.is_count or (claim.total and claim.is_single))
     ]
 
 
+def _intervals(stated: Stated, claim: Reported) -> list[Figure]:
+    """What the figure may stand for in this claim. A count becomes a share of the rows."""
+    if stated.is_count and claim.total:
+        share = stated.figure.value / claim.total
+        return [replace(stated.figure, value=share, step=Fraction(1, claim.total))]
+    figures = scales(stated.figure, claim)
+    return [figure.or_truncated() for figure in figures] if claim.lenient else figures
+
+
 def scales(figure: Figure, claim: Reported) -> list[Figure]:
-    """The figure, and beside one such as `98.5`, the same figure as a percentage: 0.8 as 0.8%."""
-    if figure.percent or not claim.has_unsigned_percentages:
-        return [figure]
-    value, step, noise = figure.value / 100, figure.step / 100, figure.noise / 100
-    return [figure, Figure(figure.text, value, step, noise, percent=True)]
+    """The figure with the claim's tolerance, and as a percentage too where it may be one.
+
+    That is so for 0.8 beside a figure such as `98.5`, and for the 0.8 of `0.8 ± 0.1%`.
+    """
+    is_unclear = not figure.percent and (claim.has_unsigned_percentages or "%" in figure.text)
+    figures = [figure, figure.as_percentage()] if is_unclear else [figure]
+    if not claim.tolerance:
+        return figures
+    return [replace(one, noise=one.noise + claim.tolerance) for one in figures]
 
 
 def _measures(stated: Stated, claim: Reported) -> list[tuple[Measure, int | None]]:

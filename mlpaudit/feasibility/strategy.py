@@ -59,14 +59,18 @@ class Decision:
 
 
 def settle(claim: Reported, deadline: Deadline, rounds: int = MOST_ROUNDS) -> Decision:
-    """Look for a matrix of one run. With 0 rounds, or for means, only arguments are tried."""
+    """Look for a matrix of one run.
+
+    Only arguments are tried with 0 rounds, for means, or where the rows or classes are unknown.
+    """
+    is_searchable = claim.total and claim.runs == 1 and claim.knows_classes
     decision, every = (
         Decision(),
         mixed_scenarios(claim, deadline) if claim.lenient else scenarios_of(claim),
     )
     scenarios: Iterator[Scenario] = unrefuted(islice(every, _MOST_SCENARIOS), decision, deadline)
     with suppress(OutOfTimeError):
-        for level in range(rounds if claim.total and claim.runs == 1 else 0):
+        for level in range(rounds if is_searchable else 0):
             left = []
             for scenario in scenarios:
                 if not _search_round(scenario, level, decision, deadline):

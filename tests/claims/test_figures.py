@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mlpaudit import InputError
-from mlpaudit.claims.figures import parse_figure
+from mlpaudit.claims.figures import parse_figure, parse_with_spread
 from mlpaudit.measures.spec import entries
 
 
@@ -61,3 +61,30 @@ def test_a_percentage_may_lack_its_sign_where_the_range_shows_it():
 def test_what_is_no_figure_is_refused(text):
     with pytest.raises(InputError, match="is not a figure"):
         parse_figure(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("0.82 ± 0.03", "0.82±.03", "0.82 (+/- 0.03)", "0.82 +- 0.03", "0,82 (0.03)"),
+        *("0.82 (SD 0.03)", "82 ± 3%", "82% ± 3", "82% (± 3%)", "82 (±3) %", "0.82 ± 3%"),
+    ],
+)
+def test_a_figure_with_a_spread(text):
+    figure = parse_with_spread(text)
+    assert (figure.value, figure.spread.value) == (Fraction("0.82"), Fraction("0.03"))
+    assert (figure.step, figure.text) == (Fraction("0.01"), text)
+
+
+@pytest.mark.parametrize(
+    "text", ["0.82 [0.79, 0.85]", "0.82 (0.79-0.85)", "82% (95% CI: 79 to 85)", "82 [79; 85%]"]
+)
+def test_a_figure_with_an_interval(text):
+    figure = parse_with_spread(text)
+    assert [100 * part.value for part in (figure, *figure.interval)] == [82, 79, 85]
+
+
+@pytest.mark.parametrize("text", ["0.82 ±", "± 0.03", "0.82 ± high", "0.82 [0.79]", "0.82 (12)"])
+def test_a_broken_spread_is_refused(text):
+    with pytest.raises(InputError, match="is not a figure"):
+        parse_with_spread(text)

@@ -32,7 +32,13 @@ def test_a_part_remembers_that_it_stood_among_percentages():
 @pytest.mark.parametrize(
     ("shape", "message"),
     [
-        ({}, "give the test set's shape"),
+        ({"classes": 1}, "give the test set's shape"),
+        ({"folds": 1}, "at least 2 folds"),
+        ({"folds": 5, "runs": 2}, "folds or runs, not both"),
+        ({"folds": 5, "rows": 4}, "4 rows cannot make 5 folds"),
+        ({"folds": 10, "repeats": 101}, "1,000 folds in all"),
+        ({"repeats": 3}, "give folds too"),
+        ({"folding": "stratified"}, "give folds too"),
         ({"support": (5,)}, "2 to 2,000 classes"),
         ({"classes": 10**9}, "2 to 2,000 classes"),
         ({"support": (5, -1)}, "negative"),

@@ -41,7 +41,7 @@ def test_exit_codes(run, arguments, code):
         ([], "give a claims file"),
         (["missing.toml"], "missing.toml does not exist"),
         ([EXAMPLES / "claims.toml", "--runs", 2], "either the file, or --claim"),
-        (["--claim", "accuracy=0.5"], "give the test set's shape"),
+        (["--classes", 1, "--claim", "accuracy=0.5"], "give the test set's shape"),
         (["--support", "5,x", "--claim", "accuracy=0.5"], "support[1]"),
         ([*HARD, "--time-limit", "nan"], "--time-limit must be"),
         ([EXAMPLES / "claims.toml", "--json", EXAMPLES / "claims.toml"], "would be overwritten"),

@@ -58,12 +58,12 @@ def test_a_small_figure_among_unsigned_percentages_may_be_one_too():
     assert "error_rate = 0.8 read as a percentage" in result.reason
 
 
-def test_bare_names_need_not_mean_the_same_class():
+def test_bare_names_share_one_reading():
     # [[54, 6], [5, 35]]: recall of class 1, precision of class 0.
     scores = {"accuracy": "0.89", "sensitivity": "0.8750", "precision": "0.9153"}
-    result = decide(claim(scores, support=[60, 40]))
-    assert "sensitivity read as recall[1] and precision read as precision[0]" in result.reason
-    assert decide(claim(scores, support=[60, 40], positive="1")).verdict == "impossible"
+    assert decide(claim(scores, support=[60, 40])).verdict == "impossible"
+    result = decide(claim(scores | {"precision": "0.8537"}, support=[60, 40]))  # 35/41
+    assert "sensitivity read as recall[1] and precision read as precision[1]" in result.reason
 
 
 def test_impossible_states_its_assumption():

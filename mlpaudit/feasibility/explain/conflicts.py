@@ -88,7 +88,7 @@ def other_readings(claim: Reported, conflict: Sequence[Stated]) -> Iterator[tupl
         flipped = tuple(zip(*claim.matrix, strict=True))
         turned = replace(claim, matrix=flipped, support=tuple(map(sum, flipped)))
         yield "the matrix's rows and columns are swapped", turned
-    elif claim.size < MOST_CLASSES_CLAIMED:
+    elif claim.knows_classes and claim.size < MOST_CLASSES_CLAIMED:
         yield "one more class was predicted but has no true rows", _with_extra_class(claim)
 
 
@@ -113,6 +113,7 @@ def _with_extra_class(claim: Reported) -> Reported:
     return replace(
         claim,
         support=claim.support and (*claim.support, 0),
+        fold_support=claim.fold_support and tuple((*fold, 0) for fold in claim.fold_support),
         labels=claim.labels and (*claim.labels, max(claim.labels, key=len) + "+"),
         classes=claim.size + 1,
     )

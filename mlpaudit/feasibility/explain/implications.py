@@ -49,13 +49,15 @@ class Survey:
 def surveyed(claim: Reported, deadline: Deadline) -> Survey:
     """Exact ranges where every matrix can be listed, and otherwise the identities' bounds."""
     survey = Survey()
+    if claim.folds:
+        return survey
     with suppress(OutOfTimeError):
         survey.scenarios = list(
             islice(unrefuted(scenarios_of(claim), Decision(), deadline), _MOST_SCENARIOS)
         )
     if len(survey.scenarios) in (0, _MOST_SCENARIOS):
         return survey
-    if claim.total and claim.runs == 1:
+    if claim.total and claim.runs == 1 and claim.knows_classes:
         allowance = enumeration.Allowance(_SURVEY_NODES, deadline)
         with suppress(GaveUpError, OutOfTimeError):
             for scenario in survey.scenarios:
@@ -98,7 +100,7 @@ def class_count(claim: Reported) -> tuple[Span, str] | None:
         return None
     classes, plain, scaled = implied
     sentence = f"{plain.stated} and {scaled.stated} imply a class count m {about(classes)}"
-    if classes.low > claim.size:
+    if classes.low > claim.size and claim.knows_classes:
         sentence += f", which is more than the {claim.size} that there are"
     elif (
         claim.runs > 1 and claim.size > 2 and classes.low <= 2 <= classes.high < Fraction(201, 100)
@@ -113,7 +115,7 @@ def on_accuracy(claim: Reported, survey: Survey) -> Iterator[str]:
     """Sentences on the plain accuracy behind an average accuracy, and on a constant guess."""
     for scenario in survey.scenarios[:1] if claim.size > 2 else ():
         yield from _on_average_accuracy(scenario)
-    if (right := survey.ranges.get("accuracy", (0.0, 1.0))) != (0, 1):
+    if (right := survey.ranges.get("accuracy", (0.0, 1.0))) != (0, 1) and claim.knows_classes:
         yield from _on_guessing(claim, *right)
 
 

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from mlpaudit.claims.reported import Reported, Stated
-from mlpaudit.feasibility.document import Cause
+from mlpaudit.feasibility.document import Cause, Escape
 from mlpaudit.feasibility.explain.conflicts import Conflict
 from mlpaudit.feasibility.methods import cp_sat
 from mlpaudit.feasibility.methods.accuracy_bounds import class_count_argument
 from mlpaudit.feasibility.methods.bounds import argument_against
-from mlpaudit.feasibility.scenarios import Scenario, Term, scenarios_of
+from mlpaudit.feasibility.scenarios import Scenario, Term, is_bare, scenarios_of
 from mlpaudit.feasibility.strategy import Decision
 from mlpaudit.feasibility.witness import Witness
 from mlpaudit.measures.conventions import F_RULES, departures
@@ -17,10 +17,6 @@ from mlpaudit.words import amount, counted, joined
 
 NOT_PROOF = "Possible is not the same as true."
 OTHER_GMEAN = "But G-mean also names the geometric mean of all recalls, which was not tried."
-EQUAL_RUNS = (
-    "This assumes that every run's test set has exactly the stated size. If the folds differ, "
-    "or the size is that of the whole data set, check again with classes alone."
-)
 _NEITHER = "No matrix was found and none was ruled out"
 TOO_LARGE = (
     f"{_NEITHER}: the identities and bounds hold, but there are too many classes or "
@@ -41,8 +37,14 @@ def shape(claim: Reported) -> str:
     if claim.support and claim.size <= 12:
         classes += f" of {joined([str(size) for size in claim.support])}"
     elif not claim.support:
-        classes = f"at most {classes}"
+        classes = f"at most {classes}" if claim.knows_classes else "any number of classes"
     text = f"{counted(claim.total, 'row')} in {classes}" if claim.total else classes
+    if claim.test_set:
+        text = f"{claim.test_set}, {text}"
+    if claim.folds:
+        kind = "listed " if claim.fold_support else "stratified " * (claim.folding == "stratified")
+        text = f"{claim.folds:,} {kind}folds of {text}"
+        return text if claim.repeats == 1 else f"{claim.repeats:,} repeats of {text}"
     return text if claim.runs == 1 else f"means of {amount(claim.runs)} runs, each with {text}"
 
 
@@ -73,7 +75,9 @@ def why_possible(claim: Reported, witness: Witness, only: bool | None) -> str:
     terms = [t for t in witness.terms if _has_several_meanings(t, claim)]
     readings = [f"{term.stated.name} read as {measure_of(term, claim)}" for term in terms]
     readings += [
-        f"{t.stated} read as a percentage" for t in witness.terms if t.figure != t.stated.figure
+        f"{term.stated} read as a percentage"
+        for term in witness.terms
+        if term.figure.percent != term.stated.figure.percent
     ]
     readings += departures(convention, _USUAL)
     readings += [
@@ -115,12 +119,6 @@ def _has_several_meanings(term: Term, claim: Reported) -> bool:
     return is_bare(term.stated, claim) or term.stated.reference.ambiguous
 
 
-def is_bare(stated: Stated, claim: Reported) -> bool:
-    """Whether it is a name such as `recall`, with no class or average to say which."""
-    reference = stated.reference
-    return reference.measure.scope == "class" and not (reference.label or claim.positive)
-
-
 def why_impossible(claim: Reported, conflict: Conflict) -> str:
     """The argument against the likeliest scenario, or else the methods that ruled all out."""
     part, decision = claim.only(conflict.figures), conflict.decision
@@ -147,6 +145,42 @@ def why_impossible(claim: Reported, conflict: Conflict) -> str:
     if classes and len(conflict.figures) == 1:
         sentences.append(f"There is a second conflict. {classes.sentence}")
     return " ".join(sentences)
+
+
+def what_it_rests_on(claim: Reported, escapes: Sequence[Escape], fits: Sequence[int]) -> str:
+    """Whether averaging or another size would explain a conflict."""
+    if not escapes:
+        return "The conflict holds at any size, and for means over runs or folds too."
+    if claim.folds:
+        return "This rests on the stated sizes and folds. Other sizes might explain it."
+    if claim.runs > 1:
+        return (
+            "This rests on every run's test set having exactly the stated size. If the folds "
+            "differ, or the size is that of the whole data set, give --folds in place of --runs."
+        )
+    sized = " of the stated size" if "another-size" in escapes else ", of any size"
+    return (
+        f"This rests on the figures being of one test set{sized}.{_sizes_that_fit(claim, fits)} "
+        "Means over runs or folds might explain it: for those, give --runs or --folds."
+    )
+
+
+def what_would_settle(claim: Reported, fits: Sequence[int]) -> str:
+    """For a conflict in figures whose method is unknown."""
+    other = " or be of other rows" * bool(claim.total)
+    return (
+        f"But the figures may be means over runs or folds{other}.{_sizes_that_fit(claim, fits)} "
+        "To settle it, give one test set with --support or --rows, or the folds with --folds."
+    )
+
+
+def _sizes_that_fit(claim: Reported, fits: Sequence[int]) -> str:
+    if not fits:
+        return ""
+    if fits[0] == claim.total:
+        return f" They fit {counted(fits[0], 'row')} in classes of other sizes."
+    more = ", among other sizes" * (len(fits) > 3)
+    return f" They fit {joined([f'{rows:,}' for rows in sorted(fits[:3])], 'or')} rows{more}."
 
 
 def why_means_are_open(scenarios: Sequence[Scenario], decision: Decision) -> tuple[Cause, str]:

@@ -101,7 +101,8 @@ def stray_predictions_rule(scenario: Scenario) -> Iterator[Argument]:
     """
     by_id = {term.measure.id: term for term in scenario.terms}
     plain = identities.bound_by_errors(scenario)
-    if scenario.convention.classes != "truth" or not plain or "average_accuracy" not in by_id:
+    applies = scenario.convention.classes == "truth" and scenario.claim.knows_classes
+    if not (applies and plain and "average_accuracy" in by_id):
         return
     m, terms = scenario.size, [max(plain, key=lambda t: identities.error_span(t, 2).low)]
     errors, shortfall = identities.error_span(terms[0], 2).low, 1 - by_id["average_accuracy"].low

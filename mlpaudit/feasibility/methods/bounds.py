@@ -53,6 +53,8 @@ def out_of_range(stated: Stated, low: Fraction, high: Fraction) -> Argument | No
     worst, best = stated.reference.measure.spec.range
     if high >= worst and low <= best:
         return None
+    if stated.is_count:
+        return Argument((stated,), f"{stated} is more than the test set's rows.")
     side = f"below {worst:g}" if high < worst else f"above {best:g}"
     return Argument((stated,), f"{stated} is out of range: this measure is never {side}.")
 
@@ -114,7 +116,7 @@ def _may_drop_a_class(term: Term, precision: Term, recall: Term, scenario: Scena
     """
     if not term.options.f_needs or term.measure.scope not in ("macro", "weighted"):
         return False
-    most = 1 - Fraction(1, scenario.size)
+    most = 1 - Fraction(1, scenario.size) if scenario.claim.knows_classes else 1
     return term.measure.scope == "weighted" or min(precision.low, recall.low) <= most
 
 

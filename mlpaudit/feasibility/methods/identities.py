@@ -53,7 +53,7 @@ def bound_by_errors(scenario: Scenario) -> list[Term]:
     """The terms that fix the share of wrong rows in this scenario.
 
     An average over the true classes alone can miss predictions of other classes, and a mean over
-    runs keeps only the linear identities.
+    runs keeps only the linear identities. Those that hold m need a limit on the classes.
     """
     may_have_strays = scenario.convention.classes == "truth"
     return [
@@ -62,6 +62,7 @@ def bound_by_errors(scenario: Scenario) -> list[Term]:
         if (identity := accuracy_identity(term.measure, term.options.beta))
         and (identity.holds_with_stray_predictions or not may_have_strays)
         and (identity.linear or scenario.claim.runs == 1)
+        and (scenario.claim.knows_classes or not identity.depends_on_class_count)
     ]
 
 

@@ -1,0 +1,121 @@
+"""The sizes of test set that figures fit, for one claim or for a whole table.
+
+Accuracy is a whole number of rows over the size, so it sieves the sizes: 0.9105504587155964 leaves
+only the multiples of 436. A size that is left fits only if a matrix of it is then found.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+
+from mlpaudit.claims.reported import Reported, Stated
+from mlpaudit.feasibility.deadline import Deadline
+from mlpaudit.feasibility.methods.identities import Span, error_span
+from mlpaudit.feasibility.scenarios import Term, meanings
+from mlpaudit.feasibility.strategy import settle
+from mlpaudit.feasibility.witness import Witness
+from mlpaudit.measures.accuracy_identity import accuracy_identity
+
+LARGEST_SIZE = 200_000
+MOST_LISTED = 20
+_ROUND_SIZES = (100, 10_000, 1_000_000)
+_CLASS_COUNTS = (2, 3, 5, 10)
+"""What is tried where the rows, or the classes, are unknown."""
+_TRIALS_WITH_TWO_CLASSES, _TRIALS_WITH_MORE = 40, 4
+
+
+def fitting_rows(claims: Sequence[Reported], deadline: Deadline) -> tuple[int, ...]:
+    """Sizes at which each claim has a matrix, in any class sizes. The nearest comes first."""
+    loose = [_with_fewest_classes(claim.unsized()) for claim in claims]
+    loose = [claim for claim in loose if meanings(claim)]
+    if not loose or any(settle(claim, deadline, 0).exhausted for claim in loose):
+        return ()
+    are_quick = all(claim.size == 2 or not claim.knows_classes for claim in loose)
+    sizes = _telling_sizes(loose, next((claim.total for claim in claims if claim.total), None))
+    fitting = (
+        rows
+        for rows in sizes[: _TRIALS_WITH_TWO_CLASSES if are_quick else _TRIALS_WITH_MORE]
+        if deadline.remaining()
+        and all(_witness(claim, rows, _CLASS_COUNTS[0], deadline) for claim in loose)
+    )
+    return tuple(islice(fitting, MOST_LISTED))
+
+
+def witness_of_unstated_size(claim: Reported, deadline: Deadline) -> Witness | None:
+    """Where the rows or the classes are unknown, look for a witness at the likeliest sizes."""
+    if not claim.is_single or (claim.total and claim.knows_classes):
+        return None
+    sizes = [claim.total] if claim.total else _sizes_to_try(claim)
+    counts = [claim.size] if claim.knows_classes else _CLASS_COUNTS
+    trials = (
+        _witness(claim, rows, classes, deadline, rounds)
+        for rounds in (1, 3)
+        for classes in counts
+        for rows in (sizes if rounds == 1 else sizes[:1])
+        if deadline.remaining()
+    )
+    return next(filter(None, trials), None)
+
+
+def with_classes(claim: Reported, count: int) -> Reported:
+    """A claim that sets no limit on its classes, with this many or as many as it names."""
+    if claim.knows_classes:
+        return claim
+    named = claim.named_classes
+    if all(name.isdecimal() and name == str(int(name[:3])) for name in named):
+        return replace(claim, classes=max([count, *(int(name) + 1 for name in named)]))
+    others = (f"other {place}" for place in range(1, count - len(named) + 1))
+    return replace(claim, labels=(*named, *(name + "+" * (name in named) for name in others)))
+
+
+def _witness(
+    claim: Reported, rows: int, classes: int, deadline: Deadline, rounds: int = 1
+) -> Witness | None:
+    return settle(replace(with_classes(claim, classes), rows=rows), deadline, rounds).witness
+
+
+def _sizes_to_try(claim: Reported) -> list[int]:
+    trials = _TRIALS_WITH_TWO_CLASSES if claim.size <= 3 else _TRIALS_WITH_MORE
+    is_long = any(stated.figure.noise for stated in claim.figures)
+    return [*(_telling_sizes([claim], None)[:trials] if is_long else ()), *_ROUND_SIZES]
+
+
+def _with_fewest_classes(claim: Reported) -> Reported:
+    """Figures that only repeat accuracy fit two classes if they fit any number."""
+    if all(all(map(_is_accuracy, options)) for options in meanings(claim)):
+        scores: Iterator[Stated] = (s for s in claim.figures if s.counted and not s.is_count)
+        if (figures := tuple(scores)) and not claim.named_classes:
+            return replace(claim, figures=figures, beside=claim.figures, labels=None, classes=2)
+    return claim
+
+
+def _is_accuracy(term: Term) -> bool:
+    """Whether it fixes the share of wrong rows, whatever the classes and conventions."""
+    identity = accuracy_identity(term.measure, term.options.beta)
+    return bool(identity and identity.holds_with_stray_predictions)
+
+
+def _telling_sizes(claims: Sequence[Reported], stated: int | None) -> list[int]:
+    """The sizes that leave whole numbers of wrong rows, nearest to the stated size first.
+
+    Any figure fits a large enough size. So beyond twice the stated size, one is kept only if chance
+    alone would let through fewer than one size up to it.
+    """
+    sizes = np.arange(1, min(max(2 * (stated or 0), 20_000), LARGEST_SIZE) + 1)
+    shares: set[tuple[Span, ...]] = {
+        tuple(error_span(term, 2) for term in options)
+        for claim in claims
+        for options in meanings(claim)
+        if all(map(_is_accuracy, options))
+    }
+    if any(spans[0].high - spans[0].low < 1e-8 for spans in shares):
+        sizes = np.arange(1, LARGEST_SIZE + 1)
+    fits, chance = np.ones(len(sizes), dtype=bool), np.ones(len(sizes))
+    for spans in shares:
+        ends = np.array(spans, dtype=float)[..., None] * sizes
+        fits &= (np.ceil(ends[:, 0] - 1e-9) <= ends[:, 1] + 1e-9).any(0)
+        chance *= np.minimum((ends[:, 1] - ends[:, 0]).sum(0), 1)
+    kept = sizes[fits & (sizes > 1) & ((sizes <= 2 * (stated or 0)) | (chance * sizes < 0.5))]
+    return list(map(int, kept[np.argsort(abs(kept - (stated or 0)), kind="stable")][:1_000]))
