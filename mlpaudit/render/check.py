@@ -25,10 +25,21 @@ _HEADLINES = {
 
 def headline(document: Check) -> str:
     if len(document.claims) == 1:
-        return _HEADLINES[document.claims[0].verdict]
+        return _headline_of(document.claims[0])
     tally = Counter(claim.verdict for claim in document.claims)
     parts = [f"{tally[v]} {v}" for v in ("impossible", "undecided", "possible") if v in tally]
     return f"{counted(len(document.claims), 'claim')}: {joined(parts)}."
+
+
+def _headline_of(claim: ClaimVerdict) -> str:
+    """An accusation is worded no more strongly than what was shown."""
+    if claim.verdict != "impossible" or not claim.escapes:
+        return _HEADLINES[claim.verdict]
+    if "last-digit" in claim.escapes:
+        return "These figures do not quite agree, but only in their last digits."
+    sized = " of the stated size" * ("another-size" in claim.escapes)
+    where = "one test set" if "means" in claim.escapes else "data"
+    return f"These figures cannot all be true of {where}{sized}."
 
 
 def remarks(claim: ClaimVerdict) -> Iterator[tuple[str, str]]:
