@@ -1,11 +1,12 @@
 """What a reader or the trainer hands to the pipeline."""
 
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, Self
 
 import numpy as np
 
-from mlpaudit.counts.class_counts import ClassCounts
+from mlpaudit.counts.cells import summed
+from mlpaudit.counts.class_counts import Array, ClassCounts
 from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.groups import Grouping
 from mlpaudit.counts.matrix_cells import MatrixCells
@@ -34,17 +35,37 @@ class Evidence:
         """The confusion matrix, which multilabel rows do not have."""
         return self.tally if isinstance(self.tally, Confusion) else None
 
+    @classmethod
+    def of_rows(
+        cls,
+        labels: tuple[str, ...],
+        true: Array,
+        pred: Array,
+        weights: Array | None = None,
+        groups: Grouping | None = None,
+    ) -> Self:
+        """From each row's classes, as indexes into `labels`. `groups` has an entry for each row."""
+        amounts = np.ones(len(true), np.int64) if weights is None else weights
+        confusion = Confusion(labels, *summed(true, pred, amounts, len(labels)), len(true))
+        return cls(confusion, None, groups and replace(groups, true=true, pred=pred))
+
     def with_label(self, label: str) -> "Evidence":
         """The same rows with one more class, which a slice lacks if none of its rows has it."""
-        tally = self.tally
+        tally, groups = self.tally, self.groups
         if label in tally.labels:
             return self
         if isinstance(tally, Confusion):
             no_rows = Confusion((label,), tally.true[:0], tally.pred[:0], tally.amounts[:0], 0)
-            return replace(self, tally=tally + no_rows)
+            wider = tally + no_rows
+            return Evidence(wider, None, groups and groups.relabelled(tally.labels, wider.labels))
         tp, fp, fn = (np.append(counts, 0) for counts in (tally.tp, tally.fp, tally.fn))
         labels, tn = (*tally.labels, label), np.append(tally.tn, tally.total)
-        return replace(self, tally=replace(tally, labels=labels, tp=tp, fp=fp, fn=fn, tn=tn))
+        if groups and (c := groups.labels_by_block):
+            absent = [np.pad(counts, [(0, 0), (0, 1)]) for counts in (c.tp, c.fp, c.fn)]
+            rows = (c.tp + c.fp + c.fn + c.tn)[:, 0]
+            blocks = ClassCounts(absent[0], absent[1], absent[2], np.c_[c.tn, rows])
+            groups = replace(groups, labels_by_block=blocks)
+        return Evidence(replace(tally, labels=labels, tp=tp, fp=fp, fn=fn, tn=tn), None, groups)
 
     def part(
         self, reads: Reads, *, exact: bool = False

@@ -8,6 +8,7 @@ Cochran–Mantel–Haenszel test, so its mix of classes cannot make it look weak
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from math import erfc, sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -16,11 +17,14 @@ from mlpaudit.counts.cells import NO_CLASS
 from mlpaudit.counts.class_counts import Array, Mask
 from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.evidence import Evidence
+from mlpaudit.counts.groups import Grouping
 from mlpaudit.statistics.significance import stratified_tail
 
 MOST_GAPS = 6
 """Only this many of a slice's largest excesses of errors get a p-value. All count as tests."""
 CLEAR_Z = 3
+WORTH_TESTING_GROUPS = 0.05
+"""Groups only raise a p-value, so one that is above this already is not worked out again."""
 
 
 class SliceGap(NamedTuple):
@@ -111,7 +115,14 @@ class _Tests:
         if self.whole.confusion and misses.sum() == 2:
             alarms = np.array([label == positive for label in self.whole.labels])
             misses = alarms if alarms.any() else misses
+        if self.whole.groups and not self.whole.confusion:  # they only say if a whole set is right
+            misses = alarms = np.zeros_like(misses)
         return np.asarray(np.r_[True, misses, alarms])
+
+    def is_error(self, test: int, entries: Grouping) -> Mask:
+        kind, index = divmod(test - 1, self.size)
+        wrong: Mask = entries.true != entries.pred
+        return wrong & ((entries.pred if kind else entries.true) == index) if test else wrong
 
     @cached_property
     def _index(self) -> dict[str, int]:
@@ -160,8 +171,44 @@ def _gaps(tests: _Tests, part: Evidence, asked: Mask) -> tuple[list[SliceGap], i
         table = (x[test_of == test] for x in (errors, rows, all_errors, all_rows))
         counts = int(observed[test]), int(own.of_test[test])
         p_value = stratified_tail(*table)
+        if part.groups is not None and p_value < WORTH_TESTING_GROUPS:
+            p_value = max(p_value, _grouped_tail(tests, test, part))
+        elif part.groups is not None:
+            p_value = 1.0
         gaps.append(SliceGap(*tests.name(test), *counts, float(elsewhere[test]), p_value))
     return gaps, int((asked & (variance > 0)).sum())
+
+
+def _grouped_tail(tests: _Tests, test: int, part: Evidence) -> float:
+    """The same test where rows come in groups: a score test, with the larger of two variances.
+
+    The sandwich estimate sums the squares of the groups' own scores. It is too small where one side
+    happens to lack a bad group. The other assumes one correlation between any two rows of a group.
+    """
+    whole, own = tests.whole.groups, part.groups
+    assert whole is not None
+    assert own is not None
+    if part.confusion:
+        own = own.relabelled(part.labels, tests.whole.labels)
+    rows = np.maximum(np.bincount(whole.true, whole.rows), 1)
+    rate = np.bincount(whole.true, whole.rows * tests.is_error(test, whole)) / rows
+    share = np.bincount(own.true, own.rows, len(rows)) / rows
+    deviation, size = np.sqrt(rate * (1 - rate)), int(whole.group.max()) + 1
+
+    def by_group(entries: Grouping, values: Array) -> Array:
+        return np.bincount(entries.group, entries.rows * values, size)
+
+    residual, own_residual = (tests.is_error(test, x) - rate[x.true] for x in (whole, own))
+    scores = by_group(own, own_residual) - by_group(whole, residual * share[whole.true])
+    alone = rows @ deviation**2
+    of_pairs = (by_group(whole, deviation[whole.true]) ** 2).sum() - alone
+    correlation = np.clip(
+        ((by_group(whole, residual) ** 2).sum() - alone) / max(of_pairs, 1e-9), 0, 1
+    )
+    together = by_group(own, deviation[own.true]) - by_group(whole, (deviation * share)[whole.true])
+    apart = (rows * share * (1 - share)) @ deviation**2
+    variance = max(scores @ scores, (1 - correlation) * apart + correlation * together @ together)
+    return erfc(scores.sum() / sqrt(2 * variance)) / 2 if variance > 0 else 1.0
 
 
 def _is_price_of_finding(z: Array, here: Array, elsewhere: Array) -> Mask:

@@ -1,10 +1,12 @@
 from math import comb
+from statistics import NormalDist
 
 import numpy as np
 import pytest
 
 from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.evidence import Evidence
+from mlpaudit.counts.groups import Grouping
 from mlpaudit.counts.multilabel import LabelSets
 from mlpaudit.statistics.slices import slice_gaps
 
@@ -65,3 +67,23 @@ def test_multilabel_rows_are_tested_as_a_whole_and_on_each_label():
     assert [gap[:2] for gap in found] == [("accuracy", None), ("recall", "b")]
     assert [gap.p_value for gap in found] == pytest.approx([1 / comb(6, 3)] * 2)
     assert (none, tests) == ([], 4)
+
+
+def grouped_p_value(bad_groups, size):
+    """40 groups, half in each slice. In the first slice, some groups are wholly wrong."""
+    group = np.repeat(np.arange(40), size)
+    true, labels = np.zeros_like(group), ("0", "1")
+    pred = (group < bad_groups).astype(int)
+    groups = Grouping.of_rows("patient", group, true, pred)
+    whole, *parts = (
+        Evidence.of_rows(labels, true[rows], pred[rows], None, groups.take(rows))
+        for rows in (group >= 0, group < 20, group >= 20)
+    )
+    return slice_gaps(whole, parts, "1")[0][0][0].p_value
+
+
+@pytest.mark.parametrize("size", [10, 100])
+def test_a_group_of_equal_rows_counts_as_one_row(size):
+    """With 4 bad groups, the excess is 2 and its variance 40 × 0.1 × 0.9 / 4."""
+    assert grouped_p_value(4, size) == pytest.approx(NormalDist().cdf(-2 / 0.9**0.5))
+    assert grouped_p_value(15, size) < 1e-5
