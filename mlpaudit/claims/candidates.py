@@ -148,5 +148,5 @@ class Subject:
     def _other_measures(self, named: Reference) -> Iterator[Candidate]:
         for measure in applicable(self.runs[0]):
             reference = Reference(measure, named.label if measure.scope == "class" else None)
-            if not self.is_bare_family(reference):
+            if not (measure.secondary or self.is_bare_family(reference)):
                 yield from self._conventions(reference, "other-measure", "")

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
@@ -13,9 +12,6 @@ from mlpaudit.measures.evaluate import score_of
 from mlpaudit.measures.names import Reference
 from mlpaudit.measures.options import Convention, Options
 from mlpaudit.measures.registry import registry
-
-MOST_GRADES = 1_000
-"""Weighted kappa is not tried on more classes than this, which would be no ordinal scale."""
 
 
 def value_with(
@@ -63,22 +59,6 @@ def _root_of_averages(reference: Reference, evidence: Evidence, options: Options
     return float(np.sqrt((recall.value or 0) * (specificity.value or 0)))
 
 
-def _weighted_kappa(
-    power: int, reference: Reference, evidence: Evidence, _: Options
-) -> float | None:
-    """Cohen's weighted kappa, where answering class j for class i costs |i − j| to this power."""
-    table = evidence.confusion
-    if reference.measure.id != "kappa" or table is None or len(table.labels) > MOST_GRADES:
-        return None
-    if (table.pred == NO_CLASS).any():
-        return None
-    counts, grades = table.class_counts(), np.arange(len(table.labels), dtype=float)
-    cost = np.abs(grades[:, None] - grades) ** power
-    by_chance = counts.support @ cost @ counts.predicted
-    observed = (cost[table.true, table.pred] * table.amounts).sum() * counts.support.sum()
-    return float(1 - observed / by_chance) if by_chance else None
-
-
 def _zero_filled(options: Options) -> Options:
     """Code that makes these slips does not leave a value undefined."""
     undefined = "zero" if options.undefined == "strict" else options.undefined
@@ -90,6 +70,4 @@ _FUNCTIONS: dict[str, Callable[[Reference, Evidence, Options], float | None]] = 
     "swapped": _swapped,
     "ignored-class-as-zero": _ignored_as_zero,
     "root-of-averages": _root_of_averages,
-    "quadratic-kappa": partial(_weighted_kappa, 2),
-    "linear-kappa": partial(_weighted_kappa, 1),
 }

@@ -15,7 +15,7 @@ from mlpaudit.counts.cells import NO_CLASS, MissingLabelError, sum_by, summed
 from mlpaudit.counts.class_counts import Array, ClassCounts
 from mlpaudit.counts.column_names import label_columns
 from mlpaudit.counts.frame_groupby import WHERE, Frame
-from mlpaudit.counts.labels import Labelling, Missing, sort_labels
+from mlpaudit.counts.labels import Declared, Labelling, Missing, sort_labels
 from mlpaudit.counts.matrix_checks import checked_matrix, matrix_labels, widened
 from mlpaudit.errors import InputError
 from mlpaudit.keywords import with_keywords
@@ -37,7 +37,7 @@ class Confusion:
     """Each cell's rows (integers), or its sum of weights (floats)."""
     rows: int
     left_out: dict[str, int] = field(default_factory=dict)
-    declared: frozenset[str] = frozenset()
+    declared: Declared = field(default_factory=Declared)
 
     @classmethod
     @with_keywords
@@ -114,7 +114,8 @@ class Confusion:
         names = matrix_labels(labels, len(table))
         true, pred = np.nonzero(table)
         amounts = table[true, pred]
-        return cls(names, true, pred, amounts, round(amounts.sum()))._over(sort_labels(names))
+        rows, listed = round(amounts.sum()), Declared().with_matrix(names)
+        return cls(names, true, pred, amounts, rows, {}, listed)._over(sort_labels(names))
 
     @classmethod
     def from_cells(
@@ -177,7 +178,7 @@ class Confusion:
             ),
             a.rows + b.rows,
             dict(Counter(a.left_out) + Counter(b.left_out)),
-            a.declared | b.declared,
+            a.declared.merged(b.declared),
         )
 
     def __radd__(self, other: int) -> Self:

@@ -3,10 +3,10 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Literal, Self
 
 import numpy as np
 
@@ -82,6 +82,36 @@ def similar_labels(labels: Iterable[str]) -> list[list[str]]:
     return [group for group in groups.values() if len(group) > 1]
 
 
+class Declared(frozenset[str]):
+    """The classes that the user declared, which remember the order that they were listed in."""
+
+    order: tuple[str, ...]
+    """It may hold more classes: a matrix lists its own without declaring them."""
+
+    def __new__(cls, classes: Iterable[str] = (), also_listed: Iterable[str] = ()) -> Self:
+        order = dict.fromkeys(classes)
+        declared = super().__new__(cls, order)
+        declared.order = tuple(order | dict.fromkeys(also_listed))
+        return declared
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.order[: len(self)])
+
+    def with_matrix(self, rows: Sequence[str]) -> "Declared":
+        """With the order of a matrix's rows. Numbers keep their own, however they are laid out."""
+        return self if all(map(NUMBER.fullmatch, rows)) else Declared(self, rows)
+
+    def merged(self, other: "Declared") -> "Declared":
+        if self.given_order or other.given_order:
+            return Declared([*self, *other], [*self.order, *other.order])
+        return Declared(sort_labels(self | other))
+
+    @cached_property
+    def given_order(self) -> tuple[str, ...]:
+        """`order`, or nothing if that is only the sorted one."""
+        return () if self.order == sort_labels(self.order) else self.order
+
+
 @dataclass(frozen=True, kw_only=True)
 class Labelling:
     """The choices behind --labels, --ignore, --ignore-case and --missing."""
@@ -115,5 +145,6 @@ class Labelling:
         return frozenset(filter(None, map(self.text, several(self.ignore))))
 
     @cached_property
-    def declared(self) -> frozenset[str]:
-        return frozenset(filter(None, map(self.text, several(self.labels)))) - self.ignored
+    def declared(self) -> Declared:
+        labels = filter(None, map(self.text, several(self.labels)))
+        return Declared(label for label in labels if label not in self.ignored)

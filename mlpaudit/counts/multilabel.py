@@ -4,17 +4,39 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import chain
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from mlpaudit.counts.arrays import checked_weights, encode_values
-from mlpaudit.counts.cells import MissingLabelError, kept_rows, sum_by
+from mlpaudit.counts.cells import MissingLabelError, kept_rows, sum_by, summed
 from mlpaudit.counts.class_counts import Array, ClassCounts, Mask
-from mlpaudit.counts.labels import Labelling
+from mlpaudit.counts.labels import Declared, Labelling
 from mlpaudit.counts.multilabel_indicators import indicator_keys, indicators, unpacked_rows
 from mlpaudit.errors import InputError
 from mlpaudit.words import counted, quoted
+
+
+class Overlaps(NamedTuple):
+    """How many rows have each combination of right (tp), spare (fp) and missed (fn) labels."""
+
+    tp: Array
+    fp: Array
+    fn: Array
+    amounts: Array
+
+    def merged(self) -> "Overlaps":
+        """With equal combinations added up, in order."""
+        base = int(max(x.max(initial=0) for x in self[:3])) + 1
+        tp, errors, amounts = summed(self.tp, self.fp * base + self.fn, self.amounts, base**2)
+        return Overlaps(tp, errors // base, errors % base, amounts)
+
+    @staticmethod
+    def added(parts: Sequence["Overlaps | None"]) -> "Overlaps | None":
+        """Those of all the parts' rows, unless a part lacks them."""
+        if len(known := list(filter(None, parts))) < len(parts):
+            return None
+        return Overlaps(*map(np.concatenate, zip(*known, strict=True))).merged()
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,10 +53,12 @@ class LabelSets:
     tn: Array
     all_right: float
     total: float
+    overlaps: Overlaps | None = field(compare=False)
+    """None in counts that were saved without them."""
     rows: int
     weighted: bool = False
     left_out: dict[str, int] = field(default_factory=dict)
-    declared: frozenset[str] = frozenset()
+    declared: Declared = field(default_factory=Declared)
 
     @classmethod
     def from_rows(
@@ -88,7 +112,7 @@ class LabelSets:
         size = true.rows
         amounts = np.ones(size, np.int64) if weights is None else checked_weights(weights, size)
         tallies = _tallies(true_keys, pred_keys, len(labels), amounts, np.zeros(size, dtype=bool))
-        return cls(labels, *tallies, size, weights is not None, declared=frozenset(labels))
+        return cls(labels, *tallies, size, weights is not None, declared=Declared(labels))
 
     @classmethod
     def from_packed(
@@ -110,7 +134,7 @@ class LabelSets:
         amounts = rows if weights is None else weights
         tallies = _tallies(true_keys, pred_keys, len(labels), amounts, np.zeros(len(rows), bool))
         weighted = weights is not None
-        return cls(labels, *tallies, int(rows.sum()), weighted, declared=frozenset(labels))
+        return cls(labels, *tallies, int(rows.sum()), weighted, declared=Declared(labels))
 
     def class_counts(self, *, exact: bool = False) -> ClassCounts:
         """Each label's tp, fp, fn and tn: floats, or exact numbers on request."""
@@ -122,11 +146,19 @@ class LabelSets:
         declared = np.array([x in self.declared for x in self.labels]) if self.declared else None
         return ClassCounts(tp, fp, fn, tn, declared)
 
+    def row_counts(self, *, exact: bool = False) -> tuple[ClassCounts, Array]:
+        """The four counts of each kind of row, over its labels, and the amount of each kind."""
+        assert self.overlaps is not None
+        tp, fp, fn, amounts = (x.astype(object if exact else float) for x in self.overlaps)
+        if exact:
+            amounts = np.array(list(map(Fraction, amounts)), dtype=object)
+        return ClassCounts(tp, fp, fn, len(self.labels) - tp - fp - fn), amounts
+
 
 def _tallies(
     true: Array, pred: Array, size: int, amounts: Array, unanswered: Mask
-) -> tuple[Array, Array, Array, Array, float, float]:
-    """Each label's tp, fp, fn and tn, the amount of wholly right rows, and the total amount.
+) -> tuple[Array, Array, Array, Array, float, float, Overlaps]:
+    """Each label's tp, fp, fn and tn, the amounts of wholly right and of all rows, and `Overlaps`.
 
     `true` and `pred` hold one key, `row * size + label`, for each label that a row has.
     """
@@ -141,10 +173,10 @@ def _tallies(
     tp, fp, fn, tn = four_counts(amounts)
     if amounts.dtype.kind == "f":  # rounding error in the subtraction must not hide a 0/0
         tn = np.maximum(tn, 0) * (four_counts(np.sign(amounts))[3] > 0)
-    right = ~unanswered
-    for row, _ in cells[1:]:
-        right[row] = False
-    return tp, fp, fn, tn, amounts[right].sum().item(), amounts.sum().item()
+    hits, spare, missed = (np.bincount(row, minlength=len(amounts)) for row, _ in cells)
+    right = ~unanswered & (spare + missed == 0)
+    overlaps = Overlaps(hits, spare, missed, amounts).merged()
+    return tp, fp, fn, tn, amounts[right].sum().item(), amounts.sum().item(), overlaps
 
 
 def _refuse_uneven(true: int, pred: int) -> None:

@@ -1,9 +1,9 @@
 """From a formula to a value: averages, conventions for undefined classes, and bounds."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from math import isinf
+from math import isfinite, isinf
 from typing import Any
 
 import numpy as np
@@ -46,10 +46,31 @@ def evaluate(
     parameters = _parameters(measure, options, counts.exact)
     if measure.scope == "micro":
         part = part.pooled(counts.averaged(options.classes))
-    value, defined = measure.formula(part, **parameters).divide(exact=counts.exact)
+    elif measure.scope == "samples":
+        part, rows = part.row_counts(exact=counts.exact)
+    ratio = measure.formula(part, **parameters)
+    value, defined = ratio.divide(exact=counts.exact)
+    if measure.scope == "samples":
+        mean = _mean(measure, value, defined, rows, options)
+        return replace(mean, gaps=np.zeros(counts.tp.shape, dtype=bool))
     if options.f_needs in _HAS_F and is_f_by_class(measure):
         defined = defined & _HAS_F[options.f_needs](counts)
         value = np.where(defined, value, 0)
+    found = _over_classes(measure, value, defined, counts, options)
+    if options.undefined not in FILLS or not any(map(isinf, measure.spec.range)):
+        return found
+    # A number may stand in for 0/0, but not for x/0, which is infinite.
+    infinite = ~defined & (np.asarray(ratio.top) != 0)
+    if measure.scope == "micro":
+        infinite = infinite[..., 0]
+    elif measure.scope in ("macro", "weighted"):
+        infinite = (infinite & found.gaps).any(-1)
+    return replace(found, defined=np.asarray(found.defined & ~infinite))
+
+
+def _over_classes(
+    measure: Measure, value: Array, defined: Mask, counts: ClassCounts, options: Options
+) -> Evaluation:
     if measure.scope == "class":
         return _single(measure, value, defined, ~defined, options)
     if measure.scope in ("micro", "overall"):
@@ -63,7 +84,13 @@ def evaluate(
 
 def is_f_by_class(measure: Measure) -> bool:
     """Whether it is a class's F-score or a mean of those, so that `f_needs` bears on it."""
-    return measure.family == "fscore" and measure.scope != "micro"
+    return measure.family == "fscore" and measure.scope not in ("micro", "samples")
+
+
+def finite(ends: Sequence[float]) -> tuple[float, float] | None:
+    """Bounds or an interval, or None if an end is infinite, which JSON cannot hold."""
+    low, high = ends
+    return (low, high) if isfinite(low) and isfinite(high) else None
 
 
 def _parameters(measure: Measure, options: Options, exact: bool) -> dict[str, Any]:
@@ -102,6 +129,11 @@ def _mean(
 
     def filled(fill: float) -> tuple[Array, Mask]:
         return Ratio(known + fill * gap_weight, known_weight + gap_weight).divide(exact=exact)
+
+    if not gaps.any():  # the usual case, in which every convention and both bounds agree
+        mean, any_class = filled(0)
+        low, high = (np.where(any_class, mean, end) for end in _ends(measure))
+        return Evaluation(mean, any_class, low, high, gaps)
 
     def bound(end: float) -> Array:
         """The mean with every 0/0 at one end of the range. One infinite value makes it infinite."""

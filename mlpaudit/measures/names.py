@@ -44,7 +44,8 @@ def resolve(text: str) -> Reference:
     if not isinstance(text, str):
         raise InputError(f"a measure is a name such as 'f1_macro', not a {type(text).__name__}.")
     name, bracket, rest = text.strip().partition("[")
-    measure, fixed = _look_up(name)
+    of_one_class = f"class_{_normalised(name)}"
+    measure, fixed = _look_up(of_one_class if bracket and of_one_class in registry() else name)
     if not bracket:
         ambiguous = measure.id == "fscore_macro" and name != measure.id
         return Reference(measure, None, fixed, ambiguous)
@@ -79,9 +80,10 @@ def _look_up(name: str) -> tuple[Measure, Fixed]:
 
 def _normalised(name: str) -> str:
     """Lower case and underscores, with the average last: `Macro F1-score` is `f1_macro`."""
-    words = [w for w in re.split(r"[\s_-]+", name.strip().lower().replace("'s", "")) if w]
+    text = re.sub(r"\blr[-−](?![a-z])", "nlr", name.strip().lower().replace("'s", ""))  # LR−
+    words = [word for word in re.split(r"[\s_-]+", text) if word]
     words = [word for word in words if word not in _IGNORED_WORDS] or words
-    if len(words) > 1 and words[0] in AVERAGES:
+    if len(words) > 1 and words[0] in (*AVERAGES, "samples"):
         words = [*words[2 if words[1] == "average" and "precision" not in words else 1 :], words[0]]
     return "_".join(words)
 
@@ -91,10 +93,12 @@ def _measures_by_name() -> dict[str, tuple[Measure, Fixed]]:
     """Every id and alias, normalised, with its measure and the options that it sets."""
     known: dict[str, tuple[Measure, Fixed]] = {}
     for measure in registry().values():
-        names = [measure.id, *measure.spec.aliases]
+        known[_normalised(measure.id)] = measure, ()
+        entries = {"": measure.spec}
         if measure.id == f"{measure.family}_{measure.scope}":
-            names += [f"{a}_{measure.scope}" for a in registry()[measure.family].spec.aliases]
-        known |= {_normalised(name): (measure, ()) for name in names}
-        for alias, fixed in measure.spec.fixed_aliases.items():
-            known[_normalised(alias)] = measure, tuple(fixed.items())
+            entries[f"_{measure.scope}"] = registry()[measure.family].spec
+        for suffix, entry in entries.items():
+            known |= {_normalised(alias + suffix): (measure, ()) for alias in entry.aliases}
+            for alias, fixed in entry.fixed_aliases.items():
+                known[_normalised(alias + suffix)] = measure, tuple(fixed.items())
     return known

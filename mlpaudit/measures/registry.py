@@ -19,11 +19,12 @@ from mlpaudit.measures.spec import SpecEntry, entries
 
 FORMULA_MODULES = [
     "mlpaudit.measures.formulas.counting",
+    "mlpaudit.measures.formulas.ordinal",
     "mlpaudit.measures.formulas.from_scores",
     "mlpaudit.measures.formulas.multilabel",
 ]
 
-Scope = Literal["class", "micro", "macro", "weighted", "overall"]
+Scope = Literal["class", "micro", "macro", "weighted", "samples", "overall"]
 Formula = TypeVar("Formula", bound=Callable[..., Ratio])
 Function = TypeVar("Function", bound=Callable[..., object])
 AVERAGES: tuple[Scope, ...] = ("micro", "macro", "weighted")
@@ -54,6 +55,9 @@ class Measure:
     """The measures that it is a function of, where it does not read counts itself."""
     always_defined: bool = False
     """It is never 0/0 while every class has true rows. A linear formula need not declare this."""
+    secondary: bool = False
+    """Few users look for it. So it is not tried as the meaning of another measure's figure, and a
+    report does not dwell on its being undefined, as a likelihood ratio is for a flawless class."""
     entry: SpecEntry | None = field(default=None, compare=False, repr=False)
     """The spec entry of a measure that was added at run time."""
 
@@ -64,7 +68,8 @@ class Measure:
     @property
     def name(self) -> str:
         """Its name before `[LABEL]` and in a class's table: `class_accuracy` is `accuracy`."""
-        return self.id.removeprefix("class_")
+        short = self.id.removeprefix("class_")
+        return short if short in registry() else self.id
 
     @property
     def reads_matrix(self) -> bool:
@@ -90,7 +95,10 @@ def registry() -> Mapping[str, Measure]:
     """Every measure, by id, in the order in which reports list them."""
     for module in FORMULA_MODULES:
         import_module(module)
-    order = sorted(_REGISTERED.values(), key=lambda m: FORMULA_MODULES.index(m.formula.__module__))
+    order = sorted(
+        _REGISTERED.values(),
+        key=lambda m: (m.scope == "samples", FORMULA_MODULES.index(m.formula.__module__)),
+    )
     return {measure.id: measure for measure in order} | _ADDED
 
 
@@ -140,6 +148,12 @@ def per_class(
 def overall(name: str, **traits: Any) -> Callable[[Formula], Formula]:
     """Register a formula over all classes at once."""
     return _registering(name, {"overall": name}, traits)
+
+
+def per_row(family: str, formula: Callable[..., Ratio], **traits: Any) -> None:
+    """Register the mean over multilabel rows of a family's formula, on each row's own labels."""
+    ids: dict[Scope, str] = {"samples": f"{family}_samples"}
+    _registering(family, ids, {"reads": "label_sets", **traits})(formula)
 
 
 def _registering(

@@ -58,7 +58,7 @@ class SpecEntry(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields
     better: Literal["higher", "lower"]
     aliases: tuple[str, ...] = ()
     """Other names. Those of a family also take _micro, _macro and _weighted."""
-    fixed_aliases: dict[str, dict[str, str | int]] = {}
+    fixed_aliases: dict[str, dict[str, str | int | float]] = {}
     """Other names that also fix an option."""
     undefined_when: str
     note: str = ""

@@ -7,7 +7,7 @@ import numpy as np
 from mlpaudit.counts.class_counts import Array
 from mlpaudit.counts.evidence import Evidence
 from mlpaudit.documents import Record
-from mlpaudit.measures.averaging import Evaluation
+from mlpaudit.measures.averaging import Evaluation, finite
 from mlpaudit.measures.evaluate import Score, applicable, evaluate_on
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.registry import Measure
@@ -64,10 +64,10 @@ def _scores(
         whole.gaps[representatives].tolist(),
         whole.defined[representatives].tolist(),
     )
-    cause, bounds = measure.spec.undefined_when, measure.spec.range
+    cause, bounds = measure.spec.undefined_when, finite(measure.spec.range)
     return [
         Score(value=value if defined else None, cause=cause, bounds=bounds)
         if has_gap
-        else Score(value=value, interval=interval and tuple(interval))
+        else Score(value=value, interval=interval and finite(interval))
         for value, interval, has_gap, defined in zip(*parts, strict=True)
     ]

@@ -79,7 +79,7 @@ def sha256_of(evidence: Evidence) -> str:
     """Where there is no file to hash, the counts and scores are hashed."""
     digest = hashlib.sha256()
     for part in filter(None, (evidence.tally, evidence.probabilities)):
-        for value in (getattr(part, field.name) for field in fields(part)):
+        for value in (getattr(part, field.name) for field in fields(part) if field.compare):
             is_numeric = isinstance(value, np.ndarray) and value.dtype != object
             digest.update(np.ascontiguousarray(value).data if is_numeric else _as_bytes(value))
     return digest.hexdigest()

@@ -10,8 +10,8 @@ from msgspec import structs
 from mlpaudit.counts.column_names import matching
 from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.evidence import Evidence, Reading, RepeatedIds, Slice
-from mlpaudit.counts.labels import sort_labels
-from mlpaudit.counts.multilabel import LabelSets
+from mlpaudit.counts.labels import Declared, sort_labels
+from mlpaudit.counts.multilabel import LabelSets, Overlaps
 from mlpaudit.errors import InputError
 from mlpaudit.readers.options import ReadOptions
 from mlpaudit.readers.saved_counts import with_groups_forgotten
@@ -80,13 +80,16 @@ def _relabelled(evidence: Evidence, read_options: ReadOptions, name: str) -> Evi
     tally, labelling = evidence.tally, read_options.labelling
     changes = any(labelling.text(x) != x or x in labelling.ignored for x in tally.labels)
     if not changes and labelling.declared <= tally.declared:
+        if isinstance(tally, Confusion) and labelling.declared.given_order:
+            return Evidence(replace(tally, declared=labelling.declared.merged(tally.declared)))
         return evidence
     if not isinstance(tally, Confusion) or (tally.weighted and labelling.ignored):
         raise InputError(
             f"{name} holds weighted or multilabel counts, whose labels cannot change. "
             "Give --labels, --ignore and --ignore-case when the counts are saved."
         )
-    labelling = replace(labelling, labels=[*tally.declared, *read_options.labels], missing="wrong")
+    declared = labelling.declared.merged(tally.declared)
+    labelling = replace(labelling, labels=list(declared), missing="wrong")
     cells = list(tally.cells())
     again = Confusion.from_cells(
         [true for true, _, _ in cells],
@@ -135,7 +138,8 @@ def _added_sets(parts: Sequence[LabelSets]) -> LabelSets:
         rows=sum(part.rows for part in parts),
         weighted=parts[0].weighted,
         left_out=dict(sum((Counter(part.left_out) for part in parts), Counter())),
-        declared=frozenset().union(*(part.declared for part in parts)),
+        declared=Declared(sort_labels({label for part in parts for label in part.declared})),
+        overlaps=Overlaps.added([part.overlaps for part in parts]),
     )
 
 

@@ -15,14 +15,15 @@ from mlpaudit.counts.class_counts import Array
 from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.evidence import Dependence, Evidence, Reading, RepeatedIds, Slice
 from mlpaudit.counts.groups import Grouping
-from mlpaudit.counts.labels import MOST_CLASSES, label_text, sort_labels
+from mlpaudit.counts.labels import MOST_CLASSES, Declared, label_text, sort_labels
 from mlpaudit.counts.matrix_checks import widened
-from mlpaudit.counts.multilabel import LabelSets
+from mlpaudit.counts.multilabel import LabelSets, Overlaps
 from mlpaudit.documents import Document, Record, Source
 from mlpaudit.errors import InputError
 from mlpaudit.readers.files.hashes import sha256_of
 
 _Whole = Annotated[int, Meta(ge=0)]
+_Labels = Annotated[int, Meta(ge=0, le=MOST_CLASSES)]
 Amount = _Whole | Annotated[float, Meta(ge=0)]
 
 NO_SCORES = "The scores were not saved with the counts, so there are no measures of them."
@@ -45,6 +46,8 @@ class _Counts(Record, frozen=True, kw_only=True, tag_field="form", forbid_unknow
 class _Matrix(_Counts, frozen=True, kw_only=True, tag="confusion"):
     cells: list[tuple[_Whole, _Whole | None, Amount]]
     """True and predicted class as places in `labels` (null for no answer), and the amount."""
+    order: tuple[str, ...] = ()
+    """The classes as the user listed them, where that is not in sorted order."""
 
 
 class _Multilabel(_Counts, frozen=True, kw_only=True, tag="multilabel"):
@@ -52,6 +55,8 @@ class _Multilabel(_Counts, frozen=True, kw_only=True, tag="multilabel"):
     """Each label's tp, fp, fn and tn."""
     all_right: Amount
     total: Amount
+    overlaps: list[tuple[_Labels, _Labels, _Labels, Amount]] | None = None
+    """A row's numbers of right, spare and missed labels, and the amount of such rows."""
 
 
 class _Slice(Record, frozen=True, kw_only=True):
@@ -140,7 +145,9 @@ def _stored(tally: Confusion | LabelSets) -> _Matrix | _Multilabel:
     if isinstance(tally, Confusion):
         answers = np.where(tally.pred == NO_CLASS, np.array(None), tally.pred)
         cells = zip(tally.true.tolist(), answers.tolist(), tally.amounts.tolist(), strict=True)
-        own: _Matrix | _Multilabel = _Matrix(labels=tally.labels, rows=tally.rows, cells=[*cells])
+        own: _Matrix | _Multilabel = _Matrix(
+            labels=tally.labels, rows=tally.rows, cells=[*cells], order=tally.declared.given_order
+        )
     else:
         four = zip(*(x.tolist() for x in (tally.tp, tally.fp, tally.fn, tally.tn)), strict=True)
         own = _Multilabel(
@@ -149,6 +156,9 @@ def _stored(tally: Confusion | LabelSets) -> _Matrix | _Multilabel:
             per_label=[*four],
             all_right=tally.all_right,
             total=tally.total,
+            overlaps=[*zip(*(x.tolist() for x in tally.overlaps), strict=True)]
+            if tally.overlaps
+            else None,
         )
     return structs.replace(
         own,
@@ -180,9 +190,9 @@ def _confusion(counts: _Matrix, places: Array) -> Confusion:
     amounts = _amounts([cell[2] for cell in counts.cells], counts)
     _require(counts.weighted or amounts.sum() == counts.rows, "the cells do not add up to `rows`")
     cells = summed(places[true], np.append(places, NO_CLASS)[pred], amounts, len(places))
-    return Confusion(
-        counts.labels, *cells, counts.rows, counts.left_out, frozenset(counts.declared)
-    )
+    chosen = set(counts.declared)
+    declared = Declared([x for x in (*counts.order, *counts.declared) if x in chosen], counts.order)
+    return Confusion(counts.labels, *cells, counts.rows, counts.left_out, declared)
 
 
 def _label_sets(counts: _Multilabel, places: Array) -> LabelSets:
@@ -193,8 +203,21 @@ def _label_sets(counts: _Multilabel, places: Array) -> LabelSets:
     _require(agree and all_right <= total * (1 + 1e-9), "the counts do not add up to `total`")
     _require(counts.weighted or total == counts.rows, "`total` is not `rows`")
     tp, fp, fn, tn = four[np.argsort(places)].T
-    rest = counts.rows, counts.weighted, counts.left_out, frozenset(counts.declared)
-    return LabelSets(counts.labels, tp, fp, fn, tn, all_right, total, *rest)
+    rest = counts.rows, counts.weighted, counts.left_out, Declared(counts.declared)
+    return LabelSets(
+        counts.labels, tp, fp, fn, tn, all_right, total, _overlaps(counts, four), *rest
+    )
+
+
+def _overlaps(counts: _Multilabel, per_label: Array) -> Overlaps | None:
+    if counts.overlaps is None:
+        return None
+    sizes = np.array([row[:3] for row in counts.overlaps], dtype=np.int64).reshape(-1, 3)
+    amounts = _amounts([row[3] for row in counts.overlaps], counts)
+    found = [*(amounts.astype(float) @ sizes), float(amounts.sum())]
+    expected = [*per_label[:, :3].sum(axis=0, dtype=float), float(counts.total)]
+    _require(np.allclose(found, expected, rtol=1e-9, atol=0), "`overlaps` do not fit the counts")
+    return Overlaps(sizes[:, 0], sizes[:, 1], sizes[:, 2], amounts).merged()
 
 
 def _amounts(amounts: list[int | float], counts: _Counts) -> Array:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mlpaudit import words
+from mlpaudit.measures.registry import registry
 from mlpaudit.render.escaping import markdown_text, visible
 from mlpaudit.version import __version__
 
@@ -61,5 +62,6 @@ def _environment(*, html: bool) -> "Environment":
     environment.filters |= {name: getattr(words, name) for name in _FILTERS} | {
         "sentence": _sentence
     }
+    environment.tests["secondary"] = lambda name: registry()[name].secondary
     environment.globals["version"] = __version__
     return environment

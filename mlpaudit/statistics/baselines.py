@@ -60,7 +60,7 @@ def baselines(confusion: Confusion, options: Options, groups: Grouping | None = 
         label=confusion.labels[majority],
         measures=scores(
             np.arange(len(support)) == majority,
-            (measure for measure in registry().values() if measure.reads == "counts"),
+            (m for m in registry().values() if m.reads == "counts" and not m.secondary),
         ),
         uniform=scores(possible, guessed),
         prevalence=scores(support, guessed),

@@ -17,10 +17,10 @@ from mlpaudit.measures.options import Options
 from mlpaudit.measures.registry import Measure
 from mlpaudit.statistics import dirichlet
 
-MOST_CELL_WEIGHTS = 50_000_000
+MOST_CELL_WEIGHTS = 1_000_000
 """The limit on draws times cells, beyond which there is no interval."""
 
-_DRAWS_PER_BATCH = 25
+_MOST_BATCHES = 8
 
 
 def cell_interval(
@@ -57,20 +57,22 @@ def _draws(
 ) -> Iterator[Array]:
     """Batches of values, with the axes (model, least or most, variant, draw).
 
-    In each batch, every class's pseudo-errors go to the class a random number of places along.
+    Each class's pseudo-errors go to the class some places along, further in each batch.
     """
     classes = np.arange(models[0].classes)
     amounts = np.append(models[0].amounts, np.full(len(classes), 1 / len(classes)))
-    for _ in range(0, draws, _DRAWS_PER_BATCH):
-        weights = dirichlet.cell_draws(amounts, _DRAWS_PER_BATCH, generator).T
-        others = np.roll(classes, generator.integers(1, max(len(classes), 2)))
-        values = np.empty((len(models), 2, 3, _DRAWS_PER_BATCH))
+    shifts = np.unique(np.linspace(1, max(len(classes) - 1, 1), _MOST_BATCHES).round().astype(int))
+    size = -(-draws // len(shifts))
+    for shift in shifts:
+        weights = dirichlet.cell_draws(amounts, size, generator).T
+        others = np.roll(classes, shift)
+        values = np.empty((len(models), 2, 3, size))
         for place, cells in enumerate(models):
             plain = replace(cells, amounts=weights[:, : len(cells.true)])
             values[place, :, dirichlet.PLAIN] = cell_extremes(measure, plain, options)
             true = np.append(cells.true, classes)
             for variant, pred in ((dirichlet.WITH_ERRORS, others), (dirichlet.WITH_HITS, classes)):
-                padded = MatrixCells(len(classes), true, np.append(cells.pred, pred), weights)
+                padded = MatrixCells(cells.labels, true, np.append(cells.pred, pred), weights)
                 values[place, :, variant] = cell_extremes(measure, padded, options)
         yield values
 

@@ -89,8 +89,13 @@ def drawn_intervals(
         lower, higher = variants_for_ends(measure)
         least, most = extremes(evaluate(measure, observed, options), options)
         ends = percentile_interval(lows[lower], highs[higher], confidence)
-        found[measure.id] = widened(ends, (least, most), lows[PLAIN].mean() - least)
+        found[measure.id] = widened(ends, (least, most), bias_of(measure, lows[PLAIN], least))
     return found
+
+
+def bias_of(measure: Measure, draws: Array, observed: Array) -> float:
+    """The draws' mean less the observed value, or 0 for a ratio whose mean may be infinite."""
+    return float(draws.mean() - observed) if np.isfinite(measure.spec.range).all() else 0.0
 
 
 def widened(ends: tuple[float, float], sample: Ends, bias: float) -> tuple[float, float]:

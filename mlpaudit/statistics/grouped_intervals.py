@@ -6,9 +6,11 @@ from functools import partial
 import numpy as np
 
 from mlpaudit.counts.class_counts import Array
+from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.evidence import Evidence
 from mlpaudit.counts.groups import Grouping
 from mlpaudit.counts.matrix_cells import MatrixCells
+from mlpaudit.counts.multilabel import LabelSets
 from mlpaudit.measures.evaluate import evaluate_on
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.registry import Measure, registry
@@ -49,7 +51,7 @@ def grouped_intervals(
             )
         elif measure.reads == "cells" or measure.id == "subset_accuracy":
             read = measure if measure.reads == "cells" else None
-            left_out = cells_left_out(read, jackknife.groups, len(evidence.labels), options)
+            left_out = cells_left_out(read, jackknife.groups, evidence.tally, options)
             value = dirichlet.extremes(evaluate_on(measure, evidence, options), options)
             share = jackknife.typical_size / evidence.tally.rows
             found[measure.id] = _ends(measure, value, jackknife_spread(left_out), share, confidence)
@@ -59,17 +61,18 @@ def grouped_intervals(
 
 
 def cells_left_out(
-    measure: Measure | None, groups: Grouping, classes: int, options: Options
+    measure: Measure | None, groups: Grouping, tally: Confusion | LabelSets, options: Options
 ) -> Array:
     """A measure of the matrix's cells with each block left out. None is the share that is right."""
+    classes = len(tally.labels)
     keys, cell = np.unique(groups.true * (classes + 1) + groups.pred + 1, return_inverse=True)
     block, blocks = groups.blocks(most_blocks(len(keys)))
     table = np.bincount(block * len(keys) + cell, groups.rows, blocks * len(keys))
     rest = table.reshape(blocks, -1).sum(axis=0) - table.reshape(blocks, -1)
     true, pred = keys // (classes + 1), keys % (classes + 1) - 1
-    if measure is None:
+    if measure is None or isinstance(tally, LabelSets):
         return np.asarray(rest @ (true == pred) / rest.sum(axis=1))
-    return middle(cell_extremes(measure, MatrixCells(classes, true, pred, rest), options))
+    return middle(cell_extremes(measure, MatrixCells.over(tally, true, pred, rest), options))
 
 
 def _of_scores(

@@ -17,7 +17,7 @@ from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.evidence import Evidence
 from mlpaudit.counts.matrix_cells import MatrixCells
 from mlpaudit.counts.multilabel import LabelSets
-from mlpaudit.measures.averaging import evaluate
+from mlpaudit.measures.averaging import evaluate, finite
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.registry import Measure, registry
 from mlpaudit.measures.traits import follows_accuracy
@@ -28,7 +28,7 @@ from mlpaudit.statistics.grouped_intervals import grouped_intervals
 from mlpaudit.statistics.groups import why_untestable
 from mlpaudit.statistics.jackknife import jackknife_intervals
 from mlpaudit.statistics.proportions import Ends, class_interval, proportion_interval
-from mlpaudit.statistics.score_intervals import score_intervals
+from mlpaudit.statistics.score_intervals import mean_interval, score_intervals
 from mlpaudit.words import joined, quoted
 
 WEIGHTED = (
@@ -49,6 +49,7 @@ class Intervals:
     """How they were made, or why they are withheld."""
 
 
+@np.errstate(invalid="ignore")  # an undefined ratio has an infinite bound, and gets no interval
 def intervals(
     evidence: Evidence,
     options: Options,
@@ -79,6 +80,7 @@ def intervals(
         for name, (low, high) in found.items()
         if name in of_rows.overall
         for index in [place if name in per_class else 0]
+        if finite((low.flat[index], high.flat[index]))
     }
     method = (
         f"{100 * confidence:g}% intervals take the {evidence.groups.count:,} groups of "
@@ -86,7 +88,7 @@ def intervals(
         "Wilson's interval at the effective size that a jackknife of the groups gives, with room "
         "for a bad group that the sample may have missed."
     )
-    if lost := [name for name in asked if name not in found]:
+    if lost := [name for name in asked if name not in found and not registry()[name].secondary]:
         method += (
             f" A class is in too few groups, or there are too many scores, for {joined(lost)}."
         )
@@ -99,13 +101,17 @@ def _of_rows(
     """The intervals that independent rows have."""
     tally = evidence.tally
     kinds = kinds_of(tally.class_counts(), options)
-    measures = [m for m in registry().values() if m.reads_matrix and (not only or m.id in only)]
+    wanted = [m for m in registry().values() if not only or m.id in only]
+    measures = [m for m in wanted if m.reads_matrix and m.applies_to(evidence)]
     per_class = {}
     for measure in (measure for measure in measures if measure.scope == "class"):
         low, high = class_interval(measure, kinds.counts, options, confidence)
         per_class[measure.id] = low[kinds.of_class], high[kinds.of_class]
     if isinstance(tally, LabelSets):
         overall, averages = _of_label_sets(tally, confidence)
+        means = [m for m in wanted if m.scope == "samples" and m.applies_to(evidence)]
+        for measure in means if evidence.groups is None else []:
+            overall |= _of_mean_over_rows(measure, tally, options, confidence)
     else:
         summaries = [measure for measure in measures if measure.scope != "class"]
         overall, averages = _of_confusion(summaries, tally, kinds, options, confidence, seed)
@@ -113,6 +119,7 @@ def _of_rows(
         index = tally.labels.index(options.positive)
         for name, (low, high) in per_class.items():
             overall[name] = float(low[index]), float(high[index])
+    overall = {name: ends for name, ends in overall.items() if finite(ends)}
     method = (
         f"{100 * confidence:g}% intervals take the rows as an independent sample. Shares of rows "
         f"and single classes use Wilson's interval. {averages}"
@@ -133,6 +140,17 @@ def _of_label_sets(
         "Averages over labels have none: the labels of one row are not independent, and the "
         "counts do not say how they go together."
     )
+
+
+def _of_mean_over_rows(
+    measure: Measure, tally: LabelSets, options: Options, confidence: float
+) -> dict[str, tuple[float, float]]:
+    """The interval of a `_samples` average, unless a row's 0/0 leaves it undefined."""
+    counts, rows = tally.row_counts()
+    each = evaluate(registry()[measure.family], counts, options)
+    if not each.defined.any() or (options.undefined == "strict" and not each.defined.all()):
+        return {}
+    return {measure.id: mean_interval(each.value, 1, confidence, rows * each.defined)}
 
 
 def _of_confusion(
@@ -189,7 +207,7 @@ def _from_accuracy(
     averaged, rows = counts.averaged(options.classes), counts.support.sum()
     right = np.linspace(*proportion_interval(counts.tp.sum(), rows, confidence), 33)[:, None]
     classes, wrong = averaged.sum(), 1 - right
-    pooled = ClassCounts(right, wrong, wrong, classes - right - 2 * wrong)
+    pooled = ClassCounts(*(rows * x for x in (right, wrong, wrong, classes - right - 2 * wrong)))
     outside = counts.unanswered or (counts.support + counts.fp)[~averaged].any()
     every_error_stays_inside = classes > 1 and not outside
     found = {}

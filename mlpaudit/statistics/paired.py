@@ -6,7 +6,7 @@ for the other.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Self
 
@@ -15,8 +15,9 @@ import numpy as np
 from mlpaudit.counts.cells import sum_by, summed
 from mlpaudit.counts.class_counts import Array, ClassCounts
 from mlpaudit.counts.confusion import Confusion
+from mlpaudit.counts.labels import Declared
 from mlpaudit.counts.matrix_cells import MatrixCells
-from mlpaudit.measures.averaging import evaluate
+from mlpaudit.measures.averaging import evaluate, finite
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.registry import Measure
 from mlpaudit.measures.traits import accuracy_sign
@@ -37,7 +38,7 @@ class Joint:
     answers: Array
     """Shape (2, cells): a's predicted class, then b's."""
     amounts: Array
-    declared: frozenset[str] = frozenset()
+    declared: Declared = field(default_factory=Declared)
 
     def merged(self) -> Self:
         """The same table with equal cells summed, and sorted so that row order cannot matter."""
@@ -84,6 +85,7 @@ def is_drawn(joint: Joint, confidence: float) -> bool:
     return dirichlet.can_draw(len(joint.amounts), len(joint.labels), confidence)
 
 
+@np.errstate(invalid="ignore")  # an undefined ratio has an infinite bound, and gets no interval
 def paired_intervals(
     measures: Sequence[Measure], joint: Joint, options: Options, confidence: float, seed: int
 ) -> IntervalsById:
@@ -99,8 +101,8 @@ def paired_intervals(
         if sign := accuracy_sign(measure, options.beta):
             found[measure.id] = (low, high) if sign > 0 else (-high, -low)
         elif measure.reads == "cells":
-            size, amounts = len(joint.labels), joint.amounts.astype(float)
-            models = [MatrixCells(size, joint.true, pred, amounts) for pred in joint.answers]
+            own, amounts = joint.confusions[0], joint.amounts.astype(float)
+            models = [MatrixCells.over(own, joint.true, pred, amounts) for pred in joint.answers]
             if ends := cell_interval(measure, models, options, confidence, seed):
                 found[measure.id] = ends
     if options.positive in joint.labels:
@@ -109,8 +111,9 @@ def paired_intervals(
         found |= _drawn(single, two, options, confidence, seed)
     widest = {measure.id: np.ptp(measure.spec.range).item() for measure in measures}
     return {
-        name: (max(low, -widest[name]), min(high, widest[name]))
+        name: ends
         for name, (low, high) in found.items()
+        if (ends := finite((max(low, -widest[name]), min(high, widest[name]))))
     }
 
 
@@ -148,7 +151,7 @@ def _drawn(
         ends = dirichlet.percentile_interval(
             b[0][lower] - a[1][higher], b[1][higher] - a[0][lower], confidence
         )
-        bias = (b[0][dirichlet.PLAIN] - a[1][dirichlet.PLAIN]).mean() - least
+        bias = dirichlet.bias_of(measure, b[0][dirichlet.PLAIN] - a[1][dirichlet.PLAIN], least)
         yield measure.id, dirichlet.widened(ends, (least, most), bias)
 
 

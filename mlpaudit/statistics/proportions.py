@@ -118,24 +118,29 @@ def _mover_interval(measure: Measure, c: ClassCounts, options: Options, confiden
     """Zou and Donner's MOVER interval, for any other formula of one class's counts, such as G-mean.
 
     The counts are a function of three independent rates: recall, specificity and prevalence. Each
-    is moved to the ends of its Wilson interval, and the changes in the measure are combined.
+    is moved to the ends of its Wilson interval, and the changes in the measure are combined. Those
+    of a ratio from 0 upwards, such as an odds ratio, multiply, so they are combined as logarithms.
     """
     rows = c.support + c.fp + c.tn
     hits, tries = np.stack([c.tp, c.tn, c.support]), np.stack([c.support, c.fp + c.tn, rows])
     rates = hits / np.maximum(tries, 1)
     point = evaluate(measure, c, options)
 
+    as_logs = (point.low > 0) & (measure.spec.range == (0, np.inf))
+
     def change(moved: Array) -> Array:
         recall, specificity, prevalence = moved
         tp, tn = rows * prevalence * recall, rows * (1 - prevalence) * specificity
         counts = ClassCounts(tp, rows * (1 - prevalence) - tn, rows * prevalence - tp, tn)
         there = evaluate(measure, counts, options)
-        return np.where(there.low == there.high, there.low - point.low, 0)
+        with np.errstate(divide="ignore", invalid="ignore"):
+            gap = np.where(as_logs, np.log(there.low / point.low), there.low - point.low)
+        return np.where(there.low == there.high, gap, 0)
 
     down, up = _mover_margins(change, rates, proportion_interval(hits, tries, confidence))
-    return np.clip(point.low - down, *measure.spec.range), np.clip(
-        point.high + up, *measure.spec.range
-    )
+    low = np.where(as_logs, point.low * np.exp(-down * as_logs), point.low - down)
+    high = np.where(as_logs, point.high * np.exp(up * as_logs), point.high + up)
+    return np.clip(low, *measure.spec.range), np.clip(high, *measure.spec.range)
 
 
 def _mover_margins(change: Callable[[Array], Array], rates: Array, ends: Ends) -> Ends:

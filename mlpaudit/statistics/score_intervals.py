@@ -19,6 +19,7 @@ from mlpaudit.counts.class_counts import Array, Mask
 from mlpaudit.counts.evidence import Evidence
 from mlpaudit.counts.scores.probabilities import Probabilities
 from mlpaudit.counts.scores.ranking import Ranking
+from mlpaudit.measures.evaluate import evaluate_on
 from mlpaudit.measures.formulas.from_scores import (
     can_rank,
     has_distribution,
@@ -26,6 +27,7 @@ from mlpaudit.measures.formulas.from_scores import (
     has_runners_up,
 )
 from mlpaudit.measures.options import Options
+from mlpaudit.measures.registry import registry
 from mlpaudit.statistics.proportions import Ends, proportion_interval
 
 FEWEST_FOR_MEAN_PRECISION = 20
@@ -87,7 +89,35 @@ def score_intervals(evidence: Evidence, options: Options, confidence: float) -> 
         if options.positive in p.labels:
             index = p.labels.index(options.positive)
             overall[name] = float(family.low[index]), float(family.high[index])
-    return ScoreIntervals(overall, {name: (f.low, f.high) for name, f in families.items()}, METHOD)
+    per_class = {name: (family.low, family.high) for name, family in families.items()}
+    _add_trapezoids(evidence, options, overall, per_class)
+    return ScoreIntervals(overall, per_class, METHOD)
+
+
+def _add_trapezoids(
+    evidence: Evidence,
+    options: Options,
+    overall: dict[str, tuple[float, float]],
+    per_class: dict[str, Ends],
+) -> None:
+    """The PR area by trapezoids takes average precision's margins: both are of one curve."""
+
+    def moved(ends: Ends | tuple[float, float], suffix: str) -> Ends:
+        steps, trapezoids = (
+            evaluate_on(registry()[family + suffix], evidence, options).value
+            for family in ("average_precision", "pr_auc_trapezoid")
+        )
+        low, high = (np.clip(end + trapezoids - steps, 0, 1) for end in ends)
+        return low, high
+
+    low, high = per_class["pr_auc_trapezoid"] = moved(per_class["average_precision"], "")
+    if options.positive in evidence.labels:
+        index = evidence.labels.index(options.positive)
+        overall["pr_auc_trapezoid"] = float(low[index]), float(high[index])
+    for suffix in ("_macro", "_weighted"):
+        if ends := overall.get(f"average_precision{suffix}"):
+            low, high = moved(ends, suffix)
+            overall[f"pr_auc_trapezoid{suffix}"] = float(low), float(high)
 
 
 class _ClassIntervals:
@@ -197,7 +227,7 @@ def _row_mean_intervals(
 ) -> Iterator[tuple[str, tuple[float, float]]]:
     """The measures that are a mean over rows."""
     if has_outputs(p):
-        low, high = _mean_interval(p.squared_errors, 2, confidence)
+        low, high = mean_interval(p.squared_errors, 2, confidence)
         yield "mse", (low, high)
         if has_distribution(p):
             divisor = 2 if p.matrix.shape[1] == 2 else 1
@@ -205,17 +235,20 @@ def _row_mean_intervals(
     if has_distribution(p):
         # Log loss has no upper limit. An outcome of probability 1/rows, whose loss is ln(rows),
         # could easily be missing from the sample, so the range reaches a little beyond that.
-        yield "log_loss", _mean_interval(p.surprises, 2 + log(len(p.true)), confidence)
+        yield "log_loss", mean_interval(p.surprises, 2 + log(len(p.true)), confidence)
     if has_runners_up(p):
-        yield "top_k_accuracy", _mean_interval(p.within_top(options.top_k), 1, confidence)
+        yield "top_k_accuracy", mean_interval(p.within_top(options.top_k), 1, confidence)
 
 
-def _mean_interval(values: Array, most: float, confidence: float) -> tuple[float, float]:
+def mean_interval(
+    values: Array, most: float, confidence: float, repeats: Array | None = None
+) -> tuple[float, float]:
     """The interval of a mean of values from 0 to `most` (or to their maximum, if that is more)."""
     most = max(most, float(values.max()))
-    mean = float(values.mean()) / most
-    squares = _norm(values / most - mean) ** 2
-    effective_size = len(values) / _variance_ratio(squares, mean, len(values))
+    rows = len(values) if repeats is None else float(repeats.sum())
+    mean = float(np.average(values, weights=repeats)) / most
+    squares = rows * float(np.average((values / most - mean) ** 2, weights=repeats))
+    effective_size = rows / _variance_ratio(squares, mean, rows)
     low, high = _wilson(mean, effective_size, confidence)
     return low * most, high * most
 

@@ -149,7 +149,7 @@ def test_a_weighted_kappa_is_named(kappa, reason):
     grades = Confusion.from_matrix([[2, 0, 1], [0, 1, 0], [0, 1, 1]])
     result = claimed("kappa", f"{kappa:.4f}", grades)
     assert (result.matches[0].reason, result.passed) == (f"{reason}-kappa", False)
-    assert result.summary.startswith(f"{kappa:.4f} only matches kappa (with {reason} weights")
+    assert f"is not the kappa, but it matches kappa_{reason} (" in result.summary
 
 
 def test_flattened_multilabel_accuracy_is_named():

@@ -21,4 +21,5 @@ def test_an_average_has_its_own_lookalikes_and_those_of_its_family():
         "other-macro-f",
         "weighted-as-macro",
         "micro-as-macro",
+        "samples-as-macro",
     ]

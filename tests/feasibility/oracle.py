@@ -50,6 +50,7 @@ def own(family, tp, fp, fn, tn, beta=1):
         "npv": (tn, tn + fn),
         "fpr": (fp, fp + tn),
         "fnr": (fn, fn + tp),
+        "fdr": (fp, fp + tp),
         "jaccard": (tp, tp + fp + fn),
         "gmean": (tp * tn, (tp + fn) * (tn + fp)),
     }[family]

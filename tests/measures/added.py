@@ -13,14 +13,6 @@ def rows(c):
     return c.tp + c.fp + c.fn + c.tn
 
 
-def quadratic_kappa(cells):
-    """1 − the mean squared distance between truth and prediction, over that expected by chance."""
-    n, true, pred = cells.amounts, cells.true, cells.pred
-    total, squares = n.sum(-1), n @ (true**2 + pred**2)
-    by_chance = total * squares - 2 * (n @ true) * (n @ pred)
-    return Ratio(by_chance - total * (n @ (true - pred) ** 2), by_chance)
-
-
 def scotts_pi(c):
     n = c.support.sum(-1)
     chance = ((c.support + c.predicted) ** 2).sum(-1)
@@ -28,17 +20,12 @@ def scotts_pi(c):
 
 
 PER_CLASS = {
-    "fdr": (lambda c: Ratio(c.fp, c.fp + c.tp), (0, 1), "lower"),
     "dice_loss": (lambda c: Ratio(c.fp + c.fn, 2 * c.tp + c.fp + c.fn), (0, 1), "lower"),
     "cost": (lambda c: Ratio(5 * c.fn + c.fp, rows(c)), (0, 5), "lower"),
     "benefit": (lambda c: Ratio(c.tp - 2 * c.fp, rows(c)), (-2, 1), "higher"),
     "alarm_share": (lambda c: Ratio(c.fp, c.fp + c.fn), (0, 1), "lower"),
     "alarms_per_hit": (lambda c: Ratio(c.fp, c.tp), (0, inf), "lower"),
     "overlap": (lambda c: Ratio(c.tp, c.tp + np.minimum(c.fp, c.fn)), (0, 1), "higher"),
-}
-OVERALL = {
-    "scotts_pi": (scotts_pi, "counts"),
-    "quadratic_kappa": (quadratic_kappa, "cells"),
 }
 
 
@@ -60,7 +47,6 @@ def with_added_measures():
 
     for name, (formula, span, better) in PER_CLASS.items():
         add(measures_of(name, formula), span, better)
-    for name, (formula, reads) in OVERALL.items():
-        made = measures_of(name, formula, {"overall": name}, reads=reads, single_label=True)
-        add(made, (-1, 1), "higher")
+    made = measures_of("scotts_pi", scotts_pi, {"overall": "scotts_pi"}, single_label=True)
+    add(made, (-1, 1), "higher")
     return extended(measures, spec)

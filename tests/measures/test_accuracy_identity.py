@@ -11,7 +11,7 @@ MATRIX = [[5, 1, 0, 2], [2, 3, 1, 0], [0, 2, 4, 0], [0, 0, 0, 0]]  # 8 of 20 row
 WORDS = {
     **dict.fromkeys(["accuracy", "recall_micro", "recall_weighted"], "accuracy"),
     **dict.fromkeys(["precision_micro", "fscore_micro"], "accuracy"),
-    **dict.fromkeys(["error_rate", "fnr_micro", "fnr_weighted"], "1 − accuracy"),
+    **dict.fromkeys(["error_rate", "fdr_micro", "fnr_micro", "fnr_weighted"], "1 − accuracy"),
     **dict.fromkeys(["specificity_micro", "npv_micro"], "1 − (1 − accuracy)/(m − 1)"),
     "fpr_micro": "(1 − accuracy)/(m − 1)",
     "average_accuracy": "1 − 2(1 − accuracy)/m",

@@ -1,11 +1,9 @@
 """Spans the package: a newly registered measure works in intervals, `check` and `compare`."""
 
-from fractions import Fraction
 from random import Random
 
 import numpy as np
 import pytest
-from sklearn.metrics import cohen_kappa_score
 
 from mlpaudit import Confusion, InputError, score
 from mlpaudit.counts.evidence import Evidence
@@ -14,7 +12,7 @@ from mlpaudit.feasibility.deadline import Deadline
 from mlpaudit.feasibility.methods import enumeration, local_search
 from mlpaudit.feasibility.strategy import settle
 from mlpaudit.measures.accuracy_identity import accuracy_identity
-from mlpaudit.measures.evaluate import exact_value, score_of
+from mlpaudit.measures.evaluate import score_of
 from mlpaudit.measures.names import resolve
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.registry import extended, registry
@@ -40,11 +38,9 @@ def intervals_of(true, pred, only=None):
 def test_a_measure_is_known_only_while_it_is_added():
     resolve("recall")
     with with_added_measures():
-        assert score("macro-FDR", Confusion.from_matrix([[1, 1], [0, 2]])).value == pytest.approx(
-            1 / 6
-        )
-    with pytest.raises(InputError, match="there is no measure 'fdr'"):
-        resolve("fdr")
+        assert score("macro cost", Confusion.from_matrix([[1, 1], [0, 2]])).value == (5 + 1) / 4 / 2
+    with pytest.raises(InputError, match="there is no measure 'cost'"):
+        resolve("cost")
 
 
 def test_an_id_that_is_taken_is_refused():
@@ -66,7 +62,7 @@ def test_a_complement_gets_the_complement_of_the_interval(added, name, original,
         assert np.array(ends[name + scope]) == pytest.approx(mirrored, abs=1e-12)
 
 
-@pytest.mark.parametrize("name", ["scotts_pi", "quadratic_kappa"])
+@pytest.mark.parametrize("name", ["scotts_pi", "kappa_linear", "kappa_quadratic"])
 @pytest.mark.parametrize(("classes", "rows"), [(3, 150), (60, 300)])
 def test_a_new_overall_measure_has_an_interval_that_covers(added, name, classes, rows):
     """With uniform classes and guesses, any chance-corrected agreement is the 0.7 copied."""
@@ -94,17 +90,7 @@ def test_an_interval_that_would_take_too_long_is_said_to_be_missing(added, monke
     monkeypatch.setattr(delta_method, "MOST_NUMERICAL_WORK", 10)
     monkeypatch.setattr(cell_bootstrap, "MOST_CELL_WEIGHTS", 10)
     found = intervals_of(*labels(60, 300))
-    assert found.method.endswith("too large for an interval of scotts_pi and quadratic_kappa.")
-
-
-def test_a_measure_can_read_the_cells(added):
-    true, pred = labels(5, 200)
-    peer = cohen_kappa_score(true, pred, weights="quadratic")
-    assert score("quadratic_kappa", Confusion.from_labels(true, pred)).value == pytest.approx(peer)
-    # One error of distance 2 in 4 rows. By chance the squared distances sum to 26 over 16 pairs.
-    evidence = Evidence(Confusion.from_matrix([[1, 0, 1], [0, 1, 0], [0, 0, 1]]))
-    found = exact_value(resolve("quadratic_kappa"), evidence, Options())
-    assert found == 1 - Fraction(4, 4) / Fraction(26, 16)
+    assert found.method.endswith("an interval of kappa_linear, kappa_quadratic and scotts_pi.")
 
 
 def test_audit_and_compare_report_the_new_measures(added, run, tmp_path):
@@ -114,7 +100,7 @@ def test_audit_and_compare_report_the_new_measures(added, run, tmp_path):
         (tmp_path / f"{name}.csv").write_text("true,pred\n" + "".join(lines))
     measures = run("audit", "a.csv", "--json", "-").json["measures"]
     differences = run("compare", "a.csv", "b.csv", "--json", "-").json["pairs"][0]["differences"]
-    for name in ("quadratic_kappa", "scotts_pi", "benefit_macro"):
+    for name in ("kappa_quadratic", "scotts_pi", "benefit_macro"):
         for found in (measures[name], differences[name]):
             assert 0 < found["interval"][0] < found["value"] < found["interval"][1]
 
@@ -174,7 +160,11 @@ def test_check_never_refutes_honest_figures_of_odd_formulas(added, monkeypatch, 
         monkeypatch.setattr(local_search, "MOST_CLASSES_SEARCHED", 0)
     random = Random(1)
     scopes = ["_micro", "_macro", "_weighted", "[0]", "[1]"]
-    names = [f + scope for f in [*PER_CLASS, "precision", "fscore"] for scope in scopes]
+    names = [
+        f + scope
+        for f in [*PER_CLASS, "precision", "fscore", "fdr", "youden", "dor"]
+        for scope in scopes
+    ]
     for _ in range((25 if solver_alone else 100) * SAMPLES):
         support = [random.choice([0, 1, 2, 5]) for _ in range(random.randint(2, 3))]
         support[0] += 1

@@ -17,6 +17,7 @@ def without_an_interval(classes):
     """With 60 classes the jackknife takes over from the Dirichlet draws."""
     true = np.arange(20 * classes) % classes
     scores = np.random.default_rng(0).random((len(true), classes)) + 0.6 * np.eye(classes)[true]
+    scores[:classes] = np.roll(np.eye(classes), 1, axis=1)  # so that no ratio is infinite
     inputs = [
         from_scores(true, None, scores / scores.sum(1, keepdims=True)).evidence,
         Evidence(LabelSets.from_rows([[0, 1], [1], [0]], [[0], [1], [0, 1]])),
@@ -40,13 +41,18 @@ _BALANCED = "It reweights the rows by class, and the intervals of AUC are for un
 NO_INTERVAL = {
     "roc_auc_micro": _POOLED,
     "average_precision_micro": _POOLED,
+    "pr_auc_trapezoid_micro": _POOLED,
     "roc_auc_hand_till": _BALANCED,
     "class_roc_auc_hand_till": _BALANCED,
     "ece": "A sample's ECE is biased upwards. The finding `miscalibrated` tests it instead.",
     "hamming_loss": "A row's labels are not independent, and only their totals are counted.",
 }
 NO_LAW = {"log_loss": "It has no worst value, no partner, and reads more than the scores' order."}
-NO_ENCODING = {}
+_SCORED = "It is not linear, and is rarely printed, so it is only scored on each candidate."
+NO_ENCODING = {
+    **dict.fromkeys(named(("youden*", "class_balanced_accuracy*", "lr_*", "dor*")), _SCORED),
+    **dict.fromkeys(named(("kappa_*",)), "The model has each class's counts, but not the cells."),
+}
 
 
 @pytest.mark.parametrize("classes", [3, 60])
@@ -64,6 +70,6 @@ def test_every_measure_of_a_matrix_has_a_solver_encoding():
 
 def test_a_new_measure_is_listed_for_what_it_lacks(added):
     assert without_an_interval(60) == NO_INTERVAL.keys()
-    assert {"fdr", "scotts_pi"} <= without_a_law()
+    assert {"cost", "scotts_pi"} <= without_a_law()
     lacking = {registry()[name].family for name in without_an_encoding() - NO_ENCODING.keys()}
-    assert lacking == {"benefit", "alarms_per_hit", "overlap", "scotts_pi", "quadratic_kappa"}
+    assert lacking == {"benefit", "alarms_per_hit", "overlap", "scotts_pi"}

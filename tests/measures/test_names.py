@@ -55,6 +55,7 @@ def test_a_bare_family_is_the_positive_class():
         "recall",
         "specificity",
         "fscore",
+        *("fdr", "youden", "class_balanced_accuracy", "lr_positive", "lr_negative", "dor"),
         "npv",
         "fpr",
         "fnr",

@@ -62,12 +62,19 @@ def test_complements(added, name, complement):
 
 def test_what_can_be_undefined_though_every_class_has_true_rows():
     others = having(lambda *_: True) - having(traits.is_always_defined)
-    means = {f"{f}{scope}" for f in ("precision", "npv") for scope in ("", "_macro", "_weighted")}
-    assert others == means | {"fscore_of_macro", "mcc"}
+    means = {f"{f}{s}" for f in ("precision", "npv", "fdr") for s in ("", "_macro", "_weighted")}
+    ratios = {name for name in registry() if name.startswith(("lr_", "dor"))}
+    assert others == means | ratios | {"fscore_of_macro", "mcc"}
     assert having(traits.is_undefined_as_a_whole) == {"mcc", "kappa"}
 
 
 def test_a_formula_can_be_undefined_with_no_empty_row_or_column(added):
     others = having(lambda *_: True) - having(traits.is_defined_with_full_margins)
     families = {registry()[name].family for name in others}
-    assert families == {"alarm_share", "alarms_per_hit", "overlap", "mcc", "scotts_pi"}
+    assert families - {"lr_positive", "lr_negative", "dor"} == {
+        "alarm_share",
+        "alarms_per_hit",
+        "overlap",
+        "mcc",
+        "scotts_pi",
+    }

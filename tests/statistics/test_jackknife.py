@@ -38,8 +38,10 @@ def test_a_rows_pull_is_what_taking_it_away_or_adding_one_does(measure):
     cells, rows = (kinds.of_class[true], kinds.of_answer(pred), true == pred), np.eye(9, dtype=int)
     less = [value(measure, 0) - value(measure, -row) for row in rows]
     more = [value(measure, row) - value(measure, 0) for row in rows]
-    assert moved.present.on(*cells) == pytest.approx(less, abs=1e-7)
-    assert moved.further.on(*cells) == pytest.approx(more, abs=1e-7)
+    # The effects are of first order, and the second order is larger in a ratio with no limit.
+    close = {"abs": 1e-7, "rel": 1e-3 if np.isinf(measure.spec.range[1]) else 0}
+    assert moved.present.on(*cells) == pytest.approx(less, **close)
+    assert moved.further.on(*cells) == pytest.approx(more, **close)
 
 
 def test_coverage_with_many_small_classes():

@@ -60,8 +60,8 @@ def test_an_interval_has_width_and_holds_the_value(four):
     for measure in FAMILIES:
         low, high = interval(measure.id, *four, beta=2.0)
         value = evaluate(measure, counts, Options(beta=2.0))
-        assert 0 <= low <= value.low + 1e-12
-        assert value.high - 1e-12 <= high <= 1
+        assert measure.spec.range[0] <= low <= value.low + 1e-12
+        assert value.high - 1e-12 <= high <= measure.spec.range[1]
         assert low < high
 
 

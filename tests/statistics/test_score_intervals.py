@@ -41,7 +41,7 @@ def test_widths_are_the_spread_from_sample_to_sample():
         )
         values.append([measured[name].value for name in overall])
         widths.append([high - low for low, high in overall.values()])
-    assert len(overall) == 10
+    assert len(overall) == 13
     ratios = np.mean(widths, axis=0) / (2 * Z * np.std(values, axis=0))
     assert dict(zip(overall, ratios, strict=True)) == pytest.approx(
         dict.fromkeys(overall, 1), abs=0.15

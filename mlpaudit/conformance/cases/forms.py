@@ -75,7 +75,7 @@ class Form:
         With `pinned`, only those that the user's --undefined and --classes allow.
         """
         measure = variant.measure
-        averages = measure.scope in ("macro", "weighted") or bool(measure.of)
+        averages = measure.scope in ("macro", "weighted", "samples") or bool(measure.of)
         fills = [rule for rule in UNDEFINED_RULES if averages or rule != "skip"]
         classes_matter = averages or self.per_class or measure.scope == "micro"
         rules: list[Classes] = list(CLASS_RULES) if classes_matter else ["seen"]

@@ -22,6 +22,7 @@ from mlpaudit.conformance.oracle.examples import case_of
 from mlpaudit.conformance.oracle.expected import Variant
 from mlpaudit.conformance.settings import WEIGHTS
 from mlpaudit.counts.evidence import Reads
+from mlpaudit.measures.formulas.ordinal import MOST_GRADES
 
 MOST_ROWS = 200_000
 ROWS_PAST_FLOAT32 = 20_000_000
@@ -99,7 +100,8 @@ def cases_of(one: Group, form: Form, variant: Variant) -> list[Case]:
     if form.reads not in one.reads or (one.thorough and not form.settings.thorough):
         return []
     source = CaseSource(form, variant, Random(f"{form.settings.seed} {one.name}"))
-    return list(dict.fromkeys(filter(None, map(form.fit, one.cases(source)))))
+    cases = dict.fromkeys(filter(None, map(form.fit, one.cases(source))))
+    return [c for c in cases if c.classes <= MOST_GRADES or variant.measure.reads != "cells"]
 
 
 @group()

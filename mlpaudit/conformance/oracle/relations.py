@@ -19,7 +19,19 @@ _MOST_REPAIRS = 3
 
 # These pairs of families are stated, not derived from the formulas, which are what the laws test.
 _TRANSPOSES = [("precision", "recall"), ("specificity", "npv")]
-_COMPLEMENTS = [("recall", "fnr"), ("specificity", "fpr"), ("accuracy", "error_rate")]
+_COMPLEMENTS = [
+    ("recall", "fnr"),
+    ("specificity", "fpr"),
+    ("precision", "fdr"),
+    ("accuracy", "error_rate"),
+]
+_FROM_RATES: dict[str, Callable[[Number, Number], Number]] = {
+    "youden": lambda recall, specificity: recall + specificity - 1,
+    "class_balanced_accuracy": lambda recall, specificity: (recall + specificity) / 2,
+    "lr_positive": lambda recall, specificity: recall / (1 - specificity),
+    "lr_negative": lambda recall, specificity: (1 - recall) / specificity,
+    "dor": lambda recall, specificity: recall / (1 - recall) * specificity / (1 - specificity),
+}
 
 
 class Relation(NamedTuple):
@@ -202,6 +214,13 @@ def two_macro_fscores(t: Trial) -> Relations:
 @law
 def complements(t: Trial) -> Relations:
     yield Relation(t.value(), "=", 1 - t.other(_partner(t.variant, _COMPLEMENTS)))
+
+
+@law
+def recall_and_specificity(t: Trial) -> Relations:
+    value, family = t.value(), t.variant.measure.family
+    rates = (t.other(t.variant.id.replace(family, rate)) for rate in ("recall", "specificity"))
+    yield Relation(value, "=", _FROM_RATES[family](*rates))
 
 
 @law

@@ -73,7 +73,7 @@ def other_readings(claim: Reported, conflict: Sequence[Stated]) -> Iterator[tupl
     yield "the figures were rounded twice", _rounded_twice(claim)
     for stated in conflict[:8]:
         for row in listed_lookalikes(stated.reference.measure.id):
-            if stated.counted:
+            if stated.counted and registry()[row.actual].reads == "counts":
                 yield f"{stated.name} means {row.actual}", _renamed(claim, {stated: row.actual})
     for was, meant in ((was, row.scope) for row in mixups().average for was in row.headed):
         others = {

@@ -72,6 +72,37 @@ def gmean(c: ClassCounts) -> Ratio:
     return Ratio(c.tp * c.tn, (c.tp + c.fn) * (c.tn + c.fp), root=True)
 
 
+@per_class("fdr", secondary=True)
+def fdr(c: ClassCounts) -> Ratio:
+    return Ratio(c.fp, c.fp + c.tp)
+
+
+@per_class("youden", always_defined=True, secondary=True)
+def youden(c: ClassCounts) -> Ratio:
+    return Ratio(c.tp * c.tn - c.fp * c.fn, (c.tp + c.fn) * (c.tn + c.fp))
+
+
+@per_class("class_balanced_accuracy", always_defined=True, secondary=True)
+def class_balanced_accuracy(c: ClassCounts) -> Ratio:
+    own, others = c.tp + c.fn, c.tn + c.fp
+    return Ratio(c.tp * others + c.tn * own, 2 * own * others)
+
+
+@per_class("lr_positive", secondary=True)
+def lr_positive(c: ClassCounts) -> Ratio:
+    return Ratio(c.tp * (c.fp + c.tn), c.fp * (c.tp + c.fn))
+
+
+@per_class("lr_negative", secondary=True)
+def lr_negative(c: ClassCounts) -> Ratio:
+    return Ratio(c.fn * (c.fp + c.tn), c.tn * (c.tp + c.fn))
+
+
+@per_class("dor", secondary=True)
+def dor(c: ClassCounts) -> Ratio:
+    return Ratio(c.tp * c.tn, c.fp * c.fn)
+
+
 @overall("mcc", single_label=True)
 def mcc(c: ClassCounts) -> Ratio:
     true_spread = (c.support * (c.fp + c.tn)).sum(-1)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from mlpaudit.counts.class_counts import Array
 from mlpaudit.counts.scores.probabilities import Probabilities
 from mlpaudit.counts.scores.ranking import Ranking
 from mlpaudit.measures.ratio import Ratio
@@ -61,6 +62,21 @@ def average_precision(p: Probabilities) -> Ratio:
     return Ratio(
         [(r.hits * r.precision).sum() for r in p.rankings], [r.positives for r in p.rankings]
     )
+
+
+@per_class("pr_auc_trapezoid", reads="probabilities", when=can_rank, secondary=True)
+def pr_auc_trapezoid(p: Probabilities) -> Ratio:
+    return Ratio(
+        [(r.hits * (_precision_above(r) + r.precision)).sum() for r in p.rankings],
+        [2 * r.positives for r in p.rankings],
+    )
+
+
+def _precision_above(r: Ranking) -> Array:
+    """The precision of the rows that outscore each step. The curve starts at 1, with no rows."""
+    found = np.append(0, np.cumsum(r.hits))[:-1]
+    rows = found + r.above
+    return np.asarray(np.divide(found, rows, out=np.ones(len(rows)), where=rows > 0))
 
 
 @overall("log_loss", reads="probabilities", when=has_distribution)

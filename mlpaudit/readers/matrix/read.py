@@ -189,7 +189,8 @@ def _confusion(matrix: LabelledMatrix, labelling: Labelling, notes: list[str]) -
     if not len(confusion.amounts):
         raise InputError("the matrix counts no rows. Check its cells, and --ignore.")
     rows = confusion.rows if weights is None else max(round(confusion.amounts.sum()), 1)
-    return replace(confusion, declared=labelling.declared, rows=rows)
+    declared = labelling.declared.with_matrix(confusion.declared.order)
+    return replace(confusion, declared=declared, rows=rows)
 
 
 def _check_labels(

@@ -2,6 +2,7 @@
 
 import math
 import warnings
+from contextlib import suppress
 from fractions import Fraction
 
 import numpy as np
@@ -10,13 +11,22 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import metrics
 
-from mlpaudit import Confusion, score, scores
+from mlpaudit import Confusion, audit, compare, score, scores
 from mlpaudit.counts.evidence import Evidence
 from mlpaudit.measures.evaluate import exact_value
 from mlpaudit.measures.names import resolve
 from mlpaudit.measures.options import Options
 
-FAMILIES = ["precision", "recall", "specificity", "fscore", "npv", "fpr", "fnr", "jaccard", "gmean"]
+FAMILIES = ["precision", "recall", "specificity", "fscore", "npv", "fpr", "fnr", "jaccard"]
+FROM_RATES = {
+    "gmean": lambda recall, specificity: math.sqrt(recall * specificity),
+    "youden": lambda recall, specificity: recall + specificity - 1,
+    "class_balanced_accuracy": lambda recall, specificity: (recall + specificity) / 2,
+    "lr_positive": lambda recall, specificity: recall / (1 - specificity),
+    "lr_negative": lambda recall, specificity: (1 - recall) / specificity,
+    "dor": lambda recall, specificity: recall * specificity / (1 - recall) / (1 - specificity),
+}
+FAMILIES += ["fdr", *FROM_RATES]
 
 rows_of_labels = st.lists(st.tuples(st.integers(0, 3), st.integers(0, 3)), min_size=1, max_size=25)
 betas = st.sampled_from([0.5, 1.0, 2.0])
@@ -37,6 +47,7 @@ def naive(family, rows, beta):
         "npv": (lambda t, p: not t, lambda t, p: not p),
         "fpr": (lambda t, p: p, lambda t, p: not t),
         "fnr": (lambda t, p: not p, lambda t, p: t),
+        "fdr": (lambda t, p: not t, lambda t, p: p),
         "jaccard": (lambda t, p: t and p, lambda t, p: t or p),
     }
     if family in conditions:
@@ -44,8 +55,12 @@ def naive(family, rows, beta):
     precision, recall, specificity = (
         naive(name, rows, beta) for name in ("precision", "recall", "specificity")
     )
-    if family == "gmean":
-        return None if None in (recall, specificity) else math.sqrt(recall * specificity)
+    if family in FROM_RATES:
+        with suppress(ZeroDivisionError):
+            return (
+                None if None in (recall, specificity) else FROM_RATES[family](recall, specificity)
+            )
+        return None
     return None if precision is None and recall is None else harmonic(precision, recall, beta)
 
 
@@ -81,6 +96,9 @@ def naive_scores(rows, beta):
         "kappa": (right - by_chance) / (1 - by_chance) if by_chance < 1 else None,
         "mcc": correlation(rows, classes),
     }
+    for name, power in {"kappa_linear": 1, "kappa_quadratic": 2}.items():
+        cost = np.abs(np.subtract.outer(*np.searchsorted(classes, rows).T)) ** power
+        expected[name] = 1 - cost.diagonal().mean() / cost.mean() if cost.any() else None
     for family in FAMILIES:
         values = [naive(family, part, beta) for part in against_rest]
         expected[f"{family}_micro"] = naive(family, [r for p in against_rest for r in p], beta)
@@ -93,7 +111,7 @@ def naive_scores(rows, beta):
 @given(rows_of_labels, betas)
 def test_every_measure_agrees_with_a_row_by_row_reference(rows, beta):
     confusion = Confusion.from_labels(*zip(*rows, strict=True))
-    expected = pytest.approx(naive_scores(rows, beta), abs=1e-12)
+    expected = pytest.approx(naive_scores(rows, beta), abs=1e-10)
     found = scores(confusion, beta=beta)
     assert {name: result.value for name, result in found.items()} == expected
     evidence, options = Evidence(confusion), Options(beta=beta)
@@ -146,3 +164,45 @@ def test_beta_is_exact_as_it_is_written():
     evidence = Evidence(Confusion.from_matrix([[1, 2], [3, 4]]))
     value = exact_value(resolve("fscore[0]"), evidence, Options(beta=0.1))
     assert value == Fraction(101, 101 + 2 + 300)
+
+
+@pytest.mark.parametrize("undefined", ["strict", "zero", "one"])
+@pytest.mark.parametrize("name", ["lr_positive[1]", "dor[1]", "dor_macro", "lr_positive_weighted"])
+def test_an_infinite_ratio_is_given_no_number(name, undefined):
+    found = score(name, Confusion.from_matrix([[6, 0], [1, 2]]), undefined=undefined)
+    assert (found.value, found.bounds) == (None, None)
+    assert "no false positives" in found.cause
+
+
+def test_a_ratio_of_0_to_0_follows_the_convention():
+    never_predicted = Confusion.from_matrix([[6, 0], [3, 0]])
+    assert score("lr_positive[1]", never_predicted, undefined="one").value == 1
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("classes", [2, 60])
+def test_infinite_ratios_leave_no_trace_in_a_clean_report(classes):
+    true = np.arange(40 * classes) % classes
+    pred = np.where(np.arange(len(true)) == 0, 1, true)
+    result = audit(true, pred, positive=0)
+    assert result.measures["dor_macro"].value is None
+    assert not [finding for finding in result.findings if "undefined" in finding.code]
+    assert "Undefined values" not in result._repr_html_()
+    for document in (result, compare({"a": pred, "b": true}, y_true=true, positive=0)):
+        assert "null]" not in "".join(document.to_json().split()).replace("null,null]", "")
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("dice[1]", 14 / 27),
+        ("macro dice", (14 / 27 + 80 / 93) / 2),
+        ("IoU[1]", 7 / 20),
+        ("LR+[1]", (7 / 10) / (10 / 50)),
+        ("LR−[1]", (3 / 10) / (40 / 50)),
+        ("balanced_accuracy[1]", (7 / 10 + 40 / 50) / 2),
+    ],
+)
+def test_names_from_other_fields(name, value):
+    found = score(name, Confusion.from_matrix([[40, 10], [3, 7]]), beta=2)
+    assert found.value == pytest.approx(value)

@@ -40,7 +40,8 @@ def test_which_measures_each_form_of_scores_has(pred, scores, families):
     evidence = from_scores([0, 1, 1], pred, scores).evidence
     found = {m.family for m in applicable(evidence) if m.reads == "probabilities"}
     expected = set(families.replace("top_k", "top_k_accuracy").split())
-    assert found == expected | ({"class_roc_auc_hand_till"} if "roc_auc" in expected else set())
+    of_ranks = {"class_roc_auc_hand_till", "pr_auc_trapezoid"}
+    assert found == expected | (of_ranks if "roc_auc" in expected else set())
 
 
 class TestKnownPitfalls:
@@ -101,12 +102,23 @@ class TestKnownPitfalls:
         assert value("auc[1]", scored) == pytest.approx((2 * 3 + 4) / (3 * 4))
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_the_area_by_trapezoids_is_that_under_scikit_learn_s_curve(seed):
+    true, scores, weights = generated(seed)
+    precision, recall, _ = metrics.precision_recall_curve(
+        true == 0, scores[:, 0], sample_weight=weights
+    )
+    ours = value("pr_auc_trapezoid[0]", from_scores(true, None, scores, weights=weights))
+    assert ours == pytest.approx(metrics.auc(recall, precision))
+
+
 class TestPublishedFigures:
     def test_hand_till_with_columns_that_are_not_in_sorted_order(self, shared):
         rows = pd.read_csv(shared / "predictions/hpc_cv.csv")
         scored = from_scores(rows.obs, rows.pred, rows[["VF", "F", "M", "L"]])
         fold = scored.subset((rows.Resample == "Fold01").to_numpy())
         assert round(value("roc_auc_hand_till", fold), 3) == 0.813
+        assert round(value("pr_auc_trapezoid_macro", fold), 4) == 0.6110  # yardstick's pr_auc
 
     @pytest.mark.parametrize("columns", [["Class1"], ["Class2"], ["Class2", "Class1"]])
     def test_binary_auc(self, shared, columns):

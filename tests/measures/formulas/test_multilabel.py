@@ -1,9 +1,11 @@
+import json
 from fractions import Fraction
 
 import numpy as np
 import pytest
 from sklearn import metrics
 
+from mlpaudit import InputError, audit
 from mlpaudit.counts.evidence import Evidence
 from mlpaudit.counts.multilabel import LabelSets
 from mlpaudit.measures.evaluate import all_scores, exact_value
@@ -52,3 +54,38 @@ def test_generated_rows_agree_with_sets_and_with_scikit_learn(seed):
             [f"{m}_{average}" for m in ("precision", "recall", "fscore")], three, strict=True
         )
     assert {name: found[name].value for name in peer} == pytest.approx(peer)
+
+
+@pytest.mark.parametrize(("undefined", "fill"), [("zero", 0), ("one", 1), ("skip", np.nan)])
+@pytest.mark.parametrize("weighted", [False, True])
+def test_means_over_rows_agree_with_scikit_learn(undefined, fill, weighted):
+    random = np.random.default_rng(0)
+    true, pred = random.random((2, 200, 4)) < 0.3
+    weights = random.random(200) if weighted else None
+    ours = audit(true, pred, multilabel=True, weights=weights, undefined=undefined, beta=2).measures
+    same = {"average": "samples", "sample_weight": weights, "zero_division": fill}
+    theirs = metrics.precision_recall_fscore_support(true, pred, beta=2, **same)[:3]
+    found = [ours[f"{family}_samples"] for family in ("precision", "recall", "fscore")]
+    assert [score.value for score in found] == pytest.approx(theirs)
+    assert weighted or all(s.interval[0] < s.value < s.interval[1] for s in found)
+
+
+def test_a_row_with_no_predicted_label_leaves_mean_precision_between_bounds():
+    found = audit([["a", "b"], ["b"]], [["a"], []], multilabel=True).measures
+    assert (found["samples precision"].value, found["precision_samples"].bounds) == (None, (0.5, 1))
+    assert found["f1_samples"].value == pytest.approx((2 / 3 + 0) / 2)
+
+
+def test_means_over_rows_survive_saving_and_merging(tmp_path):
+    paths = [tmp_path / "a.json", tmp_path / "b.json"]
+    audit([["a", "b"], ["b"]], [["a"], ["b"]], multilabel=True).save_counts(paths[0])
+    audit([["c"], ["a"]], [["a", "b", "c"], ["a"]], multilabel=True).save_counts(paths[1])
+    assert audit(paths).measures["iou_samples"].value == pytest.approx((1 / 2 + 1 + 1 / 3 + 1) / 4)
+    saved = json.loads(paths[0].read_text())
+    saved["counts"]["overlaps"][0][0] += 1
+    paths[0].write_text(json.dumps(saved))
+    with pytest.raises(InputError, match="`overlaps` do not fit"):
+        audit(paths)
+    del saved["counts"]["overlaps"]  # as the first release saved them
+    paths[0].write_text(json.dumps(saved))
+    assert "jaccard_samples" not in audit(paths).measures

@@ -1,0 +1,51 @@
+"""The formulas of the measures for ordered classes, which ask how far off each error is."""
+
+import numpy as np
+
+from mlpaudit.counts.cells import NO_CLASS
+from mlpaudit.counts.class_counts import Array
+from mlpaudit.counts.matrix_cells import MatrixCells
+from mlpaudit.measures.ratio import Ratio
+from mlpaudit.measures.registry import overall
+
+MOST_GRADES = 1_000
+
+
+def could_be_a_scale(cells: MatrixCells) -> bool:
+    return cells.classes <= MOST_GRADES
+
+
+@overall("kappa_linear", reads="cells", when=could_be_a_scale, single_label=True, secondary=True)
+def kappa_linear(cells: MatrixCells) -> Ratio:
+    # The distance between two grades is the number of cuts in the scale that part them.
+    true_below, true_above = _either_side_of_each_cut(cells, cells.true)
+    pred_below, pred_above = _either_side_of_each_cut(cells, cells.pred)
+    by_chance = (true_below * pred_above + true_above * pred_below).sum(-1)
+    return _weighted_kappa(cells, abs(cells.true - cells.pred), by_chance)
+
+
+@overall("kappa_quadratic", reads="cells", when=could_be_a_scale, single_label=True, secondary=True)
+def kappa_quadratic(cells: MatrixCells) -> Ratio:
+    rows = cells.amounts
+    # Grades are measured from that of the largest cell, so that the subtraction loses no digits.
+    origin = cells.true[np.argmax(rows) % len(cells.true)] if rows.size else 0
+    true, pred = ((grades - origin).astype(rows.dtype) for grades in (cells.true, cells.pred))
+    by_chance = rows.sum(-1) * (rows @ (true**2 + pred**2)) - 2 * (rows @ true) * (rows @ pred)
+    return _weighted_kappa(cells, (true - pred) ** 2, by_chance)
+
+
+def _weighted_kappa(cells: MatrixCells, costs: Array, by_chance: Array) -> Ratio:
+    """`by_chance` is the cost summed over every pair of one row's truth and any row's prediction.
+
+    A row with no prediction is at no distance from its class, so it leaves kappa undefined.
+    """
+    observed = cells.amounts.sum(-1) * (cells.amounts @ costs.astype(cells.amounts.dtype))
+    return Ratio(by_chance - observed, by_chance * int(NO_CLASS not in cells.pred))
+
+
+def _either_side_of_each_cut(cells: MatrixCells, grades: Array) -> tuple[Array, Array]:
+    """The rows below and above each cut between two neighbouring grades."""
+    order = np.argsort(grades.astype(np.int16), kind="stable")  # a radix sort
+    running = np.insert(np.cumsum(cells.amounts[..., order], axis=-1), 0, 0, axis=-1)
+    below = running[..., np.searchsorted(grades[order], np.arange(1, cells.classes))]
+    return below, running[..., -1:] - below
