@@ -7,12 +7,14 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from typing import Annotated, TextIO
 
 import typer
 
+from mlpaudit.cli.signals import cleaning_up_when_stopped
 from mlpaudit.errors import InputError
 from mlpaudit.keywords import outermost_call
 from mlpaudit.render.escaping import visible
@@ -27,6 +29,8 @@ COMMANDS = [
     "measures",
     "datasets",
 ]
+INTERNAL_ERROR = 70
+"""EX_SOFTWARE of sysexits.h. Python's own 1 would read as a failed gate."""
 INTERRUPTED = 130
 
 
@@ -41,13 +45,27 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     try:
-        code = run_command(sys.argv[1:])
-        sys.stdout.flush()
+        with cleaning_up_when_stopped():
+            code = run_command(sys.argv[1:])
+            sys.stdout.flush()
     except KeyboardInterrupt:
         code = INTERRUPTED
     except OSError as error:
         code = _report_system_error(error)
+    except MemoryError:
+        code = _refuse("there is not enough memory for this input. Free some, or use a sample.")
+    except BaseException:  # a library written in Rust panics with one that is no Exception
+        code = _report_internal_error()
     sys.exit(code)
+
+
+def _report_internal_error() -> int:
+    import traceback
+
+    with suppress(OSError):
+        print(*map(visible, traceback.format_exc().splitlines()), sep="\n", file=sys.stderr)
+    _refuse("this is an internal error, and says nothing about the model. Please report it.")
+    return INTERNAL_ERROR
 
 
 def _report_system_error(error: OSError) -> int:
@@ -92,8 +110,15 @@ def run_command(arguments: Sequence[str]) -> int:
     except InputError as error:
         return _refuse(str(error))
     except SystemExit as stop:
-        return int(stop.code or 0)
+        return _exit_code(stop)
     return 0
+
+
+def _exit_code(stop: SystemExit) -> int:
+    """Typer turns an EOFError and a broken pipe into exit code 1. Those are raised again."""
+    if isinstance(cause := stop.__context__, typer.Abort | OSError):
+        raise cause.__cause__ or cause
+    return int(stop.code or 0)
 
 
 def _print_version(asked: bool) -> None:

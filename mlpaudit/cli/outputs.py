@@ -87,7 +87,7 @@ class Outputs:
             raise InputError(
                 "what a --save option writes cannot go to standard output. Give a path."
             )
-        check_outputs(files, inputs)
+        check_outputs(files, [*inputs, Path("/dev/stdin")])  # as in `mlpaudit audit - < a.csv`
 
     def deliver(self, document: D, view: View[D], also: Mapping[Path, str] = {}) -> NoReturn:
         """Write the files, show the result, and exit with the document's outcome."""

@@ -14,6 +14,7 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
+from mlpaudit.mlp.kernel_cache import enable_caching
 from mlpaudit.mlp.simd import (
     WIDTH,
     broadcast,
@@ -77,11 +78,9 @@ def _inlined(function: Function) -> Function:
 
 def _compiled(function: Function) -> Function:
     """Compile with numba, and cache the result if there is a writable place for it."""
-    options: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
-    try:
-        return cast(Function, numba.njit(cache=True, **options)(function))
-    except RuntimeError:
-        return cast(Function, numba.njit(**options)(function))
+    dispatcher = numba.njit(nogil=True, error_model="numpy")(function)
+    enable_caching(dispatcher)
+    return cast(Function, dispatcher)
 
 
 @_inlined

@@ -16,6 +16,10 @@ class CompiledTemplates(FileSystemBytecodeCache):
     def __init__(self) -> None:
         super().__init__(str(_FOLDER), f"%s.{__version__}.jinja")
 
+    def load_bytecode(self, bucket: Bucket) -> None:
+        with suppress(Exception):  # a damaged file is compiled again
+            super().load_bytecode(bucket)
+
     def dump_bytecode(self, bucket: Bucket) -> None:
         with suppress(OSError):  # a read-only install compiles them each time
             _FOLDER.mkdir(exist_ok=True)

@@ -56,3 +56,25 @@ def test_bad_input_keeps_its_exit_code_where_the_message_cannot_be_written():
     with Path("/dev/full").open("w") as full:
         ran = subprocess.run([sys.executable, "-m", "mlpaudit", "measures", "x"], stderr=full)
     assert ran.returncode == 2
+
+
+@pytest.mark.parametrize("error", ["KeyError('x')", "EOFError()", "BaseException()"])
+def test_an_unexpected_error_is_neither_a_pass_nor_a_failed_gate(error):
+    code = (
+        "import sys; from mlpaudit.cli import main, datasets\n"
+        f"def broken(): raise {error}\n"
+        "datasets.command = broken; sys.argv[1:] = ['datasets']; main.main()"
+    )
+    ran = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert ran.returncode == 70
+    assert error.partition("(")[0] in ran.stderr
+    assert "internal error" in ran.stderr
+
+
+def test_the_file_behind_standard_input_is_never_overwritten(tmp_path):
+    (path := tmp_path / "x.csv").write_text("true,pred\na,a\n")
+    with path.open() as stream:
+        command = [sys.executable, "-m", "mlpaudit", "audit", "-", "--json", "x.csv"]
+        ran = subprocess.run(command, stdin=stream, capture_output=True, cwd=tmp_path)
+    assert (ran.returncode, path.read_text()) == (2, "true,pred\na,a\n")
+    assert b"is an input" in ran.stderr

@@ -1,0 +1,62 @@
+# mypy: allow-untyped-calls
+"""A cache of compiled code that can only save time: any fault in it means compiling again.
+
+numba trusts its own cache, and damaged machine code aborts the process when it is loaded. So each
+file ends in a checksum, which numba's unpickling never reaches.
+"""
+
+import hashlib
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from numba.core.caching import FunctionCache, IndexDataCacheFile
+
+from mlpaudit.files import write_whole
+
+_CHECKSUM_BYTES = 32
+
+
+def enable_caching(dispatcher: Any) -> None:
+    """In place of `numba.njit(cache=True)`."""
+    with suppress(RuntimeError, OSError):  # there is no writable folder
+        dispatcher._cache = _ForgivingCache(dispatcher.py_func)
+
+
+class _ForgivingCache(FunctionCache):
+    def __init__(self, function: Any) -> None:
+        super().__init__(function)
+        stamp = self._impl.locator.get_source_stamp()
+        self._cache_file = _CheckedFiles(self._cache_path, self._impl.filename_base, stamp)
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        with suppress(Exception):
+            return super().load_overload(signature, context)
+        return None
+
+    def save_overload(self, signature: Any, code: Any) -> None:
+        with suppress(Exception):
+            super().save_overload(signature, code)
+
+
+class _CheckedFiles(IndexDataCacheFile):
+    def _load_index(self) -> Any:
+        return super()._load_index() if _is_intact(self._index_path) else {}
+
+    def _load_data(self, name: str) -> Any:
+        return super()._load_data(name) if _is_intact(self._data_path(name)) else None
+
+    @contextmanager
+    def _open_for_write(self, path: str) -> Iterator[io.BytesIO]:
+        yield (stream := io.BytesIO())
+        write_whole(Path(path), stream.getvalue() + hashlib.sha256(stream.getvalue()).digest())
+
+
+def _is_intact(path: str) -> bool:
+    try:
+        content = Path(path).read_bytes()
+    except OSError:
+        return False
+    return hashlib.sha256(content[:-_CHECKSUM_BYTES]).digest() == content[-_CHECKSUM_BYTES:]
