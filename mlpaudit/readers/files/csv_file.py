@@ -7,6 +7,7 @@ csv module, which can name a faulty line, and DuckDB reads a clean copy.
 import csv
 import io
 import re
+from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain, islice
@@ -125,6 +126,17 @@ class CsvTable(FileTable):
     def place(self, row: int) -> str:
         found = next(islice(self.rows(), row, None), None)
         return self.where(found[0]) if found else self.name
+
+    def locator(self, rows: int) -> Callable[[int], str]:
+        """Where each row is one line, counting the lines spares parsing them."""
+        first, lines, ending = next(self.rows())[0], 0, "\n"
+        with self._file.text() as stream:
+            while block := stream.read(1 << 20):
+                lines, ending = lines + block.count("\n"), block[-1]
+        if not self._numbering and lines + (ending != "\n") == first + rows - 1:
+            return lambda row: self.where(first + row)
+        starts = array("q", (at for at, _ in islice(self.rows(), rows)))
+        return lambda row: self.where(starts[row]) if row < len(starts) else self.name
 
     def relation(self, used: Iterable[int]) -> str:
         if not self._duckdb_can_read and not self._copy:

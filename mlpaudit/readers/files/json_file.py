@@ -2,8 +2,9 @@
 
 import json
 import math
+from array import array
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any
 
@@ -65,6 +66,10 @@ class JsonLinesTable(FileTable):
 
     def place(self, row: int) -> str:
         return next(islice(self._located_lines(self._file.lines()), row, None), (self.name,))[0]
+
+    def locator(self, rows: int) -> Callable[[int], str]:
+        lines = array("q", (n for n, line in enumerate(self._file.lines(), 1) if line.strip()))
+        return lambda row: f"{self.name}, line {lines[row]:,}" if row < len(lines) else self.name
 
     def places(self) -> list[str]:
         return [where for where, _ in self._located_lines(self._file.lines())]

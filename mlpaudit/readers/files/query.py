@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -109,7 +110,8 @@ class RowQuery:
         if scores:
             numbers[SCORES] = self._scores(result, size)
         self._engine.run(f"DROP TABLE {result}")
-        marks = self.context.mark(size, lambda rows: self.table.place(int(rows[0])))
+        locator = cache(lambda: self.table.locator(size))
+        marks = self.context.mark(size, lambda rows: locator()(int(rows[0])))
         return Rows(text, numbers | {MARK: marks}, self.choice.score_names)
 
     @property

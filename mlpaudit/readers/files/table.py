@@ -36,6 +36,10 @@ class FileTable(ABC):
     def place(self, row: int) -> str:
         """Where a data row, counted from 0, is in the user's file, as in `a.csv, line 12`."""
 
+    def locator(self, rows: int) -> Callable[[int], str]:
+        """The same as `place`, but quick to call many times. `rows` is the number of data rows."""
+        return self.place
+
     def grouped_relation(self, used: Sequence[int]) -> str:
         """SQL for the distinct rows of these columns, with each one's frequency in a column n."""
         keys = ", ".join(f"c{column}" for column in used)
