@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import field
 
 from mlpaudit.claims.reported import Matrix
+from mlpaudit.claims.unread import Unread
 from mlpaudit.documents import Document, Outcome, Record, Source
 from mlpaudit.measures.options import Convention
 
@@ -78,6 +79,31 @@ class ClaimVerdict(Record, frozen=True, kw_only=True):
     unchecked: tuple[str, ...] = ()
     test_set: str = ""
     figures: tuple[Checked, ...] = ()
+    place: str | None = None
+    """Its line, page or cell in a document."""
+    sizes_from: str | None = None
+    """Where the test set's sizes were taken from, for a claim of a document."""
+
+
+class PrintedCell(Record, frozen=True, kw_only=True):
+    text: str
+    verdict: Verdict | None = None
+    """That of the claim that its figure is part of. None if it holds none, or was not read."""
+    conflicts: bool = False
+
+
+class PrintedTable(Record, frozen=True, kw_only=True):
+    """A table, or a run of `name: value` lines, as the document has it."""
+
+    number: int | None = None
+    """What `--table` calls it."""
+    place: str
+    caption: str = ""
+    rows: tuple[tuple[PrintedCell, ...], ...]
+    claims: tuple[int, ...]
+    """Its claims' positions in `claims`, from 0."""
+    fits_rows: tuple[int, ...] = ()
+    """Where the stated size is in doubt: the sizes that fit all its claims, the nearest first."""
 
 
 class CheckSettings(Record, frozen=True, kw_only=True):
@@ -90,3 +116,7 @@ class Check(Document, frozen=True, kw_only=True):
     input: Source
     command: str | None = None
     claims: tuple[ClaimVerdict, ...]
+    tables: tuple[PrintedTable, ...] = ()
+    fits_rows: tuple[int, ...] = ()
+    """Those of the first table that has any."""
+    unread: tuple[Unread, ...] = ()

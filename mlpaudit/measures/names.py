@@ -61,7 +61,24 @@ def resolve(text: str) -> Reference:
     return Reference(measure, label, fixed)
 
 
+def is_measure(name: str) -> bool:
+    """Whether `resolve` knows a name that has no class in brackets."""
+    try:
+        return _found(name) is not None
+    except InputError:
+        return False
+
+
 def _look_up(name: str) -> tuple[Measure, Fixed]:
+    if found := _found(name):
+        return found
+    raise InputError(
+        f"there is no measure {quoted(name)}.{did_you_mean(_normalised(name), registry())} "
+        "`mlpaudit measures` lists them."
+    )
+
+
+def _found(name: str) -> tuple[Measure, Fixed] | None:
     """Try the ids and aliases, and then names that hold a parameter, such as `f2` and `top5`."""
     key = _normalised(name)
     if key in _measures_by_name():
@@ -72,10 +89,7 @@ def _look_up(name: str) -> tuple[Measure, Fixed]:
         ) in _measures_by_name():
             validated(Options, {option: number(found[1])}, f"in {quoted(name)}, ")
             return _measures_by_name()[plain][0], ((option, number(found[1])),)
-    raise InputError(
-        f"there is no measure {quoted(name)}.{did_you_mean(key, registry())} "
-        "`mlpaudit measures` lists them."
-    )
+    return None
 
 
 def _normalised(name: str) -> str:
