@@ -5,6 +5,8 @@ python -m benchmarks.deployment [SAMPLES]
 
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
+from statistics import NormalDist
 
 import numpy as np
 
@@ -12,7 +14,15 @@ from benchmarks.harness import print_table
 from mlpaudit.counts.class_counts import Array
 from mlpaudit.counts.evidence import Evidence
 from mlpaudit.counts.groups import Grouping
+from mlpaudit.counts.scores.from_columns import from_scores
+from mlpaudit.deployment.operating_points import operating_points, parse_rule
+from mlpaudit.deployment.prevalence import measures_at
 from mlpaudit.findings.headline import SIGNIFICANCE
+from mlpaudit.measures.costs import OutcomeCosts, expected_cost
+from mlpaudit.measures.names import resolve
+from mlpaudit.measures.options import Options
+from mlpaudit.measures.registry import extended
+from mlpaudit.statistics.estimates import Estimator
 from mlpaudit.statistics.slices import slice_gaps
 
 SLICED = {  # rows, classes, each slice's share, rows in a group
@@ -64,11 +74,83 @@ def slices(samples: int) -> None:
 
     def lines() -> Iterator[list[object]]:
         for name, case in SLICED.items():
-            yield [name, f"{significant(case, 0)[0]:.1%}", f"{significant(case, 0.6)[1]:.0%}"]
+            yield [name, f"{significant(case, 0)[0]:.1%}", f"{significant(case, 0.5)[1]:.0%}"]
 
-    print_table(["slices", "false alarms (target: 5%)", "finds a recall of 40%"], lines())
+    print_table(["slices", "false alarms (target: 5%)", "finds a recall of 50%"], lines())
+
+
+DEPLOYED = {  # rows, the share of positives, rows in a group
+    "300 rows, 10% positive": (300, 0.1, 1),
+    "2,000 rows, 2% positive": (2000, 0.02, 1),
+    "2,000 rows, 30% positive": (2000, 0.3, 1),
+    "40 groups of 50 rows": (2000, 0.2, 50),
+}
+SEPARATION, CUT, PREVALENCE, MISS_COST = 2.5, 2.2, 0.003, 50
+"""Scores are standard normal, and higher by SEPARATION for positives. The model cuts at CUT."""
+
+
+def scored(case: tuple, generator: np.random.Generator) -> Evidence:
+    """In groups, 30% of a score's variance is its group's."""
+    rows, share, size = case
+    true, group = (generator.random(rows) < share).astype(int), np.arange(rows) // size
+    true[:2] = 0, 1
+    own, shared = generator.normal(size=rows), generator.normal(size=rows)[group]
+    noise = 0.7**0.5 * own + 0.3**0.5 * shared * (1 - 2 * true)
+    evidence = from_scores(true, None, noise + SEPARATION * true, threshold=CUT).evidence
+    p = evidence.probabilities
+    return replace(
+        evidence, groups=Grouping.of_rows("g", group, p.true, p.pred) if size > 1 else None
+    )
+
+
+def true_measures(threshold: float, share: float) -> dict[str, float]:
+    recall, alarms = (
+        NormalDist(SEPARATION).cdf(2 * SEPARATION - threshold),
+        NormalDist().cdf(-threshold),
+    )
+    tp, fn, fp = share * recall, share * (1 - recall), (1 - share) * alarms
+    return {
+        "recall": recall,
+        "precision": tp / (tp + fp),
+        "fscore": 2 * tp / (2 * tp + fp + fn),
+        "expected_cost": MISS_COST * fn + fp,
+    }
+
+
+def coverage(samples: int) -> None:
+    estimator, rule = Estimator(Options(positive="1")), parse_rule("recall>=0.9")
+
+    def trial(case: tuple, generator: np.random.Generator) -> Iterator[tuple[str, bool]]:
+        evidence, share = scored(case, generator), case[1]
+        point, cheapest = operating_points(evidence, [rule], estimator)
+        cost = estimator.with_interval(resolve("expected_cost"), evidence)
+        elsewhere = measures_at(np.array([1 - PREVALENCE, PREVALENCE]), evidence, estimator)
+        there = true_measures(point.threshold, share)
+        least = true_measures(cheapest.threshold or 9, share)
+        for title, scores, truth, names in (
+            ("{}", {"expected_cost": cost}, true_measures(CUT, share), ["expected_cost"]),
+            ("{} at 0.3%", elsewhere, true_measures(CUT, PREVALENCE), list(there)[1:]),
+            ("{} at recall>=0.9, cross-validated", point.cross_validated, there, list(there)[:2]),
+            ("{} at recall>=0.9, on these rows", point.measures, there, list(there)[:2]),
+            ("least {}, cross-validated", cheapest.cross_validated, least, ["expected_cost"]),
+            ("least {}, on these rows", cheapest.measures, least, ["expected_cost"]),
+        ):
+            for name in names:
+                low, high = scores[name].interval
+                yield title.format(name), low <= truth[name] <= high
+
+    columns = []
+    for case in DEPLOYED.values():
+        generator = np.random.default_rng(0)
+        trials = [dict(trial(case, generator)) for _ in range(samples)]
+        columns.append({name: np.mean([x[name] for x in trials]) for name in trials[0]})
+    lines = ([name, *(f"{column[name]:.1%}" for column in columns)] for name in columns[0])
+    print_table(["coverage of 95% intervals", *DEPLOYED], lines)
 
 
 if __name__ == "__main__":
     count = int(sys.argv[1]) if sys.argv[1:] else 1000
     slices(count)
+    cost = expected_cost(OutcomeCosts("1", fn=MISS_COST, fp=1))
+    with extended([cost], {cost.id: cost.spec}):
+        coverage(count // 4)

@@ -53,7 +53,7 @@ def read_matrix(path: str, read_options: ReadOptions) -> Reading:
     with read_context(read_options.encoding) as context:
         grid = read_grid(path, read_options, context)
         try:
-            matrix, notes = _oriented(grid, read_options)
+            matrix, notes = oriented(grid, read_options)
             confusion = _confusion(matrix, labelling, notes)
         except InputError as error:
             raise InputError(f"{grid.name}: {error}") from error
@@ -67,7 +67,7 @@ def read_matrix(path: str, read_options: ReadOptions) -> Reading:
     return Reading(Evidence(confusion), source)
 
 
-def _oriented(grid: Grid, read_options: ReadOptions) -> tuple[LabelledMatrix, list[str]]:
+def oriented(grid: Grid, read_options: ReadOptions) -> tuple[LabelledMatrix, list[str]]:
     """The matrix with the true classes as rows and no totals, and notes that say what was done."""
     height, width = grid.counts.shape
     notes: list[str] = []

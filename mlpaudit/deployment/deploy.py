@@ -1,0 +1,74 @@
+"""What --at, --cost and --prevalence add to a report."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from math import ceil, log10
+
+from msgspec import structs
+
+from mlpaudit.claims.gates import Gate
+from mlpaudit.counts.evidence import Evidence
+from mlpaudit.deployment.operating_points import OperatingPoint, operating_points
+from mlpaudit.deployment.prevalence import class_shares, measures_at, parse_prevalence
+from mlpaudit.documents import Record
+from mlpaudit.errors import InputError
+from mlpaudit.measures.evaluate import Score, positive_class
+from mlpaudit.statistics.estimates import Estimator
+from mlpaudit.words import counted, quoted
+
+
+class AtPrevalence(Record, frozen=True, kw_only=True):
+    """The model where the classes have other shares than among the test rows."""
+
+    shares: dict[str, float]
+    label: str | None
+    """The class that `recall`, `precision` and the other measures of one class are about."""
+    measures: dict[str, Score]
+    operating_points: tuple[OperatingPoint, ...] = ()
+    """With two classes, the thresholds chosen and measured at these shares."""
+    message: str
+
+
+def deploy(
+    evidence: Evidence, rules: Sequence[Gate], prevalence: str | None, estimator: Estimator
+) -> tuple[tuple[OperatingPoint, ...], AtPrevalence | None]:
+    """The operating points on the rows as they are, and the figures at another prevalence."""
+    given = {} if prevalence is None else parse_prevalence(prevalence)
+    positive = positive_class(evidence, estimator.options)
+    if estimator.options.positive is None and len(given) == 1 and set(given) <= {*evidence.labels}:
+        positive = positive or next(iter(given))
+    options = structs.replace(estimator.options, positive=positive)
+    estimator = replace(estimator, options=options)
+    points = tuple(operating_points(evidence, rules, estimator))
+    if not given:
+        return points, None
+    if evidence.confusion is None:
+        raise InputError("--prevalence needs one class a row. Leave out it or --multilabel.")
+    shares = class_shares(given, evidence.confusion, options)
+    by_label = {
+        x: share for x, share in zip(evidence.labels, shares.tolist(), strict=True) if share
+    }
+    measures = measures_at(shares, evidence, estimator)
+    is_binary = len(evidence.labels) == 2
+    return points, AtPrevalence(
+        shares=by_label,
+        label=positive,
+        measures=measures,
+        operating_points=tuple(
+            operating_points(evidence, rules, estimator, shares) if is_binary else ()
+        ),
+        message=_in_words(by_label.get(positive or ""), positive, measures),
+    )
+
+
+def _in_words(share: float | None, label: str | None, measures: Mapping[str, Score]) -> str:
+    caveat = "This assumes that the model treats each class there as it does in these rows."
+    if not share or label is None:
+        return caveat
+    rows = 10 ** max(4, ceil(2 - log10(share)))  # enough for a hundred rows of the class
+    recall, alarms = (measures[name].value or 0 for name in ("recall", "fpr"))
+    return (
+        f"In {rows:,} rows, expect it to find {round(rows * share * recall):,} of the "
+        f"{round(rows * share):,} of {quoted(label)}, with "
+        f"{counted(round(rows * (1 - share) * alarms), 'false alarm')}. {caveat}"
+    )

@@ -1,0 +1,134 @@
+"""Intervals for the measures of a confusion matrix whose true classes are given other shares.
+
+The shares are taken as known, so only the rows within each class are a sample. This is the Bayesian
+bootstrap of `dirichlet`, with every draw scaled to the shares. Groups widen it as in `groups`.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from math import sqrt
+
+import numpy as np
+
+from mlpaudit.counts.class_counts import Array
+from mlpaudit.counts.confusion import Confusion
+from mlpaudit.counts.evidence import Evidence
+from mlpaudit.counts.groups import Grouping
+from mlpaudit.counts.matrix_cells import MatrixCells
+from mlpaudit.measures.averaging import evaluate, finite
+from mlpaudit.measures.evaluate import one_class
+from mlpaudit.measures.registry import registry
+from mlpaudit.statistics import dirichlet
+from mlpaudit.statistics.estimates import Estimator
+from mlpaudit.statistics.groups import (
+    GroupJackknife,
+    grouped_ends,
+    hull,
+    jackknife_spread,
+    middle,
+    most_blocks,
+)
+from mlpaudit.statistics.proportions import Ends
+
+
+def rescaled(weights: Array, true: Array, shares: Array) -> Array:
+    """Weights of shape (cells, draws), scaled so that each true class adds up to its share."""
+    totals = np.zeros((len(shares), weights.shape[1]))
+    np.add.at(totals, true, weights)
+    return np.asarray(weights / np.maximum(totals[true], 1e-300) * shares[true, None])
+
+
+@dataclass(frozen=True)
+class Reweighting:
+    confusion: Confusion
+    shares: Array
+    estimator: Estimator
+
+    def intervals(
+        self, values: Mapping[str, float], groups: Grouping | None
+    ) -> dict[str, tuple[float, float]]:
+        """For each measure, by id, given its value. Empty where drawing would be too slow."""
+        confusion, confidence = self.confusion, self.estimator.confidence
+        if not dirichlet.can_draw(len(confusion.amounts), len(confusion.labels), confidence):
+            return {}
+        generator, draws = (
+            np.random.default_rng(self.estimator.seed),
+            dirichlet.draws_for(confidence),
+        )
+        observed = dirichlet.cell_draws(confusion.amounts, draws, generator)
+        pseudo = np.full(len(self.shares), 1 / sqrt(np.count_nonzero(self.shares)))
+        drawn = self._with_rows(
+            observed, pseudo, lambda x: dirichlet.cell_draws(x, draws, generator)
+        )
+        found: dict[str, Ends] = {}
+        for name, value in values.items():
+            lower, higher = dirichlet.variants_for_ends(registry()[name])
+            ends = dirichlet.percentile_interval(
+                drawn[lower](name)[0], drawn[higher](name)[1], confidence
+            )
+            found[name] = hull(ends, (value, value))
+        if groups is not None:
+            found = {x: hull(found[x], ends) for x, ends in self._by_groups(values, groups)}
+        return {
+            x: bounded
+            for x, (low, high) in found.items()
+            if (bounded := finite((float(low), float(high))))
+        }
+
+    def _by_groups(
+        self, values: Mapping[str, float], groups: Grouping
+    ) -> Iterator[tuple[str, Ends]]:
+        true, pred, rest = _cells_left_out(groups, len(self.shares))
+        left_out = self._measured(true, pred, rest.T)
+        typical = GroupJackknife(Evidence(self.confusion, None, groups)).typical_support
+        with_a_group = self._with_rows(
+            self.confusion.amounts[:, None], typical, lambda x: x[:, None]
+        )
+        for name, value in values.items():
+            moves = np.array([middle(variant(name))[0] for variant in with_a_group]) - value
+            shifts = np.maximum(-moves, 0).max(), np.maximum(moves, 0).max()
+            spread, at = jackknife_spread(middle(left_out(name))), np.array(value)
+            limits = registry()[name].spec.range
+            yield name, grouped_ends((at, at), spread, shifts, limits, self.estimator.confidence)
+
+    def _with_rows(
+        self, weights: Array, rows: Array, weigh: Callable[[Array], Array]
+    ) -> list[Callable[[str], Ends]]:
+        """The measures with some rows added to each class: as WITH_ERRORS, and as WITH_HITS."""
+        classes, confusion = np.flatnonzero(self.shares), self.confusion
+        true, pred = (x.ravel() for x in np.meshgrid(classes, classes))
+        return [
+            self._measured(
+                np.r_[confusion.true, true[cells]],
+                np.r_[confusion.pred, pred[cells]],
+                np.r_[weights, weigh(rows[true[cells]] * len(classes) / cells.sum())],
+            )
+            for cells in (true != pred, true == pred)
+        ]
+
+    def _measured(self, true: Array, pred: Array, weights: Array) -> Callable[[str], Ends]:
+        """From a measure's id to the least and the most that it is in each column of weights."""
+        confusion, options = self.confusion, self.estimator.options
+        weights = rescaled(weights, true, self.shares * confusion.rows)
+        counts = dirichlet.counts_of(true, pred, weights, len(self.shares))
+        counts = replace(counts, declared=confusion.class_counts().averaged(options.classes))
+        cells = MatrixCells.over(confusion, true, pred, weights.T)
+
+        def extremes(name: str) -> Ends:
+            measure = registry()[name]
+            part = cells if measure.reads == "cells" else None
+            evaluation = evaluate(measure, counts, dirichlet.as_declared(options), part)
+            if measure.scope == "class":
+                evaluation = one_class(evaluation, confusion.labels.index(str(options.positive)))
+            return dirichlet.extremes(evaluation, options)
+
+        return extremes
+
+
+def _cells_left_out(groups: Grouping, classes: int) -> tuple[Array, Array, Array]:
+    keys, cell = np.unique(groups.true * (classes + 1) + groups.pred + 1, return_inverse=True)
+    block, blocks = groups.blocks(most_blocks(len(keys)))
+    table = np.bincount(block * len(keys) + cell, groups.rows, blocks * len(keys)).reshape(
+        blocks, -1
+    )
+    return keys // (classes + 1), keys % (classes + 1) - 1, table.sum(axis=0) - table
