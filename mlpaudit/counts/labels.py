@@ -21,6 +21,7 @@ NUMBER = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
 """A number as programs write it: 3, -0.5, .5, 5. or 1e-3."""
 _WHOLE_WITH_POINT = re.compile(r"(-?[0-9]+)\.0+")
 _DECIMAL_COMMA = re.compile(r"[+-]?[0-9]+,[0-9]+")
+_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0f\ufeff]")
 _NOT_AVAILABLE = ("NAType", "NaTType", "MaskedConstant")
 
 
@@ -75,10 +76,13 @@ def is_fractional(label: str) -> bool:
 
 
 def similar_labels(labels: Iterable[str]) -> list[list[str]]:
-    """Groups of labels that differ only in case, width or a final full stop."""
+    """Groups of labels that differ only in case, width, invisible signs or a final full stop."""
     groups = defaultdict(list)
     for label in labels:
-        groups[unicodedata.normalize("NFKC", label).casefold().rstrip(".。")].append(label)
+        seen = (
+            label if label.isascii() else _INVISIBLE.sub("", unicodedata.normalize("NFKC", label))
+        )
+        groups[seen.casefold().rstrip(".。")].append(label)
     return [group for group in groups.values() if len(group) > 1]
 
 

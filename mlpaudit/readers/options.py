@@ -28,6 +28,8 @@ class ReadOptions(msgspec.Struct, frozen=True, kw_only=True):
     logits: bool = False
     threshold: float | None = None
     labels: tuple[str, ...] = ()
+    names: tuple[str, ...] = ()
+    """The classes that the numbers 0, 1, 2, … stand for."""
     positive: str | None = None
     ignore: tuple[str, ...] = ()
     ignore_case: bool = False
@@ -37,7 +39,7 @@ class ReadOptions(msgspec.Struct, frozen=True, kw_only=True):
     multilabel: str | None = None
     """What separates the labels within a cell."""
     sheet: str | None = None
-    """The worksheet to read, where a workbook has several."""
+    """The worksheet, or the JSON list, that holds the rows, where a file has several."""
 
     @property
     def labelling(self) -> "Labelling":

@@ -16,7 +16,14 @@ from mlpaudit.words import counted, listed, quoted
 MOST_SCORES = 200_000_000
 """The limit on rows times classes. Ranking holds them all in memory, at 8 bytes each."""
 
-_NEGATIVE_OF = {"1": ("0", "-1"), "true": ("false",), "yes": ("no",), "positive": ("negative",)}
+_NUMBERED = re.compile(r"(?s)((?:.*[^0-9])?)([0-9]{1,7})[])]?")
+_NEGATIVE_OF = {
+    "1": ("0", "-1"),
+    "+1": ("-1",),
+    "true": ("false",),
+    "yes": ("no",),
+    "positive": ("negative",),
+}
 
 
 def score_table(scores: Any) -> tuple[Array, Sequence[object] | None]:
@@ -66,6 +73,9 @@ def column_classes(
     if len(names) != width:
         raise InputError(f"there are {len(names):,} names for {width:,} columns of scores.")
     found = named_classes(names, classes, labelling)
+    if classes.isdisjoint(found) and (places := numbered_places(names)):
+        in_order = _default_names(width, classes, labelling, named=True)
+        found = [labelling.text(in_order[place]) or "" for place in places]
     if "" in found:
         raise InputError(f"score column {found.index('') + 1} has no name. Name it for its class.")
     if repeated := [name for name, times in Counter(found).items() if times > 1]:
@@ -90,6 +100,17 @@ def named_classes(names: Sequence[object], classes: set[str], labelling: Labelli
     return texts
 
 
+def numbered_places(names: Sequence[object]) -> list[int] | None:
+    """For names that only count the columns, as `prob0` and `prob1` do, each one's place from 0."""
+    found = [_NUMBERED.fullmatch(str(name)) for name in names]
+    numbers = [int(x[2]) for x in found if x]
+    if len(numbers) != len(names) or len({x[1] for x in found if x}) != 1:
+        return None
+    first = min(numbers)
+    places = [number - first for number in numbers]
+    return places if sorted(places) == list(range(len(names))) else None
+
+
 def usual_positive(classes: set[str]) -> str | None:
     """The positive class by convention, such as 1 against 0 or yes against no, if there is one."""
     if classes == {"0"}:
@@ -109,15 +130,18 @@ def no_column_error(lacking: set[str], columns: Sequence[str]) -> InputError:
     )
 
 
-def _default_names(width: int, classes: set[str], labelling: Labelling) -> Sequence[object]:
+def _default_names(
+    width: int, classes: set[str], labelling: Labelling, *, named: bool = False
+) -> Sequence[object]:
     if len(labelling.labels) == width:
         return labelling.labels
     numbers = [str(number) for number in range(width)]
-    if classes <= set(numbers):
+    if classes <= set(numbers) and not named:
         return numbers
+    lack = "that are only numbered" if named else "without names"
     example = ",".join(sort_labels(classes)[:3]) + (",…" if len(classes) > 3 else "")
     raise InputError(
-        f"the scores have {counted(width, 'column')} without names, and the classes are "
+        f"the scores have {counted(width, 'column')} {lack}, and the classes are "
         f"{listed(sort_labels(classes))}. Name the {width:,} columns' classes, in their order, "
         f"with --labels, as in {quoted(example)}."
     )

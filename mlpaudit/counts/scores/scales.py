@@ -11,15 +11,18 @@ Scale = Literal["probabilities", "outputs", "margins"]
 like independent sigmoids. Margins are any other numbers, and can only be ranked."""
 
 FLOAT_SLACK = 1e-6
-"""How far outside [0, 1] a probability may lie through float32 rounding."""
+"""The error of float32 rounding."""
 
+_OVERSHOOT = 1e-3
+"""How far outside [0, 1] a probability may lie: one step of float16, or an added epsilon."""
 _ALWAYS_ROUNDING = 0.0100001  # a softmax in bfloat16 is off by up to 0.008
 _NEVER_ROUNDING = 0.2
 _LARGEST_LOGIT = 1e300
 
 
 def scale_of(scores: Array) -> Scale:
-    if scores.min(initial=0) < -FLOAT_SLACK or scores.max(initial=0) > 1 + FLOAT_SLACK:
+    highest = scores.max(initial=0)
+    if scores.min(initial=0) < -max(FLOAT_SLACK, _OVERSHOOT * highest) or highest > 1 + _OVERSHOOT:
         return "margins"
     return "probabilities" if scores.ndim == 1 or sums_to_one(scores) else "outputs"
 

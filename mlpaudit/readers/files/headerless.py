@@ -9,6 +9,7 @@ import numpy as np
 from mlpaudit.counts.class_counts import Array
 from mlpaudit.counts.column_names import USUAL_NAMES, name_key
 from mlpaudit.counts.labels import NUMBER
+from mlpaudit.counts.scores.columns import refuse_too_many
 from mlpaudit.errors import InputError
 from mlpaudit.readers.files.context import ReadContext
 from mlpaudit.readers.files.inputs import InputFile
@@ -49,14 +50,14 @@ def open_lines(file: InputFile, wanted: Sequence[str], context: ReadContext) -> 
 
 
 def open_array(file: InputFile) -> HeaderlessFile:
-    values = load_array(file)
+    values = np.array(load_array(file))
     if values.ndim == 2 and values.shape[1] == 1:
         values = values[:, 0]
     return HeaderlessFile(file.name, values, lambda row: f"{file.name}, index {row:,}")
 
 
 def load_array(file: InputFile) -> Array:
-    """An .npy array of one or two dimensions. Pickles can run code, so they are never loaded."""
+    """An .npy array of one or two dimensions, mapped and not yet read. Pickles are never loaded."""
     try:
         values: Array = np.load(file.path, mmap_mode="r", allow_pickle=False)
     except (ValueError, EOFError, OverflowError, TypeError, SyntaxError, TokenError) as error:
@@ -74,7 +75,9 @@ def load_array(file: InputFile) -> Array:
         )
     if not values.size:
         raise no_rows_error(file.name)
-    return np.array(values)
+    if values.ndim == 2:
+        refuse_too_many(values.size)
+    return values
 
 
 def _label(line: str) -> str:

@@ -64,11 +64,17 @@ class GridRow(NamedTuple):
     cells: RowCells
 
 
-def read_grid(path: str, read_options: ReadOptions, context: ReadContext) -> Grid:
+def read_lines(
+    path: str, read_options: ReadOptions, context: ReadContext
+) -> tuple[str, list[GridRow]]:
+    """The file's name, and its rows that are not blank."""
     file = context.open(path)
     match detect_format(file):
         case "npy":
-            lines = _numbered_rows(file, np.atleast_2d(load_array(file)).tolist())
+            counts = np.atleast_2d(load_array(file))
+            if counts.size > MOST_CELLS:
+                raise _too_large(file.name)
+            lines = _numbered_rows(file, counts.tolist())
         case "json" | "text" if _PRINTED_ARRAY.match("".join(first_lines(file))):
             rows = re.findall(r"\[([^\[\]]*)\]", "".join(file.lines()))
             lines = _numbered_rows(file, (row.replace(",", " ").split() for row in rows))
@@ -82,12 +88,14 @@ def read_grid(path: str, read_options: ReadOptions, context: ReadContext) -> Gri
         case "text":
             lines = _text_rows(file)
         case _:
-            raise InputError(f"{file.name} is Parquet. Give a matrix as CSV, .xlsx, JSON or .npy.")
+            raise InputError(
+                f"{file.name} holds columns. Give a matrix as CSV, .xlsx, JSON or .npy."
+            )
     lines = [line for line in lines if used_width(line.cells)]
     if not lines:
         raise no_rows_error(file.name)
     _refuse_rows_of_predictions(file.name, lines)
-    return _split_off_titles(file.name, lines, context)
+    return file.name, lines
 
 
 def _refuse_rows_of_predictions(name: str, lines: list[GridRow]) -> None:
@@ -115,11 +123,15 @@ def _within_size_limit(lines: Iterable[GridRow]) -> list[GridRow]:
         kept.append(line)
         cells += len(line.cells) + 1
         if cells > MOST_CELLS or len(kept) > 20_000:
-            raise InputError(
-                f"{line.place}: a matrix may have about 5,000 classes at most. "
-                "Audit the rows of predictions instead, without --matrix."
-            )
+            raise _too_large(line.place)
     return kept
+
+
+def _too_large(place: str) -> InputError:
+    return InputError(
+        f"{place}: a matrix may have about 5,000 classes at most. "
+        "Audit the rows of predictions instead, without --matrix."
+    )
 
 
 def _json_rows(file: InputFile) -> list[GridRow]:
@@ -147,19 +159,19 @@ def _text_rows(file: InputFile) -> list[GridRow]:
     )
 
 
-def _split_off_titles(name: str, lines: list[GridRow], context: ReadContext) -> Grid:
+def split_off_titles(name: str, lines: list[GridRow], notes: list[str]) -> Grid:
     """Take off the titles above and beside the matrix, keeping those that may name an axis."""
     indent = min(next(i for i, cell in enumerate(line.cells) if cell) for line in lines)
     lines = [GridRow(place, cells[indent : used_width(cells)]) for place, cells in lines]
     titles = _count_titles(lines)
     if titles:
-        context.notes.append(f"Skipped {counted(titles, 'title row')} at the top of {name}.")
+        notes.append(f"Skipped {counted(titles, 'title row')} at the top of {name}.")
     above = (cells for _, cells in lines[:titles] if not cells[0] or _names_both_axes(cells))
     top = " ".join(cell for cells in above for cell in cells[1:])
     if titles and _is_printed_by_r(lines[titles - 1].cells, lines[titles].cells):
         top = "true"
     lines, side = lines[titles:], ""
-    if len(lines) > 2 and len(lines[1].cells) == 1 and not _is_number(lines[1].cells[0]):
+    if len(lines) > 2 and len(lines[1].cells) == 1 and not is_count(lines[1].cells[0]):
         side = lines.pop(1).cells[0] if lines[1].cells[0] not in lines[0].cells else ""
     if _has_side_title(lines):
         side = " ".join(line.cells[0] for line in lines[1:])
@@ -185,7 +197,7 @@ def _count_titles(lines: list[GridRow]) -> int:
         if place + 2 < len(lines) and not lines[place + 1].cells[0] and _names_both_axes(cells):
             continue
         headings = len(set(cells) - {""})
-        counts = all(_is_number(cell) for cell in cells if cell)
+        counts = all(is_count(cell) for cell in cells if cell)
         if counts or headings >= max(width - 2, 2) or place == len(lines) - 2:
             return place
     return 0
@@ -199,7 +211,7 @@ def _has_side_title(lines: list[GridRow]) -> bool:
         and len({cells[0] for cells in body} - {""}) == 1
         and all(len(cells) > 2 for cells in [lines[0].cells, *body])
         and all(cells[1] in lines[0].cells for cells in body[:-1])
-        and not any(_is_number(cells[0]) for cells in body)
+        and not any(is_count(cells[0]) for cells in body)
     )
 
 
@@ -211,7 +223,7 @@ def _split_off_labels(name: str, lines: list[GridRow]) -> Grid:
     (_, head), body = lines[0], lines[1:]
     width, rows = max(len(line.cells) for line in lines), [line.cells[0] for line in body]
     full = len(head) == width
-    if full and all(map(_is_number, head)) and len(body) != width:
+    if full and all(map(is_count, head)) and len(body) != width:
         if head[1:] == rows == _if_consecutive(rows):
             raise InputError(
                 f"{name}: the first row and column may be labels or counts. "
@@ -224,9 +236,9 @@ def _split_off_labels(name: str, lines: list[GridRow]) -> Grid:
         )
     if full and head[0]:
         as_labels = set(rows[:-1]) <= set(head[1:]) and len(set(rows)) == len(rows)
-        if len(body) == width and all(map(_is_number, rows)) and not as_labels:
+        if len(body) == width and all(map(is_count, rows)) and not as_labels:
             return Grid(name, _parse_counts(body, 0, width), columns=head)
-        if len(lines) == width - 1 and all(map(_is_number, head[1:])) and head[1] not in rows:
+        if len(lines) == width - 1 and all(map(is_count, head[1:])) and head[1] not in rows:
             return Grid(name, _parse_counts(lines, 1, width), rows=[head[0], *rows])
     if len(head) == width - 1 and head[0] in rows:
         head = ["", *head]
@@ -240,7 +252,7 @@ def _if_consecutive(labels: RowCells) -> RowCells | None:
     return labels if labels in counting and len(labels) > 2 else None
 
 
-def _is_number(cell: str) -> bool:
+def is_count(cell: str) -> bool:
     return bool(NUMBER.fullmatch(cell) or _WITH_THOUSANDS.fullmatch(cell))
 
 

@@ -1,6 +1,5 @@
 """Read a confusion matrix from a file: orient it, drop its totals and check its labels."""
 
-import re
 from collections import Counter
 from dataclasses import dataclass, replace
 
@@ -12,23 +11,20 @@ from mlpaudit.counts.evidence import Evidence, Reading
 from mlpaudit.counts.labels import Labelling, label_text
 from mlpaudit.documents import Source
 from mlpaudit.errors import InputError
+from mlpaudit.readers.class_names import ClassNames
 from mlpaudit.readers.files.context import read_context
-from mlpaudit.readers.files.csv_file import TOTALS_LABEL
-from mlpaudit.readers.matrix.cells import Grid, read_grid
-from mlpaudit.readers.options import ReadOptions
-from mlpaudit.words import listed, quoted
-
-_AXIS = re.compile(
-    r"(?<![a-z])(?:(true|truth|actual|reference|observed|obs|gold|target|expected)"
-    r"|pred(?:s|icted|ictions?)?)(?![a-z])",
-    re.IGNORECASE,
+from mlpaudit.readers.matrix.cells import Grid, GridRow, read_lines, split_off_titles
+from mlpaudit.readers.matrix.headings import (
+    MEASURE_LABEL,
+    TOTALS_OR_CLASSES,
+    classes_and_axis,
+    is_totals_label,
+    row_axis_from_titles,
 )
-_PREFIX = re.compile(rf"^(?:{_AXIS.pattern})[\s_:=.-]+(?=\S)", re.IGNORECASE)
-_MEASURE = re.compile(r"(?i)%|precision|recall|f.?(?:1|score)|accura|error|sensitiv|specific")
-_TOTALS_OR_CLASSES = ("all", "support")
-"""Words that often head a row of totals, but could also name a class."""
-_OTHER_TOTALS_LABELS = (*_TOTALS_OR_CLASSES, "σ", "∑")
-_OTHER_AXIS = {"true": "predicted", "predicted": "true"}
+from mlpaudit.readers.matrix.surroundings import matrix_among_notes
+from mlpaudit.readers.options import ReadOptions
+from mlpaudit.words import counted, listed, quoted
+
 _ROW_OPTIONS = ("true", "pred", "truth_file", "id", "weight", "by", "scores", "multilabel")
 
 
@@ -49,16 +45,17 @@ def read_matrix(path: str, read_options: ReadOptions) -> Reading:
             f"--{given[0].replace('_', '-')} needs rows of predictions, and a matrix has none. "
             "Leave it out."
         )
-    labelling = read_options.labelling
     with read_context(read_options.encoding) as context:
-        grid = read_grid(path, read_options, context)
+        name, lines = read_lines(path, read_options, context)
         try:
-            matrix, notes = oriented(grid, read_options)
-            confusion = _confusion(matrix, labelling, notes)
-        except InputError as error:
-            raise InputError(f"{grid.name}: {error}") from error
+            confusion, notes = _counted(name, lines, read_options)
+        except InputError:
+            if (block := matrix_among_notes(lines)) is None:
+                raise
+            confusion, notes = _counted(name, block.lines, read_options)
+            notes.insert(0, block.note)
         source = Source(
-            name=grid.name,
+            name=name,
             sha256=context.sha256([path]),
             rows_read=confusion.rows + sum(confusion.left_out.values()),
             left_out=confusion.left_out,
@@ -67,10 +64,23 @@ def read_matrix(path: str, read_options: ReadOptions) -> Reading:
     return Reading(Evidence(confusion), source)
 
 
-def oriented(grid: Grid, read_options: ReadOptions) -> tuple[LabelledMatrix, list[str]]:
-    """The matrix with the true classes as rows and no totals, and notes that say what was done."""
-    height, width = grid.counts.shape
+def _counted(name: str, lines: list[GridRow], options: ReadOptions) -> tuple[Confusion, list[str]]:
     notes: list[str] = []
+    grid = split_off_titles(name, lines, notes)
+    try:
+        matrix, labelling = oriented(grid, options, notes), options.labelling
+        if options.names:
+            names = ClassNames(options.names, labelling)
+            rows, columns = (names.of_labels(axis) for axis in (matrix.rows, matrix.columns))
+            matrix, labelling = LabelledMatrix(rows, columns, matrix.counts), names.labelling
+        return _confusion(matrix, labelling, notes), notes
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from error
+
+
+def oriented(grid: Grid, read_options: ReadOptions, notes: list[str]) -> LabelledMatrix:
+    """The matrix with the true classes as rows and no totals. `notes` gains what was done."""
+    height, width = grid.counts.shape
     if (grid.rows is None or grid.columns is None) and height != width:
         raise InputError(
             f"the matrix has {height} rows and {width} columns of counts. Make it square, or put "
@@ -79,12 +89,8 @@ def oriented(grid: Grid, read_options: ReadOptions) -> tuple[LabelledMatrix, lis
     names = grid.rows or grid.columns or list(read_options.labels) or list(map(str, range(height)))
     if len(names) != height:
         raise InputError(f"--labels names {len(names)} of {height} classes. Name each, in order.")
-    (rows, row_axis), (columns, column_axis) = map(
-        _without_axis_prefix, (names, grid.columns or names)
-    )
-    from_columns = _OTHER_AXIS.get(column_axis or "") if grid.columns and grid.rows else None
-    from_rows = row_axis if grid.rows and row_axis != column_axis else None
-    rows_are = read_options.rows_are or from_rows or from_columns or _row_axis_from_titles(grid)
+    rows, columns, from_labels = classes_and_axis(names, grid.columns or names)
+    rows_are = read_options.rows_are or from_labels or row_axis_from_titles(grid)
     matrix = _without_totals(LabelledMatrix(rows, columns, grid.counts), "row", read_options, notes)
     matrix = _without_totals(matrix.transposed, "column", read_options, notes).transposed
     if not read_options.rows_are:
@@ -92,48 +98,7 @@ def oriented(grid: Grid, read_options: ReadOptions) -> tuple[LabelledMatrix, lis
             f"The rows are read as the {rows_are or 'true'} classes"
             + (", as the headings say." if rows_are else ". If not, use --rows-are predicted.")
         )
-    return matrix.transposed if rows_are == "predicted" else matrix, notes
-
-
-def _axes_named_in(text: str) -> list[str]:
-    """The axes that a text mentions, in order: `Actual vs Pred` gives ["true", "predicted"]."""
-    return ["true" if found[1] else "predicted" for found in _AXIS.finditer(text)]
-
-
-def _without_axis_prefix(names: list[str]) -> tuple[list[str], str | None]:
-    """Strip a shared prefix, as in `pred_cat` and `pred_dog`, and return the axis that it names."""
-    classes = [name for name in names if not _is_totals_label(name)]
-    if (
-        not all(map(_PREFIX.match, classes))
-        or len({_axes_named_in(name)[0] for name in classes}) != 1
-    ):
-        return names, None
-    return [_PREFIX.sub("", name) for name in names], _axes_named_in(classes[0])[0]
-
-
-def _row_axis_from_titles(grid: Grid) -> str | None:
-    """Whether the titles or the corner cell say that the rows are "true" or "predicted".
-
-    A corner cell such as `Predicted` could label either axis, so the user is asked for --rows-are.
-    """
-    if len(side := set(_axes_named_in(grid.side_title))) == 1:
-        return side.pop()
-    if len(top := set(_axes_named_in(grid.top_title))) == 1:
-        return _OTHER_AXIS[top.pop()]
-    corner = _axes_named_in(grid.corner)
-    arrow = re.search("[↓→]", grid.corner)
-    if corner and arrow:
-        return corner[0] if arrow[0] == "↓" else _OTHER_AXIS[corner[0]]
-    if corner[:1] == ["predicted"] and not ("\\" in grid.corner and "true" in corner):
-        raise InputError(
-            f"the corner cell says {quoted(grid.corner)}, which may mean the rows or the columns. "
-            "Say which with --rows-are true or --rows-are predicted."
-        )
-    return corner[0] if corner else None
-
-
-def _is_totals_label(name: str) -> bool:
-    return bool(TOTALS_LABEL.fullmatch(name)) or name.casefold() in _OTHER_TOTALS_LABELS
+    return matrix.transposed if rows_are == "predicted" else matrix
 
 
 def _without_totals(
@@ -148,15 +113,15 @@ def _without_totals(
         if (
             len(matrix.rows) == 1
             or name in read_options.labels
-            or not (_is_totals_label(name) or not name)
+            or not (is_totals_label(name) or not name)
         ):
             continue
         own, others = matrix.counts[place], np.delete(matrix.counts, place, axis=0)
-        could_be_class = name.casefold() in _TOTALS_OR_CLASSES
+        could_be_class = name.casefold() in TOTALS_OR_CLASSES
         summed = [
             i
             for i, x in enumerate(matrix.columns)
-            if could_be_class or (x and not _is_totals_label(x))
+            if could_be_class or (x and not is_totals_label(x))
         ]
         if all(abs(others[:, i].sum() - own[i]) < 1e-6 for i in summed):
             notes.append(f"The {axis} {quoted(name)} holds totals, and is left out.")
@@ -176,7 +141,7 @@ def _without_totals(
 def _confusion(matrix: LabelledMatrix, labelling: Labelling, notes: list[str]) -> Confusion:
     true, pred = ([label_text(name) for name in names] for names in (matrix.rows, matrix.columns))
     _check_labels(true, pred, labelling, notes)
-    _check_counts(matrix.counts, labelling)
+    _check_counts(matrix.counts, labelling, notes)
     row, column = np.nonzero(matrix.counts)
     amounts, weights = matrix.counts[row, column], None
     if any(amount % 1 for amount in amounts):
@@ -205,13 +170,19 @@ def _check_labels(
         sorted(own - other - labelling.declared - labelling.ignored)
         for own, other in ((rows, columns), (columns, rows))
     )
+    if rows.isdisjoint(columns) and min(len(rows), len(columns)) > 1:
+        numbered = any(all(map(str.isdigit, axis)) for axis in (rows, columns))
+        raise InputError(
+            f"the rows are {listed(sorted(rows))} and the columns {listed(sorted(columns))}. Spell "
+            "their labels alike" + ", or name the numbers' classes with --names" * numbered + "."
+        )
     if only_true and only_pred:
         raise InputError(
             f"{listed(only_true)} can only be true and {listed(only_pred)} only predicted. Spell "
             "the rows' and the columns' labels alike, or declare the classes with --labels."
         )
     for one_sided, role in ((only_true, "predicted"), (only_pred, "true")):
-        if measures := [name for name in one_sided if _MEASURE.search(name)]:
+        if measures := [name for name in one_sided if MEASURE_LABEL.search(name)]:
             raise InputError(
                 f"{listed(measures)} looks like a measure beside the matrix, and not a class. "
                 "Delete it, or declare the classes with --labels."
@@ -220,7 +191,7 @@ def _check_labels(
             notes.append(f"The matrix has no counts with {listed(one_sided)} as the {role} class.")
 
 
-def _check_counts(counts: Array, labelling: Labelling) -> None:
+def _check_counts(counts: Array, labelling: Labelling, notes: list[str]) -> None:
     """Refuse a normalised matrix, and one whose last row and column look like totals."""
     table = counts.astype(float)
     sums = table.sum(axis=1), table.sum(axis=0), table.sum(keepdims=True)
@@ -232,6 +203,15 @@ def _check_counts(counts: Array, labelling: Labelling) -> None:
             "the matrix holds shares, not counts, and the sizes of the classes are lost. "
             "Give the matrix before it was normalised."
         )
+    rounding = min(len(table) // 2, 3)
+    for axis, totals in zip(("row", "column"), sums, strict=False):
+        if len(totals) > 1 and (abs(totals - 100) <= rounding).all():
+            notes.append(
+                f"Every {axis} sums to {'' if (totals == 100).all() else 'about '}100, so these "
+                f"may be percentages and not {counted(table.sum(), 'row')}. If they are, accuracy, "
+                "precision and the intervals are wrong: give the counts."
+            )
+            break
     inner = table[:-1, :-1]
     if len(inner) > 1 and inner.any() and not labelling.labels:
         rows_add_up = np.array_equal(inner.sum(axis=1), table[:-1, -1])

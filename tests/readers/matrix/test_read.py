@@ -29,6 +29,15 @@ FORMS = {
     "a tensor": "tensor([[5, 1],\n        [2, 3]], device='cuda:0')",
     "margins": "true,0,1,All\n0,5,1,6\n1,2,3,5\nAll,7,4,11\n",
     "totals row": PLAIN + "Total,7,4\n",
+    "words before the classes": ",predicted.as.0,predicted.as.1\n0,5,1\n1,2,3\n",
+    "words after them, turned": ",0 (actual),1 (actual)\n0,5,2\n1,1,3\n",
+    "other words, turned": ",Is 0,Is 1\nPredicted class 0,5,2\nPredicted class 1,1,3\n",
+    "R's X before numbers": '"","X0","X1"\n"0",5,1\n"1",2,3\n',
+    "notes below": PLAIN + "\nAccuracy,0.73\nSource: our test set\n",
+    "notes beside": ",0,1,recall,,n = 11\n0,5,1,0.83\n1,2,3,0.6,,good\nTotal,7,4\n",
+    "notes, turned": ",,Actual,,,note\n,,0,1\nPredicted,0,5,2\n,1,1,3\nSee the text\n",
+    "notes without labels": "5,1\n2,3\naccuracy: 0.73\n",
+    "labels last": "pred_0,pred_1,class\n5,1,0\n2,3,1\n",
     "no corner": "0\t1\n0\t5\t1\n1\t2\t3\n",
     "no row labels": "0,1\n5,1\n2,3\n",
     "no labels": "5,1\n2,3\n",
@@ -97,7 +106,10 @@ def test_fractions_are_weights(matrix):
         ("5,1,6\n2,3,5\n7,4,11\n", "look like totals"),
         (",a,b\na,5,1\na,2,3\n", "repeats 'a'"),
         (",a,b\nx,5,1\ny,2,3\n", "labels alike"),
-        (",a,b,recall\na,5,1,0.83\nb,2,3,0.6\n", "'recall'"),
+        (",a,b,c\na,5,1,0\nb,2,3,1\nd,1,1,4\n", "labels alike"),
+        (",a,b,c\na,5,1,0\nb,2,3,1\nc,1,,4\n", "line 4: the row has 2 counts"),
+        (PLAIN + "Second model\n" + PLAIN, "m.npy"),
+        (",a,b,,,a,b\na,5,1,,a,4,2\nb,2,3,,b,1,4\n", "m.npy"),
         (",a,b\na,0,0\nb,0,0\n", "counts no rows"),
         ("1,000\n1\t2\t3\n", "m.npy"),
         (",a,Actual\n,,0,1\nPredicted", "m.npy"),
@@ -129,3 +141,36 @@ def test_one_count_that_agrees_does_not_make_a_class_totals(desk):
 def test_a_row_for_each_pair_is_no_matrix(desk):
     with pytest.raises(InputError, match="--weight COLUMN"):
         read_matrix(desk.write("m.csv", "true,pred,n\n0,0,5\n0,1,1\n1,1,3\n"), ReadOptions())
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        ",OAK,Elm\noak,5,1\nelm,2,3\n",
+        ",actual,oak,elm\n0,oak,5,1\n1,elm,2,3\n",
+        "oak,elm,actual\n5,1,oak\n2,3,elm\n",
+        ",LABEL_0,LABEL_1\n0,5,1\n1,2,3\n",
+        ",0,1\noak,5,1\nelm,2,3\n",
+        "5,1\n2,3\n",
+    ],
+)
+def test_labels_in_another_case_column_or_as_numbers(desk, matrix, content):
+    cells = desk.cells_of(matrix(content, names=("oak", "elm")))
+    assert cells == {("oak", "oak"): 5, ("oak", "elm"): 1, ("elm", "oak"): 2, ("elm", "elm"): 3}
+
+
+def test_classes_keep_the_words_that_they_share(matrix):
+    assert matrix(",type A,type B\ntype A,5,1\ntype B,2,3\n").evidence.labels == (
+        "type A",
+        "type B",
+    )
+
+
+def test_declaring_the_classes_does_not_make_every_row_wrong(matrix):
+    with pytest.raises(InputError, match="labels alike"):
+        matrix(",x,y\na,5,1\nb,2,3\n", labels=("a", "b"))
+
+
+def test_what_is_left_out_and_what_may_be_percentages_are_noted(matrix):
+    assert "left out: 'Accuracy' and '0.73'" in matrix(PLAIN + "Accuracy,0.73\n").source.notes[0]
+    assert "may be percentages and not 200" in matrix("83,17\n22,78\n").source.notes[-1]

@@ -1,0 +1,107 @@
+"""What a matrix's headings say: which axis is the truth, and which class each one names."""
+
+import re
+from os.path import commonprefix
+
+from mlpaudit.counts.labels import label_text
+from mlpaudit.errors import InputError
+from mlpaudit.readers.files.csv_file import TOTALS_LABEL
+from mlpaudit.readers.matrix.cells import Grid
+from mlpaudit.words import quoted
+
+MEASURE_LABEL = re.compile(r"(?i)%|precision|recall|f.?(?:1|score)|accura|error|sensitiv|specific")
+TOTALS_OR_CLASSES = ("all", "support")
+"""Words that often head a row of totals, but could also name a class."""
+
+_AXIS = re.compile(
+    r"(?<![a-z])(?:(true|truth|actual(?:ly)?|reference|observed|obs|gold|target|expected)"
+    r"|pred(?:s|icted|ict|ictions?)?|classified)(?![a-z])",
+    re.IGNORECASE,
+)
+_GAP = r"[\s_:=.-]+"
+_PREFIX = re.compile(rf"^(?:{_AXIS.pattern})(?:{_GAP}as)?{_GAP}(?=\S)", re.IGNORECASE)
+_OTHER_TOTALS_LABELS = (*TOTALS_OR_CLASSES, "σ", "∑")
+_OTHER_AXIS = {"true": "predicted", "predicted": "true"}
+
+
+def is_totals_label(name: str) -> bool:
+    return bool(TOTALS_LABEL.fullmatch(name)) or name.casefold() in _OTHER_TOTALS_LABELS
+
+
+def class_key(heading: str) -> str:
+    """Equal for the headings of one class, such as `Oak` and `pred_oak`."""
+    return (label_text(_PREFIX.sub("", heading)) or "").casefold()
+
+
+def classes_and_axis(
+    rows: list[str], columns: list[str]
+) -> tuple[list[str], list[str], str | None]:
+    """The class of each row and column, and whether that shows the rows "true" or "predicted".
+
+    Words that all of an axis's headings share are taken off, as in `predicted.as.oak`, if they name
+    the axis or make its classes those of the other axis. Columns take the rows' letter case.
+    """
+    ours, theirs = _readings(rows), _readings(columns)
+    pairs = [(a, b) for a in ours for b in theirs]
+    (rows, row_axis), (columns, column_axis) = max(
+        pairs, key=lambda pair: len(_keys(pair[0][0]) & _keys(pair[1][0]))
+    )
+    spelling = {name.casefold(): name for name in rows}
+    if len(spelling) == len(rows) and len({name.casefold() for name in columns}) == len(columns):
+        columns = [spelling.get(name.casefold(), name) for name in columns]
+    if row_axis == column_axis:
+        return rows, columns, None
+    return rows, columns, row_axis or _OTHER_AXIS.get(column_axis or "")
+
+
+def row_axis_from_titles(grid: Grid) -> str | None:
+    """Whether the titles or the corner cell say that the rows are "true" or "predicted".
+
+    A corner cell such as `Predicted` could label either axis, so the user is asked for --rows-are.
+    """
+    if len(side := set(_axes_named_in(grid.side_title))) == 1:
+        return side.pop()
+    if len(top := set(_axes_named_in(grid.top_title))) == 1:
+        return _OTHER_AXIS[top.pop()]
+    corner = _axes_named_in(grid.corner)
+    arrow = re.search("[↓→]", grid.corner)
+    if corner and arrow:
+        return corner[0] if arrow[0] == "↓" else _OTHER_AXIS[corner[0]]
+    if corner[:1] == ["predicted"] and not ("\\" in grid.corner and "true" in corner):
+        raise InputError(
+            f"the corner cell says {quoted(grid.corner)}, which may mean the rows or the columns. "
+            "Say which with --rows-are true or --rows-are predicted."
+        )
+    return corner[0] if corner else None
+
+
+def _axes_named_in(text: str) -> list[str]:
+    """The axes that a text mentions, in order: `Actual vs Pred` gives ["true", "predicted"]."""
+    return ["true" if found[1] else "predicted" for found in _AXIS.finditer(text)]
+
+
+def _keys(names: list[str]) -> set[str]:
+    return {(label_text(name) or "").casefold() for name in names if _is_class(name)}
+
+
+def _is_class(name: str) -> bool:
+    return bool(name) and not is_totals_label(name)
+
+
+def _readings(names: list[str]) -> list[tuple[list[str], str | None]]:
+    """The classes that an axis's headings may name, the likeliest first, each with its axis."""
+    classes = list(filter(_is_class, names))
+    readings: list[tuple[list[str], str | None]] = [(names, None)]
+    if all(map(_PREFIX.match, classes)) and len({_axes_named_in(x)[0] for x in classes}) == 1:
+        readings.insert(0, ([_PREFIX.sub("", x) for x in names], _axes_named_in(classes[0])[0]))
+    start = commonprefix(classes)[:40]  # noqa: RUF071 (not paths)
+    end = commonprefix([name[::-1] for name in classes])[:20][::-1]  # noqa: RUF071
+    for before in (start[:size] for size in range(len(start) + 1)):
+        for after in (end[size:] for size in range(len(end), -1, -1)):
+            splits_a_word = before[-1:].isalpha() and before != start  # but R writes X0 for 0
+            if splits_a_word or after[:1].isalnum() or before[-1:].isdigit():
+                continue
+            cut = [x[len(before) : len(x) - len(after)] if _is_class(x) else x for x in names]
+            axes = _axes_named_in(f"{before} {after}")
+            readings.append((cut, axes[0] if axes else None))
+    return readings[:100]

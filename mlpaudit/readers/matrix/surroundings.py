@@ -1,0 +1,126 @@
+"""Find a matrix among notes, by its labels: the same classes across one row and down one column."""
+
+from collections.abc import Iterator
+from itertools import takewhile
+from typing import NamedTuple
+
+from mlpaudit.readers.files.csv_header import MOST_TITLE_ROWS
+from mlpaudit.readers.matrix.cells import GridRow, is_count
+from mlpaudit.readers.matrix.headings import MEASURE_LABEL, class_key, is_totals_label
+from mlpaudit.words import counted, listed
+
+_MOST_COLUMNS_SEARCHED = 200
+
+
+class MatrixBlock(NamedTuple):
+    lines: list[GridRow]
+    """The matrix alone, with its titles, and its labels in the first column."""
+    note: str
+
+
+class _Place(NamedTuple):
+    header: int
+    rows: range
+    labels: int
+    """The column that holds the rows' labels."""
+    columns: range
+
+
+def matrix_among_notes(lines: list[GridRow]) -> MatrixBlock | None:
+    """None unless there is just one matrix, and no cell next to it could be a part of it."""
+    places = list(_labelled_squares(lines))
+    size = max((len(place.rows) for place in places), default=0)
+    largest = [place for place in places if len(place.rows) == size]
+    if not largest:
+        return _square_above_notes(lines)
+    if len({(place.rows, place.columns) for place in largest}) > 1:
+        return None
+    found = min(largest, key=lambda place: abs(place.labels - place.columns.start))
+    if (place := _with_totals(lines, found)) is None:
+        return None
+    body = [place.header, *place.rows]
+    side = [place.labels - 1] if _has_side_title(lines, place) else []
+    kept = [*side, place.labels, *place.columns]
+    block = [
+        GridRow(lines[row].place, [_cell(lines, row, column) for column in kept])
+        for row in [*range(place.header), *body]
+    ]
+    inside = set(kept)
+    left_out = [
+        cell
+        for row, line in enumerate(lines)
+        for column, cell in enumerate(line.cells)
+        if cell and (row > body[-1] or column not in inside)
+    ]
+    return MatrixBlock([line for line in block if any(line.cells)], _note(size, left_out))
+
+
+def _note(classes: int, left_out: list[str]) -> str:
+    others = f" The other cells are left out: {listed(left_out, 3)}." if left_out else ""
+    return f"A matrix of {counted(classes, 'class')} was found.{others}"
+
+
+def _cell(lines: list[GridRow], row: int, column: int) -> str:
+    inside = row < len(lines) and 0 <= column < len(lines[row].cells)
+    return lines[row].cells[column] if inside else ""
+
+
+def _labelled_squares(lines: list[GridRow]) -> Iterator[_Place]:
+    for header, line in enumerate(lines[: MOST_TITLE_ROWS + 1]):
+        across: dict[str, list[int]] = {}
+        for column, cell in enumerate(line.cells):
+            if cell and not is_totals_label(cell):
+                across.setdefault(class_key(cell), []).append(column)
+        width = len(lines[header + 1].cells) if header + 1 < len(lines) else 0
+        for labels in range(min(width, _MOST_COLUMNS_SEARCHED)):
+            down = (class_key(_cell(lines, row, labels)) for row in range(header + 1, len(lines)))
+            keys = list(takewhile(across.__contains__, down))
+            columns = sorted(x for key in set(keys) for x in across[key] if x != labels)
+            if not 2 <= len(keys) == len(set(keys)) == len(columns):
+                continue
+            rows, run = (
+                range(header + 1, header + 1 + len(keys)),
+                range(columns[0], columns[-1] + 1),
+            )
+            is_block = len(run) == len(columns)
+            if is_block and all(is_count(_cell(lines, r, c)) for r in rows for c in run):
+                yield _Place(header, rows, labels, run)
+
+
+def _with_totals(lines: list[GridRow], place: _Place) -> _Place | None:
+    """Take in the totals, which are checked later. None if other counts touch the matrix."""
+    header, rows, labels, columns = place
+    below = _cell(lines, rows.stop, labels)
+    if is_totals_label(below):
+        rows = range(rows.start, rows.stop + 1)
+    if is_totals_label(_cell(lines, header, columns.stop)):
+        columns = range(columns.start, columns.stop + 1)
+    neighbours = [
+        (_cell(lines, row, labels), [_cell(lines, row, x) for x in place.columns])
+        for row in range(rows.stop, len(lines))
+    ] + [
+        (_cell(lines, header, column), [_cell(lines, x, column) for x in place.rows])
+        for column in (columns.start - 1, columns.stop)
+        if column != labels
+    ]
+    for heading, cells in neighbours:
+        if sum(map(str.isdigit, cells)) > len(cells) / 2 and not MEASURE_LABEL.search(heading):
+            return None
+    return _Place(header, rows, labels, columns)
+
+
+def _has_side_title(lines: list[GridRow], place: _Place) -> bool:
+    """Whether one word, such as a merged `Actual`, stands before the rows' labels."""
+    words = {_cell(lines, row, place.labels - 1) for row in place.rows} - {""}
+    return len(words) == 1 and not is_count(words.pop())
+
+
+def _square_above_notes(lines: list[GridRow]) -> MatrixBlock | None:
+    """Without labels: a square of counts, and below it only lines that start with a word."""
+    square = list(takewhile(lambda line: all(map(is_count, line.cells)), lines))
+    notes = [line.cells for line in lines[len(square) :]]
+    if not notes or len(square) < 2 or any(len(line.cells) != len(square) for line in square):
+        return None
+    if any(not cells[0][:1].isalpha() for cells in notes):
+        return None
+    return MatrixBlock(square, _note(len(square), [x for cells in notes for x in cells if x]))
