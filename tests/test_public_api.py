@@ -22,14 +22,15 @@ SIGNATURES = {
     "scorer": f"measure * {CONVENTION}",
     "audit": "y_true y_pred y * X claims require fail_on true pred truth_file id scores weights by "
     "group fold trained_on "
-    "multilabel logits threshold labels positive ignore ignore_case missing encoding sheet "
+    "multilabel logits threshold labels names positive ignore ignore_case missing encoding sheet "
     "undefined classes beta top_k bins confidence seed matrix rows_are dataset train target drop "
     "hidden epochs runs learning_rate momentum steepness test_size split jobs",
     "check": "file * claims support classes rows test_set runs folds folding repeats fold_support "
     "labels positive tolerance time_limit encoding",
     "compare": "models * y_true require true pred truth_file id scores weights "
     "group fold trained_on logits threshold "
-    "labels positive ignore ignore_case missing encoding sheet undefined classes beta top_k bins "
+    "labels names positive ignore ignore_case missing encoding sheet undefined classes beta "
+    "top_k bins "
     "confidence seed",
     "Result.raise_for_failure": "self",
     "Result.to_markdown": "self",
@@ -49,7 +50,7 @@ TYPES = (
 OUTPUTS = "html json markdown junit"
 READING = (
     "true pred truth-file id weight scores logits threshold labels positive ignore ignore-case "
-    "missing encoding sheet group fold trained-on"
+    "names missing encoding sheet group fold trained-on"
 )
 MEASURING = "undefined classes beta top-k bins"
 FLAGS = {

@@ -74,6 +74,11 @@ def _option(name: str, value: Any) -> object:
             return _claims(value)
         case "labels" | "ignore":
             return list(filter(None, map(label_text, several(value))))
+        case "names":  # a mapping is such as a model's id2label
+            by_number = isinstance(value, Mapping)
+            return [
+                label_text(x) or "" for x in (_in_order(value) if by_number else several(value))
+            ]
         case "positive":
             return label_text(value)
         case "multilabel":
@@ -94,6 +99,13 @@ _INSTEAD_OF_A_PATH = {
     "file": "Give figures as claims={'accuracy': '94%'}.",
     "matrix": "Audit a matrix in memory with audit(Confusion.from_matrix(matrix)).",
 }
+
+
+def _in_order(names: Mapping[object, object]) -> list[object]:
+    by_text = {label_text(number): name for number, name in names.items()}
+    if by_text.keys() != set(map(str, range(len(names)))):
+        raise InputError("names must map 0, 1, 2, … to classes. Give those keys, or a list.")
+    return [by_text[str(number)] for number in range(len(names))]
 
 
 def _claims(claims: Mapping[str, object]) -> list[str]:

@@ -105,6 +105,7 @@ def audit(
     logits: bool = False,
     threshold: float | None = None,
     labels: Iterable[object] = (),
+    names: Iterable[object] = (),
     positive: object = None,
     ignore: object = (),
     ignore_case: bool = False,

@@ -77,6 +77,7 @@ def compare(
     logits: bool = False,
     threshold: float | None = None,
     labels: Iterable[object] = (),
+    names: Iterable[object] = (),
     positive: object = None,
     ignore: object = (),
     ignore_case: bool = False,
@@ -102,8 +103,8 @@ def compare(
     """
     keywords = dict(locals())  # first, while the arguments are the only local variables
     del keywords["models"], keywords["y_true"]
-    names, sources = _named(models, are_columns=y_true is not None)
-    note_users_text(names)
+    titles, sources = _named(models, are_columns=y_true is not None)
+    note_users_text(titles)
     if y_true is None:
         refuse_values_for_names(scores=scores, weights=weights, id=id, group=group, fold=fold)
     else:
@@ -118,11 +119,11 @@ def compare(
             Columns(
                 y_true, y_pred, scores=own_scores, weights=weights, id=id, group=group, fold=fold
             )
-            for y_pred, own_scores in zip(sources, _each_models(scores, names), strict=True)
+            for y_pred, own_scores in zip(sources, _each_models(scores, titles), strict=True)
         ]
     given = as_options(keywords)
     caller = caller_of(given)
-    return CompareResult(task.compare(sources, names, given, caller), caller.inputs)
+    return CompareResult(task.compare(sources, titles, given, caller), caller.inputs)
 
 
 def _named(models: Sequence[Any], *, are_columns: bool) -> tuple[list[str], list[Any]]:

@@ -39,6 +39,7 @@ def command(
     logits: flags.Logits = False,
     threshold: flags.Threshold = None,
     labels: flags.Labels = None,
+    names: flags.Names = None,
     positive: flags.Positive = None,
     ignore: flags.Ignore = None,
     ignore_case: flags.IgnoreCase = False,

@@ -24,8 +24,8 @@ def switch(name: str, text: str) -> Any:
 Text = str | None
 Texts = list[str] | None
 
-TrueColumn = Annotated[Text, option("COLUMN", "The column of true classes.")]
-PredColumn = Annotated[Text, option("COLUMN", "The column of predictions.")]
+TrueColumn = Annotated[Text, option("COLUMN", "The true classes, or 0/1 columns like 'y_*'.")]
+PredColumn = Annotated[Text, option("COLUMN", "The predictions, or 0/1 columns like 'pred_*'.")]
 TruthFile = Annotated[Text, option("PATH", "Take the truth from a second file.")]
 IdColumn = Annotated[Text, option("COLUMN", "Match rows by this column, not by position.")]
 Weight = Annotated[Text, option("COLUMN", "Weigh each row by this column.")]
@@ -37,6 +37,7 @@ Scores = Annotated[Text, option("COLUMNS", "Scores: a comma list, a glob like 'p
 Logits = Annotated[bool, switch("--logits", "The scores are logits.")]
 Threshold = Annotated[float | None, option("SCORE", "Predict positive from this score up.")]
 Labels = Annotated[Texts, option("A,B", "Declare the classes.")]
+Names = Annotated[Texts, option("A,B", "The classes that 0, 1, … and LABEL_0, … stand for.")]
 Positive = Annotated[Text, option("LABEL", "The class that a bare 'recall' or 'f1' is about.")]
 Ignore = Annotated[Texts, option("LABEL", "Leave out rows of this true class. Repeatable.")]
 IgnoreCase = Annotated[bool, switch("--ignore-case", "Take 'Cat' and 'cat' as one class.")]
@@ -45,7 +46,7 @@ Missing = Annotated[
     Option(help="Count a row with no prediction as wrong, or drop rows with an empty cell."),
 ]
 Encoding = Annotated[Text, option("NAME", "The text encoding, if it is not UTF-8.")]
-Sheet = Annotated[Text, option("NAME", "The worksheet, where a workbook has several.")]
+Sheet = Annotated[Text, option("NAME", "The worksheet, or the JSON list, that holds the rows.")]
 RowsAre = Annotated[
     Literal["true", "predicted"] | None,
     Option(help="What the rows of --matrix are. Default: true."),
@@ -82,5 +83,5 @@ def comma_list(texts: str | Sequence[str] | None) -> list[str] | None:
 
 def given(context: Context) -> dict[str, Any]:
     """The command's options by name, with comma lists split."""
-    lists = context.params.keys() & {"labels", "support"}
+    lists = context.params.keys() & {"labels", "names", "support"}
     return context.params | {name: comma_list(context.params[name]) for name in lists}

@@ -23,17 +23,17 @@ def read_costs(text: str, options: ReadOptions) -> OutcomeCosts | MatrixCosts:
         return parse_costs(text, labelling.text(options.positive))
 
     from mlpaudit.readers.files.context import read_context
-    from mlpaudit.readers.matrix.cells import read_grid
+    from mlpaudit.readers.matrix.cells import read_lines, split_off_titles
     from mlpaudit.readers.matrix.read import oriented
 
     plain = ReadOptions(labels=options.labels)
     with read_context(options.encoding) as context:
         try:
-            grid = read_grid(text, plain, context)
+            grid = split_off_titles(*read_lines(text, plain, context), notes=[])
         except InputError as error:
             raise InputError(f"--cost: {error}") from error
     try:
-        matrix, _ = oriented(grid, plain)
+        matrix = oriented(grid, plain, notes=[])
     except InputError as error:
         raise InputError(f"{grid.name}: {error}") from error
     true, pred = ([labelling.text(x) or "" for x in side] for side in (matrix.rows, matrix.columns))

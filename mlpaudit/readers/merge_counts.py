@@ -13,6 +13,7 @@ from mlpaudit.counts.evidence import Evidence, Reading, RepeatedIds, Slice
 from mlpaudit.counts.labels import Declared, sort_labels
 from mlpaudit.counts.multilabel import LabelSets, Overlaps
 from mlpaudit.errors import InputError
+from mlpaudit.readers.class_names import class_number
 from mlpaudit.readers.options import ReadOptions
 from mlpaudit.readers.saved_counts import with_groups_forgotten
 from mlpaudit.words import quoted
@@ -29,6 +30,8 @@ def as_asked(saved: Reading, read_options: ReadOptions) -> Reading:
         read_options.truth_file
     )
     lacking += ["--group"] * bool(read_options.group and not saved.evidence.groups)
+    numbered = (x for x in tally.labels if class_number(x) is not None)
+    lacking += ["--names"] * bool(read_options.names and set(numbered) - set(read_options.names))
     lacking += ["--fold"] * bool(read_options.fold)
     lacking += ["--trained-on"] * bool(read_options.trained_on)
     if lacking:

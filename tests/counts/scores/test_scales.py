@@ -21,8 +21,10 @@ pytestmark = pytest.mark.filterwarnings("error")
     [
         ([0, 0.3, 1], "probabilities"),
         ([-1e-7, 1 + 1e-7], "probabilities"),
-        ([-2e-6, 0.5], "margins"),
-        ([0.5, 1 + 2e-6], "margins"),
+        ([[1.00001, 0.00001], [-0.00001, 1.0009]], "probabilities"),
+        ([-2e-3, 0.5], "margins"),
+        ([0.5, 1 + 2e-3], "margins"),
+        ([-5e-4, 5e-4], "margins"),
         ([[1.5, -0.5]], "margins"),
         ([[0.2, 0.8], [1, 0]], "probabilities"),
         ([[0.33, 0.33, 0.33]], "probabilities"),
