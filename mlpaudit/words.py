@@ -7,6 +7,8 @@ from mlpaudit.keywords import note_users_text
 
 UNDEFINED = "–"
 LONGEST_QUOTE = 60
+LONGEST_BRIEF = 32
+MOST_NAMED = 3
 
 
 def quoted(text: str) -> str:
@@ -16,6 +18,25 @@ def quoted(text: str) -> str:
         text = f"{text[: half - 1]}…{text[-half:]}"
     note_users_text(text)
     return f"'{text}'"
+
+
+def brief(text: str) -> str:
+    """A user's text inside a headline: at most three words, with the middle left out."""
+    words = text.split()
+    if len(words) > 3:
+        text = f"{words[0]} {words[1]}…{words[-1]}"
+    if len(text) > LONGEST_BRIEF:
+        half = LONGEST_BRIEF // 2
+        text = f"{text[: half - 1]}…{text[-half:]}"
+    return quoted(text)
+
+
+def as_classes(classes: Sequence[str]) -> str:
+    """`'a' and 'b'`, or `12 classes` where their names would swamp a headline."""
+    names = [brief(label) for label in classes[: MOST_NAMED + 1]]
+    if len(names) > MOST_NAMED or len(" ".join(names).split()) > 2 * MOST_NAMED:
+        return counted(len(classes), "class")
+    return joined(names)
 
 
 def joined(parts: Sequence[str], word: str = "and") -> str:

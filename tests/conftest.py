@@ -79,3 +79,15 @@ def open_page(browser, tmp_path):
     for page in pages:
         page.close()
     assert not events
+
+
+@pytest.fixture
+def assert_readable(open_page):
+    """Fail if a page has overlapping or cut-off text, or loses row labels, at any width."""
+    from tests.support.layout import layout_faults
+
+    def assert_readable(html):
+        faults = layout_faults(open_page(html))
+        assert not faults, "\n".join(faults[:20])
+
+    return assert_readable

@@ -69,7 +69,7 @@ class Result:
     def __str__(self) -> str:
         terminal, text = Terminal(), io.StringIO()
         terminal.file, terminal.no_color, terminal.is_jupyter = text, True, False
-        self._view().terminal(self._document, terminal)
+        self._view().show(self._document, terminal)
         return text.getvalue()
 
     def __repr__(self) -> str:

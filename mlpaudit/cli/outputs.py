@@ -97,9 +97,7 @@ class Outputs:
         write_together(files)
         terminal = Terminal(stderr=piped is not None)
         try:
-            view.terminal(document, terminal)
-            if files:
-                terminal.print(f"\nWrote {', '.join(map(str, files))}", style="dim", soft_wrap=True)
+            view.show(document, terminal, f"Wrote {', '.join(map(str, files))}" if files else "")
             if piped is not None:
                 sys.stdout.buffer.write(piped.encode())
                 sys.stdout.flush()

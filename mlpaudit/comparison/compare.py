@@ -17,12 +17,14 @@ from mlpaudit.comparison.differences import (
     subtract,
 )
 from mlpaudit.comparison.document import (
+    ClassChange,
     Comparison,
     Difference,
     McNemar,
     Model,
     Pair,
 )
+from mlpaudit.comparison.short_names import short_names
 from mlpaudit.comparison.verdict import overall_verdict, pair_verdict
 from mlpaudit.counts.evidence import Evidence
 from mlpaudit.documents import overall
@@ -89,6 +91,7 @@ def compare(
         for pairing, test in zip(pairings, _mcnemar_tests(pairings), strict=True)
     )
     winners = [pair.winner for pair in pairs]
+    opening = overall_verdict(models, pairs, headline)
     return Comparison(
         outcome=overall(gate.outcome for pair in pairs for gate in pair.gates),
         settings=settings.as_record(*recorded),
@@ -96,7 +99,8 @@ def compare(
         command=command,
         rows=int(paired.rows.sum()),
         winner=next((name for name in names if winners.count(name) == len(names) - 1), None),
-        verdict=overall_verdict(models, pairs, headline),
+        verdict_headline=opening.headline,
+        verdict=opening.verdict,
         method=_method(pairings, settings),
         headline=headline,
         models=tuple(models),
@@ -150,7 +154,8 @@ class _Pairing:
             measures = scores | all_scores(shared, self.settings.options)
             for m in self.also if self.settings.options.positive is not None else ():
                 measures[m.id] = score_of(Reference(m), shared, self.settings.options)
-            return Model(name=self.names[place], measures=measures)
+            short = short_names(self.names)[place]
+            return Model(name=self.names[place], short_name=short, measures=measures)
 
         return list(map(model, self.places, self.own, self.shared))
 
@@ -167,16 +172,21 @@ class _Pairing:
             "convention": bool(conventions),
         }
         accuracy = differences["accuracy"]
+        classes = class_changes(self.joint, self.settings.options)
+        worse = _worse_classes(classes, 1 - self.settings.confidence)
+        opening = pair_verdict({"a": a, "b": b}, test, leading, conventions, worse)
         return Pair(
             a=a.name,
             b=b.name,
             winner=(a.name if accuracy.ahead == "a" else b.name) if accuracy.clear else None,
-            verdict=pair_verdict({"a": a, "b": b}, test, leading, conventions),
+            verdict_headline=opening.headline,
+            verdict=opening.verdict,
+            worse_classes=worse,
             depends_on=tuple(cause for cause, holds in causes.items() if holds),
             mcnemar=test,
             differences=differences,
             conventions=conventions,
-            classes=class_changes(self.joint, self.settings.options),
+            classes=classes,
             gates=tuple(map(self._gate, gates)),
         )
 
@@ -212,7 +222,7 @@ class _Pairing:
         reference, options = gate.reference, gate.reference.options(self.settings.options)
         sides = self.shared if reference.measure.reads_matrix else self.own
         a, b = (score_of(reference, side, self.settings.options) for side in sides)
-        first, second = (quoted(self.names[place]) for place in self.places)
+        first, second = (quoted(model.short_name) for model in self.models)
         change = subtract(a, b)
         if reference.measure.scope == "class":
             label = sides[0].labels[class_index(reference, sides[0].labels, options)]
@@ -222,6 +232,12 @@ class _Pairing:
             change = structs.replace(change, interval=found.get(reference.measure.id))
         subject = f"The change in {reference} from {first} to {second}"
         return gate.decide(change, subject, self.settings.confidence)
+
+
+def _worse_classes(changes: Sequence[ClassChange], level: float) -> tuple[str, ...]:
+    """Those whose loss passes the corrected test, with the largest loss of recall first."""
+    worse = [x for x in changes if x.lost > x.gained and x.p_holm is not None and x.p_holm <= level]
+    return tuple(x.label for x in sorted(worse, key=lambda x: (x.gained - x.lost) / x.support))
 
 
 def _mcnemar_tests(pairings: Sequence[_Pairing]) -> list[McNemar]:

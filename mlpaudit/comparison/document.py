@@ -12,6 +12,8 @@ Side = Literal["a", "b"]
 
 class Model(Record, frozen=True, kw_only=True):
     name: str
+    short_name: str = ""
+    """The name without the folders that it need not have, as sentences use it."""
     measures: dict[str, Score]
 
 
@@ -67,7 +69,11 @@ class Pair(Record, frozen=True, kw_only=True):
     b: str
     winner: str | None
     """The model with more rows right, where the corrected McNemar test says it is not chance."""
+    verdict_headline: str = ""
+    """The first sentence of `verdict`, in at most 20 words."""
     verdict: str
+    worse_classes: tuple[str, ...] = ()
+    """The classes of which b finds fewer rows than a, beyond chance."""
     depends_on: tuple[Literal["measure", "convention"], ...]
     mcnemar: McNemar
     differences: dict[str, Difference]
@@ -85,6 +91,8 @@ class Comparison(Document, frozen=True, kw_only=True):
     rows: int
     winner: str | None
     """The model that wins against every other."""
+    verdict_headline: str = ""
+    """The first sentence of `verdict`, in at most 20 words."""
     verdict: str
     method: str
     headline: tuple[str, ...]

@@ -4,51 +4,90 @@ from collections.abc import Mapping, Sequence
 
 from mlpaudit.comparison.document import Difference, McNemar, Model, Pair, Reversal, Side
 from mlpaudit.measures.conventions import CLASS_RULES, UNDEFINED_RULES, departures
-from mlpaudit.measures.registry import registry
-from mlpaudit.words import amount, chance, counted, joined, percent, quoted
-
-
-def title_of(name: str) -> str:
-    """A measure's title inside a sentence."""
-    title = registry()[name].spec.title
-    keeps_capital = title[1:2].isupper() or title.startswith(("F-", "Matthews"))
-    return title if keeps_capital else title[0].lower() + title[1:]
+from mlpaudit.measures.titles import in_words
+from mlpaudit.pipeline.verdict import MOST_WORDS, Opening
+from mlpaudit.words import amount, as_classes, brief, chance, counted, joined, percent, quoted
 
 
 def pair_verdict(
     models: Mapping[Side, Model],
     test: McNemar,
-    headline: Mapping[str, Difference],
+    measures: Mapping[str, Difference],
     conventions: Sequence[Reversal],
-) -> str:
-    names = {side: quoted(model.name) for side, model in models.items()}
-    sentences = [
-        _on_accuracy(models, names, test, headline["accuracy"]),
-        _on_measures(names, headline),
+    worse: Sequence[str],
+) -> Opening:
+    """`worse` holds the classes of which b finds fewer rows than a, beyond chance."""
+    names = {side: quoted(model.short_name) for side, model in models.items()}
+    accuracy = measures["accuracy"]
+    a, b = (brief(model.short_name) for model in models.values())
+    if not test.only_a and not test.only_b:
+        news = f"{a} and {b} get the same rows right"
+    elif accuracy.clear:
+        news = (
+            f"{a} is more accurate than {b}"
+            if accuracy.ahead == "a"
+            else f"{b} is more accurate than {a}"
+        )
+    elif test.p_holm is None:
+        news = f"Weights allow no test between {a} and {b}"
+    else:
+        news = "Neither model is clearly more accurate"
+    link = {"a": ", which is worse on", "b": ", but worse on", None: f", but {b} is worse on"}
+    return _opening(
+        _with_worse_classes(news, link[accuracy.ahead if accuracy.clear else None], worse),
+        _on_accuracy(models, names, test, accuracy),
+        _on_measures(names, measures),
         _on_conventions(names, conventions),
-    ]
-    return " ".join(filter(None, sentences))
+    )
 
 
-def overall_verdict(models: Sequence[Model], pairs: Sequence[Pair], headline: Sequence[str]) -> str:
+def overall_verdict(
+    models: Sequence[Model], pairs: Sequence[Pair], measures: Sequence[str]
+) -> Opening:
     """For more than two models: how the most accurate one stands against the others."""
     if len(pairs) == 1:
-        return pairs[0].verdict
+        return Opening(pairs[0].verdict_headline, pairs[0].verdict)
+    short = {model.name: model.short_name for model in models}
     best = max(models, key=lambda model: model.measures["accuracy"].value or 0)
-    own = {p.b if p.a == best.name else p.a: p for p in pairs if best.name in (p.a, p.b)}
-    name, accuracy = quoted(best.name), percent(best.measures["accuracy"].value)
+    own = {short[p.b if p.a == best.name else p.a]: p for p in pairs if best.name in (p.a, p.b)}
+    name, accuracy = brief(best.short_name), percent(best.measures["accuracy"].value)
     close = [quoted(other) for other, pair in own.items() if pair.winner != best.name]
     tied = [quoted(other) for other, pair in own.items() if not pair.differences["accuracy"].ahead]
     if pairs[0].mcnemar.p_value is None:
-        text = f"{name} has the highest weighted accuracy, {accuracy}. Weights allow no test."
+        news = "Weights allow no test between the models"
+        text = f"{name} has the highest weighted accuracy, {accuracy}."
     elif close:
         doubt = f"chance could explain its lead over {joined(close)}"
         if tied:
             doubt = f"{joined(tied)} {'equals' if len(tied) == 1 else 'equal'} it"
-        text = f"No clear winner: {name} has the highest accuracy, {accuracy}, but {doubt}."
+        news, text = (
+            "No model clearly wins",
+            f"{name} has the highest accuracy, {accuracy}, but {doubt}.",
+        )
     else:
-        text = f"{name} is the most accurate, at {accuracy}, and beats each of the others."
-    return " ".join(filter(None, [text, _on_rivals(own, headline), _on_any_convention(pairs)]))
+        news, text = f"{name} is the most accurate", f"At {accuracy}, it beats each of the others."
+    first = models[0].short_name
+    worse = own[first].worse_classes if first in own else ()
+    link = f", but {f'{name} is ' * bool(close)}worse than {brief(first)} on"
+    return _opening(
+        _with_worse_classes(news, link, worse),
+        text,
+        _on_rivals(own, measures),
+        _on_any_convention(pairs, short),
+    )
+
+
+def _opening(headline: str, *sentences: str) -> Opening:
+    return Opening(headline, " ".join(filter(None, [headline, *sentences])))
+
+
+def _with_worse_classes(news: str, link: str, worse: Sequence[str]) -> str:
+    if not worse:
+        return f"{news}."
+    headline = f"{news}{link} {as_classes(worse)}."
+    if len(headline.split()) > MOST_WORDS:
+        return f"{news}{link} {counted(len(worse), 'class')}."
+    return headline
 
 
 def _on_rivals(own: Mapping[str, Pair], headline: Sequence[str]) -> str:
@@ -64,19 +103,19 @@ def _on_rivals(own: Mapping[str, Pair], headline: Sequence[str]) -> str:
             if (gap := pair.differences[measure]).ahead == ("a" if rival == pair.a else "b")
         }
         if ahead:
-            leads.setdefault(max(ahead, key=ahead.__getitem__), []).append(title_of(measure))
+            leads.setdefault(max(ahead, key=ahead.__getitem__), []).append(in_words(measure))
     parts = [f"{quoted(rival)} is ahead on {joined(titles)}" for rival, titles in leads.items()]
     return f"The ranking depends on the measure: {'; '.join(parts)}." if parts else ""
 
 
-def _on_any_convention(pairs: Sequence[Pair]) -> str:
+def _on_any_convention(pairs: Sequence[Pair], short: Mapping[str, str]) -> str:
     unsettled = [pair for pair in pairs if pair.conventions]
     if not unsettled:
         return ""
     first, *more = unsettled
     return (
-        f"Between {quoted(first.a)} and {quoted(first.b)}, the lead on "
-        f"{title_of(first.conventions[0].measure)} depends on the convention for undefined classes"
+        f"Between {quoted(short[first.a])} and {quoted(short[first.b])}, the lead on "
+        f"{in_words(first.conventions[0].measure)} depends on the convention for undefined classes"
         + (f", as in {counted(len(more), 'other pair')}." if more else ".")
     )
 
@@ -88,39 +127,28 @@ def _on_accuracy(
     first: Side = gap.ahead or "a"
     second: Side = "b" if first == "a" else "a"
     if not test.only_a and not test.only_b:
-        return (
-            f"{names['a']} and {names['b']} get the same rows right: "
-            f"accuracy is {percent(values['a'])} for both."
-        )
+        return f"Accuracy is {percent(values['a'])} for both."
     places = next((n for n in range(1, 8) if len({percent(x, n) for x in values.values()}) > 1), 1)
     high, low = (percent(values[side], places) for side in (first, second))
     if test.p_holm is None:
-        return (
-            f"Weighted accuracy is {high} for {names[first]} and {low} for {names[second]}. "
-            "Weights allow no test of whether that is chance."
+        return f"Weighted accuracy is {high} for {names[first]} and {low} for {names[second]}."
+    if test.only_a == test.only_b:
+        accuracy = f"Accuracy is {high} for both."
+    else:
+        doubt = "" if gap.clear else ", which chance could explain"
+        accuracy = (
+            f"Accuracy is {high} for {names[first]} and {low} for {names[second]}{doubt} "
+            f"({chance(test.p_holm)})."
         )
-    fewer, more = sorted((test.only_a, test.only_b))
-    if fewer == more:
-        return (
-            f"No winner on accuracy: it is {high} for both {names['a']} and {names['b']}. "
-            f"Each gets {counted(more, 'row')} right that the other gets wrong."
-        )
-    if gap.clear:
-        return (
-            f"{names[first]} is more accurate than {names[second]}: {high} against {low} "
-            f"({chance(test.p_holm)}). It alone gets {counted(more, 'row')} right, and the other "
-            f"alone {amount(fewer)}."
-        )
-    return (
-        f"No clear winner on accuracy: {high} for {names[first]} and {low} for {names[second]} "
-        f"could differ by chance ({chance(test.p_holm)})."
-    )
+    fixed = amount(test.only_b) if test.only_b else "none"
+    made = counted(test.only_a, "new one") if test.only_a else "no new one"
+    return f"{accuracy} {names['b']} fixes {fixed} of the errors of {names['a']}, and makes {made}."
 
 
 def _on_measures(names: Mapping[Side, str], headline: Mapping[str, Difference]) -> str:
     def titles(side: Side, *, clear: bool = False) -> str:
         leads = [name for name, gap in headline.items() if gap.ahead == side and gap.clear >= clear]
-        return joined([title_of(name) for name in leads])
+        return joined([in_words(name) for name in leads])
 
     accuracy = headline["accuracy"]
     sentences = [
@@ -157,6 +185,6 @@ def _on_conventions(names: Mapping[Side, str], reversals: Sequence[Reversal]) ->
         when = [f"with --undefined {rule.undefined} --classes {rule.classes}" for rule in (a, b)]
     cause = "classes averaged" if a.undefined == b.undefined else "convention for undefined classes"
     return (
-        f"On {title_of(measure)} it depends on the {cause}: "
+        f"On {in_words(measure)} it depends on the {cause}: "
         f"{names['a']} is ahead {when[0]}, and {names['b']} {when[1]}."
     )

@@ -7,6 +7,22 @@ from mlpaudit.documents import Record
 
 Severity = Literal["note", "warning", "critical"]
 WORST_FIRST: tuple[Severity, ...] = ("critical", "warning", "note")
+LEADING = (
+    # The score may not measure the model at all.
+    "one-column-gives-the-class",
+    "answers-outside-classes",
+    "train-test-overlap",
+    "suspiciously-perfect",
+    "similar-labels",
+    # The model fails where the score does not show it.
+    "class-never-predicted",
+    "class-never-found",
+    "no-better-than-baseline",
+    "rows-not-independent",
+    "weak-slice",
+    "skew-gap",
+)
+"""Within a severity, these codes come first, in this order. The first gives the headline."""
 
 
 class Finding(Record, frozen=True, kw_only=True):
@@ -15,12 +31,12 @@ class Finding(Record, frozen=True, kw_only=True):
     code: str
     severity: Severity
     classes: tuple[str, ...]
+    headline: str = ""
+    """The news in one plain sentence of at most 20 words, without ids or jargon."""
     message: str
     """The evidence, with this input's numbers."""
     advice: str
     """What to do about it."""
-    headline: str = ""
-    """One plain sentence that can lead a report."""
     column: str | None = None
     """The input's column that it is about, if any."""
     value: str | None = None
@@ -33,4 +49,8 @@ class Finding(Record, frozen=True, kw_only=True):
 
 
 def worst_first(findings: Iterable[Finding]) -> tuple[Finding, ...]:
-    return tuple(sorted(findings, key=lambda finding: WORST_FIRST.index(finding.severity)))
+    def rank(finding: Finding) -> tuple[int, int]:
+        place = LEADING.index(finding.code) if finding.code in LEADING else len(LEADING)
+        return WORST_FIRST.index(finding.severity), place
+
+    return tuple(sorted(findings, key=rank))

@@ -13,6 +13,7 @@ def duplicate_ids(facts: Facts) -> Iterator[Finding]:
             code="duplicate-ids",
             severity="warning",
             classes=(),
+            headline="Some rows appear more than once.",
             message=f"An earlier id comes again in {counted(repeats.extra_rows, 'row')}, such as "
             f"{listed(repeats.examples[:3], word='or')}. Each id is counted once.",
             advice="Look for a join, or a sampler that pads batches, that doubles rows.",
@@ -26,6 +27,7 @@ def unanswered_rows(facts: Facts) -> Iterator[Finding]:
             code="unanswered-rows",
             severity="note",
             classes=(),
+            headline=f"{share} of rows have no usable answer.",
             message=f"In {counted(unanswered, facts.row)} ({share}) the prediction is missing or "
             "an ignored class. These count as wrong.",
             advice="A figure over answered rows alone needs this share beside it.",

@@ -1,4 +1,4 @@
-"""The list of rules. Within a severity, findings keep this order."""
+"""The list of rules. Findings that `finding.LEADING` does not rank keep this order."""
 
 from collections.abc import Callable, Iterable
 
@@ -16,8 +16,8 @@ RULES: tuple[Callable[[Facts], Iterable[Finding]], ...] = (
     headline.suspiciously_perfect,
     headline.skew_gap,
     headline.average_accuracy_inflated,
-    classes.undefined_macro,
     classes.class_absent,
+    classes.undefined_macro,
     rows.duplicate_ids,
     rows.unanswered_rows,
     classes.small_support,

@@ -1,30 +1,30 @@
 """Findings on a classifier's scores. Their thresholds are in docs/findings.md."""
 
 from collections.abc import Iterable, Iterator
-from math import log, sqrt
+from math import log
 
 import numpy as np
 
 from mlpaudit.counts.class_counts import Array, Mask
 from mlpaudit.counts.evidence import Evidence
 from mlpaudit.counts.scores.probabilities import LEAST_PROBABILITY, Probabilities
-from mlpaudit.counts.scores.ranking import Ranking
+from mlpaudit.findings.calibration import FALSE_ALARM_RATE, miscalibrated
 from mlpaudit.findings.finding import Finding
+from mlpaudit.findings.thresholds import threshold_at_fault
 from mlpaudit.measures.formulas import from_scores
 from mlpaudit.measures.options import Options
-from mlpaudit.words import counted, decimal, listed, percent, quoted
+from mlpaudit.words import as_classes, counted, decimal, listed, percent
 
-MISCALIBRATED_ECE = 0.05
-WELL_RANKED_AUC = 0.8
 BACKWARDS_AUC = 0.4
-FALSE_ALARM_RATE = 0.01
-"""The significance level of the tests here: how often chance alone may raise each finding."""
 
 
 def score_findings(
-    evidence: Evidence, options: Options, top_ks: Iterable[int] = ()
+    evidence: Evidence, options: Options, top_ks: Iterable[int] = (), columns: str = ""
 ) -> list[Finding]:
-    """The findings on the scores, if any. `top_ks` are the values of k in claims and gates."""
+    """The findings on the scores, if any. `top_ks` are the values of k in claims and gates.
+
+    `columns` names the columns of scores, as the input's provenance does.
+    """
     p = evidence.probabilities
     if p is None or not p.total:
         return []
@@ -34,13 +34,10 @@ def score_findings(
     if from_scores.can_rank(p):
         auc = from_scores.roc_auc(p).divide(exact=False)[0]
         significant = _beyond_chance(p, auc)
-        never_predicted = evidence.tally.class_counts().predicted == 0
         findings += _ranked_backwards(p, auc, significant & (auc <= BACKWARDS_AUC))
-        findings += _threshold_at_fault(
-            p, auc, significant & never_predicted & (auc >= WELL_RANKED_AUC)
-        )
+        findings += threshold_at_fault(p, evidence.tally.class_counts(), auc, significant, columns)
     if from_scores.has_confidence(p):
-        findings += _miscalibrated(p, options.bins)
+        findings += miscalibrated(p, options.bins)
     if from_scores.has_distribution(p):
         findings += _log_loss_floored(p)
     return findings
@@ -58,6 +55,7 @@ def _hard_labels() -> Finding:
         code="auc-from-hard-labels",
         severity="warning",
         classes=(),
+        headline="The scores are only yes or no, so they rank nothing.",
         message=(
             "The scores only say yes or no, so they rank nothing: each ROC AUC is just the mean "
             "of recall and specificity."
@@ -72,6 +70,7 @@ def _top_k_covers_all(p: Probabilities, ks: set[int]) -> Iterator[Finding]:
             code="top-k-covers-all",
             severity="warning",
             classes=(),
+            headline=f"Any model has the true class among its top {max(ks)} answers.",
             message=f"Top-{max(ks)} accuracy over {classes:,} classes is 100% for any model.",
             advice=f"Use a k below {classes:,}.",
         )
@@ -105,6 +104,7 @@ def _ranked_backwards(p: Probabilities, auc: Array, which: Mask) -> Iterator[Fin
         code="ranked-backwards",
         severity="warning",
         classes=classes,
+        headline=f"The scores for {as_classes(classes)} point the wrong way.",
         message=(
             f"The scores for {listed(classes, 3)} are lower on the class's own rows than on "
             f"others: ROC AUC is {'as low as ' if order[1:] else ''}{decimal(auc[order[0]], 3)}, "
@@ -117,73 +117,6 @@ def _ranked_backwards(p: Probabilities, auc: Array, which: Mask) -> Iterator[Fin
     )
 
 
-def _threshold_at_fault(p: Probabilities, auc: Array, which: Mask) -> Iterator[Finding]:
-    if not which.any():
-        return
-    order = sorted(np.flatnonzero(which).tolist(), key=lambda i: -auc[i])
-    classes = tuple(p.labels[i] for i in order)
-    recall, precision = _best_threshold(p.rankings[order[0]])
-    areas = dict.fromkeys(decimal(auc[i], 2) for i in (order[-1], order[0]))
-    yield Finding(
-        code="threshold-at-fault",
-        severity="note",
-        classes=classes,
-        message=(
-            f"{listed(classes, 3)} {'are' if order[1:] else 'is'} never predicted, yet ranked well "
-            f"(ROC AUC {' to '.join(areas)}). A threshold of its own would find {percent(recall)} "
-            f"of {quoted(classes[0])} at {percent(precision)} precision on these rows."
-        ),
-        advice="The decision rule loses what the model knows. Tune thresholds on other rows.",
-    )
-
-
-def _best_threshold(r: Ranking) -> tuple[float, float]:
-    """Recall and precision at the threshold with the highest F1."""
-    found = np.cumsum(r.hits)
-    best = np.argmax(found / (found + r.through + r.positives))
-    return float(found[best] / found[-1]), float(r.precision[best])
-
-
-def _miscalibrated(p: Probabilities, bins: int) -> Iterator[Finding]:
-    binned = p.binned(bins)
-    error = float(from_scores.ece(p, bins=bins).divide(exact=False)[0])
-    if error < MISCALIBRATED_ECE or error <= (chance := chance_ece(p, bins)):
-        return
-    worst = np.abs(binned.hits - binned.confidence).argmax()
-    said, seen = (
-        percent(x[worst] / binned.amount[worst]) for x in (binned.confidence, binned.hits)
-    )
-    classes = () if p.positive is None else (p.labels[p.positive],)
-    gap = (
-        f"Rows given about {said} for {listed(classes)} belong to it {seen} of the time."
-        if classes
-        else f"Answers given with about {said} confidence are right {seen} of the time."
-    )
-    yield Finding(
-        code="miscalibrated",
-        severity="warning",
-        classes=classes,
-        message=(
-            f"The calibration error (ECE) is {percent(error)}, and chance explains at most "
-            f"{percent(chance)}. {gap}"
-        ),
-        advice="Do not read these scores as probabilities until they are recalibrated.",
-    )
-
-
-def chance_ece(p: Probabilities, bins: int) -> float:
-    """The ECE that sampling noise alone exceeds with a probability under FALSE_ALARM_RATE.
-
-    Even perfectly calibrated scores have a positive ECE in a sample. Its mean is at most the sum of
-    the bins' standard deviations, and Bernstein's inequality gives the margin above that.
-    """
-    shares, confidence = p.sizes / p.total, p.forecasts[0].clip(0, 1)
-    variances = np.bincount(p.bin_of(bins), shares**2 * confidence * (1 - confidence))
-    log_inverse_rate = -log(FALSE_ALARM_RATE)
-    margin = sqrt(2 * log_inverse_rate * variances.sum()) + log_inverse_rate / 3 * shares.max()
-    return float(np.sqrt(variances).sum() + margin)
-
-
 def _log_loss_floored(p: Probabilities) -> Iterator[Finding]:
     floored = (p.of_truth < LEAST_PROBABILITY) & (p.sizes > 0)
     if floored.any():
@@ -192,6 +125,7 @@ def _log_loss_floored(p: Probabilities) -> Iterator[Finding]:
             code="log-loss-floored",
             severity="note",
             classes=(),
+            headline="Some rows give their true class no chance at all.",
             message=(
                 f"In {counted(floored.sum(), 'row')} the true class has a probability of 0, or "
                 f"next to it. Log loss takes that as 2^-52, which makes {percent(share)} of it."

@@ -59,6 +59,8 @@ def mean_of(scores: Sequence[Score]) -> Score:
     ends = [score.bounds or (score.value, score.value) for score in scores]
     low, high = np.array(ends, dtype=float).mean(axis=0).tolist()
     cause = next((score.cause for score in scores if score.cause), None)
+    if cause:  # what "never" happened in one run may well have happened in another
+        cause = f"in at least one run {cause.replace('is never predicted', 'gets no predictions')}"
     return Score(
         value=fmean(values) if len(values) == len(scores) else None,
         undefined_for=sort_labels({label for score in scores for label in score.undefined_for}),

@@ -13,6 +13,7 @@ from mlpaudit.claims.gates import GateResult, apply_gate
 from mlpaudit.counts.evidence import Evidence, Reading
 from mlpaudit.documents import Document, Outcome, Source, overall
 from mlpaudit.errors import InputError
+from mlpaudit.findings.calibration import calibration_in_words
 from mlpaudit.findings.facts import Facts
 from mlpaudit.findings.finding import Finding, Severity, worst_first
 from mlpaudit.findings.rules import RULES
@@ -24,8 +25,9 @@ from mlpaudit.measures.options import Convention, Options
 from mlpaudit.pipeline.classes import ClassResult, measure_classes
 from mlpaudit.pipeline.confusions import Confusions, summarise
 from mlpaudit.pipeline.settings import AuditSettings
+from mlpaudit.pipeline.two_classes import TwoClasses, two_classes
 from mlpaudit.pipeline.undefined import printed_elsewhere
-from mlpaudit.pipeline.verdict import verdict
+from mlpaudit.pipeline.verdict import opening
 from mlpaudit.pipeline.waterfall import Step, waterfall
 from mlpaudit.statistics.baselines import Baselines, baselines
 from mlpaudit.statistics.curves import Curves, curves
@@ -40,6 +42,8 @@ class Audit(Document, frozen=True, kw_only=True):
     settings: dict[str, Any]
     input: Source
     command: str | None
+    headline: str = ""
+    """The worst news, in at most 20 words. It is the first sentence of `verdict`."""
     verdict: str
     rows: int
     findings: tuple[Finding, ...]
@@ -54,8 +58,11 @@ class Audit(Document, frozen=True, kw_only=True):
     printed_elsewhere: dict[str, dict[str, float | None]]
     """For an undefined measure, what each library would print by default."""
     classes: tuple[ClassResult, ...]
+    two_classes: TwoClasses | None = None
     confusion: Confusions | None
     curves: Curves | None
+    calibration: str | None = None
+    """Whether the probabilities fit what happened, in a sentence."""
     slices: tuple[SliceResult, ...]
 
 
@@ -95,12 +102,16 @@ def run_audit(
         evidence, reading.slices, estimator, facts.labels(facts.outside_classes)
     )
     findings = _findings(facts, slices, settings)
+    classes = measure_classes(evidence, options, ends.per_class)
+    two = two_classes(facts, classes)
+    headline, verdict = opening(facts, findings, gates, two=two)
     return Audit(
         outcome=outcome_of(claims, gates, findings, settings.fail_on),
         settings=settings.as_record(*recorded),
         input=reading.source,
         command=command,
-        verdict=verdict(facts, findings),
+        headline=headline,
+        verdict=verdict,
         rows=evidence.tally.rows,
         findings=findings,
         claims=claims,
@@ -111,9 +122,11 @@ def run_audit(
         baseline=baseline,
         waterfall=waterfall(facts),
         printed_elsewhere=printed_elsewhere(measures, evidence, options),
-        classes=measure_classes(evidence, options, ends.per_class),
+        classes=classes,
+        two_classes=two,
         confusion=summarise(evidence.confusion) if evidence.confusion else None,
         curves=curves(evidence, options),
+        calibration=calibration_in_words(evidence.probabilities, options.bins),
         slices=slices,
     )
 
@@ -136,11 +149,12 @@ def _findings(
 ) -> tuple[Finding, ...]:
     asked = [*(c.reference for c in settings.claims), *(g.reference for g in settings.gates)]
     top_ks = [reference.options(facts.options).top_k for reference in asked if reference.fixed]
+    columns = facts.reading.source.columns.get("scores", "")
     return worst_first(
         [
             *(finding for rule in RULES for finding in rule(facts)),
             *weak_slices(slices),
-            *score_findings(facts.reading.evidence, facts.options, top_ks),
+            *score_findings(facts.reading.evidence, facts.options, top_ks, columns),
         ]
     )
 

@@ -1,73 +1,121 @@
-"""The answer to "can I believe this score?", in two or three sentences."""
+"""The answer to "can I believe this score?": a headline with the worst news, and a short lead."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from mlpaudit.claims.explain import ClaimResult
+from mlpaudit.claims.gates import GateResult
 from mlpaudit.findings.facts import Facts
-from mlpaudit.findings.finding import Finding
-from mlpaudit.words import LONGEST_QUOTE, amount, counted, joined, listed, quoted, short_percent
+from mlpaudit.findings.finding import Finding, Severity
+from mlpaudit.measures.titles import in_words
+from mlpaudit.pipeline.two_classes import TwoClasses
+from mlpaudit.words import amount, brief, counted, quoted, short_percent
 
+MOST_WORDS = 20
 CLOSE_TO_BASELINE = 0.10
 """With a smaller lead in accuracy, the verdict says "but" before the baseline's score."""
 ERRORS_LEFT = 1 / 3
 """A model with under this share of the baseline's errors is never close to it: 99% against 95%."""
-MOST_NAMED = 3
 
 
-def verdict(facts: Facts, findings: Sequence[Finding]) -> str:
+class Opening(NamedTuple):
+    headline: str
+    verdict: str
+    """The headline, and then the lead."""
+
+
+def opening(
+    facts: Facts,
+    findings: Sequence[Finding],
+    gates: Sequence[GateResult],
+    *,
+    share_right: str = "",
+    two: TwoClasses | None = None,
+    remark: str = "",
+) -> Opening:
+    """`share_right` replaces the clause on how many rows are right. `remark` ends the lead."""
     codes = {finding.code for finding in findings}
-    sentences = [*_opening(facts, "no-better-than-baseline" in codes), missed_rows(facts)]
-    if "skew-gap" in codes and not sentences[-1]:
-        recall = short_percent(facts.balanced_accuracy.value)
-        sentences.append(f"The average class has a recall of only {recall}.")
-    if not findings and all(claim.passed for claim in facts.claims):
+    right = share_right or _share_right(facts)
+    on_claims = _about_claims(facts.claims)
+    on_accuracy = right + _against_baseline(facts, "no-better-than-baseline" in codes)
+    news = findings
+    if two and "accuracy-traded-for-recall" in codes:
+        plain, on_accuracy = (
+            _detection(two, facts.row),
+            f"Finding them costs accuracy: {on_accuracy}",
+        )
+        news = [finding for finding in findings if finding.code != "skew-gap"]  # plain says more
+    else:
+        plain = _detection(two, facts.row) if two else f"{right}."
+    short = (x for x in _bad_news(facts.claims, news, gates) if len(x.split()) <= MOST_WORDS)
+    headline = next(short, plain)
+    if headline == f"{right}.":
+        on_accuracy = _baseline_alone(facts)
+    lead = [plain] * (news is not findings) + [on_accuracy, remark]
+    sentences = list(dict.fromkeys([headline, *on_claims, *lead]))
+    if not findings and not any(_bad_news(facts.claims, findings, gates)):
         sentences.append("Nothing to flag.")
-    return " ".join(filter(None, sentences))
+    return Opening(headline, " ".join(filter(None, sentences)))
 
 
-def missed_rows(facts: Facts) -> str:
-    """`All 50 carcinoma and sarcoma rows were missed.`, or "" if no class has a recall of 0."""
-    counts = facts.counts
-    which = (counts.support > 0) & (counts.tp == 0)
-    classes = facts.labels(which)
-    if not classes:
-        return ""
-    rows = counts.support[which].sum()
-    if facts.row != "row" or rows == 1:
-        return f"Every row of {as_classes(classes)} was missed."
-    if len(classes) <= MOST_NAMED and all(x.isalpha() and len(x) < LONGEST_QUOTE for x in classes):
-        return f"All {amount(rows)} {joined(classes)} rows were missed."
-    return f"All {amount(rows)} rows of {as_classes(classes)} were missed."
+def _bad_news(
+    claims: Sequence[ClaimResult], findings: Sequence[Finding], gates: Sequence[GateResult]
+) -> Iterator[str]:
+    """Whatever could be the headline, worst first. A note never is."""
+
+    def of_findings(severity: Severity) -> Iterator[str]:
+        return (x.headline for x in findings if x.severity == severity and x.headline)
+
+    yield from of_findings("critical")
+    if not all(claim.passed for claim in claims):
+        yield _about_claims(claims)[0]
+        yield "A reported figure does not hold."
+    yield from _about_gates(gates, "failed", "The model fails {}.")
+    yield from of_findings("warning")
+    yield from _about_gates(
+        gates, "undecided", "These rows cannot show whether the model meets {}."
+    )
 
 
-def as_classes(classes: Sequence[str]) -> str:
-    if len(classes) > MOST_NAMED:
-        return counted(len(classes), "class")
-    return f"{'classes' if classes[1:] else 'class'} {listed(classes)}"
+def _about_gates(gates: Sequence[GateResult], outcome: str, sentence: str) -> Iterator[str]:
+    which = [gate for gate in gates if gate.outcome == outcome]
+    if len(which) == 1:
+        yield sentence.format(f"the requirement on {in_words(which[0].measure)}")
+    if which:
+        yield sentence.format(f"{len(which)} of {counted(len(gates), 'requirement')}")
 
 
-def about_claims(claims: Sequence[ClaimResult]) -> list[str]:
-    """A sentence or two on all the claims, or none where there are none."""
+def _about_claims(claims: Sequence[ClaimResult]) -> list[str]:
+    """A sentence or two on all the claims. The first names no match, which may be a coincidence."""
     failed = [claim for claim in claims if not claim.passed]
     if len(claims) <= 1:
-        return [_about(claim) for claim in claims]
+        return [sentence for claim in claims for sentence in _about(claim)]
     if not failed:
-        return ["Both claims hold." if len(claims) == 2 else f"All {len(claims)} claims hold."]
-    passed = len(claims) - len(failed)
-    return [f"Of {len(claims)} claims, {passed or 'none'} passed.", _about(failed[0])]
+        return [f"{'Both' if len(claims) == 2 else f'All {len(claims)}'} reported figures hold."]
+    verb = "does" if len(failed) == 1 else "do"
+    return [f"{len(failed)} of {len(claims)} reported figures {verb} not hold.", *_about(failed[0])]
 
 
-def _opening(facts: Facts, no_better: bool) -> list[str]:
-    claims, ending = facts.claims, against_baseline(facts, no_better)
-    if [(claim.measure, claim.verdict) for claim in claims] == [("accuracy", "reproduced")]:
-        return [claims[0].summary + ending]
-    return [*about_claims(claims), _share_right(facts) + ending]
-
-
-def _about(claim: ClaimResult) -> str:
+def _about(claim: ClaimResult) -> list[str]:
+    figure, named = f"The reported {claim.stated}", in_words(claim.measure)
     if claim.verdict == "reproduced":
-        return f"{claim.summary} as {claim.name}."
-    return f"{claim.summary}{', perhaps by chance' if claim.coincidence_likely else ''}."
+        return [f"The reported {named}, {claim.stated}, holds."]
+    if not claim.matches:
+        return [f"{figure} is not the {named} of these predictions."]
+    match = claim.matches[0]
+    other = in_words(match.measure)
+    if claim.passed:
+        how = ", cut short" if match.truncated else ", under another convention" * (other == named)
+        return [f"{figure} holds as the {other}{how}."]
+    if other in (named, match.measure) or claim.coincidence_likely:
+        return [f"{figure} is not the {named}."]
+    return [f"{figure} is not the {named}.", f"It matches the {other}."]
+
+
+def _detection(two: TwoClasses, row: str) -> str:
+    rows = counted(two.found + two.missed, row)
+    alarms = counted(two.false_alarms, "false alarm") if two.false_alarms else "no false alarm"
+    return f"The model finds {amount(two.found)} of {rows} of {brief(two.positive)}, with {alarms}."
 
 
 def _share_right(facts: Facts) -> str:
@@ -80,13 +128,20 @@ def _share_right(facts: Facts) -> str:
     return f"{short_percent(facts.accuracy)} of {rows} {are} right{by_weight}"
 
 
-def against_baseline(facts: Facts, no_better: bool) -> str:
+def _baseline_alone(facts: Facts) -> str:
+    if facts.baseline is None:
+        return ""
+    score = short_percent(facts.baseline.measures["accuracy"].value)
+    return f"Always answering {quoted(facts.baseline.label)} scores {score}."
+
+
+def _against_baseline(facts: Facts, no_better: bool) -> str:
     """The clause that ends a sentence about accuracy by comparing it with the majority baseline."""
     if facts.baseline is None or facts.accuracy is None:
         return "."
     majority = facts.baseline.measures["accuracy"].value or 0
     answering, score = f"always answering {quoted(facts.baseline.label)}", short_percent(majority)
-    is_close = facts.accuracy - majority < CLOSE_TO_BASELINE
+    is_close = 0 < facts.accuracy - majority < CLOSE_TO_BASELINE
     if no_better or (is_close and 1 - facts.accuracy >= ERRORS_LEFT * (1 - majority)):
         return f", but {answering} scores {score}."
     return f", against {score} for {answering}."

@@ -74,27 +74,27 @@ def _to_accuracy(facts: Facts, eq14: float, accuracy: float) -> list[Step]:
 
 
 def _to_macro_recall(facts: Facts, accuracy: float) -> list[Step]:
-    """Macro recall − accuracy = Σ (1/m − prevalence) · recall, which splits the gap by class."""
+    """Over m classes, macro recall − accuracy = Σ (recall − accuracy) / m.
+
+    So a class's step is its distance from accuracy, and the classes that fail carry the loss.
+    """
     present = np.flatnonzero(facts.counts.support > 0)
     support = facts.counts.support[present]
     prevalence, recall = support / support.sum(), facts.counts.tp[present] / support
-    parts = (1 / len(present) - prevalence) * recall
+    parts = (recall - accuracy) / len(present)
     largest = np.argsort(-np.abs(parts), kind="stable")
     shown = largest if len(parts) <= MOST_CLASS_STEPS else largest[: MOST_CLASS_STEPS - 1]
     labels, level, steps = facts.reading.evidence.labels, accuracy, []
     for i in sorted(shown.tolist(), key=lambda i: parts[i]):
-        detail = (
-            f"recall {percent(recall[i])}; its weight goes from {percent(prevalence[i])} "
-            f"to {percent(1 / len(present))}"
-        )
+        detail = f"{percent(recall[i])} found; {percent(prevalence[i])} of all rows"
         start, level = level, level + float(parts[i])
         steps.append(
             Step(kind="class", label=labels[present[i]], start=start, end=level, detail=detail)
         )
     if rest := len(parts) - len(shown):
-        end = level + float(parts[largest[len(shown) :]].sum())
+        others = largest[len(shown) :]
+        end = level + float(parts[others].sum())
+        detail = f"together {percent(prevalence[others].sum())} of all rows"
         label = counted(rest, "other class")
-        steps.append(
-            Step(kind="other-classes", label=label, start=level, end=end, detail="together")
-        )
+        steps.append(Step(kind="other-classes", label=label, start=level, end=end, detail=detail))
     return steps

@@ -3,13 +3,17 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from rich.table import Table
+
 from mlpaudit.claims.explain import ClaimResult
 from mlpaudit.claims.gates import GateResult
 from mlpaudit.documents import Source
 from mlpaudit.findings.finding import Finding, Severity
 from mlpaudit.measures.evaluate import Score
+from mlpaudit.measures.registry import registry
 from mlpaudit.pipeline.audit import Audit
-from mlpaudit.render.audit_page import headline_marks, page_context, slice_tables
+from mlpaudit.render.audit_page import no_weak_slice, page_context, slice_tables
+from mlpaudit.render.first_screen import Mark, detection, ending, headline_marks
 from mlpaudit.render.junit import JunitCase
 from mlpaudit.render.pages import html_page, markdown_page
 from mlpaudit.render.terminal import Terminal, styled, table
@@ -21,15 +25,16 @@ MOST_TERMINAL_SLICES = 5
 
 def _terminal(audit: Audit, terminal: Terminal) -> None:
     print_source(audit.input, terminal)
-    terminal.print(styled(f"\n{audit.verdict}\n", "bold"))
-    grid = table("", "", "", text_columns=1)
-    grid.columns[2].justify = "left"
-    for mark in headline_marks(audit):
-        grid.add_row(mark.name, percent(mark.value), styled(_percent_range(mark.interval), "dim"))
-    for name in ("precision_macro", "fscore_macro", "mcc", "roc_auc_macro", "hamming_loss"):
-        if score := audit.measures.get(name):
-            grid.add_row(name, decimal(score.value, 3), styled(_uncertainty(score), "dim"))
-    for column, parts, total in slice_tables(audit.slices, MOST_TERMINAL_SLICES):
+    print_verdict(audit.headline, audit.verdict, terminal)
+    if two := audit.two_classes:
+        terminal.print(f"{detection(two)}\n")
+    grid = mark_table(headline_marks(audit))
+    for name in _further_measures(audit):
+        score, title = audit.measures[name], registry()[name].spec.title
+        name_and_id = styled(title, "").append_text(styled(f" {name}", "dim"))
+        grid.add_row(name_and_id, decimal(score.value, 3), styled(_uncertainty(score), "dim"))
+    tables = slice_tables(audit.slices, MOST_TERMINAL_SLICES)
+    for column, parts, total in tables:
         for part in parts:
             right = part.share_right
             name = f"{column} = {quoted(part.value)} ({counted(part.rows, 'row')})"
@@ -37,7 +42,32 @@ def _terminal(audit: Audit, terminal: Terminal) -> None:
         if more := total - len(parts):
             grid.add_row(styled(f"and {counted(more, 'more slice')} of {column}", "dim"))
     terminal.print(grid)
+    remarks = [*(no_weak_slice(column, parts) for column, parts, _ in tables), audit.calibration]
+    if any(remarks):
+        terminal.print("\n" + "\n".join(filter(None, remarks)))
     print_results(audit.findings, audit.claims, audit.gates, terminal)
+
+
+def _further_measures(audit: Audit) -> list[str]:
+    """The macro averages are left out where they would be over other classes than macro recall."""
+    names = ["mcc", "hamming_loss"]
+    strays = any(x.code in ("class-absent", "answers-outside-classes") for x in audit.findings)
+    if not audit.two_classes and not strays:
+        names = ["precision_macro", "fscore_macro", "mcc", "roc_auc_macro", "hamming_loss"]
+    return [name for name in names if name in audit.measures]
+
+
+def print_verdict(headline: str, verdict: str, terminal: Terminal) -> None:
+    terminal.print(styled(f"\n{headline}", "bold"))
+    terminal.print(f"{verdict.removeprefix(headline).strip()}\n".lstrip())
+
+
+def mark_table(marks: Iterable[Mark]) -> Table:
+    grid = table("", "", "", text_columns=1)
+    grid.columns[2].justify = "left"
+    for mark in marks:
+        grid.add_row(mark.name, percent(mark.value), styled(_percent_range(mark.interval), "dim"))
+    return grid
 
 
 def print_source(source: Source, terminal: Terminal) -> None:
@@ -61,8 +91,11 @@ def print_results(
     for finding in findings:
         text = styled(finding.message, "").append_text(styled(f" [{finding.code}]", "dim"))
         grid.add_row(styled(finding.severity, finding.severity), text)
-    for case in _claim_and_gate_cases(claims, gates):
-        grid.add_row(styled(case.outcome, case.outcome), f"{case.name}: {case.message}")
+    for claim in claims:
+        outcome = "passed" if claim.passed else "failed"
+        grid.add_row(styled(outcome, outcome), f"{claim.name}={claim.stated}: {claim.message}")
+    for gate in gates:
+        grid.add_row(styled(gate.outcome, gate.outcome), f"{gate.gate}: {gate.message}")
     if grid.rows:
         terminal.print()
         terminal.print(grid)
@@ -126,4 +159,5 @@ VIEW = View[Audit](
     lambda audit: html_page("audit/page.html.j2", **page_context(audit)),
     lambda audit: markdown_page("audit/summary.md.j2", **page_context(audit)),
     _cases,
+    ending,
 )

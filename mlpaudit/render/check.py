@@ -15,12 +15,32 @@ from mlpaudit.words import counted, decimal, joined
 
 LARGEST_SHOWN = 12
 """A witness matrix with more classes than this appears only in the JSON."""
+MANY_CLAIMS = 4
+"""From this many claims on, the output opens with a summary, and the terminal shows no witness."""
 
 _HEADLINES = {
     "possible": "These figures are possible.",
     "impossible": "These figures cannot all be true.",
     "undecided": "These figures are neither confirmed nor ruled out.",
 }
+_BANNERS = {
+    "passed": (
+        "Nothing speaks against them",
+        "Some set of predictions gives all these figures. That does not show that the model did.",
+        "To confirm them, ask for the predictions and run mlpaudit audit.",
+    ),
+    "failed": (
+        "Ask before relying on these figures",
+        "On the stated test set, no predictions give exactly the figures called impossible.",
+        "Ask for the test set's size and the confusion matrix. One typo is enough to cause this.",
+    ),
+    "undecided": (
+        "Undecided",
+        "The check found no contradiction, but could not show that every figure can be true.",
+        "Read the reason below, or ask for the predictions and run mlpaudit audit.",
+    ),
+}
+"""By outcome: the answer in a few words, what it means, and what to do."""
 
 
 def headline(document: Check) -> str:
@@ -40,6 +60,12 @@ def _headline_of(claim: ClaimVerdict) -> str:
     sized = " of the stated size" * ("another-size" in claim.escapes)
     where = "one test set" if "means" in claim.escapes else "data"
     return f"These figures cannot all be true of {where}{sized}."
+
+
+def worst_first(document: Check) -> list[tuple[int, ClaimVerdict]]:
+    """Each claim with its number in the document: impossible, then undecided, then possible."""
+    order = ("impossible", "undecided", "possible")
+    return sorted(enumerate(document.claims, 1), key=lambda pair: order.index(pair[1].verdict))
 
 
 def remarks(claim: ClaimVerdict) -> Iterator[tuple[str, str]]:
@@ -65,6 +91,9 @@ def _range(name: str, ends: tuple[float, float]) -> str:
 
 
 def _terminal(document: Check, terminal: Terminal) -> None:
+    many = len(document.claims) >= MANY_CLAIMS
+    if many:
+        _print_summary(document, terminal)
     for claim in document.claims:
         verdict = styled(claim.verdict.upper(), OUTCOMES[claim.verdict])
         terminal.print(verdict, styled(claim.name, "bold"), styled(f"({claim.test_set})", "dim"))
@@ -75,12 +104,21 @@ def _terminal(document: Check, terminal: Terminal) -> None:
             grid.add_row(styled(title, "dim"), text)
         if grid.row_count:
             terminal.print(Padding.indent(grid, 2))
-        if claim.witness and len(claim.witness) <= LARGEST_SHOWN:
+        if claim.witness and len(claim.witness) <= LARGEST_SHOWN and not many:
             terminal.print(Padding(_matrix(claim), (1, 0, 0, 2), expand=False))
-        elif claim.witness:
+        elif claim.witness and not many:
             terminal.print("  --json gives the witness matrix.", style="dim")
         terminal.print()
     terminal.print(styled(headline(document), document.outcome))
+
+
+def _print_summary(document: Check, terminal: Terminal) -> None:
+    terminal.print(styled(headline(document), "bold"))
+    grid = table("", "", text_columns=2)
+    grid.columns[0].no_wrap = True
+    for _, claim in worst_first(document):
+        grid.add_row(styled(claim.verdict, OUTCOMES[claim.verdict]), claim.name)
+    terminal.print(Padding(grid, (0, 0, 1, 2), expand=False))
 
 
 def _matrix(claim: ClaimVerdict) -> Table:
@@ -94,6 +132,9 @@ def _context(document: Check) -> dict[str, object]:
     return {
         "document": document,
         "headline": headline(document),
+        "worst_first": worst_first(document),
+        "many": len(document.claims) >= MANY_CLAIMS,
+        "banner_parts": _BANNERS[document.outcome],
         "remarks": remarks,
         "tones": OUTCOMES,
         "largest_shown": LARGEST_SHOWN,

@@ -7,12 +7,13 @@ from mlpaudit.claims.gates import describe_undefined
 from mlpaudit.comparison.document import ClassChange, Comparison, Difference, Pair
 from mlpaudit.measures.evaluate import Score
 from mlpaudit.measures.registry import registry
-from mlpaudit.render.audit import print_results, print_source
+from mlpaudit.render.audit import print_results, print_source, print_verdict
 from mlpaudit.render.junit import JunitCase
+from mlpaudit.render.outcome import why_not_passed
 from mlpaudit.render.pages import html_page, markdown_page
 from mlpaudit.render.terminal import Terminal, styled, table
 from mlpaudit.render.views import View
-from mlpaudit.words import UNDEFINED, amount, chance, decimal, quoted
+from mlpaudit.words import UNDEFINED, amount, chance, decimal, listed, percent, quoted
 
 MOST_PAIRS_IN_FULL = 6
 """With more pairs than this, only those with the first model get a section."""
@@ -41,6 +42,9 @@ class Section(NamedTuple):
     """The part of the report about one pair of models."""
 
     pair: Pair
+    a: str
+    """The first model's short name, as `b` is the second's."""
+    b: str
     headline: list[DifferenceRow]
     others: list[DifferenceRow]
     span: float
@@ -72,12 +76,59 @@ def _section(comparison: Comparison, pair: Pair) -> Section:
     most = heapq.nlargest(MOST_CLASS_ROWS, changed, key=lambda x: abs(x.gained - x.lost))
     return Section(
         pair,
+        _short_names(comparison)[pair.a],
+        _short_names(comparison)[pair.b],
         headline,
         list(lines.values()),
-        max((abs(end) for end in ends if end), default=0.01),
+        _round_up(max((abs(end) for end in ends if end), default=0.01)),
         sorted(most, key=lambda change: change.gained - change.lost),
         len(changed),
     )
+
+
+def _short_names(comparison: Comparison) -> dict[str, str]:
+    return {model.name: model.short_name for model in comparison.models}
+
+
+def _round_up(reach: float) -> float:
+    steps = (size * 10.0**power for power in range(-4, 1) for size in (1, 2, 4, 6))
+    return next((step for step in steps if step >= reach), reach)
+
+
+def _ending(comparison: Comparison) -> str:
+    return why_not_passed([gate for pair in comparison.pairs for gate in pair.gates])
+
+
+def _banner(comparison: Comparison) -> tuple[str, str, list[tuple[str, str]]]:
+    """The tone, the answer in a few words, and the points under the verdict."""
+    best = [x for x in comparison.pairs if len(comparison.pairs) == 1 or x.b == comparison.winner]
+    pair = next((x for x in best if x.worse_classes), None)
+    points = []
+    tone, word, step = (
+        "passed",
+        "A clear winner",
+        "Prefer the winner, if these rows are like those it will meet.",
+    )
+    if comparison.winner is None:
+        tone, word = "undecided", "No clear winner"
+        step = "Choose on other grounds, or test on more rows."
+    if pair:
+        worst = next(x for x in pair.classes if x.label == pair.worse_classes[0])
+        before, after = map(percent, worst.recall)
+        points.append(
+            (
+                "Largest loss",
+                f"The share of {quoted(worst.label)} that is found falls from {before} to {after}.",
+            )
+        )
+        if comparison.winner != pair.a:
+            tone, word = "warning", "A trade-off"
+            step = f"Decide whether the loss on {listed(pair.worse_classes, 3)} is acceptable."
+    points.append(("What to do", step))
+    if reason := _ending(comparison):
+        tone, word = comparison.outcome, comparison.outcome.capitalize()
+        points.append(("Requirements", reason))
+    return tone, word, points
 
 
 def _signed(value: float | None) -> str:
@@ -88,18 +139,21 @@ def _between(ends: tuple[float, float] | None) -> str:
     return f"{_signed(ends[0])} to {_signed(ends[1])}" if ends else ""
 
 
-def _standing(gap: Difference) -> str:
+def _standing(gap: Difference, section: Section) -> str:
     """Which model is ahead on a measure, and whether the lead is clear."""
     if gap.ahead is None:
         return "equal" if gap.value == 0 else "undefined"
-    return f"{gap.ahead}, clearly" if gap.clear else gap.ahead
+    name = section.a if gap.ahead == "a" else section.b
+    return f"{name}, clearly" if gap.clear else f"{name}, not clearly"
 
 
 def _context(comparison: Comparison) -> dict[str, object]:
     return {
         "comparison": comparison,
         "sections": _sections(comparison),
-        "titles": {name: measure.spec.title for name, measure in registry().items()},
+        "short": _short_names(comparison),
+        "banner_parts": _banner(comparison),
+        "ending": _ending(comparison),
         "signed": _signed,
         "between": _between,
         "standing": _standing,
@@ -109,7 +163,7 @@ def _context(comparison: Comparison) -> dict[str, object]:
 def _terminal(comparison: Comparison, terminal: Terminal) -> None:
     for source in comparison.inputs:
         print_source(source, terminal)
-    terminal.print(styled(f"\n{comparison.verdict}\n", "bold"))
+    print_verdict(comparison.verdict_headline, comparison.verdict, terminal)
     if len(comparison.pairs) == 1:
         _print_pair(_section(comparison, comparison.pairs[0]), terminal)
     else:
@@ -118,15 +172,15 @@ def _terminal(comparison: Comparison, terminal: Terminal) -> None:
 
 
 def _print_pair(section: Section, terminal: Terminal) -> None:
-    terminal.print(f"a is {section.pair.a}, b is {section.pair.b}", style="dim")
+    terminal.print(f"a is {section.a}, b is {section.b}", style="dim")
     grid = table("", "a", "b", "b − a", "interval")
-    for name, _, a, b, gap in section.headline:
+    for _, title, a, b, gap in section.headline:
         values = decimal(a.value), decimal(b.value), _signed(gap.value)
-        grid.add_row(name, *values, styled(_between(gap.interval), "dim"))
+        grid.add_row(title, *values, styled(_between(gap.interval), "dim"))
     terminal.print(grid)
     for line in section.headline:
         for side, score in line.undefined.items():
-            terminal.print(f"{line.name} of {side} is {describe_undefined(score)}.", style="dim")
+            terminal.print(f"{line.title} of {side} is {describe_undefined(score)}.", style="dim")
     losses = [change for change in section.changed if change.lost > change.gained]
     gains = [change for change in reversed(section.changed) if change.gained > change.lost]
     for lead, changes in (("b loses most on", losses), ("b gains most on", gains)):
@@ -142,12 +196,12 @@ def _print_ranking(comparison: Comparison, terminal: Terminal) -> None:
     shown = comparison.headline[:MOST_TERMINAL_MEASURES]
     grid = table("", *(name.replace("_macro", "\nmacro") for name in shown))
     for model in comparison.models:
-        grid.add_row(model.name, *(decimal(model.measures[name].value) for name in shown))
+        grid.add_row(model.short_name, *(decimal(model.measures[name].value) for name in shown))
     terminal.print(grid)
     grid = table("a", "b", "accuracy, b − a", "corrected", text_columns=2)
-    for pair, *_ in _sections(comparison):
+    for pair, a, b, *_ in _sections(comparison):
         p_value = "" if pair.mcnemar.p_holm is None else chance(pair.mcnemar.p_holm)
-        grid.add_row(pair.a, pair.b, _signed(pair.differences["accuracy"].value), p_value)
+        grid.add_row(a, b, _signed(pair.differences["accuracy"].value), p_value)
     terminal.print()
     terminal.print(grid)
 
@@ -168,4 +222,5 @@ VIEW = View[Comparison](
     lambda comparison: html_page("compare/page.html.j2", **_context(comparison)),
     lambda comparison: markdown_page("compare/summary.md.j2", **_context(comparison)),
     _cases,
+    _ending,
 )

@@ -1,12 +1,12 @@
 """HTML and Markdown from the templates. Every value is escaped on its way in."""
 
-import re
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mlpaudit import words
 from mlpaudit.measures.registry import registry
+from mlpaudit.measures.titles import in_words, title_of
 from mlpaudit.render.escaping import markdown_text, visible
 from mlpaudit.version import __version__
 
@@ -14,9 +14,7 @@ if TYPE_CHECKING:
     from jinja2 import Environment
 
 _FILTERS = ("amount", "chance", "counted", "decimal", "joined", "listed", "percent", "quoted")
-_QUOTED_RIGHT_TO_LEFT = re.compile(
-    r"(?<!\w)'([^']*[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc][^']*)'(?!\w)"
-)
+_HTML_FILTERS = ("contents", "sentence", "whole_options")
 
 
 def html_page(template: str, **context: object) -> str:
@@ -35,18 +33,11 @@ def _for_html(value: object) -> object:
     return visible(value) if type(value) is str else value
 
 
-def _sentence(text: str) -> object:
-    """Wrap quoted right-to-left labels in <bdi>, or they would reorder the words around them."""
-    from markupsafe import Markup
-
-    parts = enumerate(_QUOTED_RIGHT_TO_LEFT.split(visible(text)))
-    return Markup().join(Markup("'<bdi>{}</bdi>'").format(x) if i % 2 else x for i, x in parts)
-
-
 @cache
 def _environment(*, html: bool) -> "Environment":
     import jinja2
 
+    from mlpaudit.render import markup
     from mlpaudit.render.compiled import CompiledTemplates
 
     environment = jinja2.Environment(
@@ -59,9 +50,9 @@ def _environment(*, html: bool) -> "Environment":
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters |= {name: getattr(words, name) for name in _FILTERS} | {
-        "sentence": _sentence
-    }
     environment.tests["secondary"] = lambda name: registry()[name].secondary
+    environment.filters |= {name: getattr(words, name) for name in _FILTERS}
+    environment.filters |= {name: getattr(markup, name) for name in _HTML_FILTERS}
+    environment.filters |= {"in_words": in_words, "title_of": title_of}
     environment.globals["version"] = __version__
     return environment

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import msgspec
 
+from mlpaudit.render.audit import print_verdict
 from mlpaudit.render.junit import JunitCase
 from mlpaudit.render.pages import html_page, markdown_page
 from mlpaudit.render.runs import TITLES, mean_and_sd, undefined_runs
 from mlpaudit.render.terminal import Terminal, styled, table
 from mlpaudit.render.views import View
-from mlpaudit.reproduction.document import Cell, Experiment, Reproduction
+from mlpaudit.reproduction.document import Cell, DatasetAgreement, Experiment, Reproduction
 from mlpaudit.training.summary import PAPER_ROWS
 from mlpaudit.words import UNDEFINED, decimal, percent
 
@@ -35,13 +36,28 @@ def _printed(cell: Cell) -> str:
     return UNDEFINED if cell.mean is None else f"{cell.mean} ± {cell.sd}"
 
 
+def _cell_of(experiment: Experiment, row: str) -> Cell | None:
+    """The paper has no row called accuracy, but its micro precision is the same number."""
+    return experiment.printed.get("precision_micro" if row == "accuracy" else row)
+
+
+def _dataset_line(line: DatasetAgreement) -> str:
+    return (
+        f"{line.title}: accuracy is {percent(line.accuracy)} here and "
+        f"{percent(line.printed_accuracy)} in print; {line.test.agreeing} of {line.test.cells} "
+        "test figures agree."
+    )
+
+
 def _context(document: Reproduction) -> dict[str, object]:
     settings = msgspec.structs.asdict(document.settings)
     settings["hidden"] = ", ".join(dict.fromkeys(str(e.hidden) for e in document.experiments))
     return {
         "document": document,
         "tables": _tables(document),
-        "rows": PAPER_ROWS,
+        "rows": ("accuracy", *PAPER_ROWS),
+        "cell_of": _cell_of,
+        "dataset_line": _dataset_line,
         "titles": TITLES,
         "marks": MARKS,
         "settings": settings,
@@ -52,10 +68,12 @@ def _context(document: Reproduction) -> dict[str, object]:
 
 
 def _terminal(document: Reproduction, terminal: Terminal) -> None:
-    terminal.print(styled(document.verdict, "bold"))
+    print_verdict(document.headline, document.verdict, terminal)
+    for line in document.datasets:
+        terminal.print(_dataset_line(line))
     for caveat in document.caveats:
         terminal.print(styled(caveat, "warning"))
-    grid = table("data set", "hidden", "train MSE", "printed", "rows right", "printed", "agree")
+    grid = table("data set", "hidden", "train MSE", "printed", "accuracy", "printed", "agree")
     grid.columns[0].no_wrap = True
     for experiment in document.experiments:
         summary, cells = experiment.summary, experiment.printed

@@ -4,13 +4,13 @@ from mlpaudit.training.summary import Summary
 from mlpaudit.words import UNDEFINED, counted, decimal
 
 TITLES = {
-    "mse_train": "Training error (Eq. 23)",
-    "mse_train_online": "Training error over the last epoch",
+    "mse_train": "Squared error on training rows (Eq. 23)",
+    "mse_train_online": "Squared error over the last epoch",
     "accuracy_train": "Accuracy on the training rows",
     "time_train": "Training time, seconds",
-    "mse_test": "Test error (Eq. 23)",
+    "mse_test": "Squared error on test rows (Eq. 23)",
     "accuracy": "Accuracy: the share of rows right",
-    "average_accuracy": "Average accuracy (Eq. 14)",
+    "average_accuracy": "Accuracy averaged over classes (Eq. 14)",
     "precision_micro": "Micro precision (Eq. 15)",
     "precision_macro": "Macro precision (Eq. 16)",
     "specificity_micro": "Micro specificity (Eq. 17)",

@@ -4,8 +4,12 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
+from mlpaudit.pipeline.audit import Audit
 from mlpaudit.render import audit as plain
-from mlpaudit.render.audit_page import Mark, claim_marks, headline_marks, page_context
+from mlpaudit.render.audit_page import page_context
+from mlpaudit.render.first_screen import Mark, claim_marks, headline_marks
 from mlpaudit.render.pages import html_page, markdown_page
 from mlpaudit.render.runs import TITLES, mean_and_sd, undefined_runs
 from mlpaudit.render.terminal import Terminal, styled, table
@@ -13,8 +17,6 @@ from mlpaudit.render.views import View
 from mlpaudit.training.document import Epoch, TrainingAudit
 from mlpaudit.training.summary import PAPER_ROWS, Summary
 from mlpaudit.words import counted, listed
-
-ROWS = ("accuracy", *PAPER_ROWS)
 
 
 class Trace(NamedTuple):
@@ -63,21 +65,39 @@ def _chart(curve: Sequence[Epoch]) -> Chart | None:
     )
 
 
+def _rows(audit: TrainingAudit) -> list[str]:
+    """The paper's table. With two classes, five of its rows would only repeat accuracy."""
+    repeats = ("average_accuracy", "_micro") if audit.two_classes else ()
+    return [name for name in ("accuracy", *PAPER_ROWS) if not name.endswith(repeats)]
+
+
 def _marks(audit: TrainingAudit) -> list[Mark]:
     """The means, each with a line from the lowest run to the highest."""
+    runs = [headline_marks(_as_run(audit, run)) for run in audit.runs]
     marks = []
-    for mean, *runs in zip(*map(headline_marks, [audit, *audit.runs]), strict=True):
-        values = [run.value for run in runs if run.value is not None]
-        varies = mean.shape == "measure" and len(values) > 1
+    for mean, *each in zip(headline_marks(audit), *runs, strict=True):
+        values = [mark.value for mark in each if mark.value is not None]
+        varies = mean.shape == "measure" and mean.value is not None and len(values) > 1
         marks.append(mean._replace(interval=(min(values), max(values)) if varies else None))
-    return [*claim_marks(audit.claims), *marks]
+    return marks
+
+
+def _as_run(audit: TrainingAudit, run: Audit) -> TrainingAudit:
+    """The audit with one run's figures, so that it has the same marks."""
+    two = audit.two_classes
+    if two:
+        own = next(row.measures for row in run.classes if row.label == two.positive)
+        two = replace(two, measures={name: own[name] for name in two.measures})
+    return replace(
+        audit, measures=run.measures, balanced_accuracy=run.balanced_accuracy, two_classes=two
+    )
 
 
 def _context(audit: TrainingAudit) -> dict[str, object]:
     return page_context(audit) | {
-        "marks": _marks(audit),
+        "marks": [*claim_marks(audit.claims), *_marks(audit)],
         "chart": _chart(audit.learning_curve),
-        "rows": ROWS,
+        "rows": _rows(audit),
         "titles": TITLES,
         "mean_and_sd": mean_and_sd,
         "undefined_runs": undefined_runs,
@@ -86,18 +106,23 @@ def _context(audit: TrainingAudit) -> dict[str, object]:
 
 def _terminal(audit: TrainingAudit, terminal: Terminal) -> None:
     plain.print_source(audit.input, terminal)
-    terminal.print(styled(f"\n{audit.verdict}\n", "bold"))
+    plain.print_verdict(audit.headline, audit.verdict, terminal)
     runs = len(audit.runs)
-    grid = table(counted(runs, "run"), "mean ± sd" if runs > 1 else "value", text_columns=2)
-    grid.columns[0].no_wrap = True
-    for name in ROWS:
-        summary = audit.summary[name]
-        cell = styled(mean_and_sd(summary), "")
-        if summary.undefined_runs:
-            why = f" for {listed(summary.undefined_for, 3)}: {undefined_runs(summary, runs)}"
-            cell.append_text(styled(why, "dim"))
-        grid.add_row(name, cell)
+    if audit.two_classes:
+        if runs > 1:
+            terminal.print("Means, and from the lowest run to the highest:", style="dim")
+        terminal.print(plain.mark_table(_marks(audit)))
+        terminal.print()
+    grid = table(counted(runs, "run"), "mean ± sd" if runs > 1 else "value", "id", text_columns=3)
+    grid.columns[1].no_wrap = grid.columns[2].no_wrap = True
+    rows = {name: audit.summary[name] for name in _rows(audit)}
+    for name, summary in rows.items():
+        grid.add_row(TITLES[name], mean_and_sd(summary), styled(name, "dim"))
     terminal.print(grid)
+    for name, summary in rows.items():
+        if summary.undefined_runs:
+            why = f"0/0 for {listed(summary.undefined_for, 3)}, so {undefined_runs(summary, runs)}"
+            terminal.print(f"{name}: {why}", style="dim")
     plain.print_results(audit.findings, audit.claims, audit.gates, terminal)
 
 
@@ -107,4 +132,5 @@ VIEW = View[TrainingAudit](
     html=lambda audit: html_page("training/page.html.j2", **_context(audit)),
     markdown=lambda audit: markdown_page("training/summary.md.j2", **_context(audit)),
     cases=plain.VIEW.cases,
+    ending=plain.VIEW.ending,
 )

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from mlpaudit.conformance.document import Challenge, Counterexample, MeasureVerdict, Verification
+from mlpaudit.measures.titles import in_words
 from mlpaudit.render.escaping import visible
 from mlpaudit.render.junit import JunitCase
 from mlpaudit.render.pages import html_page, markdown_page
@@ -55,9 +56,32 @@ def _context(document: Verification) -> dict[str, object]:
         "document": document,
         "shown": _shown(document),
         "summary": _summary(document),
+        "headline": _headline(document),
         "facts": _facts,
         "tone": _tone,
     }
+
+
+def _headline(document: Verification) -> str:
+    first, *others = document.results
+    if others:
+        wrong = sum(result.verdict != "conforms" for result in document.results)
+        total = len(document.results)
+        return (
+            f"The code fails on {wrong:,} of {total:,} measures."
+            if wrong
+            else f"The code computes all {total:,} measures as defined."
+        )
+    measure = in_words(first.measure) if first.measure else "any known measure"
+    if first.verdict == "conforms":
+        return f"The code computes {measure} as defined."
+    if first.verdict == "other-measure":
+        return f"The code computes {in_words(first.matches[0].measure)}, not {measure}."
+    if first.verdict == "error":
+        return "The code breaks down on some input."
+    return f"The code does not compute {measure}" + (
+        " on every input." if first.convention else "."
+    )
 
 
 def _shown(document: Verification) -> list[MeasureVerdict]:

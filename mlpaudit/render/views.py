@@ -8,7 +8,7 @@ import msgspec
 
 from mlpaudit.documents import Document
 from mlpaudit.render.junit import JunitCase, junit_xml
-from mlpaudit.render.terminal import Terminal
+from mlpaudit.render.terminal import Terminal, styled
 
 D = TypeVar("D", bound=Document)
 
@@ -25,6 +25,16 @@ class View(Generic[D]):
     html: Callable[[D], str]
     markdown: Callable[[D], str]
     cases: Callable[[D], Sequence[JunitCase]]
+    ending: Callable[[D], str] = lambda _document: ""
+    """Why the run did not pass, or nothing."""
+
+    def show(self, document: D, terminal: Terminal, note: str = "") -> None:
+        """Print the result and a note. The reason for a failure comes last, where logs end."""
+        self.terminal(document, terminal)
+        if note:
+            terminal.print(f"\n{note}", style="dim", soft_wrap=True)
+        if ending := self.ending(document):
+            terminal.print(styled(f"\n{ending}", document.outcome), soft_wrap=True)
 
     def junit(self, document: D) -> str:
         return junit_xml(f"mlpaudit.{self.command}", self.cases(document))

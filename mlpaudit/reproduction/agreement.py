@@ -3,9 +3,17 @@
 from collections.abc import Mapping, Sequence
 from itertools import groupby
 from operator import itemgetter
+from statistics import fmean
 from typing import Literal
 
-from mlpaudit.reproduction.document import Agreement, Cell, Experiment, PrintedCheck
+from mlpaudit.pipeline.verdict import Opening
+from mlpaudit.reproduction.document import (
+    Agreement,
+    Cell,
+    DatasetAgreement,
+    Experiment,
+    PrintedCheck,
+)
 from mlpaudit.reproduction.paper import Column, Printed
 from mlpaudit.training.summary import PAPER_ROWS, Summary
 from mlpaudit.words import counted, joined
@@ -15,6 +23,12 @@ SMALLEST_TOLERANCE = 0.001
 REPRODUCES_FROM = 0.8
 """The training errors, or the test figures, "reproduce" if at least this share of cells agree."""
 
+_HEADLINES = {
+    (True, True): "The paper's training error and test figures reproduce.",
+    (True, False): "The paper's training error reproduces, but its test figures do not.",
+    (False, True): "The paper's test figures reproduce, but its training error does not.",
+    (False, False): "Neither the paper's training error nor its test figures reproduce.",
+}
 _COMPARED_WITH = {"mse_train": "mse_train_online"}
 """The paper's training errors fit the error summed during the last epoch, so we compare that."""
 
@@ -56,28 +70,50 @@ def tally(experiments: Sequence[Experiment]) -> dict[Literal["training", "test"]
     return {"training": of(training=True), "test": of(training=False)}
 
 
-def verdict(experiments: Sequence[Experiment], *, by_protocol: bool = True) -> str:
+def by_dataset(experiments: Sequence[Experiment]) -> tuple[DatasetAgreement, ...]:
+    """Each data set over all the tables that print it."""
+    lines = []
+    for name in dict.fromkeys(e.dataset for e in experiments if e.printed):
+        own = [e for e in experiments if e.dataset == name and e.printed]
+        counts = tally(own)
+        lines.append(
+            DatasetAgreement(
+                dataset=name,
+                title=own[0].title,
+                training=counts["training"],
+                test=counts["test"],
+                accuracy=fmean(e.summary["accuracy"].mean or 0 for e in own),
+                printed_accuracy=fmean(map(_printed_accuracy, own)),
+            )
+        )
+    return tuple(lines)
+
+
+def verdict(experiments: Sequence[Experiment], *, by_protocol: bool = True) -> Opening:
     """Say whether the paper reproduces. With a non-standard number of epochs, only count cells."""
     training, test = tally(experiments).values()
     if not training.cells:
-        return "The paper has no table for this number of hidden units, so nothing is compared."
-    if not by_protocol:
-        return (
-            "This number of epochs does not test the paper. "
-            f"For the training error {_share(training)}, and for the test figures {_share(test)}."
+        headline = "The paper has no table for this number of hidden units, so nothing is compared."
+        return Opening(headline, headline)
+    lead = f"For the training error {_share(training)}, and for the test figures {_share(test)}."
+    headline = "This number of epochs does not test the paper."
+    if by_protocol:
+        headline = _HEADLINES[_reproduces(training), _reproduces(test)]
+        ahead = sum(
+            (e.summary["accuracy"].mean or 0) > _printed_accuracy(e)
+            for e in experiments
+            if e.printed
         )
-    ahead = sum(
-        (experiment.summary["accuracy"].mean or 0) > float(cell.mean or 1)
-        for experiment in experiments
-        if (cell := experiment.printed.get("precision_micro"))
-    )
-    first = "reproduces" if _reproduces(training) else "does not reproduce"
-    second = "agree" if _reproduces(test) else "do not reproduce"
-    return (
-        f"The training error {first}: {_share(training)}. "
-        f"The test figures {second}: {_share(test)}, and this network gets more rows right than "
-        f"the paper's in {ahead} of {counted(training.cells, 'column')}."
-    )
+        lead += (
+            f" This network gets more rows right than the paper's in {ahead} of "
+            f"{counted(training.cells, 'column')}."
+        )
+    return Opening(headline, f"{headline} {lead}")
+
+
+def _printed_accuracy(experiment: Experiment) -> float:
+    """The paper prints the share of rows right only as micro precision."""
+    return float(experiment.printed["precision_micro"].mean or "nan")
 
 
 def in_print(experiments: Sequence[Experiment], checks: Sequence[PrintedCheck]) -> str:

@@ -53,6 +53,18 @@ class Agreement(Record, frozen=True, kw_only=True):
     cells: int
 
 
+class DatasetAgreement(Record, frozen=True, kw_only=True):
+    """One data set, over the tables that print it."""
+
+    dataset: str
+    title: str
+    training: Agreement
+    test: Agreement
+    accuracy: float
+    printed_accuracy: float
+    """The paper's micro precision, which is its share of rows right."""
+
+
 class Reproduction(Document, frozen=True, kw_only=True):
     kind: Literal["reproduce"] = "reproduce"
     settings: TrainingSettings
@@ -60,6 +72,8 @@ class Reproduction(Document, frozen=True, kw_only=True):
     inputs: tuple[Source, ...]
     command: str | None = None
     paper: str
+    headline: str = ""
+    """The first sentence of `verdict`."""
     verdict: str
     in_print: str
     """The columns that `check` finds impossible, in a sentence, or nothing."""
@@ -68,6 +82,7 @@ class Reproduction(Document, frozen=True, kw_only=True):
     unavailable: dict[str, str]
     """The data sets that could not be loaded, and why."""
     agreement: dict[Literal["training", "test"], Agreement]
+    datasets: tuple[DatasetAgreement, ...] = ()
     experiments: tuple[Experiment, ...]
     checks: tuple[PrintedCheck, ...]
     errata: tuple[Erratum, ...]

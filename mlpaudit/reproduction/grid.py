@@ -53,16 +53,19 @@ def reproduce(
         for tasks in grid
     ]
     checks = check_printed([c for e in experiments if (c := paper().column(e.dataset, e.hidden))])
+    headline, verdict = agreement.verdict(experiments, by_protocol=epochs == PROTOCOL.epochs)
     return Reproduction(
         settings=sizes[0],
         inputs=tuple(examples.source for examples in loaded),
         command=command,
         paper=paper().citation,
-        verdict=agreement.verdict(experiments, by_protocol=epochs == PROTOCOL.epochs),
+        headline=headline,
+        verdict=verdict,
         in_print=agreement.in_print(experiments, checks),
         caveats=_caveats(protocol, unavailable, len(checks)),
         unavailable=unavailable,
         agreement=agreement.tally(experiments),
+        datasets=agreement.by_dataset(experiments),
         experiments=tuple(experiments),
         checks=checks,
         errata=paper().errata,

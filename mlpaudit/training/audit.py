@@ -25,13 +25,14 @@ from mlpaudit.mlp.runs import Run
 from mlpaudit.mlp.settings import TrainingSettings
 from mlpaudit.pipeline.audit import Audit, outcome_of, run_audit
 from mlpaudit.pipeline.settings import AuditSettings
+from mlpaudit.pipeline.two_classes import POSITIVE_CLASS_MEASURES, TwoClasses
 from mlpaudit.pipeline.undefined import printed_elsewhere
 from mlpaudit.statistics.curves import curves
 from mlpaudit.statistics.estimates import Estimator
 from mlpaudit.training import findings as rules
 from mlpaudit.training.document import Epoch, TrainingAudit
 from mlpaudit.training.summary import summarise, summarise_each
-from mlpaudit.training.verdict import verdict
+from mlpaudit.training.verdict import training_opening
 
 NO_INTERVALS = (
     "These are means over runs. The runs share rows, so a mean has no interval: "
@@ -96,24 +97,27 @@ def audit_runs(
     on_training = fmean(run.accuracy_train for run in runs)
     findings = worst_first(
         [
-            *rules.in_most_runs([audit.findings for audit in audits]),
+            *rules.in_most_runs([audit.findings for audit in audits], facts),
             *rules.on_means(facts),
             *rules.overfitting(on_training, facts.accuracy or 0, test_rows, curve),
             *rules.train_test_overlap(examples, runs),
         ]
     )
+    headline, verdict = training_opening(facts, findings, gates, len(runs), test_rows)
     mean = replace(
         pooled,
         outcome=outcome_of(claims, gates, findings, settings.fail_on),
         settings=settings.as_record(training) | {"classes": pooled.settings["classes"]},
         command=command,
-        verdict=verdict(facts, findings, len(runs), test_rows),
+        headline=headline,
+        verdict=verdict,
         findings=findings,
         claims=claims,
         gates=gates,
         measures=means,
         balanced_accuracy=balanced,
         baseline=baseline,
+        two_classes=pooled.two_classes and _with_means(pooled.two_classes, audits),
         curves=curves(together, options),
         printed_elsewhere=_printed_elsewhere(evidence, means, options),
     )
@@ -143,6 +147,13 @@ def _evidence(classes: tuple[str, ...], true: Array, outputs: Array) -> Evidence
 
 def _mean(scores: Sequence[Score]) -> Score:
     return replace(mean_of(scores), interval=None)
+
+
+def _with_means(two: TwoClasses, audits: Sequence[Audit]) -> TwoClasses:
+    """The pooled counts, with the positive class's measures as means over the runs."""
+    own = [row.measures for audit in audits for row in audit.classes if row.label == two.positive]
+    names = [name for name in POSITIVE_CLASS_MEASURES if name in own[0]]
+    return replace(two, measures={name: _mean([run[name] for run in own]) for name in names})
 
 
 def _scores(run: Run, audit: Audit) -> dict[str, Score]:

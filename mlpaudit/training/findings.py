@@ -13,7 +13,7 @@ from mlpaudit.mlp.examples import Examples
 from mlpaudit.mlp.runs import Run
 from mlpaudit.statistics.proportions import proportion_interval
 from mlpaudit.training.document import Epoch
-from mlpaudit.words import counted, listed, percent
+from mlpaudit.words import as_classes, counted, listed, percent, quoted
 
 OVERFITTING_GAP = 0.10
 CLEAR_RISE = 1.05
@@ -28,6 +28,30 @@ _ON_MEANS = {
     "undefined-macro": classes.undefined_macro,
 }
 """Rules that need only measures and labels, so they can be applied to the means over runs."""
+
+_OF_MISSED_CLASSES = {
+    "class-never-predicted": (
+        classes.class_never_predicted,
+        "The model never predicts {}, in any of the {} runs.",
+        "gets no predictions",
+    ),
+    "class-never-found": (
+        classes.class_never_found,
+        "The model is never right when it predicts {}, in any of the {} runs.",
+        "gets only wrong predictions",
+    ),
+}
+"""The rule, its message if it holds of all runs together, and what befalls a class in one run."""
+
+_HEADLINES = {
+    "class-absent": "Some classes are too rare to be tested in every run.",
+    "no-better-than-baseline": "The model is not clearly more accurate than always answering the "
+    "largest class.",
+    "ranked-backwards": "The scores for some classes point the wrong way.",
+    "small-support": "Some classes have few test rows.",
+    "threshold-at-fault": "Other thresholds would find more of some classes.",
+}
+"""Headlines that hold for all runs, for findings whose own differ from run to run."""
 
 _ADVICE = {
     "class-absent": "They are too rare for the split. Add rows of them, or use --classes truth.",
@@ -48,7 +72,7 @@ def on_means(facts: Facts) -> Iterator[Finding]:
         yield from rule(facts)
 
 
-def in_most_runs(runs: Sequence[Sequence[Finding]]) -> Iterator[Finding]:
+def in_most_runs(runs: Sequence[Sequence[Finding]], pooled: Facts) -> Iterator[Finding]:
     """The findings outside `_ON_MEANS` that at least half of the runs raise.
 
     Each gets the highest severity that half of the runs reach, and the message of a typical run.
@@ -59,14 +83,41 @@ def in_most_runs(runs: Sequence[Sequence[Finding]]) -> Iterator[Finding]:
             if finding.code not in _ON_MEANS:
                 raised[finding.code][number] = _for_training(finding)
     half = (len(runs) + 1) // 2
-    for found in raised.values():
-        if len(found) >= half:
+    for code, found in raised.items():
+        if len(found) >= half and len(runs) > 1 and code in _OF_MISSED_CLASSES:
+            yield _missed_classes(list(found.values()), len(runs), pooled)
+        elif len(found) >= half:
             severity = sorted((f.severity for f in found.values()), key=WORST_FIRST.index)[half - 1]
             kinds = Counter(f.classes for f in found.values() if f.severity == severity)
             typical = severity, kinds.most_common(1)[0][0]
             number = next(n for n, f in found.items() if (f.severity, f.classes) == typical)
             message = _how_often(found, number, len(runs)) + found[number].message
-            yield msgspec.structs.replace(found[number], message=message)
+            news = _HEADLINES.get(code, found[number].headline)
+            if len(runs) == 1 or len({finding.headline for finding in found.values()}) == 1:
+                news = found[number].headline
+            yield msgspec.structs.replace(found[number], headline=news, message=message)
+
+
+def _missed_classes(found: Sequence[Finding], runs: int, pooled: Facts) -> Finding:
+    """Say "never" only of the classes for which it is true of every run."""
+    first, counts = found[0], pooled.counts
+    rule, always, sometimes = _OF_MISSED_CLASSES[first.code]
+    missed = pooled.labels((counts.support > 0) & (counts.tp == 0))
+    if throughout := next(rule(pooled), None):
+        labels = throughout.classes
+        message = always.format(listed(labels, word="or"), runs)
+        news = f"Every row of {as_classes(missed)} was missed in every run."
+        if first.code == "class-never-found" and labels != missed:
+            news = throughout.headline
+    else:
+        tally = Counter(label for finding in found for label in finding.classes).most_common()
+        labels = tuple(label for label, _ in tally)
+        message = (
+            f"In {len(found)} of {runs} runs, a class {sometimes}. Most often it is "
+            f"{quoted(labels[0])}, in {counted(tally[0][1], 'run')}."
+        )
+        news = f"In {len(found)} of {runs} runs, every row of some class was missed."
+    return msgspec.structs.replace(first, classes=labels, headline=news, message=message)
 
 
 def _for_training(finding: Finding) -> Finding:
@@ -102,11 +153,12 @@ def overfitting(
     message = f"{percent(training)} of training rows are right, but {percent(test)} of test rows."
     best = min(curve, key=lambda point: point.mse_test.mean or 0)
     if (curve[-1].mse_test.mean or 0) > CLEAR_RISE * (best.mse_test.mean or 0):
-        message += f" The test error was lowest near epoch {best.epoch:,}."
+        message += f" The squared error on test rows was lowest near epoch {best.epoch:,}."
     yield Finding(
         code="overfitting",
         severity="warning",
         classes=(),
+        headline="The model does much better on its training rows than on new ones.",
         message=message,
         advice="Report the test figure. Try fewer --epochs or --hidden, chosen on other rows.",
     )
@@ -138,6 +190,7 @@ def train_test_overlap(examples: Examples, runs: Sequence[Run]) -> Iterator[Find
         code="train-test-overlap",
         severity="warning" if share >= OVERLAP_WARNING else "note",
         classes=(),
+        headline=f"{percent(share, 0)} of the test rows are copies of training rows.",
         message=message,
         advice="If they are copies, and not different cases that look alike, remove them.",
     )

@@ -165,7 +165,7 @@ def test_each_column_of_slices_shows_on_the_screen():
         ([[910, 0], [2, 88]], "99.8% of 1,000 rows are right, against 91% for always answering"),
         ([[910, 0], [30, 60]], "97% of 1,000 rows are right, but always answering"),
         ([[0, 1], [0, 0]], "0% of 1 row is right"),
-        ([[5, 0], [1, 0]], "Every row of class '1' was missed."),
+        ([[5, 0], [1, 0]], "Every row of '1' was missed."),
     ],
 )
 def test_the_verdict_is_fair_and_grammatical(cells, words):

@@ -2,6 +2,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.layout import layout_faults
+
 PART = "reproduce", "--cache", "runs", "--runs", 2, "--epochs", 3
 
 
@@ -34,11 +36,11 @@ def test_a_part_of_the_grid_in_every_format(run):
 def test_the_page_in_a_browser_at_phone_width(run, open_page):
     verdict = run(*PART, "--dataset", "wine", "--dataset", "iris", "--json", "-").json["verdict"]
     page = open_page(Path("mlpaudit-report.html").read_text("utf-8"), width=390)
-    assert page.inner_text("#verdict") == verdict
-    assert page.locator(".skew").first.locator("tbody th").all_inner_texts() == [
-        "Iris 1:1",
-        "Wine 1.48:1",
-    ]
+    assert page.inner_text("#verdict").replace("\n\n", " ") == verdict
+    lines = page.get_by_role("region", name="Each data set").locator("tbody th")
+    assert lines.all_inner_texts() == ["Wine", "Iris"]
+    assert page.locator(".cells tbody th").first.inner_text().startswith("Accuracy")
+    assert not layout_faults(page)
     assert page.locator(".cells").count() == 3
     assert not page.sideways
 

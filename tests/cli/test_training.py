@@ -61,7 +61,7 @@ def test_the_page_in_a_browser_at_phone_width(run, open_page):
     write_table(labels=("<script>alert(1)</script>", "[red]", "長" * 80))
     verdict = run(*TRAIN, "--json", "-").json["verdict"]
     page = open_page(Path("mlpaudit-report.html").read_text("utf-8"), width=390)
-    assert page.inner_text("#verdict") == verdict
+    assert page.inner_text("#verdict").replace("\n\n", " ") == verdict
     assert page.locator(".learning polyline").count() == 2
     assert "<script>alert(1)</script>" in page.inner_text(".classes")
     assert not page.sideways
@@ -70,9 +70,7 @@ def test_the_page_in_a_browser_at_phone_width(run, open_page):
 def test_abalone_s_page_explains_eq_14_and_names_the_classes_behind_each_dash(run):
     assert run("audit", "--dataset", "abalone", "--epochs", 30, "--runs", 2).code == 0
     page = html.unescape(Path("mlpaudit-report.html").read_text("utf-8"))
-    assert re.search(
-        r"Eq. 14 makes that 94\.\d%, by counting the true negatives of 28 classes", page
-    )
+    assert re.search(r"one against the rest \(Eq. 14\), makes it look like 94\.\d%", page)
     assert "0/0 for '1', '2', '25', '26' and '29': undefined in 2 of 2 runs" in page
 
 

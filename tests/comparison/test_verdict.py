@@ -8,35 +8,36 @@ from mlpaudit.words import chance
     [
         (
             {"xxx": 45, "yyy": 45, "xyx": 5, "yxy": 5},
-            "'b' is more accurate than 'a': 100% against 90.0% (p = 0.002). "
-            "It alone gets 10 rows right, and the other alone 0.",
+            "'b' is more accurate than 'a'. Accuracy is 100% for 'b' and 90.0% for 'a' "
+            "(p = 0.002). 'b' fixes 10 of the errors of 'a', and makes no new one.",
         ),
         (
             {"xxx": 49, "yyy": 49, "xxy": 1, "yyx": 1},
-            "No clear winner on accuracy: 100% for 'a' and 98.0% for 'b' could differ by chance "
-            "(p = 0.5).",
+            "Neither model is clearly more accurate. Accuracy is 100% for 'a' and 98.0% for 'b', "
+            "which chance could explain (p = 0.5). 'b' fixes none of the errors of 'a', and makes "
+            "2 new ones.",
         ),
         (
             {"xxx": 9, "yyy": 9, "xxy": 1, "xyx": 1},
-            "No winner on accuracy: it is 95.0% for both 'a' and 'b'. "
-            "Each gets 1 row right that the other gets wrong.",
+            "Neither model is clearly more accurate. Accuracy is 95.0% for both. "
+            "'b' fixes 1 of the errors of 'a', and makes 1 new one.",
         ),
         (
             {"xxx": 2, "yyy": 1, "yxx": 1},
-            "'a' and 'b' get the same rows right: accuracy is 75.0% for both.",
+            "'a' and 'b' get the same rows right. Accuracy is 75.0% for both.",
         ),
         (
             {"xxxx": 20, "yyyy": 20, "xyxy": 10},
-            "'b' is the most accurate, at 100%, and beats each of the others.",
+            "'b' is the most accurate. At 100%, it beats each of the others.",
         ),
         (
             {"xxxx": 20, "yyyy": 20, "xyxx": 9, "xyxy": 1},
-            "No clear winner: 'b' has the highest accuracy, 100%, but chance could explain its "
-            "lead over 'c'.",
+            "No model clearly wins. 'b' has the highest accuracy, 100%, but chance could explain "
+            "its lead over 'c'.",
         ),
         (
             {"xxxx": 20, "yyyy": 20, "xyxx": 10},
-            "No clear winner: 'b' has the highest accuracy, 100%, but 'c' equals it.",
+            "No model clearly wins. 'b' has the highest accuracy, 100%, but 'c' equals it.",
         ),
     ],
 )

@@ -64,7 +64,14 @@ def test_claiming_eq_14_as_accuracy_is_flagged_however_small_the_gap():
 def test_trailing_the_baseline_is_critical_unless_rare_classes_are_found():
     code = "no-better-than-baseline"
     assert found([[85, 5], [9, 1]])[code].severity == "critical"
-    assert found([[80, 10], [1, 9]])[code].severity == "warning"
+    assert found([[70, 10, 10], [1, 4, 0], [1, 0, 4]])[code].severity == "warning"
+
+
+def test_a_detector_that_trades_accuracy_for_recall_is_not_called_a_guess():
+    findings = found([[80, 10], [1, 9]])
+    assert "no-better-than-baseline" not in findings
+    assert findings["accuracy-traded-for-recall"].classes == ("1",)
+    assert "no-better-than-baseline" in found([[16, 4], [1, 1]])  # 1 of 2 could be luck
 
 
 def test_similar_labels():

@@ -5,7 +5,8 @@ import pytest
 from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.evidence import Evidence
 from mlpaudit.counts.scores.from_columns import from_scores
-from mlpaudit.findings.scores import chance_ece, score_findings
+from mlpaudit.findings.calibration import chance_ece
+from mlpaudit.findings.scores import score_findings
 from mlpaudit.measures.options import Options
 from tests.support.simulated_scores import calibrated
 
@@ -76,8 +77,8 @@ class TestThresholdAtFault:
 
     def test_the_message_gives_the_best_threshold(self):
         assert findings(*with_auc(90), threshold=3)["threshold-at-fault"].message == (
-            "'1' is never predicted, yet ranked well (ROC AUC 0.90). A threshold of its own would "
-            "find 90.0% of '1' at 100% precision on these rows."
+            "'1' is never predicted, yet ranked well (ROC AUC 0.90). Flagging a score for '1' ≥ 2 "
+            "finds 90 of 100, with 0 false alarms (precision 100%)."
         )
 
     def test_the_missed_cancers_are_ranked_well(self, shared):

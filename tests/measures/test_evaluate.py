@@ -35,7 +35,7 @@ def test_one_undefined_run_gives_the_mean_its_classes_and_bounds(undefined, valu
     assert mean("precision_macro", HALF, SILENT, undefined=undefined) == Score(
         value=value,
         undefined_for=("1",),
-        cause="a class is never predicted",
+        cause="in at least one run a class gets no predictions",
         bounds=(7 / 16, 11 / 16),
     )
 

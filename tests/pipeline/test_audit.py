@@ -98,21 +98,23 @@ def test_a_failure_outranks_undecided_and_findings_alone_fail_nothing(options, o
             [[90, 0, 0], [2, 5, 0], [3, 0, 0]],
             ["well", "ill", "dying"],
             {"accuracy": "95%"},
-            "95% reproduces, but always answering 'well' scores 90%. All 3 dying rows were missed.",
+            "All 3 dying rows were missed. The reported accuracy, 95%, holds. 95% of 100 rows are "
+            "right, but always answering 'well' scores 90%.",
         ),
         (
             [[45, 5], [5, 45]],
             None,
             {"mcc": "0.80"},
-            "0.80 reproduces as mcc. 90% of 100 rows are right, against 50% for always answering "
+            "The model finds 45 of 50 rows of '1', with 5 false alarms. The reported Matthews "
+            "correlation, 0.80, holds. 90% of 100 rows are right, against 50% for always answering "
             "'0'. Nothing to flag.",
         ),
         (
             [[750, 0], [100, 150]],
             None,
             {},
-            "90% of 1,000 rows are right, against 75% for always answering '0'. The average class "
-            "has a recall of only 80%.",
+            "Accuracy hides a weak class: only 60% of the rows of '1' are found. 90% of 1,000 "
+            "rows are right, against 75% for always answering '0'.",
         ),
     ],
 )

@@ -43,24 +43,26 @@ def awkward():
 @pytest.mark.parametrize("width", [1366, 390])
 def test_labels_stay_text_and_the_page_fits(open_page, awkward, width):
     page = open_page(VIEW.html(awkward), width)
-    assert page.inner_text("#verdict") == awkward.verdict
+    assert page.inner_text("#verdict").replace("\n\n", " ") == awkward.verdict
     assert set(page.locator(".classes bdi").all_inner_texts()) == set(AWKWARD)
     assert page.locator("script, img").count() == 0
     assert not page.sideways
 
 
-def test_the_first_screen_holds_the_verdict_axis_and_findings(open_page, shared):
+def test_the_first_screen_holds_the_verdict_and_the_figures(open_page, shared):
     result = audit(shared / "predictions/screening.csv", claims={"accuracy": "94%"})
     page = open_page(VIEW.html(result._document), java_script_enabled=False)
-    assert page.inner_text("#verdict") == (
-        "94% reproduces, but always answering 'normal' scores 91%. "
-        "All 50 carcinoma and sarcoma rows were missed."
-    )
-    marks = ["94.0%", "98.5%", "94.0%", "91.0%", "36.9%"]
-    assert page.locator(".axis b").all_inner_texts() == marks
-    assert "class-never-predicted" in page.locator("[aria-label=Findings] .card").first.inner_text()
-    box = page.locator(".columns").first.bounding_box()
+    assert page.inner_text("h1") == "All 50 carcinoma and sarcoma rows were missed."
+    assert "'carcinoma', with 0 of 35 found" in page.inner_text(".banner")
+    figures = page.locator(".rows").first
+    assert figures.locator("b").all_inner_texts() == ["94.0%", "94.0%", "91.0%", "36.9%"]
+    assert "class-never-predicted" in page.locator("#findings + .cards .card").first.inner_text()
+    box = figures.bounding_box()
     assert box["y"] + box["height"] <= 768
+
+
+def test_the_page_is_readable_at_every_width(assert_readable, awkward):
+    assert_readable(VIEW.html(awkward))
 
 
 def test_dark_mode_changes_the_colours(open_page, awkward):

@@ -43,4 +43,4 @@ def test_an_accusation_comes_with_its_conflict_and_assumption(document):
 def test_a_large_witness_is_left_to_the_json():
     document = checked(claim({"accuracy": "0.9"}, support=[10] * 50))
     assert "too large to show" in VIEW.html(document)
-    assert len(VIEW.html(document)) < 10_000
+    assert len(VIEW.html(document).partition("<body>")[2]) < 5_000

@@ -26,10 +26,13 @@ def test_users_text_stays_text(run, options):
 def test_an_undefined_difference_is_explained(run):
     write("a.csv", [("x", "x"), ("y", "x")])
     write("b.csv", [("x", "x"), ("y", "y")])
-    assert "precision_macro of a is undefined" in run("compare", "a.csv", "b.csv", *OUTPUTS).out
+    assert "Macro precision of a is undefined" in run("compare", "a.csv", "b.csv", *OUTPUTS).out
     page = Path("page.html").read_text()
-    assert "Macro precision is undefined for a, as a class is never predicted (&#39;y&#39;)" in page
-    assert "b − a is from +0.2500 to +0.7500" in page
+    assert (
+        "Macro precision is undefined for a.csv, as a class is never predicted (&#39;y&#39;)"
+        in page
+    )
+    assert "the change is from +0.2500 to +0.7500" in page
 
 
 def test_many_models_and_classes_make_a_small_page(run):

@@ -1,7 +1,7 @@
 import pytest
 from msgspec.structs import replace
 
-from mlpaudit.reproduction.agreement import agrees, cells_of, in_print, verdict
+from mlpaudit.reproduction.agreement import agrees, by_dataset, cells_of, in_print, verdict
 from mlpaudit.reproduction.document import Experiment, PrintedCheck
 from mlpaudit.reproduction.paper import Printed, paper
 from mlpaudit.training.summary import PAPER_ROWS, Summary
@@ -33,18 +33,28 @@ def wine(training, test):
 
 
 def test_the_verdict_follows_the_cells():
-    assert verdict([wine(0.0004, 1.0)]) == (
-        "The training error reproduces: 1 of 1 cell agrees. The test figures do not reproduce: "
-        "0 of 10 cells agree, and this network gets more rows right than the paper's in 1 of 1 "
-        "column."
+    assert verdict([wine(0.0004, 1.0)]).verdict == (
+        "The paper's training error reproduces, but its test figures do not. For the training "
+        "error 1 of 1 cell agrees, and for the test figures 0 of 10 cells agree. This network gets "
+        "more rows right than the paper's in 1 of 1 column."
     )
-    assert verdict([wine(0.5, 0.1)]).startswith("The training error does not reproduce: 0 of 1")
-    assert "in 0 of 1 column" in verdict([wine(0.5, 0.1)])
-    assert "nothing is compared" in verdict([])
+    neither = verdict([wine(0.5, 0.1)])
+    assert neither.headline == "Neither the paper's training error nor its test figures reproduce."
+    assert "in 0 of 1 column" in neither.verdict
+    assert "nothing is compared" in verdict([]).headline
+
+
+def test_each_data_set_sums_its_tables():
+    (line,) = by_dataset([wine(0.0004, 1.0), wine(0.5, 0.1)])
+    assert (line.training.agreeing, line.training.cells, line.test.cells) == (1, 2, 20)
+    assert line.accuracy == (1.0 + 0.1) / 2
+    assert line.printed_accuracy == float(
+        paper().column("wine", 60).printed("precision_micro").mean
+    )
 
 
 def test_other_epochs_than_the_protocol_s_decide_nothing():
-    assert verdict([wine(0.5, 1.0)], by_protocol=False) == (
+    assert verdict([wine(0.5, 1.0)], by_protocol=False).verdict == (
         "This number of epochs does not test the paper. For the training error 0 of 1 cell "
         "agrees, and for the test figures 0 of 10 cells agree."
     )

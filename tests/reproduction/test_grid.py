@@ -51,6 +51,6 @@ def test_the_printed_training_errors_of_the_small_sets_reproduce(tmp_path):
     names = ["breast-cancer", "ecoli", "glass", "iris", "wine"]
     result = reproduce(Store(tmp_path), names=names, hidden=[60])
     assert [e.printed["mse_train"].agrees for e in result.experiments] == [True] * 5
-    assert "The test figures do not reproduce" in result.verdict
+    assert "but its test figures do not" in result.headline
     assert result.caveats == ("This covers 5 of the paper's 21 columns.",)
     assert [e.skew for e in result.experiments] == [458 / 241, 143 / 2, 76 / 9, 1, 71 / 48]

@@ -11,22 +11,22 @@ def finding(severity="warning", classes=(), message="M.", code="some-code"):
 
 
 def test_a_finding_needs_half_of_the_runs():
-    assert not list(in_most_runs([[finding()], [], []]))
-    (found,) = in_most_runs([[finding()], [], [], [finding()]])
+    assert not list(in_most_runs([[finding()], [], []], None))
+    (found,) = in_most_runs([[finding()], [], [], [finding()]], None)
     assert found.message == "In 2 of 4 runs: M."
-    assert list(in_most_runs([[finding()]])) == [finding()]
+    assert list(in_most_runs([[finding()]], None)) == [finding()]
 
 
 def test_one_bad_run_sets_neither_the_severity_nor_the_classes():
     runs = [finding("critical", ("a",)), finding(classes=("b",))]
     runs += [finding(classes=("c",), message=f"{rows} rows.") for rows in (3, 4)]
-    (found,) = in_most_runs([[run] for run in runs])
+    (found,) = in_most_runs([[run] for run in runs], None)
     assert (found.severity, found.classes) == ("warning", ("c",))
     assert found.message == "Raised by all 4 runs. In run 3: 3 rows."
 
 
 def test_findings_on_means_are_not_voted_on():
-    assert not list(in_most_runs([[finding(code="skew-gap")]]))
+    assert not list(in_most_runs([[finding(code="skew-gap")]], None))
 
 
 def curve(*errors):
@@ -68,5 +68,5 @@ def test_copies_that_are_all_in_the_test_set_are_no_overlap(table, answering):
 
 
 def test_a_class_of_the_table_is_absent_only_from_the_test_rows():
-    (found,) = in_most_runs([[finding(code="class-absent", classes=("rare",))]] * 2)
+    (found,) = in_most_runs([[finding(code="class-absent", classes=("rare",))]] * 2, None)
     assert found.message.startswith("In all 2 runs: No test row belongs to 'rare'")

@@ -23,7 +23,7 @@ def test_one_undefined_run_leaves_no_mean():
         ]
     )
     assert (summary.mean, summary.sd, summary.undefined_runs) == (None, None, 2)
-    assert (summary.undefined_for, summary.cause) == (("9", "10"), "why")
+    assert (summary.undefined_for, summary.cause) == (("9", "10"), "in at least one run why")
     assert summary.mean_of_defined == pytest.approx(0.6)
     assert summary.bounds == pytest.approx((1.6 / 4, 2.2 / 4))
 

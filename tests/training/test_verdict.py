@@ -11,7 +11,8 @@ def test_the_verdict_counts_one_run_s_rows_and_explains_eq_14(table, answering):
     ]
     settings = AuditSettings(claim=("accuracy=50%",))
     assert audit_runs(examples, runs, TrainingSettings(runs=2), settings).verdict == (
-        "50% reproduces as accuracy. On average over 2 runs, 50% of 10 test rows are right, but "
-        "always answering 'a' scores 70%. Eq. 14 makes that 75%, by counting the true negatives "
-        "of 4 classes. Every row of classes 'c' and 'd' was missed in every run."
+        "Every row of 'c' and 'd' was missed in every run. The reported accuracy, 50%, holds. "
+        "On average over 2 runs, 50% of 10 test rows are right, but always answering 'a' scores "
+        "70%. Averaging accuracy over the classes, one against the rest (Eq. 14), makes it look "
+        "like 75%."
     )

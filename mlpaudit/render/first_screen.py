@@ -1,0 +1,174 @@
+"""What an audit shows first, in every format: how far to trust it, and its leading figures."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any, NamedTuple
+
+from mlpaudit.claims.explain import ClaimResult
+from mlpaudit.measures.evaluate import Score
+from mlpaudit.measures.names import resolve
+from mlpaudit.measures.titles import in_words
+from mlpaudit.pipeline.audit import Audit
+from mlpaudit.pipeline.classes import ClassResult
+from mlpaudit.pipeline.two_classes import TwoClasses
+from mlpaudit.render.outcome import why_not_passed
+from mlpaudit.words import amount, brief, counted, percent, quoted
+
+MOST_CLAIM_MARKS = 2
+
+_OF_THE_POSITIVE_CLASS = {
+    "recall": ("Recall of {}", "the share of its rows that are found"),
+    "precision": ("Precision of {}", "the share of its alarms that are right"),
+    "specificity": ("Specificity", "the share of other rows that raise no alarm"),
+    "roc_auc": ("ROC AUC", "how well the scores rank; a guess has 50%"),
+    "average_precision": ("Average precision", "precision over all thresholds"),
+}
+
+
+class Mark(NamedTuple):
+    """A row of the chart at the top of the report, whose axis runs from 0 to 1."""
+
+    name: str
+    value: float | None
+    interval: tuple[float, float] | None = None
+    shape: str = "measure"
+    """`measure`, `claim` or `baseline`."""
+    meaning: str = ""
+
+
+def claim_marks(claims: Iterable[ClaimResult]) -> list[Mark]:
+    """Marks for the first few claims that fit an axis from 0 to 1."""
+    marks = (
+        Mark(f"Reported {in_words(claim.measure)}", claim.stated_value, shape="claim")
+        for claim in claims
+        if resolve(claim.measure).measure.spec.range == (0, 1) and 0 <= claim.stated_value <= 1
+    )
+    return list(islice(marks, MOST_CLAIM_MARKS))
+
+
+def headline_marks(audit: Audit) -> list[Mark]:
+    """With two classes, those of the positive class lead."""
+    marks = list(_positive_class_marks(audit.two_classes)) if audit.two_classes else []
+    if average_accuracy_matters(audit):
+        name = "Accuracy averaged over classes (Eq. 14)"
+        meaning = "one class against the rest, as in Dinesh and Dash (2016); it flatters"
+        marks.append(_mark(name, audit.measures["average_accuracy"], meaning))
+    if audit.baseline:
+        name, guess = f"Always answering {brief(audit.baseline.label)}", audit.baseline.measures
+        marks += [
+            _mark("Accuracy", audit.measures["accuracy"], "the share of rows that are right"),
+            Mark(
+                name, guess["accuracy"].value, None, "baseline", "the accuracy of no model at all"
+            ),
+        ]
+    else:
+        meaning = "the share of rows with every label right"
+        marks.append(_mark("Subset accuracy", audit.measures["subset_accuracy"], meaning))
+    if not audit.two_classes:
+        meaning = "the share found, in the average class"
+        marks.append(_mark(macro_recall_name(audit), audit.balanced_accuracy, meaning))
+    return marks
+
+
+def average_accuracy_matters(audit: Audit) -> bool:
+    """Eq. 14 is news in training, in a claim, or far above accuracy, but never of two classes."""
+    claimed = [claim.measure for claim in audit.claims]
+    claimed += [match.measure for claim in audit.claims for match in claim.matches[:1]]
+    return not audit.two_classes and (
+        type(audit) is not Audit
+        or "average_accuracy" in claimed
+        or any(finding.code == "average-accuracy-inflated" for finding in audit.findings)
+    )
+
+
+def macro_recall_name(audit: Audit) -> str:
+    """The name of `balanced_accuracy`, which says so where it differs from `recall_macro`."""
+    same = audit.balanced_accuracy.value == audit.measures["recall_macro"].value
+    return "Macro recall" if same else "Macro recall of tested classes"
+
+
+def _mark(name: str, score: Score, meaning: str) -> Mark:
+    return Mark(name, score.value, score.interval, meaning=meaning)
+
+
+def _positive_class_marks(two: TwoClasses) -> Iterator[Mark]:
+    for measure, score in two.measures.items():
+        name, meaning = _OF_THE_POSITIVE_CLASS[measure]
+        yield _mark(name.format(brief(two.positive)), score, meaning)
+
+
+def detection(two: TwoClasses) -> str:
+    """`'1': 5 found, 3 missed, 37 false alarms.`"""
+    name = quoted(two.positive) + " (taken as positive; see --positive)" * two.assumed
+    alarms = counted(two.false_alarms, "false alarm")
+    return f"Class {name}: {amount(two.found)} found, {amount(two.missed)} missed, {alarms}."
+
+
+def lead(audit: Audit) -> str:
+    """The verdict, after its headline."""
+    return audit.verdict.removeprefix(audit.headline).strip()
+
+
+def ending(audit: Audit) -> str:
+    fail_on: Any = audit.settings.get("fail_on")
+    return why_not_passed(audit.gates, audit.claims, audit.findings, fail_on)
+
+
+def standing(audit: Audit) -> tuple[str, str]:
+    """The banner's tone, and its answer to "can I believe this score?"."""
+    severities = {finding.severity for finding in audit.findings}
+    if "critical" in severities or not all(claim.passed for claim in audit.claims):
+        return "critical", "Do not take the score at face value"
+    if audit.outcome == "failed":
+        return "failed", "The audit failed"
+    if "warning" in severities:
+        return "warning", "Read the score with care"
+    if audit.outcome == "undecided":
+        return "undecided", "Undecided"
+    return "passed", "The score holds on these rows"
+
+
+def banner_points(audit: Audit) -> Iterator[tuple[str, str]]:
+    """What a reader who stops at the banner should know, as (title, text)."""
+    if weakest := _weakest_class(audit):
+        yield "Weakest class", weakest
+    if steps := _next_steps(audit):
+        yield "What to do", steps
+    if reason := ending(audit):
+        title, _, text = reason.partition(": ")
+        yield (
+            f"Why it {'failed' if title == 'Failed' else 'is undecided'}",
+            text[0].upper() + text[1:],
+        )
+
+
+def worst_first(result: ClassResult) -> tuple[float, float]:
+    """Lowest recall first, then the largest class. Classes with no true rows come last."""
+    return result.right / result.support if result.support else 2, -result.support
+
+
+def _weakest_class(audit: Audit) -> str:
+    worst = min(audit.classes, key=worst_first)
+    if worst.right == worst.support:
+        return ""
+    text = f"{quoted(worst.label)}, with {amount(worst.right)} of {amount(worst.support)} found"
+    text += f" ({percent(worst.measures['recall'].value)})" if worst.right else ""
+    text += " over all runs." if len(getattr(audit, "runs", ())) > 1 else "."
+    mistakes = audit.confusion.largest if audit.confusion and not audit.two_classes else ()
+    commonest = next((x.pred for x in mistakes if x.true == worst.label), None)
+    return text if commonest is None else f"{text} It is most often taken for {quoted(commonest)}."
+
+
+def _next_steps(audit: Audit) -> str:
+    """The advice of the worst news, and the remedy that the scores offer, if any."""
+    steps = []
+    if not all(claim.passed for claim in audit.claims):
+        steps.append("Ask how the reported figure was computed, and quote the one found here.")
+    serious = [finding for finding in audit.findings if finding.is_at_least("warning")]
+    remedies = ("threshold-at-fault", "accuracy-traded-for-recall")
+    steps += [x.advice for x in (*serious[:1], *(x for x in audit.findings if x.code in remedies))]
+    if not steps and audit.outcome == "passed":
+        steps.append(
+            "Check that these rows are like those the model will meet, and that it never saw them."
+        )
+    return " ".join(steps)
