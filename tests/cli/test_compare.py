@@ -102,4 +102,4 @@ def test_each_undefined_value_has_its_own_classes(run):
     for side, label in ("ay", "bx"):
         why = f"as a class is never predicted ('{label}')"
         assert f"Macro precision of {side} is undefined, {why}" in shown
-        assert f"Macro precision is undefined for {side}, {why}" in page
+        assert f"Macro precision is undefined for {side}.csv, {why}" in page

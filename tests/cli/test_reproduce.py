@@ -25,7 +25,7 @@ def test_a_part_of_the_grid_in_every_format(run):
         "Table IV: 100 hidden",
         "Not in the paper",
         "0.0555 ± 0.0097",
-        "impossible",
+        "Impossible",
         "Eq. 9",
     ):
         assert said in page
@@ -38,7 +38,7 @@ def test_the_page_in_a_browser_at_phone_width(run, open_page):
     page = open_page(Path("mlpaudit-report.html").read_text("utf-8"), width=390)
     assert page.inner_text("#verdict").replace("\n\n", " ") == verdict
     lines = page.get_by_role("region", name="Each data set").locator("tbody th")
-    assert lines.all_inner_texts() == ["Wine", "Iris"]
+    assert lines.all_inner_texts() == ["Iris", "Wine"]
     assert page.locator(".cells tbody th").first.inner_text().startswith("Accuracy")
     assert not layout_faults(page)
     assert page.locator(".cells").count() == 3

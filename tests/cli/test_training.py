@@ -62,7 +62,7 @@ def test_the_page_in_a_browser_at_phone_width(run, open_page):
     verdict = run(*TRAIN, "--json", "-").json["verdict"]
     page = open_page(Path("mlpaudit-report.html").read_text("utf-8"), width=390)
     assert page.inner_text("#verdict").replace("\n\n", " ") == verdict
-    assert page.locator(".learning polyline").count() == 2
+    assert page.locator("#learning ~ .plot polyline").count() == 2
     assert "<script>alert(1)</script>" in page.inner_text(".classes")
     assert not page.sideways
 
