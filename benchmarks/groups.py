@@ -38,12 +38,15 @@ class Model(NamedTuple):
     uneven: bool = False
     one_class_a_group: bool = False
 
+    def skills(self, groups: int, random: np.random.Generator) -> Array:
+        skills = random.normal(self.skill, self.spread, groups)
+        return skills * (random.random(groups) >= self.bad_groups)
+
     def sample(self, groups: int, random: np.random.Generator) -> tuple[Array, Array, Array]:
         """Each row's group, true class and score. Uneven sizes are geometric."""
         sizes = random.geometric(1 / MEAN_ROWS, groups) if self.uneven else [MEAN_ROWS] * groups
         group = np.repeat(np.arange(groups), sizes)
-        skill = random.normal(self.skill, self.spread, groups)
-        skill *= random.random(groups) >= self.bad_groups
+        skill = self.skills(groups, random)
         draws = (
             random.random(groups)[group] if self.one_class_a_group else random.random(len(group))
         )

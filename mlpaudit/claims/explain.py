@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from mlpaudit.claims.candidates import Candidate, Subject
-from mlpaudit.claims.figures import Figure, parse_figure
+from mlpaudit.claims.figures import Figure, parse_with_spread
 from mlpaudit.claims.gates import FLOAT_ERROR, describe_undefined, spoken_name
 from mlpaudit.documents import Record
 from mlpaudit.errors import InputError
@@ -47,6 +47,8 @@ class ClaimResult(Record, frozen=True, kw_only=True):
     """The named measure under the audit's own convention."""
     matches: tuple[ClaimMatch, ...]
     coincidence_likely: bool = False
+    spread_mismatch: bool = False
+    """The figure holds, but the ± after it does not."""
     summary: str
     """The verdict in a clause."""
     message: str
@@ -69,7 +71,9 @@ def parse_claim(text: str) -> Claim:
     if "=" in name.partition("[")[0]:
         raise InputError(f"{quoted(text)} holds several claims. Give each with its own --claim.")
     reference = resolve(name)
-    return Claim(reference, parse_figure(figure).for_measure(reference.measure.spec), name.strip())
+    return Claim(
+        reference, parse_with_spread(figure).for_measure(reference.measure.spec), name.strip()
+    )
 
 
 def judge(claim: Claim, subject: Subject) -> ClaimResult:

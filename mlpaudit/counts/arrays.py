@@ -107,6 +107,22 @@ def count_pairs(true: Coded, pred: Coded, weights: Array | None = None) -> tuple
     return row, keys - row * width, rows, totals
 
 
+def equal_rows(columns: Sequence[Array]) -> Array:
+    """A number from 0 for each row, in sorted order. Rows share one if equal in every column."""
+    kinds = np.zeros(len(columns[0]), np.intp)
+    for column in columns:
+        distinct, codes = np.unique(column, return_inverse=True)
+        found, kinds = np.unique(kinds * len(distinct) + codes, return_inverse=True)
+        if len(found) == len(kinds):
+            break
+    return kinds
+
+
+def rows_by_code(codes: Array) -> list[Array]:
+    """The indexes of the rows that hold 0, of those that hold 1, and so on."""
+    return np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1])
+
+
 def checked_weights(column: object, rows: int) -> Array:
     """One finite, non-negative weight a row."""
     try:

@@ -103,7 +103,10 @@ class Folds:
     """The rows of each split that the --fold columns name."""
 
     columns: tuple[str, ...]
+    values: tuple[Array, ...]
+    """For each column, a number from 0 for each split's value in it."""
     parts: tuple[Evidence, ...]
+    """Each has all the labels."""
     repeats: float
     """How many of the splits test a row, on average."""
 
@@ -130,6 +133,8 @@ class Overlap:
     column: str
     rows: int
     right: int
+    other_rows: int
+    others_right: int
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import Literal, Self
 
 import numpy as np
 
@@ -25,8 +25,9 @@ class Grouping:
     true: Array
     pred: Array
     rows: Array
-    guessed: bool = False
-    """The rows are known to recur in the folds of `column`, but no id says which are the same."""
+    origin: Literal["given", "ids", "guessed"] = "given"
+    """From --group, or from ids that recur under --fold. Where rows recur and no id says which are
+    the same, the groups are guessed, and `column` names the folds."""
     labels_by_block: ClassCounts | None = None
     """For multilabel rows, each label's counts in each of some `blocks`."""
 
@@ -43,6 +44,12 @@ class Grouping:
     def count(self) -> int:
         """How many groups have rows here."""
         return int(np.count_nonzero(self._is_present))
+
+    @cached_property
+    def typical_size(self) -> float:
+        """The rows in the group of a row that is picked at random."""
+        rows = self.totals()
+        return float((rows**2).sum() / rows.sum())
 
     @cached_property
     def dense(self) -> Array:

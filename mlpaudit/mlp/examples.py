@@ -8,12 +8,14 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from mlpaudit.counts.class_counts import Array
+from mlpaudit.counts.arrays import equal_rows
 from mlpaudit.counts.column_names import column_named
+from mlpaudit.counts.evidence import Dependence
 from mlpaudit.counts.labels import label_text, similar_labels, sort_labels
 from mlpaudit.documents import Source
 from mlpaudit.errors import InputError
 from mlpaudit.mlp.features import FEWEST_ROWS_TO_JUDGE, Feature, read_feature
+from mlpaudit.mlp.groups import GroupColumn, group_column, suspected_groups
 from mlpaudit.words import counted, joined, listed, quoted
 
 MOST_CLASSES_TRAINED = 1000
@@ -35,6 +37,9 @@ class Examples:
     """Each row's position in `classes`."""
     positions: NDArray[np.intp]
     """Each row's position in the table, which differs where rows were left out."""
+    groups: GroupColumn | None = None
+    dependence: Dependence | None = None
+    """Without `groups`, a column that looks like one."""
 
     @property
     def rows(self) -> int:
@@ -50,23 +55,13 @@ class Examples:
         return equal_rows([self.labels, *(feature.values for feature in self.features)])
 
 
-def equal_rows(columns: Sequence[Array]) -> NDArray[np.intp]:
-    """A number from 0 for each row. Rows share one if they are equal in every column."""
-    kinds = np.zeros(len(columns[0]), np.intp)
-    for column in columns:
-        distinct, codes = np.unique(column, return_inverse=True)
-        found, kinds = np.unique(kinds * len(distinct) + codes, return_inverse=True)
-        if len(found) == len(kinds):
-            break
-    return kinds
-
-
 def examples_from(
     columns: _Columns,
     source: Source,
     target: str,
     *,
     drop: Sequence[str] = (),
+    group: str | None = None,
     drop_unlabelled: bool = False,
     where: Callable[[int], str] | None = None,
 ) -> Examples:
@@ -76,6 +71,9 @@ def examples_from(
     target, *dropped = (names[column_named(name, names, source.name)] for name in (target, *drop))
     if target in dropped:
         raise InputError(f"{quoted(target)} is both --target and --drop. Remove it from --drop.")
+    group = None if group is None else names[column_named(group, names, source.name)]
+    if group == target:
+        raise InputError(f"{quoted(target)} is both --target and --group. Name another --group.")
     classes, labels = _labels(columns[target], target, source)
     kept = np.flatnonzero(labels >= 0)
     unlabelled = len(labels) - len(kept)
@@ -92,7 +90,7 @@ def examples_from(
             lambda row: name_row(int(kept[row])),
         )
         for name, cells in columns.items()
-        if name != target and name not in dropped
+        if name not in (target, group, *dropped)
     ]
     features, notes = _useful(read, dropped)
     if not features:
@@ -104,7 +102,7 @@ def examples_from(
         source,
         rows_read=len(labels),
         left_out=source.left_out | ({"missing target": unlabelled} if unlabelled else {}),
-        columns={"target": target},
+        columns={"target": target} | ({"group": group} if group else {}),
         notes=(
             *source.notes,
             *notes,
@@ -112,7 +110,14 @@ def examples_from(
             *_preparation_notes(features),
         ),
     )
-    examples = Examples(source, features, classes, labels[kept], kept)
+    groups, dependence = None, None
+    if group is None:
+        others = {name: cells for name, cells in columns.items() if name != target}
+        dependence = suspected_groups(others, kept, labels[kept])
+    else:
+        cells = [columns[group][row] for row in kept.tolist()]
+        groups = group_column(group, cells, lambda row: name_row(int(kept[row])))
+    examples = Examples(source, features, classes, labels[kept], kept, groups, dependence)
     _check_size(examples)
     return examples
 
@@ -188,7 +193,7 @@ def _preparation_notes(features: Sequence[Feature]) -> list[str]:
     if ids := [feature.name for feature in features if feature.is_named_as_id]:
         notes.append(
             f"Named like an id, but used, as its values repeat: {_named(ids)}. If it names who or "
-            "what a row is about, the test rows are not new cases. Leave it out with --drop."
+            "what a row is about, the test rows are not new cases. Give it as --group."
         )
     for notation in sorted({feature.notation for feature in features} - {""}):
         names = [feature.name for feature in features if feature.notation == notation]

@@ -149,7 +149,10 @@ class _Trainer:
     def train(self) -> Run:
         examples, settings = self.task.examples, self.task.settings
         random = np.random.default_rng(self.task.seed)
-        train, test = split_rows(examples.labels, settings.test_size, settings.split, random)
+        groups = examples.groups.codes if examples.groups else None
+        train, test = split_rows(
+            examples.labels, settings.test_size, settings.split, random, groups
+        )
         fitted_on = train if settings.scaling == "training-rows" else np.arange(examples.rows)
         rows = prepare(examples.features, fitted_on)
         weights = initial_weights(examples.width, settings.hidden, len(examples.classes), random)

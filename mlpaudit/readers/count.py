@@ -8,7 +8,7 @@ from typing import cast
 import numpy as np
 from msgspec import structs
 
-from mlpaudit.counts.arrays import Coded, count_pairs
+from mlpaudit.counts.arrays import Coded, count_pairs, rows_by_code
 from mlpaudit.counts.cells import MissingLabelError, kept_rows, resolve
 from mlpaudit.counts.class_counts import Array, Mask
 from mlpaudit.counts.confusion import Confusion
@@ -191,8 +191,7 @@ def _slices(counts: CountedRows) -> Iterator[Slice]:
                 f"the column {quoted(name)} has {len(values):,} different values, and the limit is "
                 f"{MOST_SLICES:,} slices. Put them in at most {MOST_SLICES:,} groups."
             )
-        by_code = np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1])
-        members = dict(zip(map(str, values), by_code, strict=True))
+        members = dict(zip(map(str, values), rows_by_code(codes), strict=True))
         for value in sort_labels(members):
             if (part := counts.with_groups(members[value])).tally.rows:
                 yield Slice(name, value, part)

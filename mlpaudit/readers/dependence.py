@@ -1,9 +1,10 @@
 """Notice, unasked, that rows are not independent: they recur in folds, or their errors cluster."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import numpy as np
 
+from mlpaudit.counts.arrays import equal_rows
 from mlpaudit.counts.class_counts import Array, Mask
 from mlpaudit.counts.evidence import Dependence
 from mlpaudit.readers.suspects import kind_of, names_a_split
@@ -19,7 +20,7 @@ LEAST_DESIGN_EFFECT = 1.25
 def dependence_of(suspects: Mapping[str, Array], true: Array, wrong: Mask) -> Dependence | None:
     """`suspects` has a number for each row's value in each column, or −1 where that is empty."""
     splits = tuple(name for name in suspects if names_a_split(name))
-    if splits and (name := recurring(suspects, combined([suspects[x] for x in splits]), true)):
+    if splits and (name := recurring(suspects, equal_rows([suspects[x] for x in splits]), true)):
         return Dependence(name, len(np.unique(suspects[name])), len(true), splits)
     return clustered(suspects, wrong, true)
 
@@ -44,16 +45,7 @@ def recurring(suspects: Mapping[str, Array], split: Array, true: Array) -> str |
     for name, values in suspects.items():
         if kind_of(name) in ("id", "group") and (values >= 0).all():
             ids = len(np.unique(values))
-            once_a_split = combined([values, split]).max() + 1 == len(values)
-            if ids < len(values) and once_a_split and combined([values, true]).max() + 1 == ids:
+            once_a_split = equal_rows([values, split]).max() + 1 == len(values)
+            if ids < len(values) and once_a_split and equal_rows([values, true]).max() + 1 == ids:
                 return name
     return None
-
-
-def combined(columns: Sequence[Array]) -> Array:
-    """A number from 0 for each distinct combination of values, in their sorted order."""
-    codes = np.zeros(len(columns[0]), np.intp)
-    for column in columns:
-        distinct, own = np.unique(column, return_inverse=True)
-        codes = np.unique(codes * len(distinct) + own, return_inverse=True)[1]
-    return codes

@@ -3,18 +3,19 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
 
 import numpy as np
 
-from mlpaudit.counts.arrays import Coded
+from mlpaudit.counts.arrays import Coded, equal_rows, rows_by_code
 from mlpaudit.counts.cells import NO_CLASS
 from mlpaudit.counts.class_counts import Array, ClassCounts, Mask
+from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.evidence import Dependence, Evidence, Folds, Overlap
 from mlpaudit.counts.groups import Grouping
 from mlpaudit.counts.labels import Labelling
 from mlpaudit.errors import InputError
-from mlpaudit.readers.dependence import combined, dependence_of, recurring
+from mlpaudit.readers.dependence import dependence_of, recurring
 from mlpaudit.readers.options import MOST_SLICES
 from mlpaudit.readers.rows import FOLD, GROUP, ID, PRED, SEEN, SUSPECT, TRUE, Rows, chained, recoded
 from mlpaudit.readers.suspects import FIRST_ROWS, kind_of
@@ -57,9 +58,14 @@ class CountedRows:
     def folds(self) -> Folds | None:
         if self._split is None:
             return None
-        order = self._counted[np.argsort(self._split, kind="stable")]
-        parts = map(self.of_some, np.split(order, np.cumsum(np.bincount(self._split))[:-1]))
-        return Folds(tuple(self._fold_columns), tuple(parts), self._repeats)
+        members = rows_by_code(self._split)
+        first = [rows[0] for rows in members]
+        return Folds(
+            tuple(self._fold_columns),
+            tuple(column.codes[first] for column in self._fold_columns.values()),
+            tuple(self._with_every_label(self.of_some(self._counted[rows])) for rows in members),
+            self._repeats,
+        )
 
     def notes(self) -> Iterator[str]:
         """What was concluded about rows that recur, where no --id said so."""
@@ -80,7 +86,9 @@ class CountedRows:
         for name, seen in self.rows.named(self.rows.numbers, SEEN).items():
             (true, pred), rows = self._classes, self.rows.counts[self.kept]
             seen = seen[self.kept]
-            yield Overlap(name, int(rows @ seen), int(rows @ (seen & (true == pred))))
+            yield Overlap(
+                name, *(int(rows @ y) for x in (seen, ~seen) for y in (x, x & (true == pred)))
+            )
 
     def dependence(self) -> Dependence | None:
         """Only for rows that are in order. Rows that --fold lets recur are looked at once."""
@@ -136,7 +144,7 @@ class CountedRows:
         """Each counted row's fold, numbered in the order of the columns' values."""
         if not self._fold_columns:
             return None
-        split = combined([column.codes for column in self._fold_columns.values()])
+        split = equal_rows([column.codes for column in self._fold_columns.values()])
         if not 2 <= (folds := split.max() + 1) <= MOST_SLICES:
             raise InputError(
                 f"there {'is' if folds == 1 else 'are'} {counted(folds, 'fold')} in "
@@ -177,23 +185,21 @@ class CountedRows:
         name = next(iter(self.rows.named(self.rows.text, GROUP)), None)
         if name is None and self._repeats == 1:
             return None
-        true, pred = self._classes
+        (true, pred), rows = self._classes, self.rows.counts[self.kept]
         if name is not None:
-            group = self._filled(GROUP, name).codes
-        elif self._ids is not None:
-            name, group = self._ids
-        else:
-            scores = [] if (p := self.whole.probabilities) is None else [p.forecasts[0]]
-            group = most_alike([true, pred, *scores], self._repeats)
-            return Grouping(
-                joined(list(self._fold_columns)),
-                group,
-                true,
-                pred,
-                np.ones_like(group),
-                guessed=True,
-            )
-        return Grouping(name, group, true, pred, self.rows.counts[self.kept])
+            return Grouping(name, self._filled(GROUP, name).codes, true, pred, rows)
+        if self._ids is not None:
+            return Grouping(*self._ids, true, pred, rows, "ids")
+        scores = [] if (p := self.whole.probabilities) is None else [p.forecasts[0]]
+        group = most_alike([true, pred, *scores], self._repeats)
+        return Grouping(joined(list(self._fold_columns)), group, true, pred, rows, "guessed")
+
+    def _with_every_label(self, part: Evidence) -> Evidence:
+        if part.confusion is None:
+            return reduce(Evidence.with_label, self.whole.labels, part)
+        none = part.confusion.true[:0]
+        no_rows = Confusion(self.whole.labels, none, none, part.confusion.amounts[:0], 0)
+        return part if part.labels == no_rows.labels else Evidence(part.confusion + no_rows)
 
     def _filled(self, prefix: str, name: str) -> Coded:
         """A column's counted rows, with its values in order. An empty cell is refused."""

@@ -6,9 +6,7 @@ from functools import partial
 import numpy as np
 
 from mlpaudit.counts.class_counts import Array
-from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.evidence import Evidence
-from mlpaudit.counts.groups import Grouping
 from mlpaudit.counts.matrix_cells import MatrixCells
 from mlpaudit.counts.multilabel import LabelSets
 from mlpaudit.measures.evaluate import evaluate_on
@@ -50,27 +48,27 @@ def grouped_intervals(
                 and not follows_accuracy(measure, options.beta),
             )
         elif measure.reads == "cells" or measure.id == "subset_accuracy":
-            read = measure if measure.reads == "cells" else None
-            left_out = cells_left_out(read, jackknife.groups, evidence.tally, options)
+            spread = jackknife_spread(left_out_values(measure, jackknife, options))
             value = dirichlet.extremes(evaluate_on(measure, evidence, options), options)
-            share = jackknife.typical_size / evidence.tally.rows
-            found[measure.id] = _ends(measure, value, jackknife_spread(left_out), share, confidence)
+            share = jackknife.groups.typical_size / evidence.tally.rows
+            found[measure.id] = _ends(measure, value, spread, share, confidence)
     return {
         name: hull(ends, of_rows[name]) for name, ends in found.items() if not np.isnan(ends).any()
     }
 
 
-def cells_left_out(
-    measure: Measure | None, groups: Grouping, tally: Confusion | LabelSets, options: Options
-) -> Array:
-    """A measure of the matrix's cells with each block left out. None is the share that is right."""
-    classes = len(tally.labels)
+def left_out_values(measure: Measure, jackknife: GroupJackknife, options: Options) -> Array:
+    """A measure that needs no scores, with each block left out along the first axis."""
+    groups, observed, tally = jackknife.groups, jackknife.observed, jackknife.tally
+    if measure.reads == "counts":
+        return middle(dirichlet.values_of(measure, jackknife.left_out, observed, options))
+    classes = len(observed.tp)
     keys, cell = np.unique(groups.true * (classes + 1) + groups.pred + 1, return_inverse=True)
     block, blocks = groups.blocks(most_blocks(len(keys)))
     table = np.bincount(block * len(keys) + cell, groups.rows, blocks * len(keys))
     rest = table.reshape(blocks, -1).sum(axis=0) - table.reshape(blocks, -1)
     true, pred = keys // (classes + 1), keys % (classes + 1) - 1
-    if measure is None or isinstance(tally, LabelSets):
+    if isinstance(tally, LabelSets):
         return np.asarray(rest @ (true == pred) / rest.sum(axis=1))
     return middle(cell_extremes(measure, MatrixCells.over(tally, true, pred, rest), options))
 
@@ -88,7 +86,7 @@ def _of_scores(
     left_out = replicates.left_out(measures, evidence, options)
     # One group's share of a class's rows, and of all the rows.
     of_class = jackknife.typical_support / np.maximum(jackknife.observed.support, 1)
-    of_all = jackknife.typical_size / evidence.tally.rows
+    of_all = jackknife.groups.typical_size / evidence.tally.rows
     for measure, value, values in zip(
         measures, score_values(measures, evidence, options), left_out, strict=True
     ):

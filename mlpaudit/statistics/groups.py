@@ -97,8 +97,22 @@ def effective_rows(groups: Grouping) -> float:
     rows, right = groups.totals(), groups.totals(groups.true == groups.pred)
     share, variance = right.sum() / rows.sum(), float(ratio_spread(right, rows).variance)
     if share in (0, 1) or groups.count == 1:
-        return float(rows.sum() ** 2 / (rows**2).sum())
+        return float(rows.sum() / groups.typical_size)
     return float(min(share * (1 - share) / max(variance, 1e-100), rows.sum()))
+
+
+def design_effect(groups: Grouping | None, values: Array, kinds: Array) -> float:
+    """How many times the groups raise the variance of each kind's sum of one value a row.
+
+    With too few groups to tell, a group's rows are taken to be wholly alike.
+    """
+    if groups is None:
+        return 1.0
+    if why_untestable(groups):
+        return groups.typical_size
+    residuals = values - (np.bincount(kinds, values) / np.maximum(np.bincount(kinds), 1))[kinds]
+    _, cell = np.unique(kinds * groups.count + groups.dense, return_inverse=True)
+    return max(float((np.bincount(cell, residuals) ** 2).sum() / ((residuals**2).sum() or 1)), 1.0)
 
 
 def grouped_ends(
@@ -143,17 +157,14 @@ class GroupJackknife:
     def __init__(self, evidence: Evidence) -> None:
         assert evidence.groups is not None
         self.groups, self.observed = evidence.groups, evidence.tally.class_counts()
-        classes = len(evidence.labels)
-        by_block = self.groups.class_counts(classes, most_blocks(classes))
+        self.tally, classes = evidence.tally, len(evidence.labels)
+        self.by_block = by_block = self.groups.class_counts(classes, most_blocks(classes))
         self.left_out = _moved(
             self.observed, -by_block.tp, -by_block.fp, -by_block.fn, -by_block.tn
         )
         """The counts without each block, of shape (blocks, classes)."""
-        rows = self.groups.totals()
-        self.typical_size = float((rows**2).sum() / rows.sum())
-        """The rows in the group of a row picked at random."""
         self.typical_support = self._typical_support(evidence)
-        """The same for each class, counting only its own rows."""
+        """The groups' `typical_size` for each class, counting only its own rows."""
 
     def interval(
         self,
@@ -171,7 +182,7 @@ class GroupJackknife:
         value = statistic(self.observed)
         each_class = np.ndim(value[0]) > 0
         # Where each group holds one class, a bad group of every class is several groups.
-        crowding = min(self.typical_size / self.typical_support.sum(), 1)
+        crowding = min(self.groups.typical_size / self.typical_support.sum(), 1)
         share = 1 if each_class else np.sqrt(crowding) if classes_alike else crowding
         moves = middle(statistic(self._with_a_group(self.typical_support * share))) - middle(value)
         shifts = np.maximum(-moves, 0).max(axis=0), np.maximum(moves, 0).max(axis=0)
@@ -189,7 +200,7 @@ class GroupJackknife:
         groups, classes = self.groups, len(evidence.labels)
         support = self.observed.support
         if evidence.confusion is None:
-            return np.minimum(support, self.typical_size)
+            return np.minimum(support, groups.typical_size)
         keys, cell = np.unique(groups.dense * classes + groups.true, return_inverse=True)
         squares = np.bincount(keys % classes, np.bincount(cell, groups.rows) ** 2, classes)
         return np.asarray(squares / np.maximum(support, 1))

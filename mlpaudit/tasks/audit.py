@@ -28,7 +28,7 @@ _OPTIONS_OF_SOURCE = {
     "files": _ROWS,
     "matrix": _ON_ANY_TABLE | {"rows_are", "labels", "ignore", "ignore_case", "save_counts"},
     "dataset": _TRAINING | {"drop"},
-    "train": _TRAINING | _ON_ANY_TABLE | {"target", "drop", "missing"},
+    "train": _TRAINING | _ON_ANY_TABLE | {"target", "drop", "group", "missing"},
 }
 """An option that is in none of these sets applies to every source."""
 

@@ -24,6 +24,7 @@ class _Job(msgspec.Struct, frozen=True, kw_only=True):
     train: str = ""
     target: str | None = None
     drop: tuple[str, ...] = ()
+    group: str | None = None
     missing: Missing | None = None
     encoding: str | None = None
     sheet: str | None = None
@@ -66,6 +67,7 @@ def _examples(job: _Job) -> Examples:
         table.source,
         job.target,
         drop=job.drop,
+        group=job.group,
         drop_unlabelled=job.missing == "drop",
         where=table.place,
     )

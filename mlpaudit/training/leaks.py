@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from mlpaudit.counts.arrays import equal_rows
 from mlpaudit.counts.class_counts import Array
 from mlpaudit.findings.finding import Finding
-from mlpaudit.mlp.examples import Examples, equal_rows
+from mlpaudit.mlp.examples import Examples
 from mlpaudit.words import counted, listed, percent, quoted
 
 LEAK_ACCURACY = 0.97

@@ -9,27 +9,32 @@ from mlpaudit.mlp.examples import Examples
 from mlpaudit.mlp.runs import Run
 
 ROWS_RECUR = (
-    "The saved runs share rows, so `audit` and `compare` would give that file intervals and "
-    "p-values that are too sure. For those, save a single run with --runs 1."
+    "The saved runs share rows. Give `audit` and `compare` that file with --fold run --id row, or "
+    "their intervals and p-values will be too sure."
 )
 
 _FORMULA = re.compile(r"'*(?![+-]?[0-9]*\.?[0-9]+$)[=+@-](?!$)")
 
 
 def predictions_csv(examples: Examples, runs: Sequence[Run]) -> str:
-    """A line for each test row of each run. `row` counts the table's data rows from 1."""
+    """A line for each test row of each run. `row` counts the table's data rows from 1.
+
+    With --group, `group` numbers the groups from 1.
+    """
     labels = [_as_text(label) for label in examples.classes]
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(["run", "row", "true", "pred", *(f"score_{label}" for label in labels)])
+    grouped = ["group"] if examples.groups else []
+    writer.writerow(["run", "row", *grouped, "true", "pred", *(f"score_{x}" for x in labels)])
     for number, run in enumerate(runs, 1):
         rows = examples.positions[run.test_rows] + 1
         true = examples.labels[run.test_rows]
-        for row, actual, predicted, outputs in zip(
-            rows, true, run.predicted, run.outputs, strict=True
+        groups = [examples.groups.codes[run.test_rows] + 1] if examples.groups else []
+        for *row, actual, predicted, outputs in zip(
+            rows, *groups, true, run.predicted, run.outputs, strict=True
         ):
             digits = (f"{output:.9g}" for output in outputs.tolist())  # all that a float32 holds
-            writer.writerow([number, row, labels[actual], labels[predicted], *digits])
+            writer.writerow([number, *row, labels[actual], labels[predicted], *digits])
     return text.getvalue()
 
 
