@@ -4,6 +4,7 @@ import tomllib
 from pathlib import Path
 
 project = tomllib.loads(Path("pyproject.toml").read_text("utf-8"))["project"]
-for requirement in project["dependencies"] + project["optional-dependencies"]["solver"]:
+extras = project["optional-dependencies"]
+for requirement in project["dependencies"] + extras["solver"] + extras["pdf"]:
     name, floor = requirement.split(">=")
     print(f"{name}=={floor}")

@@ -25,8 +25,8 @@ SIGNATURES = {
     "multilabel logits threshold labels names positive ignore ignore_case missing encoding sheet "
     "undefined classes beta top_k bins confidence seed matrix rows_are dataset train target drop "
     "hidden epochs runs learning_rate momentum steepness test_size split jobs",
-    "check": "file * claims support classes rows test_set runs folds folding repeats fold_support "
-    "labels positive tolerance time_limit encoding",
+    "check": "file * claims table support classes rows test_set runs folds folding repeats "
+    "fold_support labels positive tolerance time_limit encoding",
     "compare": "models * y_true require true pred truth_file id scores weights "
     "group fold trained_on logits threshold "
     "labels names positive ignore ignore_case missing encoding sheet undefined classes beta "
@@ -59,7 +59,7 @@ FLAGS = {
     "runs learning-rate momentum steepness test-size split jobs save-predictions",
     "compare": f"{OUTPUTS} {READING} {MEASURING} no-html no-config confidence seed require",
     "check": f"{OUTPUTS} claim support classes rows runs labels positive time-limit encoding "
-    "test-set folds folding repeats fold-support tolerance",
+    "test-set folds folding repeats fold-support tolerance table save-claims",
     "verify": f"{OUTPUTS} {MEASURING} measure command takes accepts labels multilabel kwargs "
     "positive thorough seed timeout export",
     "reproduce": f"{OUTPUTS} no-html dataset hidden runs epochs jobs cache",

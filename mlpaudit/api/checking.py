@@ -5,13 +5,13 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from mlpaudit.api.arguments import as_options, caller_of
+from mlpaudit.api.arguments import as_options, caller_of, expanded
 from mlpaudit.api.result import Result
 from mlpaudit.claims.reported import Folding
 from mlpaudit.counts.labels import label_text, several
 from mlpaudit.errors import InputError
 from mlpaudit.feasibility.check import DEFAULT_TIME_LIMIT
-from mlpaudit.feasibility.document import OUTCOMES, Check, ClaimVerdict
+from mlpaudit.feasibility.document import OUTCOMES, ClaimVerdict
 from mlpaudit.keywords import with_keywords
 from mlpaudit.render.check import VIEW
 from mlpaudit.render.views import View
@@ -21,11 +21,16 @@ from mlpaudit.tasks import check as task
 class CheckResult(Result):
     """A check. `verdict` is the worst of its claims': impossible, undecided or possible."""
 
-    def __init__(self, document: Check, inputs: Sequence[Path] = ()) -> None:
+    def __init__(self, run: task.CheckRun, inputs: Sequence[Path] = ()) -> None:
+        document, self._claims_file = run
         super().__init__(document, inputs)
         self.verdict = next(word for word in OUTCOMES if OUTCOMES[word] == document.outcome)
         self.outcome = document.outcome
         self.claims: Sequence[ClaimVerdict] = document.claims
+
+    def save_claims(self, path: str | PathLike[str]) -> None:
+        """Write what was read as a claims file, which can be corrected and checked again."""
+        self._save(Path(path), self._claims_file)
 
     def _view(self) -> View[Any]:
         return VIEW
@@ -33,9 +38,10 @@ class CheckResult(Result):
 
 @with_keywords
 def check(
-    file: str | PathLike[str] | None = None,
+    file: str | PathLike[str] | Sequence[str | PathLike[str]] | None = None,
     *,
     claims: Mapping[str, str] | None = None,
+    table: int | None = None,
     support: Iterable[int] | Mapping[Any, int] | None = None,
     classes: int | None = None,
     rows: int | None = None,
@@ -54,7 +60,7 @@ def check(
     """Can these printed scores be true? The keywords are the options of `mlpaudit check`.
 
         check(claims={"accuracy": "0.87"}, support=[50, 30, 20])
-        check("claims.toml")
+        check("paper.tex", support=[320, 180], table=2)
 
     Figures are text, so that their printed digits count. `support` may map labels to class sizes.
     """
@@ -66,9 +72,12 @@ def check(
         labels, sizes = [label for label, _ in sizes.items()], [size for _, size in sizes.items()]
     keywords |= {"support": None if sizes is None else several(sizes), "labels": None}
     keywords["fold_support"] = None if fold_support is None else several(fold_support)
+    keywords["file"] = None
     given = {name: _plain(value) for name, value in as_options(keywords).items()}
     if labels is not None:  # an empty label is kept, to be refused: the order matters here
         given["labels"] = [label_text(label) or "" for label in several(labels)]
+    paths = file if isinstance(file, list | tuple) else [] if file is None else [file]
+    given["file"] = expanded([as_options({"file": path})["file"] for path in paths])
     caller = caller_of(given)
     return CheckResult(task.check(given, caller), caller.inputs)
 

@@ -1,5 +1,6 @@
 """`mlpaudit check`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -15,16 +16,18 @@ from mlpaudit.tasks.check import check
 def command(
     context: typer.Context,
     file: Annotated[
-        str | None,
+        list[str] | None,
         typer.Argument(
-            metavar="[FILE]",
-            help="A claims file, or a scikit-learn, caret or Weka report; - is standard input.",
+            metavar="[FILE]...",
+            help="A paper, README, model card, notebook, table, log or claims file; - is "
+            "standard input.",
         ),
     ] = None,
     claim: Annotated[
         list[str] | None,
         option("MEASURE=FIGURE", "A printed score, in place of FILE. Repeatable."),
     ] = None,
+    table: Annotated[int | None, option("N", "Only this table of a document.")] = None,
     support: Annotated[str | None, option("N,N,…", "The true rows of each class.")] = None,
     classes: Annotated[int | None, option("N", "Without --support: at most N classes.")] = None,
     rows: Annotated[int | None, option("N", "Without --support: the test rows.")] = None,
@@ -51,6 +54,9 @@ def command(
         float, typer.Option(metavar="SECONDS", help="For each claim.")
     ] = DEFAULT_TIME_LIMIT,
     encoding: Encoding = None,
+    save_claims: Annotated[
+        Path | None, option("PATH", "Write what was read as a claims file, to correct it.")
+    ] = None,
     html: Html = None,
     json: Json = None,
     markdown: Markdown = None,
@@ -59,4 +65,6 @@ def command(
     """Can these printed scores be true? Searches for a confusion matrix that gives them."""
     outputs = Outputs(html, json, markdown, junit)
     options = given(context) | {"fold_support": list(map(comma_list, fold_support or ())) or None}
-    outputs.deliver(check(options, CommandCaller(context, outputs)), VIEW)
+    saved = [save_claims] if save_claims else []
+    run = check(options, CommandCaller(context, outputs, saved))
+    outputs.deliver(run.document, VIEW, dict.fromkeys(saved, run.claims_file))

@@ -1,40 +1,60 @@
-"""The task `check`: read the claims from a file or from options, and decide each."""
+"""The task `check`: read the claims from files or from options, and decide each."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec import structs
 
 from mlpaudit.errors import InputError
-from mlpaudit.feasibility.check import check as check_claims
 from mlpaudit.feasibility.document import Check, CheckSettings
+from mlpaudit.feasibility.in_documents import check_read
 from mlpaudit.measures.options import validated
-from mlpaudit.readers.claims.claims_file import Entry, read_claims, typed_claim
+from mlpaudit.readers.claims.claims_file import Entry, entry_of, typed_claim
+from mlpaudit.readers.claims.drafts import ClaimsRead, Draft, Excerpt
+from mlpaudit.readers.claims.saving import claims_file_text
 from mlpaudit.tasks.task import Caller, Given, fields_of
 
 
-def check(given: Given, caller: Caller) -> Check:
+class CheckRun(NamedTuple):
+    document: Check
+    claims_file: str
+    """The text that `save_claims` writes."""
+
+
+def check(given: Given, caller: Caller) -> CheckRun:
     """An option that is a field of `Entry` describes the test set, as in a claims file."""
-    file, figures, test_set = given.get("file"), given.get("claim"), fields_of(Entry, given)
     settings = validated(CheckSettings, fields_of(CheckSettings, given))
-    caller.will_read([Path(file)] if file else [])
-    if file and (figures or test_set):
-        raise InputError(
-            "a file describes its own claims. Give either the file, or --claim and the options "
-            "that describe the test set."
+    if given.get("file") and given.get("claim"):
+        raise InputError("a file has its own figures. Give either the file, or --claim.")
+    read = _from_files(given, caller) if given.get("file") else _from_options(given, caller)
+    with caller.progress("Checking") as advance:
+        document = check_read(
+            read, time_limit=settings.time_limit, command=caller.command, progress=advance
         )
-    if file:
-        claims, source = read_claims(file, given.get("encoding"))
-    elif figures:
-        claims, source = typed_claim(figures, **test_set)
-        name = caller.example(command=source.name, python="the arguments")
-        source = structs.replace(source, name=name)
-    else:
+    return CheckRun(document, claims_file_text(read.excerpts))
+
+
+def _from_files(given: Given, caller: Caller) -> ClaimsRead:
+    from mlpaudit.readers.claims.read import read_claims
+    from mlpaudit.readers.claims.sizes import described_by
+    from mlpaudit.readers.files.inputs import expand
+
+    names, test_set = expand(given["file"]), fields_of(Entry, given)
+    caller.will_read(list(map(Path, names)))
+    options = described_by(entry_of(**test_set)) if test_set else None
+    return read_claims(names, options, table=given.get("table"), encoding=given.get("encoding"))
+
+
+def _from_options(given: Given, caller: Caller) -> ClaimsRead:
+    caller.will_read([])
+    if not given.get("claim"):
         example = caller.example(
             command="--support 50,30,20 --claim accuracy=0.87",
             python="support=[50, 30, 20], claims={'accuracy': '0.87'}",
         )
-        raise InputError(f"give a claims file, or figures: {example}")
-    with caller.progress("Checking") as advance:
-        return check_claims(
-            claims, source, time_limit=settings.time_limit, command=caller.command, progress=advance
-        )
+        raise InputError(f"give a claims file, a document, or figures: {example}")
+    if given.get("table") is not None:
+        raise InputError("--table chooses a table of a document. Give one, or leave it out.")
+    (claim,), source = typed_claim(given["claim"], **fields_of(Entry, given))
+    name = caller.example(command=source.name, python="the arguments")
+    return ClaimsRead([Excerpt(drafts=[Draft(claim, "")])], structs.replace(source, name=name))

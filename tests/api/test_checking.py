@@ -38,7 +38,7 @@ def test_each_class_keeps_its_size(sizes):
     [
         ({"claims": {"accuracy": 0.9}, "rows": 10}, "lost its printed digits"),
         ({"file": {"accuracy": "0.9"}}, "Give figures as claims="),
-        ({"file": "claims.toml", "rows": 10}, "either the file, or claims="),
+        ({"file": "claims.toml", "claims": {"acc": "0.9"}}, "either the file, or claims="),
         ({"claims": {"acc": "0.9"}, "support": [5, 5], "labels": ["a", None]}, "label is empty"),
         ({"claims": {"acc": "0.9"}, "support": {"a": 5}, "labels": ["a"]}, "already names"),
         ({"claims": {"acc": "0.9"}, "support": [0.5, 0.5]}, "whole numbers"),

@@ -13,7 +13,7 @@ import atheris
 with atheris.instrument_imports(include=["mlpaudit.readers.claims.printed", "mlpaudit.claims"]):
     from mlpaudit.errors import InputError
     from mlpaudit.feasibility.check import decide
-    from mlpaudit.readers.claims.printed import printed_claims
+    from mlpaudit.readers.claims.read import read_document
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 REPORTS = [
@@ -52,8 +52,9 @@ def edited(data):
 def check(data):
     """Any text is given verdicts, or refused with an InputError."""
     with contextlib.suppress(InputError):
-        for claim in printed_claims(edited(data[:25] or b"0"), "report"):
-            decide(claim, time_limit=0)
+        for excerpt in read_document(edited(data[:25] or b"0")):
+            for draft in excerpt.drafts:
+                decide(draft.claim, time_limit=0)
 
 
 if __name__ == "__main__":

@@ -1,1 +1,1 @@
-"""Reported figures for `check`: claims files, and reports as tools print them."""
+"""Reported figures for `check`: claims files, and results as they were published."""

@@ -1,11 +1,10 @@
-"""Claims from a TOML file, from pasted reports, or from the command line."""
+"""Claims from a TOML file, or from the command line."""
 
 import re
 import tomllib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
-from pathlib import Path
 from typing import Annotated
 
 import msgspec
@@ -15,14 +14,10 @@ from mlpaudit.claims.reported import Folding, Matrix, Reported, Stated, stated
 from mlpaudit.counts.labels import label_text
 from mlpaudit.documents import Source, sha256_hex
 from mlpaudit.errors import InputError
-from mlpaudit.readers.claims.printed import printed_claims
-from mlpaudit.readers.files.context import read_context
 from mlpaudit.words import quoted
 
 FORMAT_VERSION = 1
-MOST_CHARACTERS = 5_000_000
 
-_CLAIM_HEADER = re.compile(r"^[ \t]*\[+[ \t]*claim", re.MULTILINE | re.IGNORECASE)
 _ADVICE = {
     "folding": "It is stratified or any.",
     "fold_support": "List each fold's class sizes, as in [[26, 22], [25, 22]].",
@@ -67,21 +62,6 @@ class Entry(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
         values = msgspec.structs.asdict(self).items()
         parts = [f"{key}={x!a}" for key, x in values if key in _FIRST_KEYS or x is not None]
         return sha256_hex(f"Entry({', '.join(parts)})".encode())
-
-
-def read_claims(name: str, encoding: str | None = None) -> tuple[list[Reported], Source]:
-    """The claims in a TOML file or in pasted reports. The name `-` reads standard input."""
-    with read_context(encoding) as context:
-        file = context.open(name)
-        with file.text() as stream:
-            text = stream.read(MOST_CHARACTERS + 1)
-        source = Source(name=file.name, sha256=context.sha256([name]))
-    if "\0" in text:
-        raise file.wrong_encoding()
-    if len(text) > MOST_CHARACTERS:
-        raise InputError(f"{file.name} has over {MOST_CHARACTERS:,} characters. Split it up.")
-    is_toml = file.suffix == ".toml" or _CLAIM_HEADER.search(text)
-    return (toml_claims if is_toml else printed_claims)(text, Path(file.name).name), source
 
 
 def toml_claims(text: str, name: str) -> list[Reported]:

@@ -1,7 +1,7 @@
 import pytest
 
 from mlpaudit.errors import InputError
-from mlpaudit.readers.claims.claims_file import read_claims, toml_claims, typed_claim
+from mlpaudit.readers.claims.claims_file import toml_claims, typed_claim
 
 HEAD = "[[claim]]\nsupport = [5, 3]\n"
 SCORES = '[claim.scores]\naccuracy = "0.875"\n'
@@ -50,22 +50,6 @@ def test_an_unquoted_figure_keeps_its_digits():
 def test_a_malformed_file_names_its_line_or_key(text, message):
     with pytest.raises(InputError, match=message):
         toml_claims(text, "f")
-
-
-def test_files_as_windows_saves_them(tmp_path):
-    path = tmp_path / "claims.txt"
-    path.write_bytes((HEAD + SCORES).replace("\n", "\r\n").encode("utf-8-sig"))
-    assert read_claims(str(path))[0][0].support == (5, 3)
-    path.write_bytes((HEAD + SCORES).encode("utf-16"))
-    with pytest.raises(InputError, match="--encoding"):
-        read_claims(str(path))
-    assert read_claims(str(path), "utf-16")[0][0].support == (5, 3)
-
-
-def test_an_oversized_file_is_refused(tmp_path):
-    (path := tmp_path / "big.toml").write_text("#" * 5_000_001)
-    with pytest.raises(InputError, match="over 5,000,000 characters"):
-        read_claims(str(path))
 
 
 def test_a_typed_claim():

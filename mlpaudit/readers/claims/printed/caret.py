@@ -38,7 +38,9 @@ def starts_report(line: TextLine) -> bool:
     return line.text == "confusion matrix and statistics"
 
 
-def parse_report(lines: Sequence[TextLine], _before: Sequence[TextLine]) -> Reported:
+def parse_report(
+    lines: Sequence[TextLine], _before: Sequence[TextLine]
+) -> tuple[Reported, TextLine]:
     labels, matrix = _matrix(lines)
     support: tuple[int, ...] = tuple(map(sum, matrix))
     statistics = list(_statistics(lines))
@@ -58,14 +60,15 @@ def parse_report(lines: Sequence[TextLine], _before: Sequence[TextLine]) -> Repo
             figures += line.figure("recall_macro", word, places)
         else:
             unread.append(title)
-    return Reported(
-        name=f"caret report at line {lines[0].number}",
+    claim = Reported(
+        name=f"caret report at {lines[0].place}",
         figures=tuple(figures),
         support=support,
         labels=labels,
         matrix=matrix,
         unread=tuple(dict.fromkeys(unread)),
     )
+    return claim, statistics[-1].line
 
 
 def _is_custom_prevalence(statistic: _Statistic, sizes: dict[str, int]) -> bool:
@@ -85,30 +88,39 @@ def _matrix(lines: Sequence[TextLine]) -> tuple[tuple[str, ...], Matrix]:
     """Labels, and the matrix with the truth in rows. R prints a wide table in several blocks."""
     end = next((i for i, line in enumerate(lines) if line.text.startswith("accuracy :")), 0)
     table = [line for line in lines[1:end] if line.text != "overall statistics"]
-    if table and table[-1].words[-len(table) : 1 - len(table)] == table[0].words[-1:]:
-        table.insert(0, lines[0])  # table(a$x, b$y) has no title above its columns
+    for size in (size for size in range(len(table), 2, -1) if not len(table) % size):
+        for titles in (1, 0):  # table(a$x, b$y) has no title above its columns
+            blocks = [table[start + titles : start + size] for start in range(0, len(table), size)]
+            if found := _joined_blocks(blocks):
+                return found
     if len(table) < 4:
         raise LineError(lines[0], "no matrix and Accuracy line follow. Paste the report whole.")
-    heads = [place for place, line in enumerate(table) if line.text == table[0].text]
+    for row in table[2:]:
+        if len(row.words) <= len(table) - 2 and len(table[1].words) >= len(table) - 2:
+            raise LineError(
+                row, f"expected a class and {len(table) - 2} counts. Paste the matrix whole."
+            )
+    raise LineError(table[1], "the matrix's rows and columns differ. Paste the matrix whole.")
+
+
+def _joined_blocks(blocks: Sequence[Sequence[TextLine]]) -> tuple[tuple[str, ...], Matrix] | None:
+    """The matrix, if each block is a header of the next few classes, and a row for every class.
+
+    Labels may have spaces and numbers in them, so a block's width is the one at which they match.
+    """
     labels: tuple[str, ...] = ()
     columns: list[tuple[int, ...]] = []
-    for start, stop in zip(heads, [*heads[1:], len(table)], strict=True):
-        rows = table[start + 2 : stop]
-        width = len(rows) if len(heads) == 1 or not rows else len(table[start + 1].words) - 1
-        for row in rows:
-            if not 0 < width < len(row.words):
-                raise LineError(
-                    row, f"expected a class and {width} counts. Paste the matrix whole."
-                )
-        names = tuple(row.label(row.words[:-width]) for row in rows)
-        if names != (labels := labels or names):
-            raise LineError(table[start], "this block of the matrix has other rows than the first.")
-        columns += zip(
-            *([row.row_count(w) for w in row.words[-width:]] for row in rows), strict=True
-        )
-    if len(columns) != len(labels) or (len(heads) == 1 and not _header_matches(table[1], labels)):
-        raise LineError(table[1], "the matrix's rows and columns differ. Paste the matrix whole.")
-    return labels, tuple(columns)
+    for header, *rows in blocks:
+        for width in range(min(len(rows), *(len(row.words) - 1 for row in rows)), 0, -1):
+            names = tuple(row.label(row.words[:-width]) for row in rows)
+            own = names[len(columns) : len(columns) + width]
+            if names == (labels or names) and len(own) == width and _header_matches(header, own):
+                break
+        else:
+            return None
+        labels = names
+        columns += zip(*(map(row.row_count, row.words[-width:]) for row in rows), strict=True)
+    return (labels, tuple(columns)) if len(columns) == len(labels) > 1 else None
 
 
 def _header_matches(header: TextLine, labels: tuple[str, ...]) -> bool:

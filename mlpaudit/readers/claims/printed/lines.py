@@ -1,25 +1,25 @@
-"""Split pasted text into numbered lines of words, and parse a word as a figure, count or label."""
+"""Split a report's lines into words, and parse a word as a figure, count or label."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from mlpaudit.claims.reported import Stated, stated
 from mlpaudit.counts.labels import label_text
 from mlpaudit.errors import InputError
+from mlpaudit.readers.claims.layout import PlacedLine
 from mlpaudit.words import quoted
 
 UNDEFINED = {"?", "na", "nan"}
 
-_COMMENT = re.compile(r"\s*(?:#+>?|>)(?=\s|$)")
-"""The prefix that knitr (##), reprex (#>) or quoted mail (>) puts on each line."""
-_INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\u200b\ufeff]")
-"""Terminal colour codes and zero-width characters."""
 _COUNT = re.compile(r"([0-9]{1,12})(?:[.,]0+)?")
 _NUMBER = re.compile(r"[+-]?[0-9.,]*[0-9](?:e[+-]?[0-9]+)?%?", re.IGNORECASE)
 
 
 class TextLine(NamedTuple):
-    number: int
+    at: int
+    """Its index in the passage."""
+    place: str
     words: tuple[str, ...]
     text: str
     """The words in lower case, with one space between them."""
@@ -53,21 +53,20 @@ class TextLine(NamedTuple):
 
 
 class LineError(InputError):
-    """An error in one line of a report. `printed_claims` adds the file name and line number."""
+    """An error in one line of a report."""
 
     def __init__(self, line: TextLine, message: str) -> None:
         super().__init__(message)
         self.line = line
 
 
-def split_lines(text: str) -> list[TextLine]:
+def split_lines(lines: Sequence[PlacedLine]) -> list[TextLine]:
     """The lines that are not blank, split into words, because pasting often changes the spacing."""
-    lines = []
-    for number, line in enumerate(re.split(r"\r\n|\r|\n", _INVISIBLE.sub("", text)), start=1):
-        marker = _COMMENT.match(line)
-        if words := tuple(line[marker.end() if marker else 0 :].split()):
-            lines.append(TextLine(number, words, " ".join(words).lower()))
-    return lines
+    return [
+        TextLine(at, line.place, words, " ".join(words).lower())
+        for at, line in enumerate(lines)
+        if (words := tuple(line.text.split()))
+    ]
 
 
 def is_value(word: str) -> bool:

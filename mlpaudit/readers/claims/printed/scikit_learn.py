@@ -1,21 +1,17 @@
-"""scikit-learn's classification_report."""
+"""scikit-learn's classification_report, as a grid. Its rows are found by counting words."""
 
 from collections.abc import Sequence
 
-from mlpaudit.claims.reported import Reported, Stated
+from mlpaudit.readers.claims.layout import Grid, GridCell
 from mlpaudit.readers.claims.printed.lines import LineError, TextLine, is_value
 
-_FAMILIES = ("precision", "recall", "fscore")
-_AVERAGES = {
-    "micro avg": "micro",
-    "macro avg": "macro",
-    "weighted avg": "weighted",
-    "avg / total": "weighted",
-    "samples avg": None,
-}
+HEADER = "precision recall f1-score support"
+
+_AVERAGES = ("micro avg", "macro avg", "weighted avg", "avg / total", "samples avg")
 _PARTIAL = (
     "But the report has no accuracy row, which is how scikit-learn prints multilabel rows or "
-    "only some of the classes, and such figures need not come from one matrix."
+    "only some of the classes, and how seqeval prints its counts of spans. Such figures need not "
+    "come from one matrix."
 )
 _WEIGHTED = (
     "But the supports have decimals, which is how scikit-learn prints weighted rows, and those "
@@ -24,40 +20,34 @@ _WEIGHTED = (
 
 
 def starts_report(line: TextLine) -> bool:
-    return line.text.endswith("precision recall f1-score support")
+    return line.text.endswith(HEADER)
 
 
-def parse_report(lines: Sequence[TextLine], _before: Sequence[TextLine]) -> Reported:
-    labels, support, totals = [], [], []
-    figures: list[Stated] = []
-    doubt = None
-    for line in _table(lines[1:]):
-        *name, precision, recall, fscore, size = ("", *line.words)
-        title = " ".join(name[1:]).lower()
-        if _is_accuracy(line):
-            figures += line.figure("accuracy", fscore)
-            totals.append(line.row_count(size))
-            continue
-        if title in _AVERAGES:
-            suffix = _AVERAGES[title] and f"_{_AVERAGES[title]}"
-            totals.append(line.row_count(size))
-        else:
-            labels.append(line.label(tuple(name)))
-            support.append(line.row_count(size))
-            suffix = f"[{labels[-1]}]"
-            doubt = doubt if size.isdigit() else _WEIGHTED
-        for family, word in zip(_FAMILIES, (precision, recall, fscore), strict=True):
-            figures += line.figure(family + suffix, word) if suffix else []
-    if len(labels) < 2:
+def parse_report(lines: Sequence[TextLine], _before: Sequence[TextLine]) -> tuple[Grid, TextLine]:
+    table = _table(lines[1:])
+    rows = [[GridCell(name, lines[0].place) for name in ("", *HEADER.split())]]
+    for line in table:
+        words = (line.words[0], "", "", *line.words[1:]) if _is_accuracy(line) else line.words
+        rows.append([GridCell(text, line.place) for text in (" ".join(words[:-4]), *words[-4:])])
+        if not _is_framed_accuracy(line):
+            line.row_count(words[-1])
+    is_frame = any(map(_is_framed_accuracy, table))
+    classes = [
+        line
+        for line in table
+        if not (_is_accuracy(line) or _is_framed_accuracy(line) or line.text.startswith(_AVERAGES))
+    ]
+    if len(classes) < 2:
         raise LineError(lines[0], "the report has fewer than two classes. Paste all its rows.")
-    return Reported(
-        name=f"scikit-learn report at line {lines[0].number}",
-        figures=tuple(figures),
-        support=tuple(support),
-        labels=tuple(labels),
-        rows=next((total for total in totals if total != sum(support)), None),
-        doubt=doubt if any(figure.name == "accuracy" for figure in figures) else _PARTIAL,
-    )
+    doubt = None if is_frame or all(line.words[-1].isdigit() for line in classes) else _WEIGHTED
+    doubt = doubt if is_frame or any(map(_is_accuracy, table)) else _PARTIAL
+    place = lines[0].place
+    return Grid(rows, place, name=f"scikit-learn report at {place}", doubt=doubt), table[-1]
+
+
+def _is_framed_accuracy(line: TextLine) -> bool:
+    """A data frame of the report has the accuracy in every column, even under `support`."""
+    return line.words[0] == "accuracy" and line.words[-1].startswith(("0.", "1.0"))
 
 
 def _is_accuracy(line: TextLine) -> bool:
@@ -73,7 +63,7 @@ def _table(lines: Sequence[TextLine]) -> Sequence[TextLine]:
     closing = [i for i, line in enumerate(lines) if " ".join(line.text.split()[:-4]) in _AVERAGES]
     end = next((i for i, line in enumerate(lines) if not _is_row(line)), len(lines))
     if end < len(lines) and (
-        (closing and end < closing[-1]) or lines[end].text.startswith(tuple(_AVERAGES))
+        (closing and end < closing[-1]) or lines[end].text.startswith(_AVERAGES)
     ):
         raise LineError(
             lines[end], "expected a name, then precision, recall, F1 and support. Paste it again."

@@ -29,7 +29,9 @@ def starts_report(line: TextLine) -> bool:
     return line.text.startswith(_RIGHT)
 
 
-def parse_report(lines: Sequence[TextLine], before: Sequence[TextLine]) -> Reported:
+def parse_report(
+    lines: Sequence[TextLine], before: Sequence[TextLine]
+) -> tuple[Reported, TextLine]:
     end = next((i for i, line in enumerate(lines) if line.text.startswith(_TOTAL)), None)
     if end is None:
         raise LineError(lines[0], "no Total Number of Instances follows. Paste the summary whole.")
@@ -38,23 +40,23 @@ def parse_report(lines: Sequence[TextLine], before: Sequence[TextLine]) -> Repor
     figures, unread = _summary(lines[:end], rows)
     named, by_class, unread_columns = _by_class(lines[end:])
     labels, matrix = _matrix(lines[end:])
-    if not (labels or named):
-        raise LineError(lines[0], "the summary names no classes. Paste its confusion matrix too.")
     table = next((line for line in lines if "detailed accuracy by class" in line.text), None)
     if table and (not named or len(named) < len(labels)):
         raise LineError(table, "this table lacks its header or a class. Paste it whole.")
     headings = [" ".join(line.words).strip("= ") for line in before if line.text.startswith("===")]
     title = next((f": {h}" for h in reversed(headings) if h.lower() != "summary"), "")
-    return Reported(
-        name=f"Weka report at line {lines[0].number}{title}",
+    claim = Reported(
+        name=f"Weka report at {lines[0].place}{title}",
         figures=(*figures, *by_class),
         support=tuple(map(sum, matrix)) or None,
         rows=rows,
-        labels=labels or named,
+        labels=labels or named or None,
         matrix=matrix or None,
         unread=(*unread, *unread_columns),
         doubt=_UNCLASSIFIED if "unclassified instances" in unread else None,
     )
+    header = next((i for i, line in enumerate(lines) if line.text.startswith("tp rate")), None)
+    return claim, lines[end if header is None else min(header + len(named) + 1, len(lines) - 1)]
 
 
 def _summary(lines: Sequence[TextLine], rows: int) -> tuple[list[Stated], list[str]]:

@@ -4,7 +4,7 @@ import pytest
 
 from mlpaudit.errors import InputError
 from mlpaudit.feasibility.check import decide
-from mlpaudit.readers.claims.printed import printed_claims
+from tests.support.documents import claims_in
 
 BINARY = (Path(__file__).parents[4] / "examples/caret_report.txt").read_text()
 WRAPPED = """\
@@ -38,7 +38,7 @@ WRAPPED = """\
 
 
 def only(text):
-    (claim,) = printed_claims(text, "r.txt")
+    (claim,) = claims_in(text)
     return claim
 
 

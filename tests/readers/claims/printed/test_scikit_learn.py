@@ -4,7 +4,7 @@ from sklearn.metrics import classification_report
 
 from mlpaudit.errors import InputError
 from mlpaudit.feasibility.check import decide
-from mlpaudit.readers.claims.printed import printed_claims
+from tests.support.documents import claims_in
 
 TRUE = ["cat"] * 6 + ["sea lion"] * 3 + ["accuracy"] * 2
 PRED = ["cat"] * 5 + ["sea lion"] * 3 + ["cat", "cat", "7 up"]
@@ -15,7 +15,7 @@ def report(**options):
 
 
 def only(text):
-    (claim,) = printed_claims(text, "r.txt")
+    (claim,) = claims_in(text)
     return claim
 
 
@@ -45,16 +45,15 @@ def test_a_report_on_some_of_the_classes_is_not_accused():
 
 def test_several_reports_and_lost_spacing():
     squeezed = "\r\n".join("\u00a0".join(line.split()) for line in report().splitlines())
-    first, second = printed_claims(f"{report()}\nTest: {squeezed}", "r.txt")
+    first, second = claims_in(f"{report()}\nTest: {squeezed}")
     assert list(map(str, first.figures)) == list(map(str, second.figures))
 
 
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("0.83", "", "r.txt, line 5: expected a name"),
+        ("0.83", "", "line 5: expected a name"),
         ("  6\n", "  6.5\n", "line 5: '6.5' is not a count"),
-        ("f1-score", "", "holds no"),
     ],
 )
 def test_damage_names_its_line(old, new, message):

@@ -5,13 +5,13 @@ import pytest
 
 from mlpaudit.errors import InputError
 from mlpaudit.feasibility.check import decide
-from mlpaudit.readers.claims.printed import printed_claims
+from tests.support.documents import claims_in
 
 REPORT = (Path(__file__).parents[4] / "examples/weka_report.txt").read_text()
 
 
 def only(text):
-    (claim,) = printed_claims(text, "r.txt")
+    (claim,) = claims_in(text)
     return claim
 
 
@@ -64,7 +64,7 @@ def test_damage_names_its_line(old, new, message):
 
 def test_eight_real_blocks_and_every_edited_digit(shared):
     lines = (shared / "predictions/weka_output.txt").read_text().splitlines()
-    claims = printed_claims("\n".join(lines), "r.txt")
+    claims = claims_in("\n".join(lines))
     assert [decide(claim).verdict for claim in claims] == ["possible"] * 8
     starts = [i for i, line in enumerate(lines) if line.startswith("Correctly")]
     survivors = []

@@ -1,0 +1,127 @@
+"""Check the claims that were read from files, and put the verdicts back in their tables."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from msgspec.structs import replace as amended
+
+from mlpaudit.claims.reported import MOST_ROWS, Reported
+from mlpaudit.documents import overall
+from mlpaudit.feasibility.check import check, decide
+from mlpaudit.feasibility.deadline import Deadline
+from mlpaudit.feasibility.document import OUTCOMES, Check, ClaimVerdict, PrintedCell, PrintedTable
+from mlpaudit.feasibility.sizes import fitting_rows
+from mlpaudit.readers.claims.drafts import ClaimsRead, Draft
+from mlpaudit.readers.claims.layout import GridCell
+
+_SECONDS_FOR_SIZES = 3.0
+_WITHIN_A_CLASS = {"precision", "recall", "fscore"}
+
+
+def check_read(
+    read: ClaimsRead, *, time_limit: float, command: str | None, progress: Callable[[float], None]
+) -> Check:
+    claims = [draft.claim for draft in read.drafts]
+    document = check(claims, read.source, time_limit=time_limit, command=command, progress=progress)
+    located = [excerpt.located(d.place) for excerpt in read.excerpts for d in excerpt.drafts]
+    verdicts = [
+        amended(
+            _by_class(draft, verdict, time_limit), place=place or None, sizes_from=draft.sizes_from
+        )
+        for draft, verdict, place in zip(read.drafts, document.claims, located, strict=True)
+    ]
+    deadline = Deadline(min(time_limit, _SECONDS_FOR_SIZES))
+    tables = tuple(_tables(read, verdicts, deadline))
+    together = next((table.fits_rows for table in tables if table.fits_rows), ())
+    return amended(
+        document,
+        outcome=overall(OUTCOMES[verdict.verdict] for verdict in verdicts),
+        claims=tuple(verdicts),
+        tables=tables,
+        fits_rows=together if tables else _fitting_together(claims, verdicts, deadline),
+        unread=tuple(unread for excerpt in read.excerpts for unread in excerpt.unread),
+    )
+
+
+def _by_class(draft: Draft, verdict: ClaimVerdict, time_limit: float) -> ClaimVerdict:
+    """Where a table may lack classes, one class's precision, recall and F must still agree."""
+    if not draft.may_lack_classes or verdict.cause != "not-one-matrix":
+        return verdict
+    deadline, claim = Deadline(time_limit), draft.claim
+    for at, label in enumerate(claim.labels or ()):
+        own = [
+            stated
+            for stated in claim.figures
+            if stated.reference.label == label and stated.reference.measure.id in _WITHIN_A_CLASS
+        ]
+        if not own or not deadline.remaining():
+            continue
+        size = claim.support[at] if claim.support and not claim.method_unknown else None
+        alone = Reported(
+            name=claim.name,
+            figures=tuple(own),
+            labels=(label, f"not {label}"),
+            support=(size, min(1_000 * size, MOST_ROWS - size)) if size else None,
+            tolerance=claim.tolerance,
+            method_unknown=claim.method_unknown,
+        )
+        if (found := decide(alone, deadline.remaining())).verdict == "impossible":
+            wrong = {s for s, checked in zip(own, found.figures, strict=True) if checked.conflicts}
+            pairs = zip(claim.figures, verdict.figures, strict=True)
+            figures = tuple(amended(checked, conflicts=s in wrong) for s, checked in pairs)
+            rows = f"its {size:,} rows" if size else "any rows"
+            reason = f"No predictions for {label} and {rows} give {' and '.join(found.conflict)}."
+            return amended(
+                verdict,
+                verdict="impossible",
+                cause=None,
+                reason=reason,
+                figures=figures,
+                conflict=found.conflict,
+                conflict_is_smallest=found.conflict_is_smallest,
+            )
+    return verdict
+
+
+def _tables(
+    read: ClaimsRead, verdicts: Sequence[ClaimVerdict], deadline: Deadline
+) -> Iterator[PrintedTable]:
+    drafts = read.drafts
+    marks: dict[GridCell, PrintedCell] = {}
+    claims_in: dict[GridCell, int] = {}
+    for at, (draft, verdict) in enumerate(zip(drafts, verdicts, strict=True)):
+        for stated, checked in zip(draft.claim.figures, verdict.figures, strict=True):
+            if cell := draft.cells.get(stated):
+                conflicts = checked.conflicts or (cell in marks and marks[cell].conflicts)
+                marks[cell] = PrintedCell(
+                    text=cell.text, verdict=verdict.verdict, conflicts=conflicts
+                )
+                claims_in[cell] = at
+    for excerpt in read.excerpts:
+        rows = excerpt.grid.rows if excerpt.grid else ()
+        own = sorted({claims_in[cell] for row in rows for cell in row if cell in claims_in})
+        if excerpt.grid and own:
+            yield PrintedTable(
+                number=excerpt.number,
+                place=excerpt.located(excerpt.grid.place),
+                caption=excerpt.grid.caption,
+                rows=tuple(
+                    tuple(marks.get(cell) or PrintedCell(text=cell.text) for cell in row)
+                    for row in rows
+                    if any(cell.text for cell in row)
+                ),
+                claims=tuple(own),
+                fits_rows=_fitting_together(
+                    [drafts[at].claim for at in own], [verdicts[at] for at in own], deadline
+                ),
+            )
+
+
+def _fitting_together(
+    claims: Sequence[Reported], verdicts: Sequence[ClaimVerdict], deadline: Deadline
+) -> tuple[int, ...]:
+    """Other sizes that fit every claim, where they are all said to be of one and some are not."""
+    is_one_size = len({claim.total for claim in claims}) == 1 and all(c.is_single for c in claims)
+    failed = [verdict for verdict in verdicts if verdict.verdict != "possible"]
+    if not (is_one_size and failed and all(verdict.fits_rows for verdict in failed)):
+        return ()
+    return failed[0].fits_rows if len(claims) == 1 else fitting_rows(claims, deadline)

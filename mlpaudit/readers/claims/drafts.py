@@ -1,0 +1,71 @@
+"""What was read from one table or report, before the options fill in what it does not say."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from mlpaudit.claims.reported import Matrix, Reported, Stated
+from mlpaudit.claims.unread import Unread
+from mlpaudit.documents import Source
+from mlpaudit.readers.claims.layout import Grid, GridCell
+
+_SAME_WHEN_TRANSPOSED = {"accuracy", "error_rate", "mcc", "kappa", "fscore", "fscore_macro"}
+_MAY_BE_TRANSPOSED = "But that takes the matrix's rows as the truth, which it does not say."
+
+
+@dataclass
+class Draft:
+    claim: Reported
+    """With only the sizes that the document states."""
+    place: str
+    cells: dict[Stated, GridCell] = field(default_factory=dict)
+    split: str = ""
+    sizes_from: str | None = None
+    is_qualified: bool = False
+    """Its figures' names have other words in them, which may be a model's or a class's."""
+    may_be_means: bool = False
+    may_lack_classes: bool = False
+    """It is a table by class, and nothing shows that every class is listed."""
+
+    def add_matrix(self, matrix: Matrix) -> bool:
+        """Take a matrix that was printed beside the figures, unless their own sizes differ."""
+        claim, turned = self.claim, tuple(zip(*matrix, strict=True))
+        if claim.support:
+            fitting = [m for m in (matrix, turned) if tuple(map(sum, m)) == claim.support]
+            self.claim = replace(claim, matrix=fitting[0]) if fitting else claim
+            return bool(fitting)
+        support = tuple(map(sum, matrix))
+        if claim.labels or self.may_be_means or sum(support) not in (claim.rows or sum(support),):
+            return False
+        if not any(support) or any(stated.reference.label for stated in claim.figures):
+            return False
+        measures = {stated.reference.measure.id for stated in claim.figures if stated.counted}
+        doubt = claim.doubt or (None if measures <= _SAME_WHEN_TRANSPOSED else _MAY_BE_TRANSPOSED)
+        self.claim = replace(claim, matrix=matrix, support=support, doubt=doubt)
+        self.sizes_from = "the matrix beside the figures"
+        return True
+
+
+@dataclass
+class Excerpt:
+    """One table, report or run of lines, and what came of it."""
+
+    grid: Grid | None = None
+    drafts: list[Draft] = field(default_factory=list)
+    unread: list[Unread] = field(default_factory=list)
+    number: int | None = None
+    """What `--table` calls it."""
+    file: str = ""
+    """Set where several files are read."""
+
+    def located(self, place: str) -> str:
+        return ", ".join(filter(None, (self.file, place)))
+
+
+@dataclass(frozen=True)
+class ClaimsRead:
+    excerpts: Sequence[Excerpt]
+    source: Source
+
+    @property
+    def drafts(self) -> list[Draft]:
+        return [draft for excerpt in self.excerpts for draft in excerpt.drafts]

@@ -1,0 +1,90 @@
+"""Markdown: pipe tables, HTML tables, a model card's metadata, and the lines between them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+from mlpaudit.readers.claims.formats.html import PlaceOfLine, html_parts, plain_text
+from mlpaudit.readers.claims.formats.model_card import card_grids
+from mlpaudit.readers.claims.layout import Grid, GridCell, Part, Passage, PlacedLine
+
+_FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?\n)---[ \t]*(?=\n|$)", re.DOTALL)
+_MARKUP = re.compile(r"[*`<\[\\&~$]|(?<!\w)_")
+
+
+@cache
+def _parser() -> MarkdownIt:
+    return MarkdownIt("commonmark").enable(["table", "strikethrough"])
+
+
+def markdown_parts(text: str, place_of: PlaceOfLine) -> Iterator[Part]:
+    if front := _FRONT_MATTER.match(text):
+        yield from card_grids(front[1], place_of)
+        text = "\n" * front[0].count("\n") + text[front.end() :]
+    lines, done, title = text.split("\n"), 0, ""
+    tokens = _parser().parse(text)
+    for at, token in enumerate(tokens):
+        start, stop = token.map or (0, 0)
+        if token.type == "heading_open":
+            title = _plain(tokens[at + 1].content)
+        if token.type not in ("table_open", "fence", "html_block") or start < done:
+            continue
+        yield _prose(lines, done, start, place_of)
+        if token.type == "table_open":
+            above = _plain(next((x for x in reversed(lines[done:start]) if x.strip()), ""))
+            caption = above if re.match(r"(?i)table \w+[.:]", above) else title
+            yield Grid(list(_rows(tokens, at, place_of)), place_of(start + 1), caption)
+        elif token.type == "fence":
+            code = enumerate(token.content.split("\n"), start + 2)
+            yield Passage([PlacedLine(line, place_of(number)) for number, line in code])
+        else:
+            stop = _end_of_html(lines, start, stop)
+            for part in _html("\n".join(lines[start:stop]), start, place_of):
+                yield replace(part, caption=part.caption or title) if type(part) is Grid else part
+        done = stop
+    yield _prose(lines, done, len(lines), place_of)
+
+
+def _html(text: str, lines_above: int, place_of: PlaceOfLine) -> list[Part]:
+    return html_parts(text, lambda line: place_of(lines_above + line))
+
+
+def _end_of_html(lines: Sequence[str], start: int, stop: int) -> int:
+    """A blank line ends a block of HTML in Markdown, but not the table in it."""
+    block = "".join(lines[start:stop]).lower()
+    if block.count("<table") <= block.count("</table"):
+        return stop
+    ends = (at + 1 for at in range(stop, len(lines)) if "</table" in lines[at].lower())
+    return next(ends, len(lines))
+
+
+def _rows(tokens: Sequence[Token], start: int, place_of: PlaceOfLine) -> Iterator[list[GridCell]]:
+    row: list[GridCell] = []
+    place = ""
+    for at in range(start, len(tokens)):
+        token = tokens[at]
+        if token.type == "tr_open" and token.map:
+            row, place = [], place_of(token.map[0] + 1)
+        elif token.type == "inline":
+            row.append(GridCell(_plain(token.content), place))
+        elif token.type == "tr_close":
+            yield row
+        elif token.type == "table_close":
+            return
+
+
+def _prose(lines: Sequence[str], start: int, stop: int, place_of: PlaceOfLine) -> Passage:
+    """Lines keep their spacing where they can, as a report is often pasted with no fence."""
+    numbered = enumerate(lines[start:stop], start + 1)
+    return Passage([PlacedLine(_plain(line), place_of(at)) for at, line in numbered], is_prose=True)
+
+
+def _plain(text: str) -> str:
+    if not _MARKUP.search(text) or len(text) > 2000:
+        return text
+    text = re.sub(r"\[\^\w+\]|\$|\\(?:mathbf|textbf|text)(?=\{)", "", text).replace("\\pm", "±")
+    return re.sub("[{}]", "", plain_text(_parser().renderInline(text)))

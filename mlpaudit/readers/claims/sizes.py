@@ -1,0 +1,89 @@
+"""Give each claim of a document its sizes: its own, its metadata's or the options'."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from mlpaudit.claims.catalogue import KnownTestSet, find_test_set
+from mlpaudit.claims.reported import Reported, stated
+from mlpaudit.readers.claims.claims_file import Entry, claim_of
+from mlpaudit.readers.claims.drafts import Draft, Excerpt
+
+
+def described_by(entry: Entry) -> Reported:
+    """The test set that the options describe, as a claim whose one figure only holds a place."""
+    return claim_of(entry, "", [stated("accuracy", "0")])
+
+
+def describes_rows(options: Reported) -> bool:
+    """Whether any option but the tolerance was given."""
+    return bool(options.knows_classes or options.rows or options.positive or not options.is_single)
+
+
+def apply_sizes(
+    document: Sequence[Excerpt], excerpts: Sequence[Excerpt], options: Reported | None
+) -> None:
+    """Complete the claims of these excerpts of a document.
+
+    Unless the document or the user fixes one test set, a claim is marked `method_unknown`.
+    """
+    options = options or described_by(Entry(scores={}))
+    splits = {draft.split for excerpt in excerpts for draft in excerpt.drafts}
+    named = {excerpt.grid.data_set for excerpt in document if excerpt.grid} - {()}
+    for excerpt in excerpts:
+        own = excerpt.grid.data_set if excerpt.grid else ()
+        names = own or (next(iter(named)) if len(named) == 1 else ())
+        known = next(filter(None, map(find_test_set, names)), None)
+        for draft in excerpt.drafts:
+            if draft.claim.support:
+                is_unknown = draft.may_be_means and not (excerpt.grid and excerpt.grid.name)
+                draft.claim = replace(
+                    draft.claim, tolerance=options.tolerance, method_unknown=is_unknown
+                )
+            elif known and not options.total and draft.split not in ("train", "fold"):
+                _from_metadata(draft, known, options)
+            else:
+                applies = _is_the_options_split(draft.split, splits, options)
+                _from_options(draft, options if applies else options.unsized())
+
+
+def _is_the_options_split(split: str, splits: set[str], options: Reported) -> bool:
+    """The options describe the test set, so they are not the sizes of training or of one fold."""
+    if options.folds:
+        has_means = "cross-validation" in splits
+        return split == "cross-validation" or (not has_means and split not in ("train", "fold"))
+    if split == "cross-validation":
+        return options.runs > 1 or not splits & {"", "test"}
+    return split in ("", "test") or (split == "validation" and not splits & {"", "test"})
+
+
+def _from_metadata(draft: Draft, known: KnownTestSet, options: Reported) -> None:
+    """People often score a subset of the split that they name, so its sizes accuse nobody."""
+    named = replace(options.unsized(), labels=None, positive=None, classes=None)
+    _from_options(draft, replace(named, support=known.class_sizes, test_set=str(known)))
+    draft.claim = replace(draft.claim, method_unknown=True)
+    if draft.claim.test_set:
+        draft.sizes_from = f"the metadata, which names {known}"
+
+
+def _from_options(draft: Draft, options: Reported) -> None:
+    own = draft.claim
+    if own.rows and own.rows != options.total:
+        options = replace(options.unsized(), rows=own.rows)
+    if own.named_classes and set(own.labels or own.named_classes) != set(options.names):
+        is_whole = len(own.labels or ()) == options.size and options.knows_classes
+        rows = options.total if is_whole or not options.support else None
+        options = replace(
+            options.unsized(), labels=own.labels, classes=None, positive=None, rows=rows
+        )
+    is_fixed = bool(options.total) and not (draft.may_be_means or draft.is_qualified)
+    draft.claim = replace(
+        options,
+        name=own.name,
+        figures=own.figures,
+        unread=own.unread,
+        doubt=own.doubt,
+        positive=None if draft.is_qualified or draft.may_lack_classes else options.positive,
+        method_unknown=own.method_unknown or (options.is_single and not is_fixed),
+    )
+    if not own.rows and options.total:
+        draft.sizes_from = "the options"

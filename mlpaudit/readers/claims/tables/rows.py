@@ -1,0 +1,113 @@
+"""What each row of a table is about: a model, a class or an average, and of which split."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from mlpaudit.readers.claims.layout import GridRow
+from mlpaudit.readers.claims.tables.columns import Section, is_title
+from mlpaudit.readers.claims.tables.headings import is_not_a_score, size_heading, split_of
+from mlpaudit.readers.claims.tables.values import is_blank, value_in, values_in
+
+_CLASS_COLUMN = re.compile(r"(?i)(class|label|category)(es|s)?([ _](name|label|id))?")
+_SUPPORT_COLUMN = re.compile(r"(?i)sup(port)?")
+_AVERAGE = re.compile(r"(micro|macro|weighted|samples)[ _-]*(avg|average|mean)?\.?")
+_SOME_AVERAGE = re.compile(r"avg\.?|average|mean|overall|total|all|average ?/ ?total")
+_NAMES_A_ROW = re.compile(r"(?i)epoch|step|fold|run|seed|threshold|^k$")
+
+
+class Subject(NamedTuple):
+    cells: GridRow
+    names: tuple[str, ...]
+    """What tells its claim from the others, such as a model and a data set."""
+    label: str | None = None
+    """Its class, or its average such as `macro avg`, in a table by class."""
+
+
+def support_column(section: Section) -> int | None:
+    """The column of each class's rows. In a table by class, `n` or `samples` is one too."""
+    titles = [column.title for column in section.columns]
+    by_class = any(map(_CLASS_COLUMN.fullmatch, titles))
+    found = [
+        place
+        for place, title in enumerate(titles)
+        if _SUPPORT_COLUMN.fullmatch(title) or (by_class and size_heading(title) == "")
+    ]
+    return found[0] if len(found) == 1 else None
+
+
+def average_named(label: str) -> str | None:
+    """`macro` for `Macro avg`, "" for an average of no stated kind, and None for a class."""
+    plain = label.lower()
+    if plain == "avg / total":
+        return "weighted"
+    if found := _AVERAGE.fullmatch(plain):
+        return found[1]
+    return "" if _SOME_AVERAGE.fullmatch(plain) else None
+
+
+def subjects_of(section: Section, known_labels: Sequence[str]) -> Iterator[Subject]:
+    """Each row of figures. A title row, or a name left blank, carries on from the rows above."""
+    stubs = _name_columns(section)
+    by_class = _class_column(section, stubs, known_labels)
+    title: tuple[str, ...] = ()
+    above: dict[int, str] = {}
+    rows = [row for row in section.body if not is_title(row)]
+    for row in section.body:
+        if is_title(row):
+            title = (row[0].text,) if row[0] is row[1] or split_of(row[0].text) else ()
+            continue
+        for column in stubs:
+            carries_on = column != stubs[-1] and rows[0][column].text
+            above[column] = row[column].text or (above.get(column, "") if carries_on else "")
+        names = [_name(section, c, above[c]) for c in stubs if c != by_class and above[c]]
+        label = None if by_class is None else above[by_class]
+        yield Subject(row, tuple(dict.fromkeys((*title, *names))), label)
+
+
+def _name(section: Section, column: int, text: str) -> str:
+    """A number alone says little: `Epoch 3`."""
+    return f"{section.columns[column].title} {text}".strip() if value_in(text) else text
+
+
+def _name_columns(section: Section) -> list[int]:
+    """The columns before the first score that hold text or number the rows."""
+    first = next((i for i, column in enumerate(section.columns) if column.heading), 0)
+    texts = [
+        place
+        for place, column in enumerate(section.columns)
+        if not column.heading
+        and any(
+            not (values_in(row[place].text) or is_blank(row[place].text)) for row in section.body
+        )
+        and not is_not_a_score(column.title)
+    ]
+    numbering = [
+        place
+        for place, column in enumerate(section.columns)
+        if not column.heading
+        and (_NAMES_A_ROW.match(column.title) or _CLASS_COLUMN.fullmatch(column.title))
+        and "time" not in column.title.lower()
+    ]
+    before = [place for place in texts if place < first]
+    leading = [0] if first and not before and not is_not_a_score(section.columns[0].title) else []
+    return sorted({*before[:4], *numbering[:2], *leading}) or texts[:1]
+
+
+def _class_column(section: Section, stubs: Sequence[int], known: Sequence[str]) -> int | None:
+    """The column that names classes: by its title, its averages, or the supports beside it."""
+    for place in reversed(stubs):
+        names = {row[place].text for row in section.body if not is_title(row)}
+        classes = {name for name in names if average_named(name) is None}
+        if classes and (
+            _CLASS_COLUMN.fullmatch(section.columns[place].title)
+            or any(map(average_named, names))
+            or classes == set(known)
+        ):
+            return place
+    has_accuracy = any(c.heading and "accuracy" in c.heading.measures for c in section.columns)
+    if stubs and support_column(section) is not None and not has_accuracy:
+        return (
+            None if re.search("(?i)model|method", section.columns[stubs[-1]].title) else stubs[-1]
+        )
+    return None

@@ -1,0 +1,73 @@
+"""The figure in a cell, without its footnote marks and remarks."""
+
+import re
+from typing import NamedTuple
+
+from mlpaudit.claims.figures import LONGEST_FIGURE
+
+_NUMBER = r"(?:[0-9]{1,20}(?:[.,][0-9]{1,30})?|\.[0-9]{1,30})(?:[eE][+-]?[0-9]{1,3})?"
+_PLUS_MINUS = r"(?:±|\+/-|\+-|\+/−)"
+FIGURE = (
+    rf"(?P<figure>[+−–-]?{_NUMBER}(?: ?%)?)"
+    rf"(?: ?[(\[]? ?{_PLUS_MINUS} ?(?P<spread>{_NUMBER} ?%?)[)\]]?)?"
+)
+"""A number, with its percent sign and its ±."""
+
+_MARKS = re.compile(r"[*†‡§¶↑↓▲▼★✓✔✅⭐🏆⁰¹²³⁴-⁹ᵃ-ᶻ\u2217\ufe0f]|\^\w?")
+_CELL = re.compile(rf"{FIGURE}(?: ?[(\[](?P<remark>[^()\[\]]*)[)\]])?(?: ?%)?")
+_INTERVAL = re.compile(rf"(?:95 ?% ?CI:? ?)?({_NUMBER})%? ?(?:, |[,;–−-]|to) ?({_NUMBER})%?")
+_COUNT = re.compile(r"([0-9]{1,3}(?:[, ][0-9]{3}){1,3}|[0-9]{1,12})(?:[.,]0+)?")
+_BLANK = {"", "-", "–", "—", "--", "---", "?", "/", "na", "n/a", "nan", "none", "null", "...", "…"}
+
+
+class CellValue(NamedTuple):
+    figure: str
+    """The number, with its percent sign."""
+    after: str = ""
+    """Its ± or interval, as `parse_figure` reads them."""
+    is_mean: bool = False
+    """It has a ±, or a deviation in brackets."""
+
+    @property
+    def number(self) -> float:
+        return float(re.sub("[−–]", "-", self.figure).replace(",", ".").rstrip("% "))
+
+
+def value_in(text: str) -> CellValue | None:
+    """`93.8%†` is 93.8%. None for a cell that is not one number, such as `1.2M`."""
+    if len(text) > 2 * LONGEST_FIGURE:
+        return None
+    if not (found := _CELL.fullmatch(" ".join(_MARKS.sub("", text).split()))):
+        return None
+    figure, spread, remark = found["figure"], found["spread"], found["remark"] or ""
+    if spread:
+        return CellValue(figure, f" ± {spread.strip()}", is_mean=True)
+    if ends := _INTERVAL.fullmatch(remark):
+        return CellValue(figure, f" [{ends[1]}, {ends[2]}]")
+    return CellValue(figure, is_mean=bool(re.fullmatch(r"[0-9]*\.[0-9]+ ?%?", remark)))
+
+
+def values_in(text: str) -> list[CellValue]:
+    """The one value of a cell, the several of `0.88/0.94`, or none."""
+    if value := value_in(text):
+        return [value]
+    parts = [value_in(part) for part in text.split("/", 8)]
+    return [part for part in parts if part] if all(parts) else []
+
+
+def count_in(text: str) -> int | None:
+    """A number of rows: `1,200`, or `25.0` as a data frame prints it."""
+    found = _COUNT.fullmatch(text.strip())
+    return int(re.sub("[, ]", "", found[1])) if found else None
+
+
+def is_blank(text: str) -> bool:
+    return text.strip().lower() in _BLANK
+
+
+def looks_like_a_score(text: str) -> bool:
+    """A percentage, or a number with decimals that is at most 100."""
+    return any(
+        0 < value.number <= 100 and re.search("[.,%]", value.figure) and "e" not in value.figure
+        for value in values_in(text)
+    )
