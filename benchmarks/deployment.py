@@ -17,7 +17,7 @@ from mlpaudit.counts.groups import Grouping
 from mlpaudit.counts.scores.from_columns import from_scores
 from mlpaudit.deployment.operating_points import operating_points, parse_rule
 from mlpaudit.deployment.prevalence import measures_at
-from mlpaudit.findings.headline import SIGNIFICANCE
+from mlpaudit.findings.slices import is_weak
 from mlpaudit.measures.costs import OutcomeCosts, expected_cost
 from mlpaudit.measures.names import resolve
 from mlpaudit.measures.options import Options
@@ -63,18 +63,18 @@ def sliced(case: tuple, generator: np.random.Generator, fault: float) -> tuple[E
 
 
 def slices(samples: int) -> None:
-    def significant(case: tuple, fault: float) -> Array:
-        """How often any slice is, and how often the first is. A finding needs a large gap too."""
+    def weak_rates(case: tuple, fault: float) -> Array:
+        """How often any slice is weak, and how often the first is."""
         generator, found = np.random.default_rng(0), []
         for _ in range(samples):
             gaps, tests = slice_gaps(*sliced(case, generator, fault), "1")
-            weak = [any(gap.p_value * tests <= SIGNIFICANCE for gap in own) for own in gaps]
+            weak = [any(is_weak(gap, tests) for gap in own) for own in gaps]
             found.append([any(weak), weak[0]])
         return np.mean(found, axis=0)
 
     def lines() -> Iterator[list[object]]:
         for name, case in SLICED.items():
-            yield [name, f"{significant(case, 0)[0]:.1%}", f"{significant(case, 0.5)[1]:.0%}"]
+            yield [name, f"{weak_rates(case, 0)[0]:.1%}", f"{weak_rates(case, 0.5)[1]:.0%}"]
 
     print_table(["slices", "false alarms (target: 5%)", "finds a recall of 50%"], lines())
 

@@ -11,6 +11,7 @@ from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.groups import Grouping
 from mlpaudit.counts.matrix_cells import MatrixCells
 from mlpaudit.counts.multilabel import LabelSets
+from mlpaudit.counts.scores.confident_errors import ConfidentError
 from mlpaudit.counts.scores.probabilities import Probabilities
 from mlpaudit.documents import Source
 
@@ -148,3 +149,4 @@ class Reading:
     folds: Folds | None = None
     dependence: Dependence | None = None
     overlaps: tuple[Overlap, ...] = ()
+    confident_errors: tuple[ConfidentError, ...] = ()

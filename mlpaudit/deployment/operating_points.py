@@ -21,6 +21,7 @@ from mlpaudit.measures.formulas.from_scores import can_rank
 from mlpaudit.measures.names import Reference
 from mlpaudit.measures.registry import registry
 from mlpaudit.statistics.estimates import Estimator
+from mlpaudit.statistics.groups import hull
 from mlpaudit.words import amount, counted, decimal, listed, quoted
 
 CHEAPEST = "cheapest"
@@ -139,12 +140,28 @@ def _operating_point(
         nearest = decimal(goal.nearest(everything), 3)
         return structs.replace(point, message=f"No threshold meets it: the nearest is {nearest}.")
     held_out, caveat = _cross_validated(rows, goal, estimator.seed)
+    measures = measure(scores >= threshold)
     return structs.replace(
         point,
-        measures=measure(scores >= threshold),
-        cross_validated={} if held_out is None else measure(held_out),
+        measures=measures,
+        cross_validated={} if held_out is None else _widened(measure(held_out), measures),
         message=_in_words(p, rows, label, threshold) + caveat,
     )
+
+
+def _widened(held_out: dict[str, Score], chosen: dict[str, Score]) -> dict[str, Score]:
+    """Stretch each cross-validated interval over that of the final threshold.
+
+    With few rows of the class, the folds' thresholds differ a lot from the one that will be used.
+    """
+
+    def widened(score: Score, other: Score) -> Score:
+        if score.interval is None or other.interval is None:
+            return score
+        low, high = hull(score.interval, other.interval)
+        return structs.replace(score, interval=(float(low), float(high)))
+
+    return {name: widened(score, chosen[name]) for name, score in held_out.items()}
 
 
 def _cross_validated(rows: ScoredRows, goal: Goal, seed: int) -> tuple[Mask | None, str]:

@@ -23,12 +23,9 @@ def answers_outside_classes(facts: Facts) -> Iterator[Finding]:
     labels = facts.reading.evidence.labels
     commonest = sorted(np.flatnonzero(which).tolist(), key=lambda i: -counts.predicted[i])
     answers, total = counts.predicted[which].sum(), counts.predicted.sum() + counts.unanswered
-    headline = (
-        f"{amount(answers)} of {counted(total, 'answer')} ({percent(answers / total)}) "
-        f"{'is' if answers == 1 else 'are'} not one of the classes."
-    )
     message = (
-        f"{headline} Answers such as "
+        f"{amount(answers)} of {counted(total, 'answer')} ({percent(answers / total)}) "
+        f"{'is' if answers == 1 else 'are'} no class. Answers such as "
         f"{listed([labels[i] for i in commonest[:2]], word='or')} count as wrong"
     )
     settled = not (facts.averaged & which).any()
@@ -46,7 +43,7 @@ def answers_outside_classes(facts: Facts) -> Iterator[Finding]:
         classes=tuple(labels[i] for i in commonest),
         message=f"{message}.",
         advice="Report this share beside the scores. If some of them mean a class, map them to it.",
-        headline=headline,
+        headline=f"{percent(answers / total)} of the answers are not one of the classes.",
     )
 
 

@@ -13,6 +13,7 @@ from mlpaudit.measures.evaluate import Score, all_scores, positive_class, score_
 from mlpaudit.measures.names import Reference, resolve
 from mlpaudit.measures.registry import registry
 from mlpaudit.statistics.estimates import Estimator
+from mlpaudit.statistics.groups import why_untestable
 from mlpaudit.statistics.slices import SliceGap, slice_gaps
 from mlpaudit.words import amount, chance, counted, percent, quoted
 
@@ -51,7 +52,10 @@ class SliceResult(Record, frozen=True, kw_only=True):
     balanced_accuracy: Score
     """Macro recall over the classes that have true rows in the slice."""
     p_value: float | None
-    """The least corrected p-value of its tests against the other rows. None with weights."""
+    """The least corrected p-value of its tests against the other rows.
+
+    None with weights, or with too few groups.
+    """
     weak: bool = False
     weaknesses: tuple[Weakness, ...] = ()
     """The largest gap first."""
@@ -70,7 +74,7 @@ def measure_slices(
     """Column by column, and worst first within each. `skipped` are labels that are no class."""
     slices = [part for part in slices if part.evidence.tally.rows]
     results = [_measured(part, estimator) for part in slices]
-    if slices and not whole.tally.weighted:
+    if slices and not whole.tally.weighted and not why_untestable(whole.groups):
         positive = positive_class(whole, estimator.options)
         gaps, tests = slice_gaps(whole, [part.evidence for part in slices], positive, skipped)
         results = [_tested(*pair, tests) for pair in zip(results, gaps, strict=True)]
@@ -93,7 +97,7 @@ def weak_slices(slices: Sequence[SliceResult]) -> Iterator[Finding]:
             code="weak-slice",
             severity="warning",
             classes=(weakness.label,) if weakness.label else (),
-            message=f"{place}, {_what_goes_wrong(weakness)}: {_against_the_rest(weakness)}.{more}",
+            message=f"{place}, {_against_the_rest(weakness)}.{more}",
             advice="Report it apart, and look at what differs in its rows. Its mix of classes "
             "does not explain the gap."
             if "accuracy" in worst.measures or weakness.label
@@ -118,10 +122,11 @@ def _what_goes_wrong(weakness: Weakness) -> str:
 def _against_the_rest(weakness: Weakness) -> str:
     family = weakness.measure.partition("[")[0]
     name = "the rate of false alarms" if family == "fpr" else family.replace("_", " ")
+    name += f" for {quoted(weakness.label)}" if weakness.label else ""
     alike = " for the same mix of classes" if family == "accuracy" else ""
     return (
-        f"{name} is {percent(weakness.value)}, against {percent(weakness.elsewhere)} "
-        f"elsewhere{alike} ({chance(weakness.p_value)})"
+        f"{name} is {percent(weakness.value)} on {counted(weakness.rows, 'row')}, against "
+        f"{percent(weakness.elsewhere)} elsewhere{alike} ({chance(weakness.p_value)})"
     )
 
 
@@ -161,11 +166,16 @@ def _tested(result: SliceResult, gaps: Sequence[SliceGap], tests: int) -> SliceR
     weak = [
         weakness(gap)
         for gap in sorted(gaps, key=lambda gap: -gap.excess * (1 if gap.label else STANDS_OUT))
-        if gap.p_value * tests <= SIGNIFICANCE
-        and round(gap.errors - WEAK_ERROR_RATIO * gap.elsewhere * gap.rows, 9) >= 0
+        if is_weak(gap, tests)
     ]
     p_value = min([1.0, *(gap.p_value * tests for gap in gaps)])
     return structs.replace(result, p_value=p_value, weak=bool(weak), weaknesses=tuple(weak))
+
+
+def is_weak(gap: SliceGap, tests: int) -> bool:
+    """Whether a gap is both beyond chance, among so many tests, and large."""
+    is_large = round(gap.errors - WEAK_ERROR_RATIO * gap.elsewhere * gap.rows, 9) >= 0
+    return is_large and gap.p_value * tests <= SIGNIFICANCE
 
 
 def _compared(

@@ -15,6 +15,7 @@ from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.evidence import Dependence, Evidence, Reading, Slice
 from mlpaudit.counts.labels import Labelling, sort_labels
 from mlpaudit.counts.multilabel import LabelSets
+from mlpaudit.counts.scores.confident_errors import ConfidentError, confident_errors
 from mlpaudit.counts.scores.from_columns import from_scores
 from mlpaudit.errors import InputError
 from mlpaudit.readers.groups_and_folds import CountedRows
@@ -60,9 +61,23 @@ def count_rows(given: SourceRows, options: ReadOptions) -> tuple[Reading, Rows]:
     source = given.with_rows(counts.rows, notes=notes, left_out=whole.tally.left_out).source
     source = structs.replace(source, sha256=source.sha256 or sha256_of(whole))
     dependence = _in_first_rows(given.first_rows, options) or counts.dependence()
-    overlaps = tuple(counts.overlaps())
-    reading = Reading(whole, source, slices, given.repeated_ids, folds, dependence, overlaps)
+    overlaps, errors = tuple(counts.overlaps()), _confident_errors(counts)
+    reading = Reading(
+        whole, source, slices, given.repeated_ids, folds, dependence, overlaps, errors
+    )
     return reading, counts.rows
+
+
+def _confident_errors(counts: CountedRows) -> tuple[ConfidentError, ...]:
+    """They are named here, while the files are still open."""
+    rows, scores = counts.rows, counts.whole.probabilities
+    if scores is None:
+        return ()
+    kept = np.flatnonzero(counts.kept)
+    if ID not in rows.numbers:
+        return confident_errors(scores, lambda row: {"place": rows.where(kept[[row]], TRUE)})
+    ids, texts = rows.numbers[ID][kept], rows.id_texts[ID]
+    return confident_errors(scores, lambda row: {"id": str(texts[int(ids[row])])}, ids)
 
 
 def _in_first_rows(rows: Rows | None, options: ReadOptions) -> Dependence | None:
@@ -182,16 +197,19 @@ def _pairs(rows: Rows) -> tuple[Coded, Coded, Array, Array | None]:
 def _slices(counts: CountedRows) -> Iterator[Slice]:
     """The evidence for each value of each --by column, in the order of labels."""
     for role, column in counts.rows.text.items():
-        if not role.startswith(BY):
-            continue
         name = role.removeprefix(BY)
-        codes, values = recoded(column, lambda value: value or EMPTY_SLICE).compacted()
-        if len(values) > MOST_SLICES:
-            raise InputError(
-                f"the column {quoted(name)} has {len(values):,} different values, and the limit is "
-                f"{MOST_SLICES:,} slices. Put them in at most {MOST_SLICES:,} groups."
-            )
-        members = dict(zip(map(str, values), rows_by_code(codes), strict=True))
-        for value in sort_labels(members):
-            if (part := counts.with_groups(members[value])).tally.rows:
+        for value, members in slice_members(name, column).items() if role.startswith(BY) else ():
+            if (part := counts.with_groups(members)).tally.rows:
                 yield Slice(name, value, part)
+
+
+def slice_members(name: str, column: Coded) -> dict[str, Array]:
+    """The rows that hold each value of a --by column."""
+    codes, values = recoded(column, lambda value: value or EMPTY_SLICE).compacted()
+    if len(values) > MOST_SLICES:
+        raise InputError(
+            f"the column {quoted(name)} has {len(values):,} different values, and the limit is "
+            f"{MOST_SLICES:,} slices. Put them in at most {MOST_SLICES:,} groups."
+        )
+    members = dict(zip(map(str, values), rows_by_code(codes), strict=True))
+    return {value: members[value] for value in sort_labels(members)}

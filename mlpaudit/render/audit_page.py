@@ -24,6 +24,7 @@ def page_context(audit: Audit) -> dict[str, object]:
         "first_screen": first_screen,
         "claim_standing": claim_standing,
         "no_weak_slice": no_weak_slice,
+        "compared_titles": compared_titles,
         "worst_classes": heapq.nsmallest(
             MOST_CLASS_ROWS, audit.classes, key=first_screen.worst_first
         ),
@@ -46,6 +47,16 @@ def slice_tables(
         shown = set(sorted(range(len(parts)), key=lambda i: not parts[i].weak)[:most])
         tables.append((column, [parts[i] for i in sorted(shown)], len(parts)))
     return tables
+
+
+def compared_titles(parts: Sequence[SliceResult]) -> list[str]:
+    """A heading for each of the measures on which a column's slices are compared."""
+    return [
+        f"{'Recall of' if family == 'recall' else 'False alarms for'} {quoted(label)}"
+        for family, _, label in (
+            name.removesuffix("]").partition("[") for name in parts[0].compared
+        )
+    ]
 
 
 def no_weak_slice(column: str, parts: Sequence[SliceResult]) -> str:

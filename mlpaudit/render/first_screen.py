@@ -132,6 +132,9 @@ def banner_points(audit: Audit) -> Iterator[tuple[str, str]]:
     """What a reader who stops at the banner should know, as (title, text)."""
     if weakest := _weakest_class(audit):
         yield "Weakest class", weakest
+    weak_slice = next((x for x in audit.findings if x.code == "weak-slice"), None)
+    if weak_slice and weak_slice.headline != audit.headline:
+        yield "Weakest slice", weak_slice.headline
     if steps := _next_steps(audit):
         yield "What to do", steps
     if reason := ending(audit):

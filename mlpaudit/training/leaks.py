@@ -35,18 +35,15 @@ def one_column_gives_the_class(examples: Examples) -> Iterator[Finding]:
     if leaks := sorted((name for name in errors if errors[name] <= most), key=errors.__getitem__):
         first, *others = leaks
         more = f" So {'do' if others[1:] else 'does'} {listed(others, 3)}." if others else ""
-        headline = (
-            f"The column {quoted(first)} alone gives the class of "
-            f"{percent(1 - errors[first] / rows)} of rows."
-        )
         yield Finding(
             code="one-column-gives-the-class",
             severity="warning",
             classes=(),
-            message=f"{headline}{more} The largest class has {percent(1 - minority / rows)}, so "
-            "the column may have been written after the class was known.",
+            message=f"{quoted(first)} alone gives the class of "
+            f"{percent(1 - errors[first] / rows)} of rows, where the largest class has "
+            f"{percent(1 - minority / rows)}.{more} It may be written after the class is known.",
             advice="If so, the score will not hold in use. Leave it out with --drop.",
-            headline=headline,
+            headline=f"The column {quoted(first)} all but gives the class away.",
             column=first,
         )
 
@@ -89,17 +86,15 @@ def conflicting_rows(examples: Examples) -> Iterator[Finding]:
     other = np.flatnonzero((kinds == kinds[first]) & (examples.labels != examples.labels[first]))[0]
     a, b = (int(examples.positions[row]) + 1 for row in (first, other))
     are_copies = examples.rows - len(sizes) > BEYOND_COINCIDENCE * _repeats_by_chance(columns)
-    headline = (
-        f"{counted(len(in_conflict), 'row')} ({percent(len(in_conflict) / examples.rows)}) "
-        "have the same features as a row of another class"
-    )
     yield Finding(
         code="conflicting-rows",
         severity="warning" if are_copies else "note",
         classes=(),
-        message=f"{headline}, such as data rows {a:,} and {b:,}. No model can get more than "
+        message=f"{counted(len(in_conflict), 'row')} ({percent(len(in_conflict) / examples.rows)}) "
+        "have the same features as a row of another class, "
+        f"such as data rows {a:,} and {b:,}. No model can get more than "
         f"{percent(commonest.sum() / examples.rows)} of the table right.",
-        headline=f"{headline}.",
+        headline="Rows with the same features have different classes.",
         advice="Look for copies that were labelled twice, and correct or remove them."
         if are_copies
         else "The columns are too coarse to tell these rows apart. Add one that does.",

@@ -110,7 +110,7 @@ def test_slices_come_worst_first_and_noise_in_a_small_one_is_not_flagged():
         ("large", 1000, False),
     ]
     (finding,) = (f for f in result.findings if f.code == "weak-slice")
-    assert "50 of 200 rows wrong: accuracy is 75.0%, against 89.9% elsewhere" in finding.message
+    assert "accuracy is 75.0% on 200 rows, against 89.9% elsewhere" in finding.message
 
 
 @pytest.mark.parametrize(("errors", "weak"), [(2500, True), (2498, False)])  # half in each class

@@ -21,8 +21,8 @@ def table(y=CLASSES, **columns):
 def test_a_category_must_give_97_percent_of_the_classes(flipped, flagged):
     drug = np.where(CLASSES ^ (np.arange(200) < flipped), "drug", "none")
     found = list(one_column_gives_the_class(table(age=NOISE[0], drug=drug)))
-    assert [(x.column, x.headline) for x in found] == flagged * [
-        ("drug", "The column 'drug' alone gives the class of 97.0% of rows.")
+    assert [(x.column, x.message[:46]) for x in found] == flagged * [
+        ("drug", "'drug' alone gives the class of 97.0% of rows,")
     ]
 
 

@@ -33,6 +33,7 @@ def confident_errors(
     scores = p.scores[wrong] if p.given == "top" else p.matrix[wrong, p.pred[wrong]]
     order = np.argsort(-scores, kind="stable")
     if identity is not None:
+        order = order[: 1000 * MOST_CONFIDENT_ERRORS]  # no row is tested a thousand times
         order = order[np.sort(np.unique(identity[wrong[order]], return_index=True)[1])]
     return tuple(
         ConfidentError(
