@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from mlpaudit.claims.reported import Matrix, Reported, Stated
 from mlpaudit.claims.unread import Unread
 from mlpaudit.documents import Source
-from mlpaudit.readers.claims.layout import Grid, GridCell
+from mlpaudit.readers.claims.layout import CellGrid, GridCell
 
 _SAME_WHEN_TRANSPOSED = {"accuracy", "error_rate", "mcc", "kappa", "fscore", "fscore_macro"}
 _MAY_BE_TRANSPOSED = "But that takes the matrix's rows as the truth, which it does not say."
@@ -49,7 +49,7 @@ class Draft:
 class Excerpt:
     """One table, report or run of lines, and what came of it."""
 
-    grid: Grid | None = None
+    grid: CellGrid | None = None
     drafts: list[Draft] = field(default_factory=list)
     unread: list[Unread] = field(default_factory=list)
     number: int | None = None

@@ -23,7 +23,7 @@ GridRow = Sequence[GridCell]
 
 
 @dataclass(frozen=True, eq=False)
-class Grid:
+class CellGrid:
     rows: Sequence[GridRow]
     place: str
     caption: str = ""
@@ -62,7 +62,7 @@ class Passage(NamedTuple):
     """People wrote it, and not a program."""
 
 
-Part = Grid | Passage
+Part = CellGrid | Passage
 
 
 class Spanning(NamedTuple):

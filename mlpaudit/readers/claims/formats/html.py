@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from html.parser import HTMLParser
 
 from mlpaudit.readers.claims.layout import (
-    Grid,
+    CellGrid,
     GridCell,
     Part,
     Passage,
@@ -100,7 +100,7 @@ class _Reader(HTMLParser):
 
     def _end_table(self) -> None:
         table = self._end_cell()
-        self.parts.append(Grid(spread_out(table.rows), table.place, table.caption))
+        self.parts.append(CellGrid(spread_out(table.rows), table.place, table.caption))
         self._tables.pop()
 
     def _end_line(self) -> None:

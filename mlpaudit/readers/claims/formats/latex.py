@@ -10,7 +10,7 @@ from pylatexenc import latex2text, latexwalker, macrospec
 
 from mlpaudit.readers.claims.formats.html import PlaceOfLine
 from mlpaudit.readers.claims.layout import (
-    Grid,
+    CellGrid,
     GridCell,
     GridRow,
     Part,
@@ -49,7 +49,7 @@ def latex_parts(text: str, place_of: PlaceOfLine) -> Iterator[Part]:
         line += text.count("\n", done, start)
         first = line + text.count("\n", start, body)
         rows = list(_rows(text[body:stop], first, place_of))
-        yield Grid(rows, place_of(line), _caption(text, start, stop))
+        yield CellGrid(rows, place_of(line), _caption(text, start, stop))
         line, done = line + text.count("\n", start, stop), stop
     yield _prose(text[done:], line, place_of)
 

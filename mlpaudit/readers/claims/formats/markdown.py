@@ -10,7 +10,7 @@ from markdown_it.token import Token
 
 from mlpaudit.readers.claims.formats.html import PlaceOfLine, html_parts, plain_text
 from mlpaudit.readers.claims.formats.model_card import card_grids
-from mlpaudit.readers.claims.layout import Grid, GridCell, Part, Passage, PlacedLine
+from mlpaudit.readers.claims.layout import CellGrid, GridCell, Part, Passage, PlacedLine
 
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?\n)---[ \t]*(?=\n|$)", re.DOTALL)
 _MARKUP = re.compile(r"[*`<\[\\&~$]|(?<!\w)_")
@@ -37,14 +37,16 @@ def markdown_parts(text: str, place_of: PlaceOfLine) -> Iterator[Part]:
         if token.type == "table_open":
             above = _plain(next((x for x in reversed(lines[done:start]) if x.strip()), ""))
             caption = above if re.match(r"(?i)table \w+[.:]", above) else title
-            yield Grid(list(_rows(tokens, at, place_of)), place_of(start + 1), caption)
+            yield CellGrid(list(_rows(tokens, at, place_of)), place_of(start + 1), caption)
         elif token.type == "fence":
             code = enumerate(token.content.split("\n"), start + 2)
             yield Passage([PlacedLine(line, place_of(number)) for number, line in code])
         else:
             stop = _end_of_html(lines, start, stop)
             for part in _html("\n".join(lines[start:stop]), start, place_of):
-                yield replace(part, caption=part.caption or title) if type(part) is Grid else part
+                yield (
+                    replace(part, caption=part.caption or title) if type(part) is CellGrid else part
+                )
         done = stop
     yield _prose(lines, done, len(lines), place_of)
 

@@ -5,10 +5,10 @@ from typing import Any
 
 from mlpaudit.errors import InputError
 from mlpaudit.readers.claims.formats.html import PlaceOfLine
-from mlpaudit.readers.claims.layout import Grid, GridCell, refuse_too_many_cells
+from mlpaudit.readers.claims.layout import CellGrid, GridCell, refuse_too_many_cells
 
 
-def card_grids(metadata: str, place_of: PlaceOfLine) -> Iterator[Grid]:
+def card_grids(metadata: str, place_of: PlaceOfLine) -> Iterator[CellGrid]:
     """One grid for each result. The YAML is left as nodes, so figures keep their digits."""
     if "model-index" not in metadata and "model_index" not in metadata:
         return
@@ -29,7 +29,7 @@ def card_grids(metadata: str, place_of: PlaceOfLine) -> Iterator[Grid]:
             names = (_text(model, "name"), _text(data_set, "name"), _text(data_set, "split"))
             if rows:
                 caption = ", ".join(filter(None, names))
-                yield Grid(rows, rows[0][1].place, caption, False, data_set=_test_set(data_set))
+                yield CellGrid(rows, rows[0][1].place, caption, False, data_set=_test_set(data_set))
 
 
 def _row(metric: dict[str, Any], place_of: PlaceOfLine) -> list[GridCell]:

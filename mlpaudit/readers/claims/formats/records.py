@@ -8,7 +8,7 @@ from typing import Any
 
 from mlpaudit.claims.reported import Matrix
 from mlpaudit.readers.claims.layout import (
-    Grid,
+    CellGrid,
     GridCell,
     Part,
     Passage,
@@ -75,7 +75,7 @@ def _parts(node: Any, path: tuple[str, ...], place: str) -> Iterator[Part]:
         rows["accuracy"] = {next(iter(next(iter(rows.values())))): own.pop("accuracy")}
     if own:
         cells = [[GridCell(key, where), _cell(own[key], (*path, key), place)] for key in own]
-        yield Grid(cells, where, ".".join(path), is_table=False, matrix=_matrix(node))
+        yield CellGrid(cells, where, ".".join(path), is_table=False, matrix=_matrix(node))
     if rows:
         yield replace(_table(rows, path, place), place=where)
     for key, child in children.items():
@@ -85,7 +85,7 @@ def _parts(node: Any, path: tuple[str, ...], place: str) -> Iterator[Part]:
         yield from parts
 
 
-def _table(rows: Mapping[str, Mapping[str, str]], path: tuple[str, ...], place: str) -> Grid:
+def _table(rows: Mapping[str, Mapping[str, str]], path: tuple[str, ...], place: str) -> CellGrid:
     keys = list(dict.fromkeys(key for row in rows.values() for key in row))
     refuse_too_many_cells(len(keys) * len(rows), place or ".".join(path) or "the top level")
     header = [GridCell(key, place) for key in ("", *keys)]
@@ -93,7 +93,7 @@ def _table(rows: Mapping[str, Mapping[str, str]], path: tuple[str, ...], place: 
         [GridCell(name, place), *(_cell(row.get(k, ""), (*path, name, k), place) for k in keys)]
         for name, row in rows.items()
     ]
-    return Grid([header, *body], place, ".".join(path), is_table=False)
+    return CellGrid([header, *body], place, ".".join(path), is_table=False)
 
 
 def _cell(text: str, path: tuple[str, ...], place: str) -> GridCell:

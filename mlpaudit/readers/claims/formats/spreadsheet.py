@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from mlpaudit.errors import InputError
-from mlpaudit.readers.claims.layout import Grid, GridCell, refuse_too_many_cells
+from mlpaudit.readers.claims.layout import CellGrid, GridCell, refuse_too_many_cells
 from mlpaudit.readers.files.csv_header import (
     SEPARATORS,
     csv_records,
@@ -17,7 +17,7 @@ from mlpaudit.readers.files.csv_header import (
 )
 
 
-def csv_grids(text: str) -> Iterator[Grid]:
+def csv_grids(text: str) -> Iterator[CellGrid]:
     lines = [f"{line}\n" for line in text.split("\n")]
     separator = likeliest_separator(split_every_way(lines, SEPARATORS))
     rows, size = [], 0
@@ -29,7 +29,7 @@ def csv_grids(text: str) -> Iterator[Grid]:
     return _grid(rows, "")
 
 
-def workbook_grids(path: Path) -> list[Grid]:
+def workbook_grids(path: Path) -> list[CellGrid]:
     """Each visible sheet. A formula gives the value that was saved with it, and is not run."""
     import openpyxl
 
@@ -72,10 +72,10 @@ def _shown(cell: Any) -> str:
     return format(cell.value, f".{len(shown[1] or '')}{shown[2] or shown[3] or 'f'}")
 
 
-def _grid(rows: Sequence[Sequence[GridCell]], title: str) -> Iterator[Grid]:
+def _grid(rows: Sequence[Sequence[GridCell]], title: str) -> Iterator[CellGrid]:
     """The cells, without empty rows and without the empty columns to their left."""
     used = [row for row in rows if any(cell.text for cell in row)]
     if used:
         left = min(next(at for at, cell in enumerate(row) if cell.text) for row in used)
         place = next(cell.place for cell in used[0] if cell.text)
-        yield Grid([row[left:] for row in used], place, title)
+        yield CellGrid([row[left:] for row in used], place, title)

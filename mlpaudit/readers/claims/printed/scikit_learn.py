@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from mlpaudit.readers.claims.layout import Grid, GridCell
+from mlpaudit.readers.claims.layout import CellGrid, GridCell
 from mlpaudit.readers.claims.printed.lines import LineError, TextLine, is_value
 
 HEADER = "precision recall f1-score support"
@@ -23,7 +23,9 @@ def starts_report(line: TextLine) -> bool:
     return line.text.endswith(HEADER)
 
 
-def parse_report(lines: Sequence[TextLine], _before: Sequence[TextLine]) -> tuple[Grid, TextLine]:
+def parse_report(
+    lines: Sequence[TextLine], _before: Sequence[TextLine]
+) -> tuple[CellGrid, TextLine]:
     table = _table(lines[1:])
     rows = [[GridCell(name, lines[0].place) for name in ("", *HEADER.split())]]
     for line in table:
@@ -42,7 +44,7 @@ def parse_report(lines: Sequence[TextLine], _before: Sequence[TextLine]) -> tupl
     doubt = None if is_frame or all(line.words[-1].isdigit() for line in classes) else _WEIGHTED
     doubt = doubt if is_frame or any(map(_is_accuracy, table)) else _PARTIAL
     place = lines[0].place
-    return Grid(rows, place, name=f"scikit-learn report at {place}", doubt=doubt), table[-1]
+    return CellGrid(rows, place, name=f"scikit-learn report at {place}", doubt=doubt), table[-1]
 
 
 def _is_framed_accuracy(line: TextLine) -> bool:

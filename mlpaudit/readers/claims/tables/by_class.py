@@ -7,8 +7,8 @@ from mlpaudit.claims.reported import Reported
 from mlpaudit.counts.labels import label_text
 from mlpaudit.measures.names import resolve
 from mlpaudit.readers.claims.drafts import Draft
-from mlpaudit.readers.claims.layout import Grid
-from mlpaudit.readers.claims.tables.columns import Section
+from mlpaudit.readers.claims.layout import CellGrid
+from mlpaudit.readers.claims.tables.columns import GridSection
 from mlpaudit.readers.claims.tables.figures import (
     CellFigure,
     NotAFigureError,
@@ -17,7 +17,7 @@ from mlpaudit.readers.claims.tables.figures import (
 )
 from mlpaudit.readers.claims.tables.groups import ColumnGroup
 from mlpaudit.readers.claims.tables.headings import heading_of, is_derived
-from mlpaudit.readers.claims.tables.rows import Subject, average_named, support_column
+from mlpaudit.readers.claims.tables.rows import RowSubject, average_named, support_column
 from mlpaudit.readers.claims.tables.values import count_in, is_blank
 
 _PARTIAL = (
@@ -27,7 +27,11 @@ _PARTIAL = (
 
 
 def class_draft(
-    grid: Grid, section: Section, rows: Sequence[Subject], group: ColumnGroup, skipped: Skipped
+    grid: CellGrid,
+    section: GridSection,
+    rows: Sequence[RowSubject],
+    group: ColumnGroup,
+    skipped: Skipped,
 ) -> Draft | None:
     support_at = support_column(section)
     figures: list[CellFigure] = []
@@ -75,7 +79,7 @@ def _suffix(average: str | None) -> str | None:
     return f"_{average}" if average else average
 
 
-def _overall(row: Subject, group: ColumnGroup, support_at: int | None) -> list[CellFigure]:
+def _overall(row: RowSubject, group: ColumnGroup, support_at: int | None) -> list[CellFigure]:
     """The one figure of a row such as `accuracy`. A data frame repeats it, even under `support`."""
     heading = heading_of(row.label or "")
     if not heading or heading.qualifier or heading.abbreviation:
@@ -89,9 +93,9 @@ def _overall(row: Subject, group: ColumnGroup, support_at: int | None) -> list[C
 
 
 def _figures(
-    grid: Grid,
-    section: Section,
-    row: Subject,
+    grid: CellGrid,
+    section: GridSection,
+    row: RowSubject,
     group: ColumnGroup,
     skipped: Skipped,
     suffix: str | None,

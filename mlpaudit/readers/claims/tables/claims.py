@@ -8,9 +8,9 @@ from typing import NamedTuple
 from mlpaudit.claims.reported import Reported
 from mlpaudit.errors import InputError
 from mlpaudit.readers.claims.drafts import Draft, Excerpt
-from mlpaudit.readers.claims.layout import Grid, GridCell
+from mlpaudit.readers.claims.layout import CellGrid, GridCell
 from mlpaudit.readers.claims.tables.by_class import class_draft
-from mlpaudit.readers.claims.tables.columns import GridColumn, Section, sections_of
+from mlpaudit.readers.claims.tables.columns import GridColumn, GridSection, sections_of
 from mlpaudit.readers.claims.tables.figures import (
     CellFigure,
     NotAFigureError,
@@ -27,7 +27,7 @@ from mlpaudit.readers.claims.tables.headings import (
     split_in_caption,
     split_of,
 )
-from mlpaudit.readers.claims.tables.rows import Subject, subjects_of
+from mlpaudit.readers.claims.tables.rows import RowSubject, subjects_of
 from mlpaudit.readers.claims.tables.values import count_in, looks_like_a_score, values_in
 
 _NO_NAME = "no heading names it as a known measure"
@@ -37,12 +37,12 @@ _BEST_OF_MANY = "But each figure may be the best of several runs or epochs."
 
 
 class _Reading(NamedTuple):
-    grid: Grid
-    section: Section
+    grid: CellGrid
+    section: GridSection
     skipped: Skipped
 
 
-def read_grid(grid: Grid, labels: Sequence[str] = ()) -> Excerpt:
+def read_grid(grid: CellGrid, labels: Sequence[str] = ()) -> Excerpt:
     """`labels` are the classes' names, where the user gave them."""
     skipped, drafts = Skipped(), list[Draft]()
     sections = sections_of(grid)
@@ -55,7 +55,7 @@ def read_grid(grid: Grid, labels: Sequence[str] = ()) -> Excerpt:
     return Excerpt(grid, drafts, list(skipped.unread()))
 
 
-def _skip_unnamed(grid: Grid, skipped: Skipped) -> None:
+def _skip_unnamed(grid: CellGrid, skipped: Skipped) -> None:
     """A grid with no measure in its headings may still hold scores, as one data set to a column."""
     if grid.is_table:
         numbers = [cell for row in grid.rows for cell in row if values_in(cell.text)]
@@ -89,7 +89,7 @@ def _drafts(reading: _Reading, labels: Sequence[str]) -> Iterator[Draft]:
                 yield _in_context(draft, reading, rows[0].names, group)
 
 
-def _skip_other_columns(reading: _Reading, subjects: Sequence[Subject]) -> None:
+def _skip_other_columns(reading: _Reading, subjects: Sequence[RowSubject]) -> None:
     columns = reading.section.columns
     first = next((at for at, column in enumerate(columns) if column.heading), 0)
     for at, column in enumerate(columns):
@@ -105,9 +105,9 @@ def _is_a_lone_score(cell: GridCell, column: GridColumn) -> bool:
     return column.title.lower() not in ("support", "sup") and looks_like_a_score(cell.text)
 
 
-def _by_claim(subjects: Sequence[Subject]) -> Iterator[list[Subject]]:
+def _by_claim(subjects: Sequence[RowSubject]) -> Iterator[list[RowSubject]]:
     """Each row alone, or the rows of one table by class. That ends when a class comes again."""
-    rows: list[Subject] = []
+    rows: list[RowSubject] = []
     seen: set[str | None] = set()
     for subject in subjects:
         is_again = subject.label in seen and subject.label != "accuracy"
@@ -119,7 +119,7 @@ def _by_claim(subjects: Sequence[Subject]) -> Iterator[list[Subject]]:
     yield from [rows] if rows else []
 
 
-def _draft(reading: _Reading, rows: Sequence[Subject], group: ColumnGroup) -> Draft | None:
+def _draft(reading: _Reading, rows: Sequence[RowSubject], group: ColumnGroup) -> Draft | None:
     if rows[0].label is not None:
         return class_draft(reading.grid, reading.section, rows, group, reading.skipped)
     (row,) = rows
@@ -141,7 +141,7 @@ def _draft(reading: _Reading, rows: Sequence[Subject], group: ColumnGroup) -> Dr
     return _with_rows(draft, reading.section, row, group)
 
 
-def _with_rows(draft: Draft, section: Section, row: Subject, group: ColumnGroup) -> Draft:
+def _with_rows(draft: Draft, section: GridSection, row: RowSubject, group: ColumnGroup) -> Draft:
     """Take the rows from a column such as `eval_samples`.
 
     Trainers count sentences there even when they score tokens, which shows as an accuracy that is
@@ -188,7 +188,7 @@ def _in_context(draft: Draft, reading: _Reading, names: Sequence[str], group: Co
     return draft
 
 
-def _has_several_data_sets(section: Section) -> bool:
+def _has_several_data_sets(section: GridSection) -> bool:
     """The options' sizes cannot then be those of every row."""
     return any(
         len({row[at].text for row in section.body[:50]}) > 1

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
-from mlpaudit.readers.claims.layout import Grid, GridCell, GridRow, refuse_too_many_cells
+from mlpaudit.readers.claims.layout import CellGrid, GridCell, GridRow, refuse_too_many_cells
 from mlpaudit.readers.claims.tables.headings import (
     Heading,
     has_company,
@@ -26,14 +26,14 @@ class GridColumn(NamedTuple):
     """The header cells that are no part of the measure's name, such as a test set above it."""
 
 
-class Section(NamedTuple):
+class GridSection(NamedTuple):
     """A header and the rows under it. A grid has several where it repeats its header."""
 
     columns: Sequence[GridColumn]
     body: Sequence[GridRow]
 
 
-def sections_of(grid: Grid) -> list[Section]:
+def sections_of(grid: CellGrid) -> list[GridSection]:
     """The grid as printed or transposed, whichever puts more figures under a measure's name."""
     rows = [row for row in grid.rows if any(cell.text for cell in row)]
     refuse_too_many_cells(len(rows) * max(map(len, rows), default=0), grid.place)
@@ -42,7 +42,7 @@ def sections_of(grid: Grid) -> list[Section]:
     return max(list(_sections(upright)), list(_sections(turned)), key=_named_figures)
 
 
-def _named_figures(sections: Sequence[Section]) -> int:
+def _named_figures(sections: Sequence[GridSection]) -> int:
     return sum(
         bool(column.heading and values_in(cell.text))
         for columns, body in sections
@@ -62,7 +62,7 @@ def _filled_across(row: GridRow) -> GridRow:
     return filled
 
 
-def _sections(rows: Sequence[GridRow]) -> Iterator[Section]:
+def _sections(rows: Sequence[GridRow]) -> Iterator[GridSection]:
     heads = [place for place, row in enumerate(rows) if _names_measures(row)]
     starts = [at for at in heads if at == heads[0] or _is_new_header(rows, at, heads[0])]
     for start, stop in zip(starts, [*starts[1:], len(rows)], strict=False):
@@ -73,7 +73,7 @@ def _sections(rows: Sequence[GridRow]) -> Iterator[Section]:
         above = rows[:start] if start == starts[0] else []
         header = [row for row in (*above, *rows[start:first]) if not is_title(row)] or [rows[start]]
         titles = [row for row in rows[start + 1 : first] if is_title(row)]
-        yield Section(_columns(header[-4:]), [*titles, *rows[first:stop]])
+        yield GridSection(_columns(header[-4:]), [*titles, *rows[first:stop]])
 
 
 def _names_measures(row: GridRow) -> bool:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from mlpaudit.readers.claims.tables.columns import Section
+from mlpaudit.readers.claims.tables.columns import GridSection
 from mlpaudit.readers.claims.tables.headings import Heading, split_of
 from mlpaudit.readers.claims.tables.values import values_in
 
@@ -27,7 +27,7 @@ _Key = tuple[tuple[str, ...], str, str]
 """A context, a qualifier and a split."""
 
 
-def column_groups(section: Section, labels: Sequence[str]) -> list[ColumnGroup]:
+def column_groups(section: GridSection, labels: Sequence[str]) -> list[ColumnGroup]:
     by_lower = {label.lower(): label for label in labels}
     headings: dict[_Key, dict[int, Heading]] = defaultdict(dict)
     for at, (_, heading, context) in enumerate(section.columns):
@@ -103,7 +103,7 @@ def _without_repeats(columns: dict[int, Heading]) -> list[list[int]]:
     return parts
 
 
-def _percentages(section: Section) -> set[int]:
+def _percentages(section: GridSection) -> set[int]:
     """Headings with a percent sign are believed unless all their figures are shares."""
     marked = {
         at for at, column in enumerate(section.columns) if column.heading and "%" in column.title

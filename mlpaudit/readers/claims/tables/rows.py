@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from mlpaudit.readers.claims.layout import GridRow
-from mlpaudit.readers.claims.tables.columns import Section, is_title
+from mlpaudit.readers.claims.tables.columns import GridSection, is_title
 from mlpaudit.readers.claims.tables.headings import is_not_a_score, size_heading, split_of
 from mlpaudit.readers.claims.tables.values import is_blank, value_in, values_in
 
@@ -16,7 +16,7 @@ _SOME_AVERAGE = re.compile(r"avg\.?|average|mean|overall|total|all|average ?/ ?t
 _NAMES_A_ROW = re.compile(r"(?i)epoch|step|fold|run|seed|threshold|^k$")
 
 
-class Subject(NamedTuple):
+class RowSubject(NamedTuple):
     cells: GridRow
     names: tuple[str, ...]
     """What tells its claim from the others, such as a model and a data set."""
@@ -24,7 +24,7 @@ class Subject(NamedTuple):
     """Its class, or its average such as `macro avg`, in a table by class."""
 
 
-def support_column(section: Section) -> int | None:
+def support_column(section: GridSection) -> int | None:
     """The column of each class's rows. In a table by class, `n` or `samples` is one too."""
     titles = [column.title for column in section.columns]
     by_class = any(map(_CLASS_COLUMN.fullmatch, titles))
@@ -46,7 +46,7 @@ def average_named(label: str) -> str | None:
     return "" if _SOME_AVERAGE.fullmatch(plain) else None
 
 
-def subjects_of(section: Section, known_labels: Sequence[str]) -> Iterator[Subject]:
+def subjects_of(section: GridSection, known_labels: Sequence[str]) -> Iterator[RowSubject]:
     """Each row of figures. A title row, or a name left blank, carries on from the rows above."""
     stubs = _name_columns(section)
     by_class = _class_column(section, stubs, known_labels)
@@ -62,15 +62,15 @@ def subjects_of(section: Section, known_labels: Sequence[str]) -> Iterator[Subje
             above[column] = row[column].text or (above.get(column, "") if carries_on else "")
         names = [_name(section, c, above[c]) for c in stubs if c != by_class and above[c]]
         label = None if by_class is None else above[by_class]
-        yield Subject(row, tuple(dict.fromkeys((*title, *names))), label)
+        yield RowSubject(row, tuple(dict.fromkeys((*title, *names))), label)
 
 
-def _name(section: Section, column: int, text: str) -> str:
+def _name(section: GridSection, column: int, text: str) -> str:
     """A number alone says little: `Epoch 3`."""
     return f"{section.columns[column].title} {text}".strip() if value_in(text) else text
 
 
-def _name_columns(section: Section) -> list[int]:
+def _name_columns(section: GridSection) -> list[int]:
     """The columns before the first score that hold text or number the rows."""
     first = next((i for i, column in enumerate(section.columns) if column.heading), 0)
     texts = [
@@ -94,7 +94,7 @@ def _name_columns(section: Section) -> list[int]:
     return sorted({*before[:4], *numbering[:2], *leading}) or texts[:1]
 
 
-def _class_column(section: Section, stubs: Sequence[int], known: Sequence[str]) -> int | None:
+def _class_column(section: GridSection, stubs: Sequence[int], known: Sequence[str]) -> int | None:
     """The column that names classes: by its title, its averages, or the supports beside it."""
     for place in reversed(stubs):
         names = {row[place].text for row in section.body if not is_title(row)}

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from mlpaudit.readers.claims.layout import Grid, GridCell, PlacedLine, Word
+from mlpaudit.readers.claims.layout import CellGrid, GridCell, PlacedLine, Word
 from mlpaudit.readers.claims.tables.headings import heading_of
 from mlpaudit.readers.claims.tables.values import is_blank, value_in, values_in
 
@@ -33,7 +33,7 @@ _Extent = tuple[float, float]
 _Row = list[_Phrase]
 
 
-def aligned_tables(lines: Sequence[PlacedLine]) -> Iterator[tuple[Grid, list[int]]]:
+def aligned_tables(lines: Sequence[PlacedLine]) -> Iterator[tuple[CellGrid, list[int]]]:
     """Each table, with the indexes of the lines that it takes."""
     shown = [at for at, x in enumerate(lines) if x.text.strip() and not _RULE.fullmatch(x.text)]
     kept = [lines[at] for at in shown]
@@ -46,7 +46,7 @@ def aligned_tables(lines: Sequence[PlacedLine]) -> Iterator[tuple[Grid, list[int
         body = [(kept[at], rows[at] or _phrases(kept[at])) for at in range(start, stop)]
         if top < start and (cells := _cells(kept[top:start], body)):
             caption, done = _caption(kept, done, top, stop)
-            yield Grid(cells, kept[top].place, caption), shown[top:stop]
+            yield CellGrid(cells, kept[top].place, caption), shown[top:stop]
 
 
 def _words(line: PlacedLine) -> Sequence[Word]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from mlpaudit.readers.claims.layout import Grid, GridCell, PlacedLine
+from mlpaudit.readers.claims.layout import CellGrid, GridCell, PlacedLine
 from mlpaudit.readers.claims.tables.headings import (
     heading_of,
     mentions_a_measure,
@@ -36,7 +36,9 @@ class _PairLine(NamedTuple):
     scores: list[object]
 
 
-def pair_grids(lines: Sequence[PlacedLine], *, is_prose: bool) -> Iterator[tuple[Grid, list[int]]]:
+def pair_grids(
+    lines: Sequence[PlacedLine], *, is_prose: bool
+) -> Iterator[tuple[CellGrid, list[int]]]:
     """Lines that follow one another make one grid, until a name comes again.
 
     A line with several scores stands alone. Such lines with the same names, as of each epoch, make
@@ -55,7 +57,7 @@ def pair_grids(lines: Sequence[PlacedLine], *, is_prose: bool) -> Iterator[tuple
             rows.append([GridCell("", place), *(pair.name for pair in first.pairs)])
             rows += [[GridCell(x.prefix, place), *(p.value for p in x.pairs)] for (x,) in run]
             caption = ""
-        yield Grid(rows, place, caption, is_table=False), taken
+        yield CellGrid(rows, place, caption, is_table=False), taken
 
 
 def _shape(group: Sequence[_PairLine]) -> tuple[str, ...]:

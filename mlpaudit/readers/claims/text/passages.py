@@ -11,7 +11,7 @@ from mlpaudit.claims.unread import Unread
 from mlpaudit.errors import InputError
 from mlpaudit.readers.claims.drafts import Draft, Excerpt
 from mlpaudit.readers.claims.formats.records import parsed_records, record_parts, square_matrix
-from mlpaudit.readers.claims.layout import Grid, GridCell, Part, PlacedLine
+from mlpaudit.readers.claims.layout import CellGrid, GridCell, Part, PlacedLine
 from mlpaudit.readers.claims.printed import caret, scikit_learn, weka
 from mlpaudit.readers.claims.printed.lines import LineError, split_lines
 from mlpaudit.readers.claims.tables.claims import read_grid
@@ -26,7 +26,7 @@ _MOST_LINES_IN_BRACKETS = 2_000
 
 def read_part(part: Part, labels: Sequence[str], *, is_strict: bool = False) -> list[Excerpt]:
     """With `is_strict`, a damaged report is an error. Otherwise it is read as any other text."""
-    if isinstance(part, Grid):
+    if isinstance(part, CellGrid):
         return [read_grid(part, labels)]
     if not any(re.search("[0-9]", line.text) for line in part.lines):
         return []
@@ -57,7 +57,7 @@ def read_part(part: Part, labels: Sequence[str], *, is_strict: bool = False) -> 
     return [each.excerpt for each in found]
 
 
-def _is_kept(excerpt: Excerpt, grid: Grid) -> bool:
+def _is_kept(excerpt: Excerpt, grid: CellGrid) -> bool:
     """A row or two of numbers with no measure's name are more often a chart's axis than a table."""
     if not grid.is_table:
         return bool(excerpt.drafts or excerpt.unread)
@@ -116,7 +116,7 @@ def _bracketed(lines: Sequence[PlacedLine]) -> Iterator[tuple[range, object]]:
             start = -1
 
 
-def _barred_tables(lines: Sequence[PlacedLine]) -> Iterator[tuple[Grid, list[int]]]:
+def _barred_tables(lines: Sequence[PlacedLine]) -> Iterator[tuple[CellGrid, list[int]]]:
     """Cells between bars, as tabulate and rich draw them. Rules between rows are passed over."""
     ruled = re.compile(r"[\s|+:=─-╿-]+")
     shown = [at for at, line in enumerate(lines) if not ruled.fullmatch(line.text)]
@@ -135,7 +135,7 @@ def _barred_tables(lines: Sequence[PlacedLine]) -> Iterator[tuple[Grid, list[int
                 for at in taken
             ]
             edge = 0 if any(row[0].text for row in rows) else 1
-            yield Grid([row[edge:] for row in rows], lines[taken[0]].place), taken
+            yield CellGrid([row[edge:] for row in rows], lines[taken[0]].place), taken
 
 
 def _sentences(lines: Sequence[PlacedLine]) -> Iterator[Found]:
