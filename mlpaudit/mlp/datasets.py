@@ -86,15 +86,21 @@ def local_file(dataset: Dataset) -> Path | None:
     return next(filter(os.path.isfile, paths), None)
 
 
-def load_dataset(dataset: Dataset, drop: tuple[str, ...] = ()) -> Examples:
+def load_dataset(
+    dataset: Dataset, drop: tuple[str, ...] = (), by: tuple[str, ...] = ()
+) -> Examples:
     content = _content(dataset)
     rows = [tuple(row) for row in csv.reader(content.decode().splitlines())]
     header = dataset.download.header if dataset.download else rows.pop(0)
     columns = dict(zip(header, zip(*rows, strict=True), strict=True))
-    for name, values in dataset.ordinal.items():
-        columns[name] = tuple(str(values.index(cell)) for cell in columns[name])
+    numbered = {
+        name: tuple(str(values.index(cell)) for cell in columns[name])
+        for name, values in dataset.ordinal.items()
+    }
     source = Source(name=dataset.name, sha256=sha256_hex(content), notes=(dataset.citation,))
-    return examples_from(columns, source, dataset.target, drop=drop)
+    return examples_from(columns | numbered, source, dataset.target, drop=drop).sliced_by(
+        by, columns
+    )
 
 
 def _content(dataset: Dataset) -> bytes:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import msgspec
 import numpy as np
@@ -40,6 +40,8 @@ class Examples:
     groups: GroupColumn | None = None
     dependence: Dependence | None = None
     """Without `groups`, a column that looks like one."""
+    by: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """The cells of each --by column."""
 
     @property
     def rows(self) -> int:
@@ -49,6 +51,13 @@ class Examples:
     def width(self) -> int:
         """The number of inputs to the network, after one-hot encoding."""
         return sum(feature.width for feature in self.features)
+
+    def sliced_by(self, names: Sequence[str], columns: _Columns) -> "Examples":
+        """With these of the table's columns as `by`. Unless dropped, they are features too."""
+        known = list(columns)
+        found = (known[column_named(name, known, self.source.name)] for name in names)
+        rows = self.positions.tolist()
+        return replace(self, by={name: [columns[name][row] for row in rows] for name in found})
 
     def duplicate_groups(self) -> NDArray[np.intp]:
         """A group number for each row. Rows share one if their features and class are equal."""

@@ -36,6 +36,21 @@ class CurvePoint(NamedTuple):
     mse_test: float
 
 
+class Cut(NamedTuple):
+    """Of two classes, predict this one where its output is at least the threshold."""
+
+    positive: int
+    threshold: float
+
+
+def decided(outputs: Floats, cut: Cut | None) -> Indices:
+    """Each row's predicted class: without a cut, the one with the highest output."""
+    if cut is None:
+        return np.asarray(outputs.argmax(axis=1))
+    is_positive = outputs[:, cut.positive].astype(float) >= cut.threshold
+    return np.where(is_positive, cut.positive, 1 - cut.positive)
+
+
 @dataclass(frozen=True)
 class Run:
     seed: int
@@ -48,10 +63,11 @@ class Run:
     """The training error over the last epoch, with each row measured just before its update."""
     accuracy_train: float
     seconds: float
+    cut: Cut | None = None
 
     @property
     def predicted(self) -> Indices:
-        return np.asarray(self.outputs.argmax(axis=1))
+        return decided(self.outputs, self.cut)
 
     @property
     def figures(self) -> dict[str, float]:
@@ -72,6 +88,7 @@ class Task:
     examples: Examples
     settings: TrainingSettings
     seed: int
+    cut: Cut | None = None
 
     @property
     def work(self) -> int:
@@ -81,14 +98,14 @@ class Task:
         return (weights + 500) * self.examples.rows * self.settings.epochs
 
 
-def tasks_for(examples: Examples, settings: TrainingSettings) -> list[Task]:
+def tasks_for(examples: Examples, settings: TrainingSettings, cut: Cut | None = None) -> list[Task]:
     outputs = held_out(examples.rows, settings.test_size) * len(examples.classes) * settings.runs
     if outputs > MOST_OUTPUTS:
         raise InputError(
             f"test rows × classes × runs comes to {outputs:,}, above the limit of "
             f"{MOST_OUTPUTS:,}. Use fewer --runs, or a smaller --test-size."
         )
-    return [Task(examples, settings, settings.seed + k) for k in range(settings.runs)]
+    return [Task(examples, settings, settings.seed + k, cut) for k in range(settings.runs)]
 
 
 def train_runs(
@@ -96,9 +113,10 @@ def train_runs(
     settings: TrainingSettings,
     jobs: int | None = None,
     progress: Progress | None = None,
+    cut: Cut | None = None,
 ) -> list[Run]:
     """The runs in order of seed. They are the same for any number of `jobs`."""
-    with closing(run_tasks(tasks_for(examples, settings), jobs, progress)) as finished:
+    with closing(run_tasks(tasks_for(examples, settings, cut), jobs, progress)) as finished:
         return sorted((run for _, run in finished), key=lambda run: run.seed)
 
 
@@ -175,8 +193,11 @@ class _Trainer:
             outputs=outputs[test],
             curve=tuple(curve),
             mse_train_online=float(training_set.errors.mean()),
-            accuracy_train=float((outputs[train].argmax(axis=1) == training_set.labels).mean()),
+            accuracy_train=float(
+                (decided(outputs[train], self.task.cut) == training_set.labels).mean()
+            ),
             seconds=seconds,
+            cut=self.task.cut,
         )
 
     def _chunks(self, rows: int, network: Network) -> Iterator[slice]:
