@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations
 from math import comb
 from typing import Literal
 
@@ -17,31 +16,35 @@ from mlpaudit.comparison.differences import (
     subtract,
 )
 from mlpaudit.comparison.document import (
+    AccuracyTest,
     ClassChange,
     Comparison,
     Difference,
-    McNemar,
     Model,
     Pair,
 )
 from mlpaudit.comparison.short_names import short_names
+from mlpaudit.comparison.uncertainty import (
+    Uncertainty,
+    accuracy_tests,
+    dependence_in,
+    disagreements,
+    every_pair,
+    method,
+)
 from mlpaudit.comparison.verdict import overall_verdict, pair_verdict
 from mlpaudit.counts.evidence import Evidence
 from mlpaudit.documents import overall
 from mlpaudit.errors import InputError
+from mlpaudit.findings.finding import Finding
+from mlpaudit.findings.independence import not_independent, overlaps
 from mlpaudit.measures.evaluate import all_scores, class_index, score_of
 from mlpaudit.measures.names import Reference
-from mlpaudit.measures.options import Options
 from mlpaudit.measures.registry import Measure, registry
 from mlpaudit.measures.traits import accuracy_sign
+from mlpaudit.pipeline.sampling import fold_summary, group_summary
 from mlpaudit.pipeline.settings import AuditSettings
 from mlpaudit.readers.paired import Paired
-from mlpaudit.statistics import paired_scores
-from mlpaudit.statistics.intervals import WEIGHTED
-from mlpaudit.statistics.paired import Joint, is_drawn, paired_intervals
-from mlpaudit.statistics.proportions import normal_quantile
-from mlpaudit.statistics.replicates import BLOCKS
-from mlpaudit.statistics.significance import holm, mcnemar
 from mlpaudit.words import quoted
 
 MOST_MODELS = 20
@@ -77,19 +80,18 @@ def compare(
     """
     _check(paired, settings)
     names = [f"{x} ({i + 1})" if names.count(x) > 1 else x for i, x in enumerate(names)]
-    pairings = [
-        _Pairing(paired, names, places, settings, also)
-        for places in combinations(range(len(names)), 2)
-    ]
+    uncertainties = every_pair(paired, settings.confidence)
+    pairings = [_Pairing(chance, names, settings, also) for chance in uncertainties]
     models = [pairings[0].models[0], *(pairing.models[1] for pairing in pairings[: len(names) - 1])]
     chosen = (*HEADLINE, *OF_THE_POSITIVE_CLASS)
     headline = tuple(name for name in chosen if all(name in model.measures for model in models))
     pairs = tuple(
         pairing.pair(
-            test, headline, len(pairings), settings.gates if pairing.places[0] == 0 else ()
+            test, headline, len(pairings), settings.gates if pairing.chance.places[0] == 0 else ()
         )
-        for pairing, test in zip(pairings, _mcnemar_tests(pairings), strict=True)
+        for pairing, test in zip(pairings, accuracy_tests(uncertainties), strict=True)
     )
+    first = paired.readings[0]
     winners = [pair.winner for pair in pairs]
     opening = overall_verdict(models, pairs, headline)
     return Comparison(
@@ -101,11 +103,20 @@ def compare(
         winner=next((name for name in names if winners.count(name) == len(names) - 1), None),
         verdict_headline=opening.headline,
         verdict=opening.verdict,
-        method=_method(pairings, settings),
+        method=method(uncertainties),
         headline=headline,
         models=tuple(models),
         pairs=pairs,
+        findings=_findings(paired),
+        groups=group_summary(first.evidence),
+        folds=fold_summary(first.folds, models[0].measures, settings.options),
     )
+
+
+def _findings(paired: Paired) -> tuple[Finding, ...]:
+    dependence = dependence_in(paired)
+    shared = overlaps(paired.readings[0], with_accuracy=False)
+    return (*shared, *([not_independent(dependence)] if dependence else []))
 
 
 def _check(paired: Paired, settings: AuditSettings) -> None:
@@ -123,29 +134,12 @@ def _check(paired: Paired, settings: AuditSettings) -> None:
 
 @dataclass(frozen=True)
 class _Pairing:
-    """Two of the models, at these places among `names`, and all that is worked out about them."""
+    """Two of the models, and all that is worked out about them."""
 
-    paired: Paired
+    chance: Uncertainty
     names: Sequence[str]
-    places: tuple[int, int]
     settings: AuditSettings
     also: Sequence[Measure]
-
-    @cached_property
-    def joint(self) -> Joint:
-        paired, declared = self.paired, self.paired.readings[0].evidence.tally.declared
-        answers = paired.preds[list(self.places)]
-        return Joint(paired.labels, paired.true, answers, paired.amounts, declared).merged()
-
-    @cached_property
-    def own(self) -> list[Evidence]:
-        """Each model as an audit of these rows would see it."""
-        return [self.paired.readings[place].evidence for place in self.places]
-
-    @cached_property
-    def shared(self) -> list[Evidence]:
-        """The counts over the labels of all models, so that any of those classes can be named."""
-        return [Evidence(confusion) for confusion in self.joint.confusions]
 
     @cached_property
     def models(self) -> list[Model]:
@@ -155,26 +149,38 @@ class _Pairing:
             for m in self.also if self.settings.options.positive is not None else ():
                 measures[m.id] = score_of(Reference(m), shared, self.settings.options)
             short = short_names(self.names)[place]
-            return Model(name=self.names[place], short_name=short, measures=measures)
+            folds = self.chance.paired.readings[place].folds
+            over_folds = fold_summary(folds, measures, self.settings.options)
+            return Model(
+                name=self.names[place],
+                short_name=short,
+                measures=measures,
+                folds=over_folds.summary if over_folds else {},
+            )
 
-        return list(map(model, self.places, self.own, self.shared))
+        return list(map(model, self.chance.places, self.chance.own, self.chance.shared))
 
     def pair(
-        self, test: McNemar, headline: Sequence[str], pairs: int, gates: Sequence[Gate]
+        self, test: AccuracyTest, headline: Sequence[str], pairs: int, gates: Sequence[Gate]
     ) -> Pair:
         a, b = self.models
         differences = self._differences(test, pairs)
         leading = {name: differences[name] for name in headline}
         counted = [registry()[name] for name in headline if registry()[name].reads == "counts"]
-        conventions = reversals(counted, self.shared[0], self.shared[1], self.settings.options)
+        conventions = reversals(
+            counted, self.chance.shared[0], self.chance.shared[1], self.settings.options
+        )
         causes: dict[Literal["measure", "convention"], bool] = {
             "measure": {"a", "b"} <= {gap.ahead for gap in leading.values()},
             "convention": bool(conventions),
         }
         accuracy = differences["accuracy"]
-        classes = class_changes(self.joint, self.settings.options)
+        classes = class_changes(
+            self.chance.joint, self.settings.options, self.chance.class_p_values()
+        )
+        counts = disagreements(self.chance, test)
         worse = _worse_classes(classes, 1 - self.settings.confidence)
-        opening = pair_verdict({"a": a, "b": b}, test, leading, conventions, worse)
+        opening = pair_verdict({"a": a, "b": b}, counts, test, leading, conventions, worse)
         return Pair(
             a=a.name,
             b=b.name,
@@ -183,20 +189,20 @@ class _Pairing:
             verdict=opening.verdict,
             worse_classes=worse,
             depends_on=tuple(cause for cause, holds in causes.items() if holds),
-            mcnemar=test,
+            mcnemar=counts,
+            test=test,
             differences=differences,
             conventions=conventions,
             classes=classes,
             gates=tuple(map(self._gate, gates)),
         )
 
-    def _differences(self, test: McNemar, pairs: int) -> dict[str, Difference]:
+    def _differences(self, test: AccuracyTest, pairs: int) -> dict[str, Difference]:
         a, b = (model.measures for model in self.models)
         measures = [measure for measure in registry().values() if measure.id in a.keys() & b]
         level = 1 - self.settings.confidence
-        corrected_level = level / BONFERRONI_FACTOR / pairs
-        widening = normal_quantile(1 - corrected_level) / normal_quantile(1 - level)
-        intervals = {} if test.p_value is None else self._intervals(measures, self.settings.options)
+        widening = self.chance.widening(level / BONFERRONI_FACTOR / pairs)
+        intervals = self.chance.intervals(measures, self.settings.options, self.settings.seed)
         found = {
             m.id: difference(m, subtract(a[m.id], b[m.id]), intervals.get(m.id), widening)
             for m in measures
@@ -206,29 +212,18 @@ class _Pairing:
             found[name] = structs.replace(found[name], clear=won)
         return found
 
-    def _intervals(
-        self, measures: Sequence[Measure], options: Options
-    ) -> dict[str, tuple[float, float]]:
-        how = options, self.settings.confidence, self.settings.seed
-        of_counts = [measure for measure in measures if measure.reads_matrix]
-        of_scores = [measure for measure in measures if not measure.reads_matrix]
-        found = paired_intervals(of_counts, self.joint, *how)
-        return found | paired_scores.paired_score_intervals(
-            of_scores, self.own[0], self.own[1], *how
-        )
-
     def _gate(self, gate: Gate) -> GateResult:
         gate.refuse_for_a_difference()
         reference, options = gate.reference, gate.reference.options(self.settings.options)
-        sides = self.shared if reference.measure.reads_matrix else self.own
+        sides = self.chance.sides(reference.measure)
         a, b = (score_of(reference, side, self.settings.options) for side in sides)
         first, second = (quoted(model.short_name) for model in self.models)
         change = subtract(a, b)
         if reference.measure.scope == "class":
             label = sides[0].labels[class_index(reference, sides[0].labels, options)]
             options = structs.replace(options, positive=label)
-        if change.value is not None and not self.joint.confusions[0].weighted:
-            found = self._intervals([reference.measure], options)
+        if change.value is not None:
+            found = self.chance.intervals([reference.measure], options, self.settings.seed)
             change = structs.replace(change, interval=found.get(reference.measure.id))
         subject = f"The change in {reference} from {first} to {second}"
         return gate.decide(change, subject, self.settings.confidence)
@@ -238,34 +233,3 @@ def _worse_classes(changes: Sequence[ClassChange], level: float) -> tuple[str, .
     """Those whose loss passes the corrected test, with the largest loss of recall first."""
     worse = [x for x in changes if x.lost > x.gained and x.p_holm is not None and x.p_holm <= level]
     return tuple(x.label for x in sorted(worse, key=lambda x: (x.gained - x.lost) / x.support))
-
-
-def _mcnemar_tests(pairings: Sequence[_Pairing]) -> list[McNemar]:
-    counts = [[x.sum().item() for x in pairing.joint.gains_and_losses] for pairing in pairings]
-    if pairings[0].joint.confusions[0].weighted:
-        return [McNemar(only_a=a, only_b=b, p_value=None, p_holm=None) for b, a in counts]
-    p_values = [mcnemar(a, b) for b, a in counts]
-    return [
-        McNemar(only_a=a, only_b=b, p_value=p_value, p_holm=corrected)
-        for (b, a), p_value, corrected in zip(counts, p_values, holm(p_values), strict=True)
-    ]
-
-
-def _method(pairings: Sequence[_Pairing], settings: AuditSettings) -> str:
-    if pairings[0].joint.confusions[0].weighted:
-        return f"{WEIGHTED} So is McNemar's test."
-    ways = {is_drawn(pairing.joint, settings.confidence) for pairing in pairings}
-    how = " or ".join(["the jackknife", "Dirichlet draws"][way] for way in sorted(ways))
-    text = (
-        f"{100 * settings.confidence:g}% intervals take the paired rows as an independent sample, "
-        f"and each holds for one measure of one pair. That of accuracy agrees with McNemar's test; "
-        f"the others come from {how}."
-    )
-    if len(pairings) > 1:
-        text += f" P-values have Holm's correction for {len(pairings)} pairs."
-    if pairings[0].own[0].probabilities is not None:
-        text += (
-            f" Measures of scores use the spread between {BLOCKS} random blocks of "
-            "rows, and have no interval where a class is too small for that."
-        )
-    return text

@@ -1,7 +1,6 @@
 """b − a: for each measure, for each class, and under each convention."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
 
 import numpy as np
 
@@ -17,7 +16,6 @@ from mlpaudit.measures.names import Reference
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.registry import Measure, registry
 from mlpaudit.statistics.paired import Joint
-from mlpaudit.statistics.significance import holm, mcnemar
 
 
 def subtract(a: Score, b: Score) -> Score:
@@ -58,20 +56,17 @@ def who_is_ahead(measure: Measure, gap: float) -> Side | None:
     return "b" if (gap > 0) == (measure.spec.better == "higher") else "a"
 
 
-def class_changes(joint: Joint, options: Options) -> tuple[ClassChange, ...]:
+def class_changes(
+    joint: Joint, options: Options, p_values: Sequence[float | None]
+) -> tuple[ClassChange, ...]:
     """Every class, in the order of the labels."""
     gained, lost = joint.gains_and_losses
     support = sum_by(joint.true, joint.amounts, len(joint.labels))
-    p_values = np.full(len(support), None if joint.confusions[0].weighted else 1.0)
-    if not joint.confusions[0].weighted:
-        changed = np.flatnonzero(gained + lost)
-        tests = map(cache(mcnemar), lost[changed].tolist(), gained[changed].tolist())
-        p_values[changed] = holm(list(tests))
     recall, precision = (
         list(zip(*(_per_class(name, counts, options) for counts in joint.counts), strict=True))
         for name in ("recall", "precision")
     )
-    numbers = (column.tolist() for column in (support, gained, lost, p_values))
+    numbers = (column.tolist() for column in (support, gained, lost))
     return tuple(
         ClassChange(
             label=joint.labels[index],
@@ -82,7 +77,7 @@ def class_changes(joint: Joint, options: Options) -> tuple[ClassChange, ...]:
             precision=precision[index],
             p_holm=p_value,
         )
-        for index, (rows, up, down, p_value) in enumerate(zip(*numbers, strict=True))
+        for index, (rows, up, down, p_value) in enumerate(zip(*numbers, p_values, strict=True))
     )
 
 

@@ -2,10 +2,15 @@
 
 from typing import Any, Literal
 
+import msgspec
+
 from mlpaudit.claims.gates import GateResult
 from mlpaudit.documents import Document, Record, Source
+from mlpaudit.findings.finding import Finding
 from mlpaudit.measures.evaluate import Score
 from mlpaudit.measures.options import Convention
+from mlpaudit.pipeline.sampling import FoldSummary, GroupSummary
+from mlpaudit.statistics.summary import Summary
 
 Side = Literal["a", "b"]
 
@@ -15,6 +20,8 @@ class Model(Record, frozen=True, kw_only=True):
     short_name: str = ""
     """The name without the folders that it need not have, as sentences use it."""
     measures: dict[str, Score]
+    folds: dict[str, Summary] = msgspec.field(default_factory=dict)
+    """With --fold, each measure's mean over the folds."""
 
 
 class Difference(Record, frozen=True, kw_only=True):
@@ -36,9 +43,20 @@ class McNemar(Record, frozen=True, kw_only=True):
     """The rows (or weight) that a got right and b got wrong."""
     only_b: float
     p_value: float | None
-    """Exact and two-sided. None with weights."""
+    """Exact and two-sided. None with weights, or where the pair's `test` is another."""
     p_holm: float | None
     """The same after Holm's correction for the number of pairs."""
+
+
+class AccuracyTest(Record, frozen=True, kw_only=True):
+    """The test of whether two models' accuracies differ, which decides the winner."""
+
+    name: str
+    p_value: float | None
+    p_holm: float | None
+    """The same after Holm's correction for the number of pairs."""
+    withheld: str = ""
+    """Why there is no p-value, as a clause."""
 
 
 class ClassChange(Record, frozen=True, kw_only=True):
@@ -51,7 +69,7 @@ class ClassChange(Record, frozen=True, kw_only=True):
     """Of a, and of b."""
     precision: tuple[float | None, float | None]
     p_holm: float | None
-    """McNemar's test on its rows, corrected for the number of classes that changed."""
+    """The pair's test on its rows, corrected for the number of classes that changed."""
 
 
 class Reversal(Record, frozen=True, kw_only=True):
@@ -68,7 +86,7 @@ class Pair(Record, frozen=True, kw_only=True):
     a: str
     b: str
     winner: str | None
-    """The model with more rows right, where the corrected McNemar test says it is not chance."""
+    """The model with more rows right, where the corrected `test` says it is not chance."""
     verdict_headline: str = ""
     """The first sentence of `verdict`, in at most 20 words."""
     verdict: str
@@ -76,6 +94,7 @@ class Pair(Record, frozen=True, kw_only=True):
     """The classes of which b finds fewer rows than a, beyond chance."""
     depends_on: tuple[Literal["measure", "convention"], ...]
     mcnemar: McNemar
+    test: AccuracyTest
     differences: dict[str, Difference]
     conventions: tuple[Reversal, ...]
     classes: tuple[ClassChange, ...]
@@ -99,3 +118,6 @@ class Comparison(Document, frozen=True, kw_only=True):
     """The measures that the verdict looks at."""
     models: tuple[Model, ...]
     pairs: tuple[Pair, ...]
+    findings: tuple[Finding, ...] = ()
+    groups: GroupSummary | None = None
+    folds: FoldSummary | None = None

@@ -26,13 +26,17 @@ from mlpaudit.words import listed, quoted
 
 class Variation(Protocol):
     test: str
-    """The name of the test, inside a sentence."""
+    """The name of the test."""
+
+    @property
+    def freedom(self) -> int:
+        """One fewer than the groups or folds."""
 
     @property
     def method(self) -> str: ...
 
-    def accuracy(self) -> tuple[float, Spread]:
-        """b's accuracy minus a's, and its spread."""
+    def p_value(self) -> float:
+        """Of the two-sided test that the models are equally accurate."""
 
     def spread(self, measure: Measure, options: Options) -> Spread | None:
         """That of b − a for a measure. None where the paired interval needs no widening."""
@@ -65,7 +69,11 @@ def variations(a: Reading, b: Reading, shared: Sequence[Evidence]) -> list[Varia
 class _OverGroups:
     a: Evidence
     b: Evidence
-    test: str = "the t-test over groups"
+    test: str = "t-test over groups"
+
+    @property
+    def freedom(self) -> int:
+        return self._groups[0].count - 1
 
     @property
     def method(self) -> str:
@@ -77,10 +85,10 @@ class _OverGroups:
             "and not the rows: each difference has the variance of a jackknife of the groups."
         )
 
-    def accuracy(self) -> tuple[float, Spread]:
+    def p_value(self) -> float:
         of_a, of_b = (groups.totals(groups.true == groups.pred) for groups in self._groups)
         rows = self._groups[0].totals()
-        return float((of_b - of_a).sum() / rows.sum()), ratio_spread(of_b - of_a, rows)
+        return float(ratio_spread(of_b - of_a, rows).p_value((of_b - of_a).sum() / rows.sum()))
 
     def spread(self, measure: Measure, options: Options) -> Spread | None:
         if not measure.reads_matrix:  # `paired_scores` keeps each group in one block
@@ -118,7 +126,8 @@ class _OverFolds:
 
     def __post_init__(self) -> None:
         corrected = training_overlap(self.a)
-        self.test = "the corrected resampled t-test" if corrected else "the paired t-test over runs"
+        self.test = "corrected resampled t-test" if corrected else "paired t-test over runs"
+        self.freedom = len(self.a.parts) - 1
 
     @property
     def method(self) -> str:
@@ -130,9 +139,9 @@ class _OverFolds:
             f"variance over folds, for {1 / overlap:.3g} training rows to a test row."
         )
 
-    def accuracy(self) -> tuple[float, Spread]:
+    def p_value(self) -> float:
         changes = self._changes(registry()["accuracy"], Options())
-        return float(changes.mean()), self._of_mean(changes)
+        return float(self._of_mean(changes).p_value(changes.mean()))
 
     def spread(self, measure: Measure, options: Options) -> Spread:
         return self._of_mean(self._changes(measure, options))
@@ -153,8 +162,8 @@ class _OverFolds:
         return self._corrected(np.asarray(changes.var(ddof=1) / len(changes)))
 
     def _corrected(self, variance: Array) -> Spread:
-        folds = len(self.a.parts)
-        return Spread(variance * (1 + folds * training_overlap(self.a)), np.array(folds - 1))
+        correction = 1 + len(self.a.parts) * training_overlap(self.a)
+        return Spread(variance * correction, np.array(self.freedom))
 
     def _by_class(self, folds: Folds) -> Array:
         """The rows found and the true rows, each of shape (folds, classes)."""

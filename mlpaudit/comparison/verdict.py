@@ -2,16 +2,26 @@
 
 from collections.abc import Mapping, Sequence
 
-from mlpaudit.comparison.document import Difference, McNemar, Model, Pair, Reversal, Side
+from mlpaudit.comparison.document import (
+    AccuracyTest,
+    Difference,
+    McNemar,
+    Model,
+    Pair,
+    Reversal,
+    Side,
+)
 from mlpaudit.measures.conventions import CLASS_RULES, UNDEFINED_RULES, departures
 from mlpaudit.measures.titles import in_words
 from mlpaudit.pipeline.verdict import MOST_WORDS, Opening
+from mlpaudit.statistics.intervals import WEIGHTS
 from mlpaudit.words import amount, as_classes, brief, chance, counted, joined, percent, quoted
 
 
 def pair_verdict(
     models: Mapping[Side, Model],
-    test: McNemar,
+    counts: McNemar,
+    test: AccuracyTest,
     measures: Mapping[str, Difference],
     conventions: Sequence[Reversal],
     worse: Sequence[str],
@@ -20,7 +30,7 @@ def pair_verdict(
     names = {side: quoted(model.short_name) for side, model in models.items()}
     accuracy = measures["accuracy"]
     a, b = (brief(model.short_name) for model in models.values())
-    if not test.only_a and not test.only_b:
+    if not counts.only_a and not counts.only_b:
         news = f"{a} and {b} get the same rows right"
     elif accuracy.clear:
         news = (
@@ -29,13 +39,13 @@ def pair_verdict(
             else f"{b} is more accurate than {a}"
         )
     elif test.p_holm is None:
-        news = f"Weights allow no test between {a} and {b}"
+        news = f"{_cause(test)} allow no test between {a} and {b}"
     else:
         news = "Neither model is clearly more accurate"
     link = {"a": ", which is worse on", "b": ", but worse on", None: f", but {b} is worse on"}
     return _opening(
         _with_worse_classes(news, link[accuracy.ahead if accuracy.clear else None], worse),
-        _on_accuracy(models, names, test, accuracy),
+        _on_accuracy(models, names, counts, test, accuracy),
         _on_measures(names, measures),
         _on_conventions(names, conventions),
     )
@@ -53,9 +63,10 @@ def overall_verdict(
     name, accuracy = brief(best.short_name), percent(best.measures["accuracy"].value)
     close = [quoted(other) for other, pair in own.items() if pair.winner != best.name]
     tied = [quoted(other) for other, pair in own.items() if not pair.differences["accuracy"].ahead]
-    if pairs[0].mcnemar.p_value is None:
-        news = "Weights allow no test between the models"
-        text = f"{name} has the highest weighted accuracy, {accuracy}."
+    if (test := pairs[0].test).withheld:
+        news = f"{_cause(test)} allow no test between the models"
+        weighted = "weighted " * (test.withheld == WEIGHTS)
+        text = f"{name} has the highest {weighted}accuracy, {accuracy}{_reason(test)}."
     elif close:
         doubt = f"chance could explain its lead over {joined(close)}"
         if tied:
@@ -75,6 +86,14 @@ def overall_verdict(
         _on_rivals(own, measures),
         _on_any_convention(pairs, short),
     )
+
+
+def _cause(test: AccuracyTest) -> str:
+    return "Weights" if test.withheld == WEIGHTS else "These rows"
+
+
+def _reason(test: AccuracyTest) -> str:
+    return "" if test.withheld == WEIGHTS else f", but {test.withheld}"
 
 
 def _opening(headline: str, *sentences: str) -> Opening:
@@ -121,27 +140,34 @@ def _on_any_convention(pairs: Sequence[Pair], short: Mapping[str, str]) -> str:
 
 
 def _on_accuracy(
-    models: Mapping[Side, Model], names: Mapping[Side, str], test: McNemar, gap: Difference
+    models: Mapping[Side, Model],
+    names: Mapping[Side, str],
+    counts: McNemar,
+    test: AccuracyTest,
+    gap: Difference,
 ) -> str:
     values = {side: model.measures["accuracy"].value for side, model in models.items()}
     first: Side = gap.ahead or "a"
     second: Side = "b" if first == "a" else "a"
-    if not test.only_a and not test.only_b:
+    if not counts.only_a and not counts.only_b:
         return f"Accuracy is {percent(values['a'])} for both."
     places = next((n for n in range(1, 8) if len({percent(x, n) for x in values.values()}) > 1), 1)
     high, low = (percent(values[side], places) for side in (first, second))
     if test.p_holm is None:
-        return f"Weighted accuracy is {high} for {names[first]} and {low} for {names[second]}."
-    if test.only_a == test.only_b:
+        measure = "Weighted accuracy" if test.withheld == WEIGHTS else "Accuracy"
+        return (
+            f"{measure} is {high} for {names[first]} and {low} for {names[second]}{_reason(test)}."
+        )
+    if counts.only_a == counts.only_b:
         accuracy = f"Accuracy is {high} for both."
     else:
         doubt = "" if gap.clear else ", which chance could explain"
         accuracy = (
             f"Accuracy is {high} for {names[first]} and {low} for {names[second]}{doubt} "
-            f"({chance(test.p_holm)})."
+            f"({chance(test.p_holm)}{f', {test.name}' * (counts.p_value is None)})."
         )
-    fixed = amount(test.only_b) if test.only_b else "none"
-    made = counted(test.only_a, "new one") if test.only_a else "no new one"
+    fixed = amount(counts.only_b) if counts.only_b else "none"
+    made = counted(counts.only_a, "new one") if counts.only_a else "no new one"
     return f"{accuracy} {names['b']} fixes {fixed} of the errors of {names['a']}, and makes {made}."
 
 

@@ -5,9 +5,11 @@ from math import log, sqrt
 
 import numpy as np
 
+from mlpaudit.counts.groups import Grouping
 from mlpaudit.counts.scores.probabilities import Probabilities
 from mlpaudit.findings.finding import Finding
 from mlpaudit.measures.formulas import from_scores
+from mlpaudit.statistics.groups import design_effect
 from mlpaudit.words import listed, percent
 
 MISCALIBRATED_ECE = 0.05
@@ -15,12 +17,14 @@ FALSE_ALARM_RATE = 0.01
 """The significance level of the tests on scores: how often chance alone may raise each finding."""
 
 
-def calibration_in_words(p: Probabilities | None, bins: int) -> str | None:
+def calibration_in_words(
+    p: Probabilities | None, bins: int, groups: Grouping | None = None
+) -> str | None:
     """None where there are no probabilities."""
     if p is None or not p.total or not from_scores.has_confidence(p):
         return None
     error = _ece(p, bins)
-    by_chance = error <= chance_ece(p, bins)
+    by_chance = error <= chance_ece(p, bins, groups)
     truth = "how often the model is right" if p.positive is None else "how often the class occurs"
     off = f"they are off by {100 * error:.1f} points on average"
     if error < MISCALIBRATED_ECE:
@@ -39,10 +43,10 @@ def _ece(p: Probabilities, bins: int) -> float:
     return float(from_scores.ece(p, bins=bins).divide(exact=False)[0])
 
 
-def miscalibrated(p: Probabilities, bins: int) -> Iterator[Finding]:
+def miscalibrated(p: Probabilities, bins: int, groups: Grouping | None) -> Iterator[Finding]:
     binned = p.binned(bins)
     error = _ece(p, bins)
-    if error < MISCALIBRATED_ECE or error <= (chance := chance_ece(p, bins)):
+    if error < MISCALIBRATED_ECE or error <= (chance := chance_ece(p, bins, groups)):
         return
     worst = np.abs(binned.hits - binned.confidence).argmax()
     said, seen = (
@@ -67,14 +71,19 @@ def miscalibrated(p: Probabilities, bins: int) -> Iterator[Finding]:
     )
 
 
-def chance_ece(p: Probabilities, bins: int) -> float:
+def chance_ece(p: Probabilities, bins: int, groups: Grouping | None = None) -> float:
     """The ECE that sampling noise alone exceeds with a probability under FALSE_ALARM_RATE.
 
     Even perfectly calibrated scores have a positive ECE in a sample. Its mean is at most the sum of
-    the bins' standard deviations, and Bernstein's inequality gives the margin above that.
+    the bins' standard deviations, and Bernstein's inequality gives the margin above that. Groups
+    multiply the variances by their design effect.
     """
     shares, confidence = p.sizes / p.total, p.forecasts[0].clip(0, 1)
     variances = np.bincount(p.bin_of(bins), shares**2 * confidence * (1 - confidence))
+    effect = design_effect(groups, p.forecasts[1] - confidence, p.bin_of(bins)) if groups else 1
+    variances = variances * effect
     log_inverse_rate = -log(FALSE_ALARM_RATE)
-    margin = sqrt(2 * log_inverse_rate * variances.sum()) + log_inverse_rate / 3 * shares.max()
+    margin = (
+        sqrt(2 * log_inverse_rate * variances.sum()) + log_inverse_rate / 3 * shares.max() * effect
+    )
     return float(np.sqrt(variances).sum() + margin)

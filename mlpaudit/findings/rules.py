@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from mlpaudit.findings import answers, classes, headline, rows
+from mlpaudit.findings import answers, classes, headline, independence, rows
 from mlpaudit.findings.facts import Facts
 from mlpaudit.findings.finding import Finding
 
@@ -18,6 +18,8 @@ RULES: tuple[Callable[[Facts], Iterable[Finding]], ...] = (
     headline.average_accuracy_inflated,
     classes.class_absent,
     classes.undefined_macro,
+    independence.train_test_overlap,
+    independence.rows_not_independent,
     rows.duplicate_ids,
     rows.unanswered_rows,
     classes.small_support,

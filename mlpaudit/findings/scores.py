@@ -33,11 +33,11 @@ def score_findings(
         return [_hard_labels(), *findings]
     if from_scores.can_rank(p):
         auc = from_scores.roc_auc(p).divide(exact=False)[0]
-        significant = _beyond_chance(p, auc)
+        significant = _beyond_chance(p, auc, evidence.groups.typical_size if evidence.groups else 1)
         findings += _ranked_backwards(p, auc, significant & (auc <= BACKWARDS_AUC))
         findings += threshold_at_fault(p, evidence.tally.class_counts(), auc, significant, columns)
     if from_scores.has_confidence(p):
-        findings += miscalibrated(p, options.bins)
+        findings += miscalibrated(p, options.bins, evidence.groups)
     if from_scores.has_distribution(p):
         findings += _log_loss_floored(p)
     return findings
@@ -76,11 +76,11 @@ def _top_k_covers_all(p: Probabilities, ks: set[int]) -> Iterator[Finding]:
         )
 
 
-def _beyond_chance(p: Probabilities, auc: Array) -> Mask:
+def _beyond_chance(p: Probabilities, auc: Array, group_size: float) -> Mask:
     """The classes whose ROC AUC differs significantly from ½, by a Mann–Whitney test.
 
     For random scores the variance of the AUC is about (1/positives + 1/negatives) / 12. With
-    weights, each count is Kish's effective sample size, (Σw)² / Σw².
+    weights, each count is Kish's effective sample size, (Σw)² / Σw². A group counts as one row.
     """
     sizes = p.sizes / p.sizes.max()
     amount, squares = (np.bincount(p.true, x, len(p.labels)) for x in (sizes, sizes**2))
@@ -90,7 +90,7 @@ def _beyond_chance(p: Probabilities, auc: Array) -> Mask:
     variance += rest_squares / np.where(defined, rest, 1) ** 2
     # The critical z², from the tail bound exp(−z²/2) with a Bonferroni correction for the classes.
     needed = 2 * log(len(p.labels) / FALSE_ALARM_RATE)
-    return np.asarray(defined & ((auc - 0.5) ** 2 > needed * variance / 12))
+    return np.asarray(defined & ((auc - 0.5) ** 2 > needed * group_size * variance / 12))
 
 
 def _ranked_backwards(p: Probabilities, auc: Array, which: Mask) -> Iterator[Finding]:

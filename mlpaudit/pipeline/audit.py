@@ -8,8 +8,9 @@ from typing import Any, Literal
 import msgspec
 
 from mlpaudit.claims.candidates import Subject
-from mlpaudit.claims.explain import ClaimResult, judge
+from mlpaudit.claims.explain import ClaimResult
 from mlpaudit.claims.gates import GateResult, apply_gate
+from mlpaudit.claims.over_folds import judge_claim
 from mlpaudit.counts.evidence import Evidence, Reading
 from mlpaudit.documents import Document, Outcome, Source, overall
 from mlpaudit.errors import InputError
@@ -24,6 +25,7 @@ from mlpaudit.measures.names import resolve
 from mlpaudit.measures.options import Convention, Options
 from mlpaudit.pipeline.classes import ClassResult, measure_classes
 from mlpaudit.pipeline.confusions import Confusions, summarise
+from mlpaudit.pipeline.sampling import FoldSummary, GroupSummary, fold_summary, group_summary
 from mlpaudit.pipeline.settings import AuditSettings
 from mlpaudit.pipeline.two_classes import TwoClasses, two_classes
 from mlpaudit.pipeline.undefined import printed_elsewhere
@@ -64,6 +66,8 @@ class Audit(Document, frozen=True, kw_only=True):
     calibration: str | None = None
     """Whether the probabilities fit what happened, in a sentence."""
     slices: tuple[SliceResult, ...]
+    groups: GroupSummary | None = None
+    folds: FoldSummary | None = None
 
 
 def run_audit(
@@ -84,7 +88,7 @@ def run_audit(
     options = _resolved_options(settings.options, evidence)
     settings = msgspec.structs.replace(settings, options=options)
     subject = Subject([evidence], options, _folds(reading))
-    claims = tuple(judge(claim, subject) for claim in settings.claims)
+    claims = tuple(judge_claim(claim, subject, reading.folds) for claim in settings.claims)
     estimator = Estimator(options, settings.confidence, settings.seed, no_intervals)
     ends = estimator.intervals(evidence, options)
     estimator = replace(estimator, known=(evidence, ends))
@@ -126,8 +130,10 @@ def run_audit(
         two_classes=two,
         confusion=summarise(evidence.confusion) if evidence.confusion else None,
         curves=curves(evidence, options),
-        calibration=calibration_in_words(evidence.probabilities, options.bins),
+        calibration=calibration_in_words(evidence.probabilities, options.bins, evidence.groups),
         slices=slices,
+        groups=group_summary(evidence),
+        folds=fold_summary(reading.folds, measures, options),
     )
 
 

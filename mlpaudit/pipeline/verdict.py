@@ -98,6 +98,8 @@ def _about_claims(claims: Sequence[ClaimResult]) -> list[str]:
 
 def _about(claim: ClaimResult) -> list[str]:
     figure, named = f"The reported {claim.stated}", in_words(claim.measure)
+    if claim.spread_mismatch:
+        return [f"{figure} has the right mean, but not the right ±."]
     if claim.verdict == "reproduced":
         return [f"The reported {named}, {claim.stated}, holds."]
     if not claim.matches:

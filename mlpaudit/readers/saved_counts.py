@@ -21,6 +21,7 @@ from mlpaudit.counts.multilabel import LabelSets, Overlaps
 from mlpaudit.documents import Document, Record, Source
 from mlpaudit.errors import InputError
 from mlpaudit.readers.files.hashes import sha256_of
+from mlpaudit.statistics.groups import why_untestable
 
 _Whole = Annotated[int, Meta(ge=0)]
 _Labels = Annotated[int, Meta(ge=0, le=MOST_CLASSES)]
@@ -123,9 +124,12 @@ def load(path: Path, name: str | None = None) -> Reading:
             f"{name}: these saved counts are damaged: {error}. Save them again with --save-counts."
         ) from error
     origin = f"{name} holds the counts of {saved.input.name} (SHA-256 {saved.input.sha256[:16]}…)."
-    source = structs.replace(
-        saved.input, name=name, sha256=sha256_of(path), notes=(origin, *saved.input.notes)
-    )
+    notes = [origin, *saved.input.notes]
+    if saved.grouped_by:
+        notes.append(
+            f"There are no intervals: {why_untestable(Grouping.forgotten(saved.grouped_by))}."
+        )
+    source = structs.replace(saved.input, name=name, sha256=sha256_of(path), notes=tuple(notes))
     reading = Reading(
         evidence, source, slices, saved.repeated_ids, dependence=saved.dependence or None
     )

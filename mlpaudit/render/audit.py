@@ -16,6 +16,7 @@ from mlpaudit.render.audit_page import no_weak_slice, page_context, slice_tables
 from mlpaudit.render.first_screen import Mark, detection, ending, headline_marks
 from mlpaudit.render.junit import JunitCase
 from mlpaudit.render.pages import html_page, markdown_page
+from mlpaudit.render.sampling import print_sampling
 from mlpaudit.render.terminal import Terminal, styled, table
 from mlpaudit.render.views import View
 from mlpaudit.words import counted, decimal, percent, quoted
@@ -42,6 +43,7 @@ def _terminal(audit: Audit, terminal: Terminal) -> None:
         if more := total - len(parts):
             grid.add_row(styled(f"and {counted(more, 'more slice')} of {column}", "dim"))
     terminal.print(grid)
+    print_sampling(audit, terminal)
     remarks = [*(no_weak_slice(column, parts) for column, parts, _ in tables), audit.calibration]
     if any(remarks):
         terminal.print("\n" + "\n".join(filter(None, remarks)))

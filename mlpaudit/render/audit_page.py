@@ -10,6 +10,7 @@ from mlpaudit.measures.registry import Measure, registry
 from mlpaudit.pipeline.audit import Audit
 from mlpaudit.render import first_screen
 from mlpaudit.render.outcome import claim_standing
+from mlpaudit.render.sampling import sampling_context
 from mlpaudit.words import quoted
 
 MOST_CLASS_ROWS = 60
@@ -31,6 +32,7 @@ def page_context(audit: Audit) -> dict[str, object]:
         "slice_tables": slice_tables(audit.slices, MOST_SLICE_ROWS),
         "families": _families(audit.measures),
         "registry": registry(),
+        **sampling_context(audit),
     }
 
 

@@ -7,13 +7,14 @@ from mlpaudit.claims.gates import describe_undefined
 from mlpaudit.comparison.document import ClassChange, Comparison, Difference, Pair
 from mlpaudit.measures.evaluate import Score
 from mlpaudit.measures.registry import registry
-from mlpaudit.render.audit import print_results, print_source, print_verdict
+from mlpaudit.render.audit import print_results, print_source, print_verdict, result_cases
 from mlpaudit.render.junit import JunitCase
 from mlpaudit.render.outcome import why_not_passed
 from mlpaudit.render.pages import html_page, markdown_page
+from mlpaudit.render.runs import mean_and_sd
 from mlpaudit.render.terminal import Terminal, styled, table
 from mlpaudit.render.views import View
-from mlpaudit.words import UNDEFINED, amount, chance, decimal, listed, percent, quoted
+from mlpaudit.words import UNDEFINED, amount, chance, decimal, joined, listed, percent, quoted
 
 MOST_PAIRS_IN_FULL = 6
 """With more pairs than this, only those with the first model get a section."""
@@ -112,6 +113,9 @@ def _banner(comparison: Comparison) -> tuple[str, str, list[tuple[str, str]]]:
     if comparison.winner is None:
         tone, word = "undecided", "No clear winner"
         step = "Choose on other grounds, or test on more rows."
+    if comparison.findings:
+        step = comparison.findings[-1].advice
+        tone = "warning" if comparison.winner else tone
     if pair:
         worst = next(x for x in pair.classes if x.label == pair.worse_classes[0])
         before, after = map(percent, worst.recall)
@@ -147,6 +151,13 @@ def _standing(gap: Difference, section: Section) -> str:
     return f"{name}, clearly" if gap.clear else f"{name}, not clearly"
 
 
+def _over_folds(comparison: Comparison) -> str:
+    if comparison.folds is None:
+        return ""
+    means = [f"{mean_and_sd(x.folds['accuracy'])} for {x.short_name}" for x in comparison.models]
+    return f"Over {comparison.folds.count:,} folds, accuracy has a mean ± sd of {joined(means)}."
+
+
 def _context(comparison: Comparison) -> dict[str, object]:
     return {
         "comparison": comparison,
@@ -154,6 +165,8 @@ def _context(comparison: Comparison) -> dict[str, object]:
         "short": _short_names(comparison),
         "banner_parts": _banner(comparison),
         "ending": _ending(comparison),
+        "over_folds": _over_folds(comparison),
+        "mean_and_sd": mean_and_sd,
         "signed": _signed,
         "between": _between,
         "standing": _standing,
@@ -168,7 +181,14 @@ def _terminal(comparison: Comparison, terminal: Terminal) -> None:
         _print_pair(_section(comparison, comparison.pairs[0]), terminal)
     else:
         _print_ranking(comparison, terminal)
-    print_results([], [], [gate for pair in comparison.pairs for gate in pair.gates], terminal)
+    if over_folds := _over_folds(comparison):
+        terminal.print(over_folds)
+    print_results(
+        comparison.findings,
+        [],
+        [gate for pair in comparison.pairs for gate in pair.gates],
+        terminal,
+    )
 
 
 def _print_pair(section: Section, terminal: Terminal) -> None:
@@ -200,7 +220,7 @@ def _print_ranking(comparison: Comparison, terminal: Terminal) -> None:
     terminal.print(grid)
     grid = table("a", "b", "accuracy, b − a", "corrected", text_columns=2)
     for pair, a, b, *_ in _sections(comparison):
-        p_value = "" if pair.mcnemar.p_holm is None else chance(pair.mcnemar.p_holm)
+        p_value = "" if pair.test.p_holm is None else chance(pair.test.p_holm)
         grid.add_row(a, b, _signed(pair.differences["accuracy"].value), p_value)
     terminal.print()
     terminal.print(grid)
@@ -208,7 +228,7 @@ def _print_ranking(comparison: Comparison, terminal: Terminal) -> None:
 
 def _cases(comparison: Comparison) -> list[JunitCase]:
     """A case for each gate. A pair without gates passes, with its verdict."""
-    cases = []
+    cases = result_cases(comparison.findings, [], [], None)
     for pair in comparison.pairs:
         name = f"{pair.b} against {pair.a}"
         gates = [JunitCase("gates", f"{name}: {x.gate}", x.outcome, x.message) for x in pair.gates]

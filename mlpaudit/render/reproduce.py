@@ -12,7 +12,7 @@ from mlpaudit.render.runs import TITLES, mean_and_sd, undefined_runs
 from mlpaudit.render.terminal import Terminal, styled, table
 from mlpaudit.render.views import View
 from mlpaudit.reproduction.document import Cell, DatasetAgreement, Experiment, Reproduction
-from mlpaudit.training.summary import PAPER_ROWS
+from mlpaudit.training.paper_rows import PAPER_ROWS
 from mlpaudit.words import UNDEFINED, decimal, percent
 
 MARKS = {True: "✔", False: "✖", None: ""}

@@ -1,6 +1,6 @@
 """How figures over several runs are named and written, in a training audit or a reproduction."""
 
-from mlpaudit.training.summary import Summary
+from mlpaudit.statistics.summary import Summary
 from mlpaudit.words import UNDEFINED, counted, decimal
 
 TITLES = {
@@ -29,12 +29,12 @@ def mean_and_sd(summary: Summary) -> str:
     return decimal(summary.mean) + ("" if summary.sd is None else f" ± {decimal(summary.sd)}")
 
 
-def undefined_runs(summary: Summary, runs: int) -> str:
+def undefined_runs(summary: Summary, runs: int, noun: str = "run") -> str:
     """`undefined in 6 of 10 runs; mean of the 4 defined runs only: 0.6120`, or nothing."""
     if not summary.undefined_runs:
         return ""
-    text = f"undefined in {summary.undefined_runs} of {counted(runs, 'run')}"
+    text = f"undefined in {summary.undefined_runs} of {counted(runs, noun)}"
     if summary.mean_of_defined is None:
         return text
-    defined = counted(runs - summary.undefined_runs, "defined run")
+    defined = counted(runs - summary.undefined_runs, f"defined {noun}")
     return f"{text}; mean of the {defined} only: {decimal(summary.mean_of_defined)}"

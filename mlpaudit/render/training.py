@@ -12,10 +12,12 @@ from mlpaudit.render.audit_page import page_context
 from mlpaudit.render.first_screen import Mark, claim_marks, headline_marks
 from mlpaudit.render.pages import html_page, markdown_page
 from mlpaudit.render.runs import TITLES, mean_and_sd, undefined_runs
+from mlpaudit.render.sampling import print_sampling
 from mlpaudit.render.terminal import Terminal, styled, table
 from mlpaudit.render.views import View
+from mlpaudit.statistics.summary import Summary
 from mlpaudit.training.document import Epoch, TrainingAudit
-from mlpaudit.training.summary import PAPER_ROWS, Summary
+from mlpaudit.training.paper_rows import PAPER_ROWS
 from mlpaudit.words import counted, listed
 
 
@@ -123,6 +125,7 @@ def _terminal(audit: TrainingAudit, terminal: Terminal) -> None:
         if summary.undefined_runs:
             why = f"0/0 for {listed(summary.undefined_for, 3)}, so {undefined_runs(summary, runs)}"
             terminal.print(f"{name}: {why}", style="dim")
+    print_sampling(audit, terminal)
     plain.print_results(audit.findings, audit.claims, audit.gates, terminal)
 
 

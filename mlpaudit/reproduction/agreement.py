@@ -15,7 +15,8 @@ from mlpaudit.reproduction.document import (
     PrintedCheck,
 )
 from mlpaudit.reproduction.paper import Column, Printed
-from mlpaudit.training.summary import PAPER_ROWS, Summary
+from mlpaudit.statistics.summary import Summary
+from mlpaudit.training.paper_rows import PAPER_ROWS
 from mlpaudit.words import counted, joined
 
 DEVIATIONS = 2

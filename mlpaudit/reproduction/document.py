@@ -5,7 +5,7 @@ from typing import Literal
 from mlpaudit.documents import Document, Record, Source
 from mlpaudit.mlp.settings import TrainingSettings
 from mlpaudit.reproduction.paper import Erratum
-from mlpaudit.training.summary import Summary
+from mlpaudit.statistics.summary import Summary
 
 
 class Cell(Record, frozen=True, kw_only=True):

@@ -19,7 +19,8 @@ from mlpaudit.reproduction.document import Experiment, Reproduction
 from mlpaudit.reproduction.paper import paper
 from mlpaudit.reproduction.printed import check_printed
 from mlpaudit.reproduction.store import SavedRun, Store
-from mlpaudit.training.summary import PAPER_ROWS, summarise_each
+from mlpaudit.statistics.summary import summarise_each
+from mlpaudit.training.paper_rows import PAPER_ROWS
 from mlpaudit.words import counted
 
 PROTOCOL = TrainingSettings(split="shuffled", scaling="all-rows")

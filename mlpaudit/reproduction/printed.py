@@ -12,7 +12,7 @@ from mlpaudit.mlp.settings import TrainingSettings
 from mlpaudit.mlp.splits import held_out
 from mlpaudit.reproduction.document import PrintedCheck
 from mlpaudit.reproduction.paper import Column, paper
-from mlpaudit.training.summary import PAPER_ROWS
+from mlpaudit.training.paper_rows import PAPER_ROWS
 
 _COUNT_ROWS = PAPER_ROWS[PAPER_ROWS.index("average_accuracy") :]
 

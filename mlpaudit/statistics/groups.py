@@ -101,13 +101,11 @@ def effective_rows(groups: Grouping) -> float:
     return float(min(share * (1 - share) / max(variance, 1e-100), rows.sum()))
 
 
-def design_effect(groups: Grouping | None, values: Array, kinds: Array) -> float:
+def design_effect(groups: Grouping, values: Array, kinds: Array) -> float:
     """How many times the groups raise the variance of each kind's sum of one value a row.
 
     With too few groups to tell, a group's rows are taken to be wholly alike.
     """
-    if groups is None:
-        return 1.0
     if why_untestable(groups):
         return groups.typical_size
     residuals = values - (np.bincount(kinds, values) / np.maximum(np.bincount(kinds), 1))[kinds]

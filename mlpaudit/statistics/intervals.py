@@ -31,10 +31,8 @@ from mlpaudit.statistics.proportions import Ends, class_interval, proportion_int
 from mlpaudit.statistics.score_intervals import mean_interval, score_intervals
 from mlpaudit.words import joined, quoted
 
-WEIGHTED = (
-    "Intervals are withheld: a sum of weights does not say how many independent rows stand "
-    "behind it."
-)
+WEIGHTS = "a sum of weights does not say how many independent rows stand behind it"
+WEIGHTED = f"Intervals are withheld: {WEIGHTS}."
 
 
 @dataclass(frozen=True)
@@ -82,11 +80,14 @@ def intervals(
         for index in [place if name in per_class else 0]
         if finite((low.flat[index], high.flat[index]))
     }
+    groups = evidence.groups
+    sample = f"the {groups.count:,} groups of {quoted(groups.column)} as the independent sample"
+    if groups.origin == "guessed":
+        sample = "the repeats of a row as one group, whose rows are as alike as they can be"
     method = (
-        f"{100 * confidence:g}% intervals take the {evidence.groups.count:,} groups of "
-        f"{quoted(evidence.groups.column)} as an independent sample, and not the rows. Each is "
-        "Wilson's interval at the effective size that a jackknife of the groups gives, with room "
-        "for a bad group that the sample may have missed."
+        f"{100 * confidence:g}% intervals take {sample}. Each is Wilson's interval at the "
+        "effective size that a jackknife of the groups gives, with room for a bad group that the "
+        "sample may have missed."
     )
     if lost := [name for name in asked if name not in found and not registry()[name].secondary]:
         method += (

@@ -7,11 +7,12 @@ import numpy as np
 from msgspec.structs import asdict, replace
 
 from mlpaudit.claims.candidates import Subject
-from mlpaudit.claims.explain import judge
 from mlpaudit.claims.gates import apply_gate
+from mlpaudit.claims.over_folds import judge_claim
 from mlpaudit.counts.class_counts import Array
 from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.evidence import Evidence, Reading
+from mlpaudit.counts.groups import Grouping
 from mlpaudit.counts.labels import Labelling
 from mlpaudit.counts.scores.probabilities import Probabilities
 from mlpaudit.errors import InputError
@@ -24,14 +25,15 @@ from mlpaudit.mlp.examples import Examples
 from mlpaudit.mlp.runs import Run
 from mlpaudit.mlp.settings import TrainingSettings
 from mlpaudit.pipeline.audit import Audit, outcome_of, run_audit
+from mlpaudit.pipeline.sampling import GroupSummary
 from mlpaudit.pipeline.settings import AuditSettings
 from mlpaudit.pipeline.two_classes import POSITIVE_CLASS_MEASURES, TwoClasses
 from mlpaudit.pipeline.undefined import printed_elsewhere
 from mlpaudit.statistics.curves import curves
 from mlpaudit.statistics.estimates import Estimator
+from mlpaudit.statistics.summary import summarise, summarise_each
 from mlpaudit.training import findings as rules
 from mlpaudit.training.document import Epoch, TrainingAudit
-from mlpaudit.training.summary import summarise, summarise_each
 from mlpaudit.training.verdict import training_opening
 
 NO_INTERVALS = (
@@ -72,7 +74,8 @@ def audit_runs(
     """Audit each run and combine the results. `TrainingAudit` says which are means or pooled."""
     truths = [examples.labels[run.test_rows] for run in runs]
     evidence = [
-        _evidence(examples.classes, t, run.outputs) for t, run in zip(truths, runs, strict=True)
+        _evidence(examples.classes, t, run.outputs, _groups(examples, run))
+        for t, run in zip(truths, runs, strict=True)
     ]
     plain = AuditSettings(options=settings.options, confidence=settings.confidence)
     audits = [
@@ -85,7 +88,7 @@ def audit_runs(
     pooled = run_audit(reading, plain, no_intervals=NO_INTERVALS)
 
     options = settings.options
-    claims = tuple(judge(claim, Subject(evidence, options, {})) for claim in settings.claims)
+    claims = tuple(judge_claim(claim, Subject(evidence, options, {})) for claim in settings.claims)
     estimator = Estimator(options, settings.confidence, runs[0].seed)
     gates = tuple(apply_gate(gate, evidence, estimator) for gate in settings.gates)
     means = {name: _mean([audit.measures[name] for audit in audits]) for name in audits[0].measures}
@@ -93,14 +96,15 @@ def audit_runs(
     baseline = pooled.baseline and replace(pooled.baseline, p_value=None)
     facts = Facts(reading, options, means, balanced, baseline, claims)
 
-    test_rows, curve = len(truths[0]), _learning_curve(runs)
+    test_rows, curve = round(fmean(map(len, truths))), _learning_curve(runs)
     on_training = fmean(run.accuracy_train for run in runs)
     findings = worst_first(
         [
             *rules.in_most_runs([audit.findings for audit in audits], facts),
             *rules.on_means(facts),
-            *rules.overfitting(on_training, facts.accuracy or 0, test_rows, curve),
+            *rules.overfitting(on_training, facts.accuracy or 0, _effective_rows(audits), curve),
             *rules.train_test_overlap(examples, runs),
+            *rules.groups_are_split(examples),
         ]
     )
     headline, verdict = training_opening(facts, findings, gates, len(runs), test_rows)
@@ -119,6 +123,12 @@ def audit_runs(
         baseline=baseline,
         two_classes=pooled.two_classes and _with_means(pooled.two_classes, audits),
         curves=curves(together, options),
+        groups=examples.groups
+        and GroupSummary(
+            column=examples.groups.name,
+            count=int(examples.groups.codes.max()) + 1,
+            effective_rows=None,
+        ),
         printed_elsewhere=_printed_elsewhere(evidence, means, options),
     )
     return TrainingAudit(
@@ -131,7 +141,22 @@ def audit_runs(
     )
 
 
-def _evidence(classes: tuple[str, ...], true: Array, outputs: Array) -> Evidence:
+def _groups(examples: Examples, run: Run) -> Grouping | None:
+    if examples.groups is None:
+        return None
+    (name, codes), rows = examples.groups, run.test_rows
+    return Grouping.of_rows(name, codes[rows], examples.labels[rows], run.predicted)
+
+
+def _effective_rows(audits: Sequence[Audit]) -> int:
+    """How many independent test rows a run has, on average."""
+    rows = (x.groups.effective_rows or x.groups.count if x.groups else x.rows for x in audits)
+    return round(fmean(rows))
+
+
+def _evidence(
+    classes: tuple[str, ...], true: Array, outputs: Array, groups: Grouping | None = None
+) -> Evidence:
     """One run's predictions, with all of the table's classes declared.
 
     The sigmoid outputs are not treated as probabilities, even if they happen to sum to 1.
@@ -142,6 +167,7 @@ def _evidence(classes: tuple[str, ...], true: Array, outputs: Array) -> Evidence
     return Evidence(
         Confusion.from_cells(next(cells), next(cells), rows, labelling=Labelling(labels=classes)),
         Probabilities(classes, true, predicted, outputs.astype(float), whole_scale="outputs"),
+        groups,
     )
 
 

@@ -2,7 +2,7 @@
 
 from mlpaudit.documents import Record
 from mlpaudit.pipeline.audit import Audit
-from mlpaudit.training.summary import Summary
+from mlpaudit.statistics.summary import Summary
 
 
 class Epoch(Record, frozen=True, kw_only=True):
@@ -23,7 +23,7 @@ class TrainingAudit(Audit, frozen=True, kw_only=True):
 
     train_rows: int
     test_rows: int
-    """In each run."""
+    """In each run. With --group that varies, and this is the mean."""
     summary: dict[str, Summary]
     learning_curve: tuple[Epoch, ...]
     runs: tuple[Audit, ...]

@@ -9,11 +9,12 @@ import numpy as np
 from mlpaudit.findings import classes, headline
 from mlpaudit.findings.facts import Facts
 from mlpaudit.findings.finding import WORST_FIRST, Finding
+from mlpaudit.findings.independence import NOT_INDEPENDENT
 from mlpaudit.mlp.examples import Examples
 from mlpaudit.mlp.runs import Run
 from mlpaudit.statistics.proportions import proportion_interval
 from mlpaudit.training.document import Epoch
-from mlpaudit.words import as_classes, counted, listed, percent, quoted
+from mlpaudit.words import as_classes, brief, chance, counted, listed, percent, quoted
 
 OVERFITTING_GAP = 0.10
 CLEAR_RISE = 1.05
@@ -194,3 +195,20 @@ def train_test_overlap(examples: Examples, runs: Sequence[Run]) -> Iterator[Find
         message=message,
         advice="If they are copies, and not different cases that look alike, remove them.",
     )
+
+
+def groups_are_split(examples: Examples) -> Iterator[Finding]:
+    if found := examples.dependence:
+        column = quoted(found.column)
+        yield Finding(
+            code=NOT_INDEPENDENT,
+            severity="warning",
+            classes=(),
+            column=found.column,
+            headline=f"Training and test rows share their {brief(found.column)}, so the score "
+            "may be leakage.",
+            message=f"Rows with the same {column} tend to have the same class "
+            f"({chance(found.p_value or 0)}), and the split puts them on both sides. The network "
+            f"can then recognise a test row, even without that column. Add --group {column}.",
+            advice=f"Add --group {column}, to test on values of it that training never saw.",
+        )

@@ -30,6 +30,8 @@ def one_column_gives_the_class(examples: Examples) -> Iterator[Finding]:
     errors = {
         feature.name: _errors_alone(feature.values, labels, ordered=not feature.categories)
         for feature in examples.features
+        # Dropping a column of groups would not stop their leak, which has a finding of its own.
+        if not (examples.dependence and feature.name == examples.dependence.column)
     }
     most = min((1 - LEAK_ACCURACY) * rows, LEAK_ERRORS_LEFT * minority)
     if leaks := sorted((name for name in errors if errors[name] <= most), key=errors.__getitem__):

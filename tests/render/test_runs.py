@@ -1,5 +1,5 @@
 from mlpaudit.render.runs import mean_and_sd, undefined_runs
-from mlpaudit.training.summary import Summary
+from mlpaudit.statistics.summary import Summary
 
 
 def test_a_mean_is_written_with_its_spread_if_it_has_one():

@@ -1,6 +1,6 @@
 from mlpaudit.render.training import _chart
+from mlpaudit.statistics.summary import Summary
 from mlpaudit.training.document import Epoch
-from mlpaudit.training.summary import Summary
 
 
 def epoch(number, train, test):

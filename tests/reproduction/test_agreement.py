@@ -4,7 +4,8 @@ from msgspec.structs import replace
 from mlpaudit.reproduction.agreement import agrees, by_dataset, cells_of, in_print, verdict
 from mlpaudit.reproduction.document import Experiment, PrintedCheck
 from mlpaudit.reproduction.paper import Printed, paper
-from mlpaudit.training.summary import PAPER_ROWS, Summary
+from mlpaudit.statistics.summary import Summary
+from mlpaudit.training.paper_rows import PAPER_ROWS
 
 
 @pytest.mark.parametrize(

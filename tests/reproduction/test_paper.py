@@ -2,7 +2,7 @@ import csv
 
 from mlpaudit.mlp.datasets import datasets
 from mlpaudit.reproduction.paper import paper
-from mlpaudit.training.summary import PAPER_ROWS
+from mlpaudit.training.paper_rows import PAPER_ROWS
 
 
 def test_three_tables_of_seven_columns_and_twelve_rows():

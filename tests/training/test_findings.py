@@ -1,9 +1,9 @@
 import pytest
 
 from mlpaudit.findings.finding import Finding
+from mlpaudit.statistics.summary import Summary
 from mlpaudit.training.document import Epoch
 from mlpaudit.training.findings import in_most_runs, overfitting, train_test_overlap
-from mlpaudit.training.summary import Summary
 
 
 def finding(severity="warning", classes=(), message="M.", code="some-code"):

@@ -1,26 +1,10 @@
-"""A measure over several runs: its mean and spread, or why it has none."""
+"""A measure over several runs or folds: its mean and spread, or why it has none."""
 
 from collections.abc import Mapping, Sequence
 from statistics import fmean, stdev
 
 from mlpaudit.documents import Record
 from mlpaudit.measures.evaluate import Score, mean_of
-
-PAPER_ROWS = (
-    "mse_train",
-    "time_train",
-    "mse_test",
-    "average_accuracy",
-    "precision_micro",
-    "precision_macro",
-    "specificity_micro",
-    "specificity_macro",
-    "recall_micro",
-    "recall_macro",
-    "fscore_micro",
-    "fscore_of_macro",
-)
-"""The twelve rows of the paper's tables, in its order."""
 
 
 class Summary(Record, frozen=True, kw_only=True):

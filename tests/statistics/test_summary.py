@@ -1,7 +1,7 @@
 import pytest
 
 from mlpaudit.measures.evaluate import Score
-from mlpaudit.training.summary import Summary, summarise, summarise_each
+from mlpaudit.statistics.summary import Summary, summarise, summarise_each
 
 
 def test_mean_and_sample_standard_deviation():

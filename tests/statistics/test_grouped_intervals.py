@@ -1,0 +1,82 @@
+import numpy as np
+import pytest
+
+import mlpaudit
+from mlpaudit.statistics import replicates
+from mlpaudit.statistics.intervals import intervals
+from tests.support.simulated_groups import MEASURES, MODELS, OPTIONS, evidence_of, true_values
+
+
+def sample(classes, rows, seed=0):
+    random = np.random.default_rng(seed)
+    true = random.integers(classes, size=rows)
+    scores = random.dirichlet(np.ones(classes), rows) + 0.3 * np.eye(classes)[true]
+    return true, scores / 1.3
+
+
+def every_interval(result):
+    tables = {"": result.measures} | {row.label: row.measures for row in result.classes}
+    return {
+        (label, name): score.interval
+        for label, table in tables.items()
+        for name, score in table.items()
+        if score.interval
+    }
+
+
+@pytest.mark.parametrize("classes", [2, 4])
+def test_copies_of_rows_add_no_evidence_to_any_measure(classes):
+    true, scores = sample(classes, 200)
+    once = every_interval(mlpaudit.audit(true, scores=scores))
+    copies = np.tile(np.arange(200), 16)
+    grouped = every_interval(mlpaudit.audit(true[copies], scores=scores[copies], group=copies))
+    assert grouped.keys() == once.keys()
+    for key, ends in once.items():  # as independent rows, they would be a quarter as wide
+        assert 0.6 < np.ptp(grouped[key]) / np.ptp(ends) < 1.7, key
+
+
+def test_groups_never_narrow_an_interval():
+    true, scores = sample(3, 120)
+    alike = np.argsort(np.lexsort((scores.argmax(axis=1), true))) % 12
+    grouped = every_interval(mlpaudit.audit(true, scores=scores, group=alike))
+    for key, (low, high) in every_interval(mlpaudit.audit(true, scores=scores)).items():
+        assert grouped[key][0] <= low, key
+        assert grouped[key][1] >= high, key
+
+
+def test_a_class_in_one_group_is_hardly_known():
+    true = ["rare"] * 50 + ["common"] * 450
+    result = mlpaudit.audit(true, true, group=np.arange(500) // 50)
+    assert result.measures["recall[rare]"].interval[0] < 0.3
+
+
+def test_copies_of_multilabel_rows_add_no_evidence():
+    random = np.random.default_rng(0)
+    true = random.integers(2, size=(150, 3))
+    pred, copies = true ^ (random.random(true.shape) < 0.2), np.tile(np.arange(150), 16)
+    once = every_interval(mlpaudit.audit(true, pred, multilabel=True))
+    grouped = mlpaudit.audit(true[copies], pred[copies], multilabel=True, group=copies)
+    for key in [("", "subset_accuracy"), ("0", "recall"), ("2", "precision")]:
+        assert 0.6 < np.ptp(every_interval(grouped)[key]) / np.ptp(once[key]) < 1.7, key
+
+
+def test_blocks_measured_alone_agree_with_the_jackknife(monkeypatch):
+    true, scores = sample(2, 600)
+    copies = np.tile(np.arange(600), 4)
+
+    def width():
+        result = mlpaudit.audit(true[copies], scores=scores[copies], group=copies)
+        return np.ptp(result.measures["roc_auc_macro"].interval)
+
+    jackknifed = width()
+    monkeypatch.setattr(replicates, "MOST_JACKKNIFED_SCORES", 0)
+    monkeypatch.setattr(replicates, "MOST_JACKKNIFED_IN_GROUPS", 0)
+    assert width() == pytest.approx(jackknifed, rel=0.3)
+
+
+def test_intervals_cover_where_errors_cluster():
+    model, random = MODELS[2], np.random.default_rng(0)
+    samples = (evidence_of(*model.sample(20, random)) for _ in range(60))
+    found = [intervals(x, OPTIONS, 0.95, 0, only=MEASURES).overall for x in samples]
+    for name, truth in zip(MEASURES, true_values(model), strict=True):
+        assert np.mean([x[name][0] <= truth <= x[name][1] for x in found]) >= 0.88
