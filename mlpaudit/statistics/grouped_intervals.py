@@ -103,10 +103,14 @@ def _of_scores(
 def _ends(
     measure: Measure, value: Ends, spread: Spread, share: Array | float, confidence: float
 ) -> Ends:
-    """For a measure that is taken to move as a mean would, if a group of this share is added."""
+    """For a measure that is taken to move as a mean would, if a group of this share is added.
+
+    Without a limit, that group scores as an outcome too rare for the sample would in log loss.
+    """
+    rare = 2 - np.log(np.maximum(share, 1e-100))
     lowest, highest = measure.spec.range
     down, up = (
-        share / (1 + share) * np.abs(end - at if np.isfinite(end) else at)
+        share / (1 + share) * np.abs(end - at if np.isfinite(end) else np.maximum(np.abs(at), rare))
         for end, at in ((lowest, value[0]), (highest, value[1]))
     )
     return grouped_ends(value, spread, (down, up), (lowest, highest), confidence)

@@ -5,7 +5,7 @@ from mlpaudit.errors import InputError
 from mlpaudit.mlp.splits import split_rows
 from tests.support.grouped_rows import written
 
-QUICK = ["--target", "outcome", "--runs", "3", "--epochs", "60", "--json", "-", "--no-html"]
+QUICK = ["--target", "outcome", "--runs", "3", "--epochs", "500", "--json", "-", "--no-html"]
 
 
 @pytest.mark.parametrize("split", ["stratified", "shuffled"])
