@@ -31,6 +31,9 @@ def test_copies_of_rows_add_no_evidence_to_any_measure(classes):
     copies = np.tile(np.arange(200), 16)
     grouped = every_interval(mlpaudit.audit(true[copies], scores=scores[copies], group=copies))
     assert grouped.keys() == once.keys()
+    # Independent rows get extra room in log loss, so it is held to the plain normal interval.
+    losses = -np.log(scores[np.arange(200), true])
+    once["", "log_loss"] = losses.mean() + np.array([-1.96, 1.96]) * losses.std() / 200**0.5
     for key, ends in once.items():  # as independent rows, they would be a quarter as wide
         assert 0.6 < np.ptp(grouped[key]) / np.ptp(ends) < 1.7, key
 
