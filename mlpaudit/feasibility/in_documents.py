@@ -122,6 +122,8 @@ def _fitting_together(
     """Other sizes that fit every claim, where they are all said to be of one and some are not."""
     is_one_size = len({claim.total for claim in claims}) == 1 and all(c.is_single for c in claims)
     failed = [verdict for verdict in verdicts if verdict.verdict != "possible"]
-    if not (is_one_size and failed and all(verdict.fits_rows for verdict in failed)):
+    if not (
+        is_one_size and claims[0].total and failed and all(verdict.fits_rows for verdict in failed)
+    ):
         return ()
     return failed[0].fits_rows if len(claims) == 1 else fitting_rows(claims, deadline)

@@ -7,6 +7,7 @@ from rich.padding import Padding
 from rich.table import Table
 
 from mlpaudit.feasibility.document import OUTCOMES, Check, ClaimVerdict
+from mlpaudit.render import check_documents as documents
 from mlpaudit.render.junit import JunitCase
 from mlpaudit.render.pages import html_page, markdown_page
 from mlpaudit.render.terminal import Terminal, styled, table
@@ -68,8 +69,30 @@ def worst_first(document: Check) -> list[tuple[int, ClaimVerdict]]:
     return sorted(enumerate(document.claims, 1), key=lambda pair: order.index(pair[1].verdict))
 
 
+def explained(document: Check) -> list[tuple[int, ClaimVerdict]]:
+    """The claims whose reasons are given in full, with their numbers.
+
+    Of a document's many claims, those that are possible or that another size explains are not.
+    """
+    if len(document.claims) < MANY_CLAIMS or not document.claims[0].place:
+        return list(enumerate(document.claims, 1))
+    of_size = {at + 1 for claims, _ in documents.doubted_sizes(document) for at in claims}
+    return [
+        (n, c) for n, c in worst_first(document) if c.verdict != "possible" and n not in of_size
+    ]
+
+
+def _explained_briefly(document: Check) -> list[ClaimVerdict]:
+    claims = [claim for _, claim in explained(document)]
+    return claims[: documents.MOST_EXPLAINED] if document.claims[0].place else claims
+
+
 def remarks(claim: ClaimVerdict) -> Iterator[tuple[str, str]]:
     """The details shown under a verdict's reason, as (title, text)."""
+    if claim.place:
+        yield "Read", f"{documents.figures_read(claim)}, at {claim.place}"
+    if claim.sizes_from:
+        yield "Sizes from", claim.sizes_from
     if claim.conflict:
         title = "Smallest conflict" if claim.conflict_is_smallest else "Conflict"
         yield title, joined(claim.conflict)
@@ -94,7 +117,7 @@ def _terminal(document: Check, terminal: Terminal) -> None:
     many = len(document.claims) >= MANY_CLAIMS
     if many:
         _print_summary(document, terminal)
-    for claim in document.claims:
+    for claim in _explained_briefly(document):
         verdict = styled(claim.verdict.upper(), OUTCOMES[claim.verdict])
         terminal.print(verdict, styled(claim.name, "bold"), styled(f"({claim.test_set})", "dim"))
         terminal.print(claim.reason, soft_wrap=not terminal.is_terminal)
@@ -109,11 +132,15 @@ def _terminal(document: Check, terminal: Terminal) -> None:
         elif claim.witness and not many:
             terminal.print("  --json gives the witness matrix.", style="dim")
         terminal.print()
+    documents.print_notes(document, terminal)
     terminal.print(styled(headline(document), document.outcome))
 
 
 def _print_summary(document: Check, terminal: Terminal) -> None:
     terminal.print(styled(headline(document), "bold"))
+    if document.claims[0].place:
+        documents.print_claims_read([claim for _, claim in worst_first(document)], terminal)
+        return
     grid = table("", "", text_columns=2)
     grid.columns[0].no_wrap = True
     for _, claim in worst_first(document):
@@ -136,6 +163,9 @@ def _context(document: Check) -> dict[str, object]:
         "many": len(document.claims) >= MANY_CLAIMS,
         "banner_parts": _BANNERS[document.outcome],
         "remarks": remarks,
+        "explained": explained(document),
+        "explained_briefly": _explained_briefly(document),
+        "documents": documents,
         "tones": OUTCOMES,
         "largest_shown": LARGEST_SHOWN,
     }

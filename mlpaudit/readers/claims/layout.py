@@ -19,12 +19,12 @@ class GridCell:
     place: str
 
 
-GridRow = Sequence[GridCell]
+CellRow = Sequence[GridCell]
 
 
 @dataclass(frozen=True, eq=False)
 class CellGrid:
-    rows: Sequence[GridRow]
+    rows: Sequence[CellRow]
     place: str
     caption: str = ""
     is_table: bool = True
@@ -71,7 +71,7 @@ class Spanning(NamedTuple):
     rows: int = 1
 
 
-def spread_out(rows: Sequence[Sequence[Spanning]]) -> list[GridRow]:
+def spread_out(rows: Sequence[Sequence[Spanning]]) -> list[CellRow]:
     """Repeat each cell in all the rows and columns that it spans, as HTML lays a table out."""
     grid: list[dict[int, GridCell]] = [{} for _ in rows]
     size = 0

@@ -11,8 +11,8 @@ from pylatexenc import latex2text, latexwalker, macrospec
 from mlpaudit.readers.claims.formats.html import PlaceOfLine
 from mlpaudit.readers.claims.layout import (
     CellGrid,
+    CellRow,
     GridCell,
-    GridRow,
     Part,
     Passage,
     PlacedLine,
@@ -83,7 +83,7 @@ def _caption(text: str, start: int, stop: int) -> str:
     return _plain(found[1]) if found else ""
 
 
-def _rows(body: str, line: int, place_of: PlaceOfLine) -> Iterator[GridRow]:
+def _rows(body: str, line: int, place_of: PlaceOfLine) -> Iterator[CellRow]:
     row: list[GridCell] = []
     for source, ends_row in _cells(body):
         lines_before = source[: len(source) - len(_blanked(source).lstrip())].count("\n")

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
-from mlpaudit.readers.claims.layout import CellGrid, GridCell, GridRow, refuse_too_many_cells
+from mlpaudit.readers.claims.layout import CellGrid, CellRow, GridCell, refuse_too_many_cells
 from mlpaudit.readers.claims.tables.headings import (
     Heading,
     has_company,
@@ -30,7 +30,7 @@ class GridSection(NamedTuple):
     """A header and the rows under it. A grid has several where it repeats its header."""
 
     columns: Sequence[GridColumn]
-    body: Sequence[GridRow]
+    body: Sequence[CellRow]
 
 
 def sections_of(grid: CellGrid) -> list[GridSection]:
@@ -51,7 +51,7 @@ def _named_figures(sections: Sequence[GridSection]) -> int:
     )
 
 
-def _filled_across(row: GridRow) -> GridRow:
+def _filled_across(row: CellRow) -> CellRow:
     """A model's name is often printed once, beside the first of its measures."""
     names = [cell.text for cell in row[1:] if cell.text]
     if len(row) < 3 or not row[1].text or any(values_in(n) or heading_of(n) for n in names):
@@ -62,7 +62,7 @@ def _filled_across(row: GridRow) -> GridRow:
     return filled
 
 
-def _sections(rows: Sequence[GridRow]) -> Iterator[GridSection]:
+def _sections(rows: Sequence[CellRow]) -> Iterator[GridSection]:
     heads = [place for place, row in enumerate(rows) if _names_measures(row)]
     starts = [at for at in heads if at == heads[0] or _is_new_header(rows, at, heads[0])]
     for start, stop in zip(starts, [*starts[1:], len(rows)], strict=False):
@@ -76,7 +76,7 @@ def _sections(rows: Sequence[GridRow]) -> Iterator[GridSection]:
         yield GridSection(_columns(header[-4:]), [*titles, *rows[first:stop]])
 
 
-def _names_measures(row: GridRow) -> bool:
+def _names_measures(row: CellRow) -> bool:
     """A row such as `accuracy 0.87 0.87` is no header, though it starts with a measure."""
     named = [place for place, cell in enumerate(row) if heading_of(cell.text)]
     if not named or (is_title(row) and len(row) > 2):
@@ -84,23 +84,23 @@ def _names_measures(row: GridRow) -> bool:
     return not any(re.search(r"[.%]", c.text) and values_in(c.text) for c in row[named[0] :])
 
 
-def _is_new_header(rows: Sequence[GridRow], at: int, first: int) -> bool:
+def _is_new_header(rows: Sequence[CellRow], at: int, first: int) -> bool:
     """Whether figures came before this row, and it has names where they stood."""
     named = [i for i, cell in enumerate(rows[at]) if heading_of(cell.text)]
     return at > first + 1 and any(_has_values(row, named) for row in rows[max(at - 3, 0) : at])
 
 
-def _has_values(row: GridRow, columns: Sequence[int]) -> bool:
+def _has_values(row: CellRow, columns: Sequence[int]) -> bool:
     return any(values_in(row[column].text) for column in columns)
 
 
-def is_title(row: GridRow) -> bool:
+def is_title(row: CellRow) -> bool:
     """Whether a row has text in its first cell only, which may span the others."""
     is_alone = len(row) > 1 and all(cell is row[0] or not cell.text for cell in row)
     return is_alone and not values_in(row[0].text)
 
 
-def _columns(header: Sequence[GridRow]) -> list[GridColumn]:
+def _columns(header: Sequence[CellRow]) -> list[GridColumn]:
     header = [*map(_spanned, header[:-1], header[1:]), header[-1]]
     stacks = [dict.fromkeys(c.text for c in cells if c.text) for cells in zip(*header, strict=True)]
     columns = [_column(list(stack)) for stack in stacks]
@@ -115,7 +115,7 @@ def _columns(header: Sequence[GridRow]) -> list[GridColumn]:
     ]
 
 
-def _spanned(row: GridRow, below: GridRow) -> GridRow:
+def _spanned(row: CellRow, below: CellRow) -> CellRow:
     """Markdown and CSV cannot span columns, so a group's name stands over its first one alone.
 
     That reading is taken only where every group then has the same names below it.

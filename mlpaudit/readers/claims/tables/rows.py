@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from mlpaudit.readers.claims.layout import GridRow
+from mlpaudit.readers.claims.layout import CellRow
 from mlpaudit.readers.claims.tables.columns import GridSection, is_title
 from mlpaudit.readers.claims.tables.headings import is_not_a_score, size_heading, split_of
 from mlpaudit.readers.claims.tables.values import is_blank, value_in, values_in
@@ -17,7 +17,7 @@ _NAMES_A_ROW = re.compile(r"(?i)epoch|step|fold|run|seed|threshold|^k$")
 
 
 class RowSubject(NamedTuple):
-    cells: GridRow
+    cells: CellRow
     names: tuple[str, ...]
     """What tells its claim from the others, such as a model and a data set."""
     label: str | None = None
