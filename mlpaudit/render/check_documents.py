@@ -41,13 +41,14 @@ def doubted_sizes(document: Check) -> Iterator[tuple[set[int], str]]:
     ]:
         failed = sum(document.claims[at].verdict != "possible" for at in claims)
         if sizes and failed > 1 and 2 * failed >= len(claims):
+            opening = f"{title}: all" if title else "All"
             others = f" (or {joined([f'{size:,}' for size in sizes[1:3]], 'or')})" * (
                 len(sizes) > 1
             )
             yield (
                 set(claims),
                 (
-                    f"{title}{': all' if title else 'All'} {len(claims):,} claims fit a test set of "
+                    f"{opening} {len(claims):,} claims fit a test set of "
                     f"{sizes[0]:,} rows{others}, but not the stated one. Doubt the size before the "
                     "scores."
                 ),
