@@ -16,6 +16,7 @@ from mlpaudit.keywords import with_keywords
 from mlpaudit.render.check import VIEW
 from mlpaudit.render.views import View
 from mlpaudit.tasks import check as task
+from mlpaudit.tasks.specs import Specs, takes_spec
 
 
 class CheckResult(Result):
@@ -37,6 +38,7 @@ class CheckResult(Result):
 
 
 @with_keywords
+@takes_spec
 def check(
     file: str | PathLike[str] | Sequence[str | PathLike[str]] | None = None,
     *,
@@ -56,6 +58,7 @@ def check(
     tolerance: float | None = None,
     time_limit: float = DEFAULT_TIME_LIMIT,
     encoding: str | None = None,
+    spec: Specs = (),
 ) -> CheckResult:
     """Can these printed scores be true? The keywords are the options of `mlpaudit check`.
 

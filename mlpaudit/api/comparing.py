@@ -30,6 +30,7 @@ from mlpaudit.readers.from_memory import Columns
 from mlpaudit.render.compare import VIEW
 from mlpaudit.render.views import View
 from mlpaudit.tasks import compare as task
+from mlpaudit.tasks.specs import Specs, takes_spec
 from mlpaudit.tasks.task import Measured
 from mlpaudit.words import listed, quoted
 
@@ -61,6 +62,7 @@ class CompareResult(Result):
 
 
 @with_keywords
+@takes_spec
 def compare(
     *models: object,
     y_true: object = None,
@@ -91,6 +93,7 @@ def compare(
     bins: int = 10,
     confidence: float = 0.95,
     seed: int = 0,
+    spec: Specs = (),
 ) -> CompareResult:
     """Which model is better on the same rows? The keywords are the options of `mlpaudit compare`.
 

@@ -12,6 +12,7 @@ from mlpaudit.keywords import with_keywords
 from mlpaudit.measures.evaluate import Score, class_index, require_class
 from mlpaudit.measures.names import Reference, resolve
 from mlpaudit.measures.options import Options
+from mlpaudit.measures.registry import added, scope
 from mlpaudit.pipeline.audit import Audit
 from mlpaudit.render.views import D
 from mlpaudit.tasks.task import Measured
@@ -24,7 +25,7 @@ class MeasureTable(dict[str, V]):
 
     def __init__(self, by_id: Mapping[str, V], find: Callable[[Reference], V]) -> None:
         super().__init__(by_id)
-        self._find = find
+        self._find, self._added = find, added()
 
     def __missing__(self, name: str) -> V:
         try:
@@ -43,7 +44,8 @@ class MeasureTable(dict[str, V]):
 
     @with_keywords
     def _named(self, name: str) -> V:
-        return self._find(resolve(name))
+        with scope(self._added):
+            return self._find(resolve(name))
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,12 @@ from mlpaudit.keywords import with_keywords
 from mlpaudit.measures.evaluate import Score, all_scores, score_of
 from mlpaudit.measures.names import resolve
 from mlpaudit.measures.options import Undefined
+from mlpaudit.tasks.specs import Specs, takes_spec
 from mlpaudit.tasks.task import options_of
 
 
 @with_keywords
+@takes_spec
 def score(
     measure: str,
     confusion: Confusion,
@@ -20,6 +22,7 @@ def score(
     classes: Classes | None = None,
     beta: float = 1.0,
     positive: object = None,
+    spec: Specs = (),
 ) -> Score:
     """One count measure, by id or alias. `recall[cat]` is one class's value."""
     options = options_of(locals())
@@ -27,6 +30,7 @@ def score(
 
 
 @with_keywords
+@takes_spec
 def scores(
     confusion: Confusion,
     *,
@@ -34,6 +38,7 @@ def scores(
     classes: Classes | None = None,
     beta: float = 1.0,
     positive: object = None,
+    spec: Specs = (),
 ) -> dict[str, Score]:
     """Every count measure, by id. With `positive`, that class's values are among them."""
     options = options_of(locals())

@@ -10,6 +10,7 @@ from typing import Any
 from mlpaudit.documents import Document, Outcome
 from mlpaudit.files import check_outputs, write_whole
 from mlpaudit.keywords import as_keywords, users_flags
+from mlpaudit.measures.registry import added, scope
 from mlpaudit.render.escaping import visible
 from mlpaudit.render.terminal import Terminal
 from mlpaudit.render.views import View
@@ -23,6 +24,7 @@ class Result:
 
     def __init__(self, document: Document, inputs: Sequence[Path]) -> None:
         self._document, self._inputs, self._users_flags = document, inputs, users_flags()
+        self._added = added()
 
     @property
     def passed(self) -> bool:
@@ -36,7 +38,7 @@ class Result:
             return
         failures = [
             f"- {case.name} ({case.outcome}): {case.message}"
-            for case in self._view().cases(self._document)
+            for case in self._rendered("cases")
             if case.outcome != "passed"
         ]
         message = "\n".join([f"{self.outcome}: {self.verdict}", *failures])
@@ -44,19 +46,19 @@ class Result:
 
     def to_json(self) -> str:
         """The document that `--json` writes."""
-        return self._view().json(self._document)
+        return str(self._rendered("json"))
 
     def to_markdown(self) -> str:
         """A summary for a pull request."""
-        return self._view().markdown(self._document)
+        return str(self._rendered("markdown"))
 
     def to_junit(self) -> str:
         """JUnit XML, which CI services show as test results."""
-        return self._view().junit(self._document)
+        return str(self._rendered("junit"))
 
     def save_html(self, path: str | PathLike[str]) -> None:
         """Write the report, as one self-contained page."""
-        self._save(Path(path), self._view().html(self._document))
+        self._save(Path(path), self._rendered("html"))
 
     def __getattr__(self, name: str) -> Any:
         if not name.startswith("_") and name in self._document.__struct_fields__:
@@ -69,7 +71,7 @@ class Result:
     def __str__(self) -> str:
         terminal, text = Terminal(), io.StringIO()
         terminal.file, terminal.no_color, terminal.is_jupyter = text, True, False
-        self._view().show(self._document, terminal)
+        self._rendered("show", terminal)
         return text.getvalue()
 
     def __repr__(self) -> str:
@@ -77,12 +79,17 @@ class Result:
 
     def _repr_html_(self) -> str:
         """In a frame of its own, so that the page's styles stay out of the notebook."""
-        page = html.escape(self._view().html(self._document))
+        page = html.escape(self._rendered("html"))
         return f'<iframe sandbox srcdoc="{page}" style="width:100%;height:720px;border:0"></iframe>'
+
+    def _rendered(self, form: str, *more: object) -> Any:
+        """The measures of the call's `spec` are registered again, for their titles and ranges."""
+        with scope(self._added):
+            return getattr(self._view(), form)(self._document, *more)
 
     def _view(self) -> View[Any]:
         raise NotImplementedError
 
     def _save(self, path: Path, text: str) -> None:
-        check_outputs([path], self._inputs)
+        check_outputs([path], [*self._inputs, *self._added.files])
         write_whole(path, text)

@@ -8,11 +8,14 @@ import typer
 from mlpaudit.claims.reported import Folding
 from mlpaudit.cli.options import Encoding, Positive, comma_list, given, option
 from mlpaudit.cli.outputs import CommandCaller, Html, Json, Junit, Markdown, Outputs
+from mlpaudit.cli.spec import Spec
 from mlpaudit.feasibility.check import DEFAULT_TIME_LIMIT
 from mlpaudit.render.check import VIEW
 from mlpaudit.tasks.check import check
+from mlpaudit.tasks.specs import takes_spec
 
 
+@takes_spec
 def command(
     context: typer.Context,
     file: Annotated[
@@ -54,6 +57,7 @@ def command(
         float, typer.Option(metavar="SECONDS", help="For each claim.")
     ] = DEFAULT_TIME_LIMIT,
     encoding: Encoding = None,
+    spec: Spec = None,
     save_claims: Annotated[
         Path | None, option("PATH", "Write what was read as a claims file, to correct it.")
     ] = None,

@@ -7,8 +7,10 @@ import typer
 from mlpaudit.cli import options as flags
 from mlpaudit.cli import outputs as out
 from mlpaudit.cli.config import NoConfig
+from mlpaudit.cli.spec import Spec
 from mlpaudit.render.compare import VIEW
 from mlpaudit.tasks.compare import compare
+from mlpaudit.tasks.specs import takes_spec
 
 Files = Annotated[
     list[str] | None,
@@ -23,6 +25,7 @@ Require = Annotated[
 ]
 
 
+@takes_spec
 def command(
     context: typer.Context,
     files: Files = None,
@@ -53,6 +56,7 @@ def command(
     bins: flags.Bins = None,
     confidence: flags.Confidence = None,
     seed: flags.Seed = None,
+    spec: Spec = None,
     html: out.Html = None,
     no_html: out.NoHtml = False,
     json: out.Json = None,

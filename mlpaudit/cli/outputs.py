@@ -13,6 +13,7 @@ import typer
 from mlpaudit.cli.options import option, switch
 from mlpaudit.errors import InputError
 from mlpaudit.files import check_outputs, write_together
+from mlpaudit.measures.registry import added
 from mlpaudit.render.escaping import visible
 from mlpaudit.render.terminal import Terminal, progress
 from mlpaudit.render.views import D, View
@@ -87,7 +88,8 @@ class Outputs:
             raise InputError(
                 "what a --save option writes cannot go to standard output. Give a path."
             )
-        check_outputs(files, [*inputs, Path("/dev/stdin")])  # as in `mlpaudit audit - < a.csv`
+        piped = Path("/dev/stdin")  # as in `mlpaudit audit - < a.csv`
+        check_outputs(files, [*inputs, *added().files, piped])
 
     def deliver(self, document: D, view: View[D], also: Mapping[Path, str] = {}) -> NoReturn:
         """Write the files, show the result, and exit with the document's outcome."""

@@ -41,7 +41,8 @@ def sifted(scenario: Scenario, batch: Array) -> Array:
         counts = ClassCounts.from_margins(batch[:, 1], batch[:, 0], batch[:, 2])
         meets = np.zeros(len(batch), dtype=bool)
         for term, (value, defined) in zip(terms, values_of(terms, counts), strict=True):
-            low, high = float(term.low) - SIFTING_SLACK, float(term.high) + SIFTING_SLACK
+            slack = SIFTING_SLACK * max(1, abs(float(term.high)))
+            low, high = float(term.low) - slack, float(term.high) + slack
             meets |= defined & (value >= low) & (value <= high)
         batch = batch[meets]
     return batch

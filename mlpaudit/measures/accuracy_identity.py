@@ -77,7 +77,7 @@ def accuracy_identity(measure: Measure, beta: float) -> AccuracyIdentity | None:
     if _per_error(bottom) == 0:
         return AccuracyIdentity(form) if _per_error(top) else None
     pole = Fraction(_per_error(top), _per_error(bottom))  # where `error` divides by zero
-    low, high = measure.spec.range
+    low, high = measure.sure_range
     return None if bottom.tn or low <= pole <= high else AccuracyIdentity(form)
 
 

@@ -12,7 +12,7 @@ from mlpaudit.counts.labels import sort_labels
 from mlpaudit.counts.scores.columns import usual_positive
 from mlpaudit.documents import Record
 from mlpaudit.errors import InputError
-from mlpaudit.measures.averaging import Evaluation, evaluate
+from mlpaudit.measures.averaging import Evaluation, evaluate, finite
 from mlpaudit.measures.names import Reference
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.registry import Measure, registry
@@ -20,10 +20,11 @@ from mlpaudit.words import listed, quoted
 
 _NEEDS = {
     "counts": "one label a row. For multilabel rows use subset_accuracy or hamming_loss",
-    "cells": "one label a row",
+    "cells": "one label a row, and for weighted kappa at most 1,000 classes",
     "probabilities": "scores of a kind that this input does not have (`mlpaudit measures` says "
     "which). Give them with --scores",
-    "label_sets": "multilabel rows. Give them with --multilabel",
+    "label_sets": "multilabel rows. Give them with --multilabel, and not as counts that an "
+    "earlier release saved",
 }
 
 
@@ -65,7 +66,7 @@ def mean_of(scores: Sequence[Score]) -> Score:
         value=fmean(values) if len(values) == len(scores) else None,
         undefined_for=sort_labels({label for score in scores for label in score.undefined_for}),
         cause=cause,
-        bounds=(low, high) if cause and np.isfinite(high) else None,
+        bounds=finite((low, high)) if cause else None,
     )
 
 
@@ -151,7 +152,7 @@ def class_index(reference: Reference, labels: tuple[str, ...], options: Options)
 
 def as_score(measure: Measure, single: Evaluation, undefined_for: tuple[str, ...] = ()) -> Score:
     """A Score from an evaluation of one value, with its bounds where a 0/0 enters it."""
-    worst, best = measure.spec.range
+    worst, best = measure.sure_range
     value, low, high = (  # rounding must not carry a value out of its range
         min(max(float(x), worst), best) for x in (single.value, single.low, single.high)
     )
@@ -161,5 +162,5 @@ def as_score(measure: Measure, single: Evaluation, undefined_for: tuple[str, ...
         value=value if single.defined else None,
         undefined_for=undefined_for,
         cause=measure.spec.undefined_when,
-        bounds=(low, high) if np.isfinite(high) else None,
+        bounds=finite((low, high)),
     )

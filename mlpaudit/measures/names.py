@@ -1,6 +1,7 @@
 """From a name as people write it (`macro-F1`, `sensitivity[cat]`) to a measure."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 
 import msgspec
@@ -67,6 +68,14 @@ def is_measure(name: str) -> bool:
         return _found(name) is not None
     except InputError:
         return False
+
+
+def claimed_by(name: str) -> Measure | None:
+    """The measure that already goes by a name, in any spelling, with or without a class."""
+    for text in (name, f"class_{name}"):
+        with suppress(InputError):
+            return _look_up(text)[0]
+    return None
 
 
 def _look_up(name: str) -> tuple[Measure, Fixed]:

@@ -7,10 +7,12 @@ derived in traits.py, and is not declared here.
 import inspect
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import lru_cache, wraps
 from importlib import import_module
-from typing import Any, Literal, TypeVar, cast
+from pathlib import Path
+from typing import Any, Literal, NamedTuple, TypeVar, cast
 
 from mlpaudit.counts.evidence import Evidence, Reads
 from mlpaudit.errors import InputError
@@ -30,8 +32,13 @@ Function = TypeVar("Function", bound=Callable[..., object])
 AVERAGES: tuple[Scope, ...] = ("micro", "macro", "weighted")
 
 _REGISTERED: dict[str, "Measure"] = {}
-_ADDED: dict[str, "Measure"] = {}
-_CACHE_CLEARERS: list[Callable[[], None]] = []
+
+
+class Promises(NamedTuple):
+    """What a user's spec declares of a formula. `verify --spec` tries it."""
+
+    range: tuple[float, float]
+    laws: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -60,6 +67,14 @@ class Measure:
     report does not dwell on its being undefined, as a likelihood ratio is for a flawless class."""
     entry: SpecEntry | None = field(default=None, compare=False, repr=False)
     """The spec entry of a measure that was added at run time."""
+    promises: Promises | None = None
+    """Only a measure from --spec has these."""
+    proven_range: tuple[float, float] | None = None
+
+    @property
+    def sure_range(self) -> tuple[float, float]:
+        """Limits that a verdict may rest on: our own range, but not one that a user declares."""
+        return self.proven_range or self.spec.range
 
     @property
     def spec(self) -> SpecEntry:
@@ -83,11 +98,22 @@ class Measure:
         return self.when is None or self.when(part)
 
 
+@dataclass(frozen=True, eq=False)
+class Added:
+    """The measures that one call added to ours, and the files that state them."""
+
+    measures: Mapping[str, Measure]
+    files: tuple[Path, ...] = ()
+
+
+_NONE = Added({})
+_ADDED = ContextVar("added measures", default=_NONE)
+
+
 def cached_per_registry(function: Function) -> Function:
-    """Cache a result that depends on which measures there are, until those change."""
-    cached = lru_cache(maxsize=1 << 16)(function)
-    _CACHE_CLEARERS.append(cached.cache_clear)
-    return cast(Function, cached)
+    """Cache a result that depends on which measures there are."""
+    cached = lru_cache(maxsize=1 << 16)(lambda _added, *args: function(*args))
+    return cast(Function, wraps(function)(lambda *args: cached(_ADDED.get(), *args)))
 
 
 @cached_per_registry
@@ -99,28 +125,38 @@ def registry() -> Mapping[str, Measure]:
         _REGISTERED.values(),
         key=lambda m: (m.scope == "samples", FORMULA_MODULES.index(m.formula.__module__)),
     )
-    return {measure.id: measure for measure in order} | _ADDED
+    return {**{measure.id: measure for measure in order}, **added().measures}
+
+
+def added() -> Added:
+    """What has been added here. A result keeps this, to enter it again with `scope`."""
+    return _ADDED.get()
+
+
+@contextmanager
+def scope(start: Added | None = None) -> Iterator[None]:
+    """What `add` registers in this block is gone after it, and no other thread sees it."""
+    token = _ADDED.set(start or added())
+    try:
+        yield
+    finally:
+        _ADDED.reset(token)
+
+
+def add(measures: Iterable[Measure], files: Iterable[Path] = ()) -> None:
+    """Register measures, each with its `entry`, until the enclosing `scope` ends."""
+    new, before = {measure.id: measure for measure in measures}, added()
+    if taken := sorted(new.keys() & registry().keys()):
+        raise InputError(f"there is already a measure {taken[0]}. Choose another id.")
+    _ADDED.set(Added({**before.measures, **new}, tuple(dict.fromkeys([*before.files, *files]))))
 
 
 @contextmanager
 def extended(measures: Iterable[Measure], spec: Mapping[str, SpecEntry]) -> Iterator[None]:
-    """Add measures, with their spec entries, to this process's registry for a `with` block."""
-    added = {measure.id: replace(measure, entry=spec[measure.id]) for measure in measures}
-    if taken := sorted(added.keys() & registry().keys()):
-        raise InputError(f"there is already a measure {taken[0]}. Choose another id.")
-    _ADDED.update(added)
-    _clear_caches()
-    try:
+    """Add measures, with their spec entries, for a `with` block."""
+    with scope():
+        add(replace(measure, entry=spec[measure.id]) for measure in measures)
         yield
-    finally:
-        for name in added:
-            del _ADDED[name]
-        _clear_caches()
-
-
-def _clear_caches() -> None:
-    for clear in _CACHE_CLEARERS:
-        clear()
 
 
 def measures_of(
@@ -131,10 +167,10 @@ def measures_of(
 ) -> list[Measure]:
     """A formula's records, one for each scope in `ids`: by default a class and its averages."""
     if ids is None:
-        ids = {"class": family, **{scope: f"{family}_{scope}" for scope in AVERAGES}}
+        ids = {"class": family, **{kind: f"{family}_{kind}" for kind in AVERAGES}}
     parameters = tuple(inspect.getfullargspec(formula).kwonlyargs)
     return [
-        Measure(name, family, scope, formula, parameters, **traits) for scope, name in ids.items()
+        Measure(name, family, kind, formula, parameters, **traits) for kind, name in ids.items()
     ]
 
 

@@ -1,6 +1,8 @@
 """A measure in people's words, for sentences."""
 
-from mlpaudit.measures.registry import registry
+from collections.abc import Collection
+
+from mlpaudit.measures.registry import added, registry
 from mlpaudit.words import brief
 
 _KEEP_CAPITAL = (
@@ -37,3 +39,9 @@ def in_words(name: str) -> str:
     if not (title[1:2].isupper() or title.startswith(_KEEP_CAPITAL)):
         title = title[0].lower() + title[1:]
     return f"{title} of {brief(label)}" if bracket else title
+
+
+def users_own(ids: Collection[str]) -> list[str]:
+    """One of these ids for each family from --spec: the positive class's, or else the macro one."""
+    families = (m.id for m in added().measures.values() if m.promises and m.scope == "class")
+    return [family if family in ids else f"{family}_macro" for family in families]

@@ -54,7 +54,7 @@ def measure_classes(
 def _scores(
     measure: Measure, whole: Evaluation, ends: Ends | None, representatives: Array
 ) -> list[Score]:
-    values = np.clip(whole.value[representatives], *measure.spec.range).tolist()
+    values = np.clip(whole.value[representatives], *measure.sure_range).tolist()
     intervals = (
         np.stack(ends, axis=-1)[representatives].tolist() if ends else [None] * len(representatives)
     )

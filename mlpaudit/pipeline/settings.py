@@ -20,6 +20,8 @@ class AuditSettings(msgspec.Struct, frozen=True, kw_only=True):
     claim: tuple[str, ...] = ()
     require: tuple[str, ...] = ()
     fail_on: Literal["warning", "critical"] | None = None
+    spec: tuple[str, ...] = ()
+    """Only for the record: `tasks.specs` has registered their measures."""
 
     def __post_init__(self) -> None:
         _ = self.claims, self.gates

@@ -1,15 +1,12 @@
-"""The spec's worked examples: turn them into cases, check them, or export them as test vectors."""
+"""The spec's worked examples: turn them into cases, or export them as test vectors."""
 
-from collections.abc import Iterator
-from fractions import Fraction
 from itertools import chain
 
 from msgspec.structs import replace
 
 from mlpaudit.conformance.cases.case import Case, Row
-from mlpaudit.conformance.oracle.working import agrees, stated, worked_out
-from mlpaudit.measures.evaluate import exact_value, score_of
-from mlpaudit.measures.names import Reference
+from mlpaudit.measures.examples import disagreements as disagreements
+from mlpaudit.measures.examples import stated
 from mlpaudit.measures.registry import Measure
 from mlpaudit.measures.spec import Example, Inputs
 
@@ -22,22 +19,6 @@ def case_of(given: Inputs) -> Case:
         return case
     pairs = zip(case.rows, given.weights, strict=True)
     return case.with_rows(replace(row, weight=float(weight)) for row, weight in pairs)
-
-
-def disagreements(measure: Measure, example: Example) -> Iterator[str]:
-    """Compute an example in three ways, and describe each that differs from its stated value."""
-    reference = Reference(measure, None if example.label is None else str(example.label))
-    evidence = example.evidence()
-    exact = exact_value(reference, evidence, example.options)
-    only_floats = exact is not None and measure.reads == "probabilities"
-    results: dict[str, Fraction | float | None] = {
-        "its working": worked_out(example.working),
-        "the formula in floats": score_of(reference, evidence, example.options).value,
-        "the formula in fractions": float(exact or 0) if only_floats else exact,
-    }
-    for way, result in results.items():
-        if not agrees(example.value, result):
-            yield f"The example '{example.name}' states {example.value}, and {way} gives {result}."
 
 
 def vectors(measure: Measure) -> dict[str, object]:

@@ -7,7 +7,7 @@ is true of one run but not of a mean over runs yields nothing for such means.
 from collections import defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
-from itertools import combinations
+from itertools import chain, combinations
 from operator import mul
 
 from mlpaudit.claims.reported import Stated
@@ -26,6 +26,7 @@ from mlpaudit.feasibility.methods.arguments import (
     places_for,
 )
 from mlpaudit.feasibility.methods.identities import Span, span_of
+from mlpaudit.feasibility.methods.stand_ins import restated
 from mlpaudit.feasibility.scenarios import Scenario, Term, has_every_class
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.traits import are_complements, is_always_defined, linear_form
@@ -46,11 +47,21 @@ def argument_against(scenario: Scenario) -> Argument | None:
         _complement_rule,
         _unpredicted_class_rule,
     )
-    return next((argument for rule in rules for argument in rule(scenario)), None)
+    found = (argument for rule in rules for argument in rule(scenario))
+    return next(chain(found, _against_restated(scenario)), None)
+
+
+def _against_restated(scenario: Scenario) -> Iterator[Argument]:
+    """Try the rules that name measures on figures that only stand for those."""
+    if found := restated(scenario):
+        other, printed = found
+        for rule in (_f_score_rule, _average_rule, macro_recall_rule, _unpredicted_class_rule):
+            for figures, sentence in rule(other):
+                yield Argument(tuple(printed[stated] for stated in figures), sentence)
 
 
 def out_of_range(stated: Stated, low: Fraction, high: Fraction) -> Argument | None:
-    worst, best = stated.reference.measure.spec.range
+    worst, best = stated.reference.measure.sure_range
     if high >= worst and low <= best:
         return None
     if stated.is_count:

@@ -44,7 +44,7 @@ def identity_of(term: Term) -> AccuracyIdentity:
 
 def span_of(term: Term) -> Span:
     """The values within the measure's range that print as the figure."""
-    least, most = term.measure.spec.range
+    least, most = term.measure.sure_range
     low = Fraction(least) if term.low < least else term.low
     return Span(low, Fraction(most) if term.high > most else term.high)
 

@@ -1,9 +1,9 @@
 import pytest
 from msgspec.structs import replace
 
-from mlpaudit.conformance.oracle.examples import case_of, disagreements, vectors
+from mlpaudit.conformance.oracle.examples import case_of, vectors
 from mlpaudit.conformance.oracle.expected import Variant, expected
-from mlpaudit.conformance.oracle.working import agrees
+from mlpaudit.measures.examples import agrees, disagreements
 from mlpaudit.measures.registry import registry
 
 

@@ -3,7 +3,8 @@ from fractions import Fraction
 
 import pytest
 
-from mlpaudit.conformance.oracle.working import agrees, worked_out
+from mlpaudit.measures.arithmetic import NotArithmeticError, worked_out
+from mlpaudit.measures.examples import agrees
 
 
 @pytest.mark.parametrize(
@@ -41,3 +42,27 @@ def test_a_fraction_must_be_met_exactly_and_a_decimal_to_its_places():
     assert agrees("undefined", None)
     assert not agrees("undefined", 0.0)
     assert not agrees("0", None)
+
+
+@pytest.mark.parametrize(
+    ("working", "message"),
+    [
+        ("1+" * 250 + "1", "501 characters, and the limit is 500"),
+        ("2^25", "power 25, counting each factor, and the limit is 24"),
+        ("((2^3)^3)^3", "power 27"),
+        ("2^0.5", "Write a root as sqrt"),
+        ("2^-1", "a negative power as a division"),
+        ("1e13", "from 1e-12 to 1e12"),
+        ("(" * 240 + "1" + ")" * 240, "not arithmetic"),
+        ("1 # + 2", "not arithmetic"),
+        ("", "not arithmetic"),
+        ("1\0", "not arithmetic"),
+    ],
+)
+def test_limits(working, message):
+    with pytest.raises(NotArithmeticError, match=message):
+        worked_out(working)
+
+
+def test_the_deepest_text_within_the_limits_is_evaluated():
+    assert worked_out("-" * 499 + "1") == -1

@@ -1,0 +1,132 @@
+"""`verify --spec FILE` with no target: try the range and the laws that a user's file declares.
+
+Reading the file has already held each formula to its worked examples. Laws are tried on the
+classes' own values, from which the averages follow.
+"""
+
+from functools import cache
+from itertools import product
+from random import Random
+
+from mlpaudit.conformance.cases.case import Case
+from mlpaudit.conformance.document import Challenge, Counterexample, MeasureVerdict, Verification
+from mlpaudit.conformance.explain.wording import value_text
+from mlpaudit.conformance.oracle.expected import Value, Variant, evidence_of, expected
+from mlpaudit.conformance.oracle.laws import laws, relations
+from mlpaudit.conformance.settings import VerifySettings
+from mlpaudit.conformance.verify import verification
+from mlpaudit.documents import Source, sha256_hex
+from mlpaudit.measures.registry import Measure, added
+from mlpaudit.measures.stated_formula import COUNTS, StatedFormula, tables_tried
+
+Matrix = list[list[int]]
+Outcome = tuple[Challenge, Counterexample | None]
+
+_CASES, _THOROUGH_CASES = 150, 2_000
+_ROUNDING = 1e-12
+
+
+def verify_spec(measures: list[Measure], settings: VerifySettings) -> Verification:
+    """A verdict for each entry of the files or, if measures are named, for the entries of those."""
+    files, families = added().files, {measure.family for measure in measures}
+    digest = sha256_hex(b"".join(path.read_bytes() for path in files if path.is_file()))
+    source = Source(name=", ".join(map(str, files)), sha256=digest)
+    entries = [m for m in added().measures.values() if m.promises and m.scope == "class"]
+    chosen = [entry for entry in entries if entry.id in families or not families]
+    return verification(source, settings, [_verdict(entry, settings) for entry in chosen])
+
+
+def _verdict(measure: Measure, settings: VerifySettings) -> MeasureVerdict:
+    assert measure.promises
+    matrices = _matrices(settings.seed, _THOROUGH_CASES if settings.thorough else _CASES)
+    names = [name for name in dict.fromkeys(measure.promises.laws) if name != "in_range"]
+    outcomes = [_range(measure), *(_law(name, measure, matrices) for name in names)]
+    examples = Challenge(name="worked_examples", status="passed", cases=len(measure.spec.examples))
+    failed = [check.message for check, _ in outcomes if check.status == "failed"]
+    kept = "its range and its laws" if names else "its range"
+    return MeasureVerdict(
+        measure=measure.id,
+        verdict="wrong" if failed else "conforms",
+        message=" ".join(failed) or f"It agrees with its worked examples, and keeps {kept}.",
+        counterexample=next((example for _, example in outcomes if example), None),
+        checks=(examples, *(check for check, _ in outcomes)),
+    )
+
+
+def _range(measure: Measure) -> Outcome:
+    assert measure.promises
+    assert isinstance(measure.formula, StatedFormula)
+    (low, high), cases = measure.promises.range, len(tables_tried())
+    breaches = filter(None, measure.formula.breaches(low, high))
+    if (breach := min(breaches, key=lambda one: sum(one.counts), default=None)) is None:
+        return Challenge(name="in_range", status="passed", cases=cases), None
+    tp, fp, fn, tn = breach.counts
+    matrix, wanted = [[tn, fp], [fn, tp]], f"from {low:g} to {high:g}"
+    message = f"Its range is declared as {wanted}, but class 1 of {matrix} has {breach.value:g}."
+    return (
+        Challenge(name="in_range", status="failed", cases=cases, message=message),
+        _counterexample(measure, matrix, 1, wanted, f"{breach.value:g}"),
+    )
+
+
+def _law(name: str, measure: Measure, matrices: list[Matrix]) -> Outcome:
+    """The law on each class of each matrix, up to the first that breaks it."""
+    tried = 0
+    for matrix in matrices:
+        case = Case.from_matrix(matrix)
+        for label in range(len(matrix)):
+            for found in relations(name, Variant(measure.id, label=label), case, ask=_value):
+                tried += 1
+                if not found.holds(_ROUNDING):
+                    needed = f"{value_text(found.left)} {found.sign} {value_text(found.right)}"
+                    message = (
+                        f"It breaks {name}. {laws()[name].statement} For class {label} of "
+                        f"{matrix}, that needs {needed}."
+                    )
+                    return (
+                        Challenge(name=name, status="failed", cases=tried, message=message),
+                        _counterexample(measure, matrix, label, needed, "that is false"),
+                    )
+    if not tried:
+        message = "The formula is undefined wherever this law applies."
+        return Challenge(name=name, status="skipped", cases=0, message=message), None
+    return Challenge(name=name, status="passed", cases=tried), None
+
+
+def _value(variant: Variant, case: Case) -> Value:
+    value = expected(variant, case)
+    assert not isinstance(value, dict), "a law is tried on one class at a time"
+    return value
+
+
+def _counterexample(
+    measure: Measure, matrix: Matrix, label: int, expectation: str, behaviour: str
+) -> Counterexample:
+    case = Case.from_matrix(matrix)
+    value = _value(Variant(measure.id, label=label), case)
+    counts = evidence_of(case).tally.class_counts(exact=True)
+    four = ", ".join(f"{name} {getattr(counts, name)[label]}" for name in COUNTS)
+    return Counterexample(
+        y_true=[row.true for row in case.rows],
+        y_pred=[row.pred for row in case.rows],
+        repeats=[row.times for row in case.rows],
+        matrix=matrix,
+        expected=None,
+        actual=None if value is None else float(value),
+        inputs=(f"matrix = {matrix}", f"label = {label}"),
+        expectation=expectation,
+        behaviour=behaviour,
+        working=(f"class {label}: {four}", f"{measure.spec.formula} = {value_text(value)}"),
+        test=None,
+    )
+
+
+@cache
+def _matrices(seed: int, count: int) -> list[Matrix]:
+    """Every tiny 2 × 2 matrix, and random ones of up to 4 classes, with the fewest rows first."""
+    random = Random(f"{seed} own spec")
+    found = [[[a, b], [c, d]] for a, b, c, d in product(range(3), repeat=4)]
+    for _ in range(count):
+        classes, sizes = range(random.randint(2, 4)), (0, 1, 1, 2, 3, 5, 12, 40, 150)
+        found.append([random.choices(sizes, k=len(classes)) for _ in classes])
+    return sorted((m for m in found if any(map(any, m))), key=lambda m: sum(map(sum, m)))
