@@ -10,6 +10,7 @@ from typing import Any, Literal
 import numpy as np
 from msgspec import structs
 
+from mlpaudit.tasks.specs import Specs, takes_spec
 from mlpaudit.api.arguments import (
     COLUMNS,
     as_options,
@@ -82,6 +83,7 @@ class AuditResult(Result):
 
 
 @with_keywords
+@takes_spec
 def audit(
     y_true: object = None,
     y_pred: object = None,
@@ -119,6 +121,7 @@ def audit(
     bins: int = 10,
     confidence: float = 0.95,
     seed: int = 0,
+    spec: Specs = (),
     matrix: str | PathLike[str] | None = None,
     rows_are: Literal["true", "predicted"] | None = None,
     dataset: str | None = None,

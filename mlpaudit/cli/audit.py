@@ -6,6 +6,8 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand
 
+from mlpaudit.tasks.specs import takes_spec
+from mlpaudit.cli.spec import Spec
 from mlpaudit.cli import options as flags
 from mlpaudit.cli import outputs as out
 from mlpaudit.cli import training
@@ -56,6 +58,7 @@ class Help(TyperCommand):
                 formatter.write_dl(rows)
 
 
+@takes_spec
 def command(
     context: typer.Context,
     files: Files = None,
@@ -92,6 +95,7 @@ def command(
     bins: flags.Bins = None,
     confidence: flags.Confidence = None,
     seed: flags.Seed = None,
+    spec: Spec = None,
     dataset: training.Dataset = None,
     train: training.Train = None,
     target: training.Target = None,
