@@ -17,21 +17,22 @@ SIGNATURES = {
     "Confusion.from_frame": f"frame true pred * {LABELS}",
     "Confusion.from_matrix": "matrix labels",
     "Confusion.cells": "self",
-    "score": f"measure confusion * {CONVENTION}",
-    "scores": f"confusion * {CONVENTION}",
+    "score": f"measure confusion * {CONVENTION} spec",
+    "scores": f"confusion * {CONVENTION} spec",
     "scorer": f"measure * {CONVENTION}",
     "audit": "y_true y_pred y * X claims require fail_on true pred truth_file id scores weights by "
     "group fold trained_on "
     "multilabel logits threshold labels names positive ignore ignore_case missing encoding sheet "
-    "undefined classes beta top_k bins confidence seed matrix rows_are dataset train target drop "
+    "undefined classes beta top_k bins confidence seed spec "
+    "matrix rows_are dataset train target drop "
     "hidden epochs runs learning_rate momentum steepness test_size split jobs",
     "check": "file * claims table support classes rows test_set runs folds folding repeats "
-    "fold_support labels positive tolerance time_limit encoding",
+    "fold_support labels positive tolerance time_limit encoding spec",
     "compare": "models * y_true require true pred truth_file id scores weights "
     "group fold trained_on logits threshold "
     "labels names positive ignore ignore_case missing encoding sheet undefined classes beta "
     "top_k bins "
-    "confidence seed",
+    "confidence seed spec",
     "Result.raise_for_failure": "self",
     "Result.to_markdown": "self",
     "Result.to_junit": "self",
@@ -56,14 +57,14 @@ MEASURING = "undefined classes beta top-k bins"
 FLAGS = {
     "audit": f"{OUTPUTS} {READING} {MEASURING} no-html no-config confidence seed require claim "
     "fail-on by matrix rows-are multilabel save-counts dataset train target drop hidden epochs "
-    "runs learning-rate momentum steepness test-size split jobs save-predictions",
-    "compare": f"{OUTPUTS} {READING} {MEASURING} no-html no-config confidence seed require",
+    "runs learning-rate momentum steepness test-size split jobs save-predictions spec",
+    "compare": f"{OUTPUTS} {READING} {MEASURING} no-html no-config confidence seed require spec",
     "check": f"{OUTPUTS} claim support classes rows runs labels positive time-limit encoding "
-    "test-set folds folding repeats fold-support tolerance table save-claims",
+    "test-set folds folding repeats fold-support tolerance table save-claims spec",
     "verify": f"{OUTPUTS} {MEASURING} measure command takes accepts labels multilabel kwargs "
     "positive thorough seed timeout export",
     "reproduce": f"{OUTPUTS} no-html dataset hidden runs epochs jobs cache",
-    "measures": "",
+    "measures": "spec",
     "datasets": "",
 }
 

@@ -10,7 +10,6 @@ from typing import Any, Literal
 import numpy as np
 from msgspec import structs
 
-from mlpaudit.tasks.specs import Specs, takes_spec
 from mlpaudit.api.arguments import (
     COLUMNS,
     as_options,
@@ -44,6 +43,7 @@ from mlpaudit.readers.from_memory import reading_of
 from mlpaudit.readers.options import ReadOptions
 from mlpaudit.render.views import View
 from mlpaudit.tasks import audit as task
+from mlpaudit.tasks.specs import Specs, takes_spec
 from mlpaudit.tasks.task import Measured
 from mlpaudit.words import joined, quoted
 

@@ -6,14 +6,14 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand
 
-from mlpaudit.tasks.specs import takes_spec
-from mlpaudit.cli.spec import Spec
 from mlpaudit.cli import options as flags
 from mlpaudit.cli import outputs as out
 from mlpaudit.cli import training
 from mlpaudit.cli.config import NoConfig
+from mlpaudit.cli.spec import Spec
 from mlpaudit.render.terminal import Terminal
 from mlpaudit.tasks import audit as task
+from mlpaudit.tasks.specs import takes_spec
 
 _HEADINGS = {
     "files": "Input",

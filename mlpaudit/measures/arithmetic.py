@@ -32,7 +32,8 @@ _TYPESET = str.maketrans(
     {"^": "**", "²": "**2", "×": "*", "·": "*", "÷": "/", "−": "-", "√": "sqrt", "#": "$"}
 )
 _DIGITS = Context(prec=60)
-_FLOAT_ERROR = 2.0**-50
+_CANCELLED = 1e-4
+_as_fractions = np.frompyfunc(Fraction, 1, 1)
 
 
 class NotArithmeticError(ValueError):
@@ -115,11 +116,17 @@ def evaluated(tree: ast.expr, names: Mapping[str, Any], *, exact: bool) -> Ratio
     """The value, element by element, as a ratio whose bottom is 1, or 0 where it is undefined.
 
     It is undefined after a division by 0, or a root or logarithm out of its domain. The top is then
-    0, or 1 if what came first was x/0, which is infinite.
+    0, or 1 if what came first was x/0, which is infinite. Floats that cancel are redone exactly.
     """
     calculation = _Calculation(exact)
     value = folded(tree, calculation.operations, names)
-    return Ratio(np.where(calculation.defined, value, calculation.infinite), calculation.defined)
+    shape = np.broadcast_shapes(*(counts.shape for counts in names.values()))
+    defined = np.full(shape, calculation.defined, dtype=int)
+    top = np.where(defined, value, np.asarray(calculation.infinite, dtype=int))
+    if (cancelled := np.broadcast_to(calculation.cancelled, shape)).any():
+        some = {name: _as_fractions(counts[cancelled]) for name, counts in names.items()}
+        top[cancelled], defined[cancelled], _ = evaluated(tree, some, exact=True)
+    return Ratio(top, defined)
 
 
 def worked_out(working: str) -> Fraction | None:
@@ -135,6 +142,8 @@ class _Calculation:
         self.exact = exact
         self.defined: Any = np.True_
         self.infinite: Any = np.False_
+        self.cancelled: Any = np.False_
+        """Where a subtraction lost so many digits that floats cannot be trusted."""
 
     @property
     def operations(self) -> Operations:
@@ -154,9 +163,10 @@ class _Calculation:
         }
 
     def _sum(self, x: Any, y: Any) -> Any:
-        """What is left of a float when its equal is taken away is 0, as it may be divided by."""
         total = x + y
-        return total if self.exact else total * (abs(total) > _FLOAT_ERROR * abs(x))
+        if not self.exact:
+            self.cancelled = self.cancelled | ((total != 0) & (abs(total) < _CANCELLED * abs(x)))
+        return total
 
     def _quotient(self, x: Any, y: Any) -> Any:
         value, defined = Ratio(x, y).divide(exact=self.exact)

@@ -43,8 +43,8 @@ class StatedFormula:
         if self.weights is not None:
             top, bottom = (sum(map(lambda w, n: w * n, side, counts)) for side in self.weights)
             return Ratio(top, bottom)
-        found = evaluated(_tree(self.text), dict(zip(COUNTS, counts, strict=True)), exact=c.exact)
-        return Ratio(found.top, np.broadcast_to(found.bottom, c.tp.shape).astype(int))
+        names = dict(zip(COUNTS, np.broadcast_arrays(*counts), strict=True))
+        return evaluated(_tree(self.text), names, exact=c.exact)
 
     @cached_property
     def weights(self) -> list[list[int]] | None:

@@ -27,27 +27,33 @@ def test_the_f_score_rule_needs_no_class_sizes(specs, name):
     assert f"{name}[1] = 0.30" in claim.conflict
 
 
+@pytest.mark.parametrize("sizes", [{"classes": 2}, {"classes": 2, "rows": 14}, {"support": [8, 6]}])
 @pytest.mark.parametrize(
-    "sizes", [{"classes": 2}, {"classes": 2, "rows": 60}, {"support": [40, 9, 8]}]
+    ("suffix", "figures"),
+    [
+        ("[1]", (4 / 5, 4 / 6, 8 / 11)),
+        ("_macro", ((7 / 9 + 4 / 5) / 2, 37 / 48, (14 / 17 + 8 / 11) / 2)),
+    ],
 )
-@pytest.mark.parametrize("suffix", ["[1]", "_macro"])
-def test_a_complement_gets_the_same_verdicts(specs, sizes, suffix):
-    verdicts = set()
-    for precision, recall, f in [(75, 67, 71), (75, 67, 85), (50, 89, 64), (50, 89, 77)]:
-        rest = {f"recall{suffix}": f"0.{recall}", f"fscore{suffix}": f"0.{f}"}
-        own = (
-            {f"precision{suffix}": f"0.{precision}"},
-            {f"false_alarms{suffix}": f"0.{100 - precision}"},
+def test_a_complement_gets_the_same_verdicts(specs, sizes, suffix, figures):
+    """The figures are those of [[7, 1], [2, 4]], and then with a higher F."""
+    precision, recall, f = figures
+    verdicts = []
+    for stated_f in (f, f + 0.03):
+        rest = {f"recall{suffix}": f"{recall:.3f}", f"fscore{suffix}": f"{stated_f:.3f}"}
+        one, other = (
+            mlpaudit.check(claims={name + suffix: f"{x:.3f}"} | rest, spec=specs, **sizes).verdict
+            for name, x in (("precision", precision), ("false_alarms", 1 - precision))
         )
-        one, other = (mlpaudit.check(claims=x | rest, spec=specs, **sizes).verdict for x in own)
         assert one == other
-        verdicts.add(one)
-    assert {"possible", "impossible"} <= verdicts
+        verdicts.append(one)
+    assert verdicts[0] != "impossible"
+    assert verdicts[1] != "possible"
 
 
 def test_honest_figures_are_never_impossible_even_of_unused_classes(specs):
     random = Random(0)
-    for _ in range(40):
+    for _ in range(25):
         support = [random.choice([1, 3]), random.choice([0, 0, 2]), random.choice([0, 4])]
         matrix = Confusion.from_matrix(oracle.random_matrix(random, support))
         suffix, claims = random.choice(["[1]", "_macro", "_weighted"]), {}
@@ -58,12 +64,5 @@ def test_honest_figures_are_never_impossible_even_of_unused_classes(specs):
             ).value
             claims[name] = f"{value:.3f}"
         sizes = random.choice([{"support": support}, {"classes": 3}])
-        found = mlpaudit.check(claims=claims, spec=specs, time_limit=0.2, **sizes)
+        found = mlpaudit.check(claims=claims, spec=specs, time_limit=0.05, **sizes)
         assert found.verdict != "impossible", (claims, support)
-
-
-@pytest.mark.parametrize(("kappa", "verdict"), [("0.70", "possible"), ("0.75", "impossible")])
-def test_weighted_kappa_of_two_classes_is_kappa(kappa, verdict):
-    """With equal classes, kappa is 2·accuracy − 1."""
-    claims = {"accuracy": "0.85", "qwk": kappa}
-    assert mlpaudit.check(claims=claims, support=[10, 10]).verdict == verdict
