@@ -66,7 +66,7 @@ def class_absent(facts: Facts) -> Iterator[Finding]:
             code="class-absent",
             severity="warning",
             classes=classes,
-            headline=f"No row tests whether the model can find {as_classes(classes)}.",
+            headline=f"The test has no rows of {as_classes(classes)}.",
             message=f"No row truly belongs to {listed(classes, word='or')}, so recall is "
             "untested there.",
             advice="Add test rows, or average over the others with --classes truth.",
@@ -104,7 +104,7 @@ def small_support(facts: Facts) -> Iterator[Finding]:
             code="small-support",
             severity="note",
             classes=classes,
-            headline=f"There are few rows of {as_classes(classes)}.",
+            headline=f"The test has few rows of {as_classes(classes)}.",
             message=f"Fewer than {SMALL_SUPPORT} rows test the recall of {listed(classes)}.",
             advice="Read the intervals, not the point values, for these and for macro averages.",
         )

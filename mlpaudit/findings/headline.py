@@ -28,8 +28,9 @@ def skew_gap(facts: Facts) -> Iterator[Finding]:
     accuracy, recall = facts.accuracy, facts.balanced_accuracy.value
     if accuracy is not None and recall is not None and _at_least(accuracy - recall, SKEW_GAP):
         present = np.flatnonzero(facts.counts.support > 0)
-        recalls = facts.counts.tp[present] / facts.counts.support[present]
-        worst = brief(facts.reading.evidence.labels[present[recalls.argmin()]])
+        support = facts.counts.support[present]
+        recalls = facts.counts.tp[present] / support
+        worst = brief(facts.reading.evidence.labels[present[np.lexsort((-support, recalls))[0]]])
         found = f"only {percent(recalls.min(), 0)}" if recalls.min() else "none"
         yield Finding(
             code="skew-gap",

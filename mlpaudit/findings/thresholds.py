@@ -40,7 +40,7 @@ def threshold_at_fault(
             f"{amount(counts.support[best])}, with {counted(alarms, 'false alarm')} "
             f"(precision {percent(found / (found + alarms))})."
         ),
-        advice="Choose a threshold for the class, on other rows than those that test it.",
+        advice="Tune a threshold for the class on separate rows: these would flatter it.",
     )
 
 
@@ -67,8 +67,9 @@ def _shortened(threshold: float, scores: Array) -> float:
 
 def _score_name(p: Probabilities, index: int, columns: str) -> str:
     """The class's column, where that is certain and the scores are as the file has them."""
-    label, names = p.labels[index], columns.split(", ")
-    own = names if p.given == "positive" else [x for x in names if x.partition("_")[2] == label]
-    if len(own) == 1 and own[0].isidentifier() and p.log_odds is None:
-        return own[0]
+    label, name = p.labels[index], columns
+    if p.given == "classes":
+        name = columns.replace("*", label) if "*" in columns and label in p.headings else ""
+    if name.isidentifier() and p.log_odds is None:
+        return name
     return f"{'a score' if p.log_odds is None else 'a probability'} for {brief(label)}"

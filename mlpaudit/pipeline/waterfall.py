@@ -82,7 +82,7 @@ def _to_macro_recall(facts: Facts, accuracy: float) -> list[Step]:
     support = facts.counts.support[present]
     prevalence, recall = support / support.sum(), facts.counts.tp[present] / support
     parts = (recall - accuracy) / len(present)
-    largest = np.argsort(-np.abs(parts), kind="stable")
+    largest = np.lexsort((-support, -np.abs(parts)))
     shown = largest if len(parts) <= MOST_CLASS_STEPS else largest[: MOST_CLASS_STEPS - 1]
     labels, level, steps = facts.reading.evidence.labels, accuracy, []
     for i in sorted(shown.tolist(), key=lambda i: parts[i]):

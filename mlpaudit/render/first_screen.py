@@ -15,6 +15,8 @@ from mlpaudit.render.outcome import why_not_passed
 from mlpaudit.words import amount, brief, counted, percent, quoted
 
 MOST_CLAIM_MARKS = 2
+TOO_WIDE = 0.2
+"""With a wider interval of accuracy, the banner gives no all-clear."""
 
 _OF_THE_POSITIVE_CLASS = {
     "recall": ("Recall of {}", "the share of its rows that are found"),
@@ -125,7 +127,20 @@ def standing(audit: Audit) -> tuple[str, str]:
         return "warning", "Read the score with care"
     if audit.outcome == "undecided":
         return "undecided", "Undecided"
+    if _too_few_rows(audit):
+        return "undecided", "Too few rows to be sure"
     return "passed", "The score holds on these rows"
+
+
+def _too_few_rows(audit: Audit) -> str:
+    """What to do about a wide interval of accuracy, or nothing if it is narrow."""
+    right = audit.measures.get("accuracy") or audit.measures["subset_accuracy"]
+    low, high = right.interval or (0, 0)
+    if high - low <= TOO_WIDE:
+        return ""
+    return (
+        f"Test on more rows: the true share right could be {percent(low, 0)} to {percent(high, 0)}."
+    )
 
 
 def banner_points(audit: Audit) -> Iterator[tuple[str, str]]:
@@ -167,9 +182,18 @@ def _next_steps(audit: Audit) -> str:
     steps = []
     if not all(claim.passed for claim in audit.claims):
         steps.append("Ask how the reported figure was computed, and quote the one found here.")
-    serious = [finding for finding in audit.findings if finding.is_at_least("warning")]
-    remedies = ("threshold-at-fault", "accuracy-traded-for-recall")
-    steps += [x.advice for x in (*serious[:1], *(x for x in audit.findings if x.code in remedies))]
+    advice = {finding.code: finding.advice for finding in audit.findings}
+    serious = [finding.code for finding in audit.findings if finding.is_at_least("warning")]
+    if "accuracy-traded-for-recall" in advice:
+        serious = [code for code in serious if code != "skew-gap"]
+    remedies = [*serious[:1], "threshold-at-fault", "accuracy-traded-for-recall"]
+    steps += [advice[code] for code in remedies if code in advice]
+    if not steps and (more_rows := _too_few_rows(audit)):
+        steps.append(more_rows)
+    if not steps and audit.outcome == "failed":
+        steps.append(
+            "Improve the model, starting with its weakest class, or revise the requirement."
+        )
     if not steps and audit.outcome == "passed":
         steps.append(
             "Check that these rows are like those the model will meet, and that it never saw them."

@@ -8,6 +8,7 @@ from mlpaudit import words
 from mlpaudit.measures.registry import registry
 from mlpaudit.measures.titles import in_words, title_of
 from mlpaudit.render.escaping import markdown_text, visible
+from mlpaudit.render.score_charts import threshold_labels
 from mlpaudit.version import __version__
 
 if TYPE_CHECKING:
@@ -54,5 +55,5 @@ def _environment(*, html: bool) -> "Environment":
     environment.filters |= {name: getattr(words, name) for name in _FILTERS}
     environment.filters |= {name: getattr(markup, name) for name in _HTML_FILTERS}
     environment.filters |= {"in_words": in_words, "title_of": title_of}
-    environment.globals["version"] = __version__
+    environment.globals |= {"version": __version__, "threshold_labels": threshold_labels}
     return environment

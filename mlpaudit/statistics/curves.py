@@ -14,6 +14,7 @@ from mlpaudit.measures.evaluate import evaluate_on
 from mlpaudit.measures.formulas.from_scores import can_rank, ece, has_confidence
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.registry import registry
+from mlpaudit.statistics.proportions import proportion_interval
 
 MOST_CLASSES_PLOTTED = 12
 MOST_POINTS = 40
@@ -57,6 +58,10 @@ class Bin(Record, frozen=True, kw_only=True):
     confidence: float
     observed: float
     """The share of these rows in which the class that was scored is the true class."""
+    rows: float = 0
+    """Their number, or their weight."""
+    interval: tuple[float, float] | None = None
+    """Wilson's, of `observed`. None where the rows are weighted, grouped or pooled over runs."""
 
 
 class Reliability(Record, frozen=True, kw_only=True):
@@ -76,13 +81,14 @@ class Curves(Record, frozen=True, kw_only=True):
     reliability: Reliability | None
 
 
-def curves(evidence: Evidence, options: Options) -> Curves | None:
-    """What there is to draw, or None where the input has no scores."""
+def curves(evidence: Evidence, options: Options, confidence: float | None = None) -> Curves | None:
+    """What there is to draw, or None without scores. `confidence` gives the bins intervals."""
     p = evidence.probabilities
     if p is None or not p.total:
         return None
     ranked = _class_curves(evidence, p, options) if can_rank(p) else ((), 0)
-    reliability = _reliability(p, options.bins) if has_confidence(p) else None
+    level = confidence if p.weights is None and evidence.groups is None else None
+    reliability = _reliability(p, options.bins, level) if has_confidence(p) else None
     if not ranked[0] and reliability is None:
         return None
     return Curves(classes=ranked[0], classes_not_shown=ranked[1], reliability=reliability)
@@ -165,9 +171,10 @@ def thinned(x: Array, y: Array, thresholds: Array) -> Curve:
     )
 
 
-def _reliability(p: Probabilities, bins: int) -> Reliability:
+def _reliability(p: Probabilities, bins: int, level: float | None) -> Reliability:
     count = min(bins, MOST_BINS)
     amount, confidence, hits = (sums.tolist() for sums in p.binned(count))
+    ends = np.column_stack(proportion_interval(hits, amount, level)).tolist() if level else None
     return Reliability(
         label=None if p.positive is None else p.labels[p.positive],
         ece=float(ece(p, bins=bins).divide(exact=False)[0]),
@@ -178,6 +185,8 @@ def _reliability(p: Probabilities, bins: int) -> Reliability:
                 share=amount[i] / p.total,
                 confidence=confidence[i] / amount[i],
                 observed=hits[i] / amount[i],
+                rows=amount[i],
+                interval=(ends[i][0], ends[i][1]) if ends else None,
             )
             for i in range(count)
             if amount[i]

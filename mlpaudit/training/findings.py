@@ -127,6 +127,9 @@ def _for_training(finding: Finding) -> Finding:
     if finding.code == "class-absent":
         absent = listed(finding.classes, word="or")
         message = f"No test row belongs to {absent}, so recall is untested there."
+    elif finding.code == "threshold-at-fault":  # "never" is kept for what holds of every run
+        message = message.replace(" almost never predicted,", " rarely predicted,")
+        message = message.replace(" never predicted,", " not predicted,")
     advice = _ADVICE.get(finding.code, finding.advice)
     return msgspec.structs.replace(finding, message=message, advice=advice)
 

@@ -5,6 +5,8 @@ import re
 import numpy as np
 
 import mlpaudit
+from mlpaudit.render.score_charts import threshold_labels
+from mlpaudit.statistics.curves import Curve
 
 AWKWARD = "<b>肉腫</b> & " + "long " * 30 + "end"
 
@@ -32,6 +34,13 @@ def test_one_column_draws_the_positive_class(tmp_path):
     assert "ROC AUC <b>0.750</b>" in section
     assert 'points="0.0,0.0 0.0,0.5 0.5,0.5 0.5,1.0 1.0,1.0 "' in section
     assert "(ECE) is 32.5%" in section  # (0.1 + 0.6 + 0.5 + 0.1) / 4
+
+
+def test_the_curve_names_its_thresholds():
+    curve = Curve(
+        x=(0, 0, 0, 0.5, 1), y=(0, 0.3, 0.4, 1, 1), thresholds=(None, 0.9991, 0.7, 0.0123, None)
+    )
+    assert threshold_labels(curve, 0.25) == [(0, 0.3, "≥ 0.999"), (0.5, 1, "≥ 0.012")]
 
 
 def test_no_scores_no_section(tmp_path):

@@ -31,7 +31,7 @@ def test_a_tie_is_a_slope_in_roc_and_precision_goes_in_steps():
 
 def test_reliability_has_the_bins_that_hold_rows():
     reliability = drawn(options=Options(bins=4), weights=[1, 1, 3, 0, 1, 2]).reliability
-    table = np.array([msgspec.structs.astuple(one) for one in reliability.bins])
+    table = np.array([msgspec.structs.astuple(one)[:5] for one in reliability.bins])
     expected = [[0, 0.25, 2 / 8, 0.15, 0], [0.25, 0.5, 4 / 8, 0.4, 1 / 4], [0.75, 1, 2 / 8, 0.9, 1]]
     assert table == pytest.approx(np.array(expected))
     assert (reliability.label, reliability.ece) == ("1", pytest.approx((0.3 + 0.6 + 0.2) / 8))
@@ -93,3 +93,15 @@ def test_each_threshold_of_a_long_curve_gives_its_point(positive):
         flagged = own >= threshold
         assert recall == pytest.approx(flagged[true == int(positive)].mean(), abs=5.1e-4)
         assert alarms == pytest.approx(flagged[true != int(positive)].mean(), abs=5.1e-4)
+
+
+def test_a_bin_has_its_rows_and_an_interval_unless_they_are_weighted():
+    def only_bin(**options):
+        evidence = from_scores([1] * 50 + [0] * 50, None, [0.55] * 100, **options).evidence
+        return curves(evidence, Options(), 0.95).reliability.bins[0]
+
+    assert only_bin().rows == 100
+    assert only_bin().interval == pytest.approx(
+        (0.4038, 0.5962), abs=1e-4
+    )  # ½ ± z / (2√(100 + z²))
+    assert only_bin(weights=[2] * 100).interval is None

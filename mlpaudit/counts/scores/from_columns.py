@@ -232,7 +232,10 @@ def _probabilities(
         )
     odds = log_odds_of(scores) if table.logits else None
     scores = scores if odds is None else probability_of(odds)
-    return Probabilities(labels, true, pred, scores, meaning.given, positive, weights, odds)
+    headings = () if table.names is None else tuple(map(str, table.names))
+    return Probabilities(
+        labels, true, pred, scores, meaning.given, positive, weights, odds, headings=headings
+    )
 
 
 def _in_label_order(

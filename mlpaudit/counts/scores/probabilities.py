@@ -59,6 +59,8 @@ class Probabilities:
     """Kept where logits were given, since confident rows' probabilities round to 1 and then tie."""
     whole_scale: Scale | None = None
     """In a slice, the scale of the whole input, so that every slice is treated alike."""
+    headings: tuple[str, ...] = ()
+    """The names of the columns of scores, less what a pattern such as p_* has in common."""
 
     def take(self, rows: Array) -> "Probabilities":
         """Some of the rows, by index or mask."""
