@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 from benchmarks.harness import MLPAUDIT, Cost, print_table, process_cost
@@ -75,6 +76,17 @@ def measurements(folder: Path, rows: int) -> Iterator[list[str]]:
     yield compared(f"Parquet, {10 * rows:,} rows", ours, f"the same, {rows:,} rows", peer)
 
 
+def grouped(folder: Path, rows: int) -> Iterator[list[str]]:
+    """With a group for every ten rows, against the same file read with --id alone."""
+    columns = f"i AS id, 'p' || hash(i, 4) % {rows // 10} AS patient, {LABELS}"
+    by_id = [*audit(made(folder / "grouped.csv", columns, rows)), "--id", "id"]
+    by_group = [*by_id[:-2], "--group", "patient"]
+    peer, *ours = in_turn(by_id, by_group, [*by_id, "--group", "patient"])
+    for options, cost in zip(("`--group`", "`--id` and `--group`"), ours, strict=True):
+        work = f"CSV, {rows:,} rows in {rows // 10:,} groups, {options}"
+        yield compared(work, cost, "`--id` alone", peer)
+
+
 def main() -> None:
     rows = int(sys.argv[1]) if len(sys.argv) > 1 else 10_000_000
     with tempfile.TemporaryDirectory() as folder:
@@ -82,7 +94,9 @@ def main() -> None:
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         os.environ["PYTHONPYCACHEPREFIX"] = str(Path(folder) / "bytecode")
         header = ["`mlpaudit audit` on", "takes", "against", "which takes", "time", "memory"]
-        print_table(header, measurements(Path(folder), rows))
+        print_table(
+            header, chain(measurements(Path(folder), rows), grouped(Path(folder), rows // 10))
+        )
 
 
 if __name__ == "__main__":

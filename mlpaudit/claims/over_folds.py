@@ -66,7 +66,8 @@ def _said_of(mean: str, result: ClaimResult, pooled: str) -> ClaimResult:
     matches = (
         structs.replace(x, description=f"{x.description}, as {mean}") for x in result.matches
     )
-    message = f"Taken as {mean}: {result.message}{pooled}"
+    said = result.message.removeprefix("Here ")
+    message = f"As {mean}, {said[0].lower()}{said[1:]}{pooled}"
     return structs.replace(result, matches=tuple(matches), message=message)
 
 

@@ -28,6 +28,8 @@ class Grouping:
     origin: Literal["given", "ids", "guessed"] = "given"
     """From --group, or from ids that recur under --fold. Where rows recur and no id says which are
     the same, the groups are guessed, and `column` names the folds."""
+    repeats: float = 1
+    """How many folds test a row, on average."""
     labels_by_block: ClassCounts | None = None
     """For multilabel rows, each label's counts in each of some `blocks`."""
 

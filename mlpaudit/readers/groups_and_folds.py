@@ -17,7 +17,19 @@ from mlpaudit.counts.labels import Labelling
 from mlpaudit.errors import InputError
 from mlpaudit.readers.dependence import dependence_of, recurring
 from mlpaudit.readers.options import MOST_SLICES
-from mlpaudit.readers.rows import FOLD, GROUP, ID, PRED, SEEN, SUSPECT, TRUE, Rows, chained, recoded
+from mlpaudit.readers.rows import (
+    BY,
+    FOLD,
+    GROUP,
+    ID,
+    PRED,
+    SEEN,
+    SUSPECT,
+    TRUE,
+    Rows,
+    chained,
+    recoded,
+)
 from mlpaudit.readers.suspects import FIRST_ROWS, kind_of
 from mlpaudit.words import counted, joined, listed, quoted
 
@@ -187,12 +199,17 @@ class CountedRows:
             return None
         (true, pred), rows = self._classes, self.rows.counts[self.kept]
         if name is not None:
-            return Grouping(name, self._filled(GROUP, name).codes, true, pred, rows)
+            return Grouping(
+                name, self._filled(GROUP, name).codes, true, pred, rows, "given", self._repeats
+            )
         if self._ids is not None:
-            return Grouping(*self._ids, true, pred, rows, "ids")
+            return Grouping(*self._ids, true, pred, rows, "ids", self._repeats)
         scores = [] if (p := self.whole.probabilities) is None else [p.forecasts[0]]
-        group = most_alike([true, pred, *scores], self._repeats)
-        return Grouping(joined(list(self._fold_columns)), group, true, pred, rows, "guessed")
+        slices = [x.codes[self.kept] for x in self.rows.named(self.rows.text, BY).values()]
+        group = most_alike([*slices, true, pred, *scores], self._repeats)
+        return Grouping(
+            joined(list(self._fold_columns)), group, true, pred, rows, "guessed", self._repeats
+        )
 
     def _with_every_label(self, part: Evidence) -> Evidence:
         if part.confusion is None:

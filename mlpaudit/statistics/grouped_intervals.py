@@ -52,9 +52,29 @@ def grouped_intervals(
             value = dirichlet.extremes(evaluate_on(measure, evidence, options), options)
             share = jackknife.groups.typical_size / evidence.tally.rows
             found[measure.id] = _ends(measure, value, spread, share, confidence)
+    if (repeats := jackknife.groups.repeats) > 1:
+        of_rows = {
+            m.id: _of_one_repeat(m, of_rows[m.id], repeats, evidence, options) for m in measures
+        }
     return {
         name: hull(ends, of_rows[name]) for name, ends in found.items() if not np.isnan(ends).any()
     }
+
+
+def _of_one_repeat(
+    measure: Measure,
+    ends: Ends | tuple[float, float],
+    repeats: float,
+    evidence: Evidence,
+    options: Options,
+) -> Ends:
+    """The interval that the rows would have if each were tested once: √repeats times as wide."""
+    least, most = dirichlet.extremes(evaluate_on(measure, evidence, options), options)
+    low, high = (
+        at + (end - at) * repeats**0.5 for at, end in zip((least, most), ends, strict=True)
+    )
+    lowest, highest = measure.spec.range
+    return np.fmax(low, lowest), np.fmin(high, highest)
 
 
 def left_out_values(measure: Measure, jackknife: GroupJackknife, options: Options) -> Array:

@@ -98,7 +98,7 @@ def effective_rows(groups: Grouping) -> float:
     share, variance = right.sum() / rows.sum(), float(ratio_spread(right, rows).variance)
     if share in (0, 1) or groups.count == 1:
         return float(rows.sum() / groups.typical_size)
-    return float(min(share * (1 - share) / max(variance, 1e-100), rows.sum()))
+    return float(min(share * (1 - share) / max(variance, 1e-100), rows.sum() / groups.repeats))
 
 
 def design_effect(groups: Grouping, values: Array, kinds: Array) -> float:

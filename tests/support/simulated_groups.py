@@ -9,6 +9,7 @@ from mlpaudit.counts.class_counts import Array
 from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.evidence import Evidence
 from mlpaudit.counts.groups import Grouping
+from mlpaudit.counts.labels import Declared
 from mlpaudit.counts.scores.probabilities import Probabilities
 from mlpaudit.measures.options import Options
 
@@ -58,7 +59,7 @@ def evidence_of(group: Array, true: Array, score: Array) -> Evidence:
     labels, pred = ("0", "1"), (score > 0).astype(np.intp)
     cells = summed(true, pred, np.ones(len(true), np.int64), 2)
     return Evidence(
-        Confusion(labels, *cells, len(true), declared=frozenset(labels)),
+        Confusion(labels, *cells, len(true), declared=Declared(labels)),
         Probabilities(labels, true, pred, score, "positive", 1, whole_scale="margins"),
         Grouping.of_rows("group", group, true, pred),
     )
