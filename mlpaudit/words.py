@@ -1,5 +1,6 @@
 """Numbers and names as they read in a sentence."""
 
+import re
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
@@ -37,6 +38,12 @@ def as_classes(classes: Sequence[str]) -> str:
     if len(names) > MOST_NAMED or len(" ".join(names).split()) > 2 * MOST_NAMED:
         return counted(len(classes), "class")
     return joined(names)
+
+
+def first_sentence(text: str) -> str:
+    """A full stop inside quotation marks, or one after `Eq`, does not end it."""
+    found = re.match(r"(?>(?<!\w)'.*?'(?!\w)|Eq\.|.)*?\.(?= )", text)
+    return found[0] if found else text
 
 
 def joined(parts: Sequence[str], word: str = "and") -> str:

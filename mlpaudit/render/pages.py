@@ -14,7 +14,17 @@ from mlpaudit.version import __version__
 if TYPE_CHECKING:
     from jinja2 import Environment
 
-_FILTERS = ("amount", "chance", "counted", "decimal", "joined", "listed", "percent", "quoted")
+_FILTERS = (
+    "amount",
+    "chance",
+    "counted",
+    "decimal",
+    "first_sentence",
+    "joined",
+    "listed",
+    "percent",
+    "quoted",
+)
 _HTML_FILTERS = ("contents", "sentence", "whole_options")
 
 

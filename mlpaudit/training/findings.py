@@ -194,7 +194,7 @@ def train_test_overlap(examples: Examples, runs: Sequence[Run]) -> Iterator[Find
         code="train-test-overlap",
         severity="warning" if share >= OVERLAP_WARNING else "note",
         classes=(),
-        headline=f"{percent(share, 0)} of the test rows are copies of training rows.",
+        headline=f"{percent(share, 0)} of the test rows are identical to a training row.",
         message=message,
         advice="If they are copies, and not different cases that look alike, remove them.",
     )

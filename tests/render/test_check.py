@@ -44,3 +44,12 @@ def test_a_large_witness_is_left_to_the_json():
     document = checked(claim({"accuracy": "0.9"}, support=[10] * 50))
     assert "too large to show" in VIEW.html(document)
     assert len(VIEW.html(document).partition("<body>")[2]) < 5_000
+
+
+def test_many_claims_open_with_a_summary_worst_first(capsys):
+    figures = {"a": "0.7", "b": "0.8", "c": "0.75", "d": "0.9"}  # 10 rows cannot give 0.75
+    claims = (replace(claim({"accuracy": x}, support=[6, 4]), name=n) for n, x in figures.items())
+    VIEW.terminal(checked(*claims), Terminal())
+    lines = [line.split() for line in capsys.readouterr().out.splitlines() if line.strip()]
+    assert " ".join(lines[0]) == "4 claims: 1 impossible and 3 possible."
+    assert next(line for line in lines[1:] if "possible" in line[0])[:2] == ["impossible", "c"]

@@ -1,3 +1,7 @@
+import json
+import re
+from pathlib import Path
+
 from mlpaudit.render.training import _chart
 from mlpaudit.statistics.summary import Summary
 from mlpaudit.training.document import Epoch
@@ -18,3 +22,16 @@ def test_curves_lie_on_a_logarithmic_axis_inside_the_chart():
 
 def test_one_epoch_is_no_curve():
     assert _chart([epoch(1, 0.5, 0.5)]) is None
+
+
+def test_two_classes_show_their_auc_and_do_not_repeat_accuracy(run):
+    ran = run(
+        "audit", "--dataset", "breast-cancer", "--runs", 2, "--epochs", 3, "--json", "out.json"
+    )
+    document = json.loads(Path("out.json").read_text())
+    assert ran.out.count(f"{document['summary']['accuracy']['mean']:.4f} ±") == 1
+    own = [x for run in document["runs"] for x in run["classes"] if x["label"] == "malignant"]
+    auc = sum(row["measures"]["roc_auc"]["value"] for row in own) / 2
+    assert re.search(rf"ROC AUC +{100 * auc:.1f}%", ran.out)
+    assert "Eq. 14" not in ran.out
+    assert "Squared error on training rows" in ran.out

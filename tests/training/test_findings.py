@@ -1,7 +1,10 @@
 import pytest
 
 from mlpaudit.findings.finding import Finding
+from mlpaudit.mlp.settings import TrainingSettings
+from mlpaudit.pipeline.settings import AuditSettings
 from mlpaudit.statistics.summary import Summary
+from mlpaudit.training.audit import audit_runs
 from mlpaudit.training.document import Epoch
 from mlpaudit.training.findings import in_most_runs, overfitting, train_test_overlap
 
@@ -70,3 +73,23 @@ def test_copies_that_are_all_in_the_test_set_are_no_overlap(table, answering):
 def test_a_class_of_the_table_is_absent_only_from_the_test_rows():
     (found,) = in_most_runs([[finding(code="class-absent", classes=("rare",))]] * 2, None)
     assert found.message.startswith("In all 2 runs: No test row belongs to 'rare'")
+
+
+def missed_classes(table, answering, *answers):
+    examples = table("aabbcc")
+    runs = [answering(examples, range(6), run) for run in answers]
+    audit = audit_runs(examples, runs, TrainingSettings(runs=len(runs)), AuditSettings())
+    return next(x for x in audit.findings if x.code == "class-never-predicted")
+
+
+def test_never_predicted_means_in_no_run(table, answering):
+    found = missed_classes(table, answering, "aaaaaa", "aaaaaa", "aabbaa")
+    assert found.classes == ("c",)
+    assert found.message == "The model never predicts 'c', in any of the 3 runs."
+
+
+def test_a_class_that_some_runs_predict_is_not_called_never_predicted(table, answering):
+    found = missed_classes(table, answering, "aabbaa", "aabbaa", "aabbcc")
+    assert found.message == (
+        "In 2 of 3 runs, a class gets no predictions. Most often it is 'c', in 2 runs."
+    )
