@@ -25,6 +25,7 @@ METHODS = {
     "markdown": "to_markdown",
     "junit": "to_junit",
     "html": "save_html",
+    "save_claims": "save_claims",
     "save_counts": "save_counts",
     "save_predictions": "save_predictions",
 }

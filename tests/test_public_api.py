@@ -23,7 +23,7 @@ SIGNATURES = {
     "audit": "y_true y_pred y * X claims require fail_on true pred truth_file id scores weights by "
     "group fold trained_on "
     "multilabel logits threshold labels names positive ignore ignore_case missing encoding sheet "
-    "undefined classes beta top_k bins confidence seed spec "
+    "undefined classes beta top_k bins confidence seed spec at cost prevalence "
     "matrix rows_are dataset train target drop "
     "hidden epochs runs learning_rate momentum steepness test_size split jobs",
     "check": "file * claims table support classes rows test_set runs folds folding repeats "
@@ -32,7 +32,7 @@ SIGNATURES = {
     "group fold trained_on logits threshold "
     "labels names positive ignore ignore_case missing encoding sheet undefined classes beta "
     "top_k bins "
-    "confidence seed spec",
+    "confidence seed spec at cost prevalence matrix rows_are",
     "Result.raise_for_failure": "self",
     "Result.to_markdown": "self",
     "Result.to_junit": "self",
@@ -57,8 +57,10 @@ MEASURING = "undefined classes beta top-k bins"
 FLAGS = {
     "audit": f"{OUTPUTS} {READING} {MEASURING} no-html no-config confidence seed require claim "
     "fail-on by matrix rows-are multilabel save-counts dataset train target drop hidden epochs "
-    "runs learning-rate momentum steepness test-size split jobs save-predictions spec",
-    "compare": f"{OUTPUTS} {READING} {MEASURING} no-html no-config confidence seed require spec",
+    "runs learning-rate momentum steepness test-size split jobs save-predictions spec "
+    "at cost prevalence",
+    "compare": f"{OUTPUTS} {READING} {MEASURING} no-html no-config confidence seed require spec "
+    "at cost prevalence matrix rows-are",
     "check": f"{OUTPUTS} claim support classes rows runs labels positive time-limit encoding "
     "test-set folds folding repeats fold-support tolerance table save-claims spec",
     "verify": f"{OUTPUTS} {MEASURING} measure command takes accepts labels multilabel kwargs "

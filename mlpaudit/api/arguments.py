@@ -13,7 +13,7 @@ COLUMNS = ("scores", "weights", "by", "id", "group", "fold")
 """The keywords that name columns of a frame or file, and otherwise are columns themselves."""
 
 _OPTION_OF = {keyword: option for option, keyword in RENAMED.items()}
-_REPEATABLE = ("require", "by", "fold", "drop")
+_REPEATABLE = ("require", "by", "fold", "drop", "at")
 
 
 def as_options(keywords: Mapping[str, object]) -> dict[str, Any]:
@@ -79,6 +79,8 @@ def _option(name: str, value: Any) -> object:
             return [
                 label_text(x) or "" for x in (_in_order(value) if by_number else several(value))
             ]
+        case "cost" | "prevalence":
+            return _figures(value)
         case "positive":
             return label_text(value)
         case "multilabel":
@@ -99,6 +101,13 @@ _INSTEAD_OF_A_PATH = {
     "file": "Give figures as claims={'accuracy': '94%'}.",
     "matrix": "Audit a matrix in memory with audit(Confusion.from_matrix(matrix)).",
 }
+
+
+def _figures(value: Any) -> str:
+    """A number, or a mapping such as {"fn": 50, "fp": 1}, as it is typed in a command."""
+    if not hasattr(value, "items"):
+        return str(value)
+    return ",".join(f"{label_text(key)}={figure}" for key, figure in value.items())
 
 
 def _in_order(names: Mapping[object, object]) -> list[object]:

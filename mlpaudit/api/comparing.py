@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from msgspec import structs
 
@@ -21,6 +21,7 @@ from mlpaudit.api.lookup import Finder, MeasureTable
 from mlpaudit.api.result import Result
 from mlpaudit.comparison.document import Comparison, Model, Pair
 from mlpaudit.counts.class_counts import Classes
+from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.frame_groupby import is_frame
 from mlpaudit.counts.labels import Missing
 from mlpaudit.errors import InputError
@@ -94,18 +95,26 @@ def compare(
     confidence: float = 0.95,
     seed: int = 0,
     spec: Specs = (),
+    at: str | Iterable[str] = (),
+    cost: str | PathLike[str] | Mapping[str, float] | None = None,
+    prevalence: float | str | Mapping[Any, float] | None = None,
+    matrix: bool = False,
+    rows_are: Literal["true", "predicted"] | None = None,
 ) -> CompareResult:
     """Which model is better on the same rows? The keywords are the options of `mlpaudit compare`.
 
         compare("old.csv", "new.csv", id="id")              # paths or data frames
         compare({"old": old, "new": new}, y_true=y_true)    # columns of predictions
+        compare(old_confusion, new_confusion)               # counts, as independent samples
 
     The first model is the reference. A mapping names the models, whatever their form. Beside
     `y_true`, `weights`, `id`, `group` and `fold` are columns, and `scores` maps each model's name
     to its scores.
     """
     keywords = dict(locals())  # first, while the arguments are the only local variables
-    del keywords["models"], keywords["y_true"]
+    del keywords["models"], keywords["y_true"], keywords["matrix"]
+    if not isinstance(matrix, bool):
+        raise InputError("matrix says what the files are: compare('a.csv', 'b.csv', matrix=True).")
     titles, sources = _named(models, are_columns=y_true is not None)
     note_users_text(titles)
     if y_true is None:
@@ -124,7 +133,7 @@ def compare(
             )
             for y_pred, own_scores in zip(sources, _each_models(scores, titles), strict=True)
         ]
-    given = as_options(keywords)
+    given = as_options(keywords) | {"matrix": matrix}
     caller = caller_of(given)
     return CompareResult(task.compare(sources, titles, given, caller), caller.inputs)
 
@@ -142,7 +151,7 @@ def _named(models: Sequence[Any], *, are_columns: bool) -> tuple[list[str], list
         paths = expanded(paths_in(model))
         if are_columns and paths:
             raise InputError("y_true goes with columns of predictions. For files, use truth_file.")
-        if not (are_columns or paths or is_frame(model)):
+        if not (are_columns or paths or is_frame(model) or isinstance(model, Confusion)):
             raise InputError(
                 f"a model is a path or a data frame, not a {type(model).__name__}. For columns, "
                 "write compare({'old': old, 'new': new}, y_true=y_true)."

@@ -14,7 +14,10 @@ from mlpaudit.tasks.specs import takes_spec
 
 Files = Annotated[
     list[str] | None,
-    typer.Argument(help="Each model's predictions of the same rows. The first is the reference."),
+    typer.Argument(help="Each model's predictions or saved counts. The first is the reference."),
+]
+Matrices = Annotated[
+    bool, flags.switch("--matrix", "The files are confusion matrices, as independent samples.")
 ]
 Require = Annotated[
     list[str] | None,
@@ -57,6 +60,11 @@ def command(
     confidence: flags.Confidence = None,
     seed: flags.Seed = None,
     spec: Spec = None,
+    at: flags.At = None,
+    cost: flags.Cost = None,
+    prevalence: flags.Prevalence = None,
+    matrix: Matrices = False,
+    rows_are: flags.RowsAre = None,
     html: out.Html = None,
     no_html: out.NoHtml = False,
     json: out.Json = None,

@@ -66,6 +66,11 @@ TopK = Annotated[int | None, option("K", "The k of top_k_accuracy. Default: 2.")
 Bins = Annotated[int | None, option("N", "The bins of ece. Default: 10.")]
 Confidence = Annotated[float | None, option("LEVEL", "The intervals' level. Default: 0.95.")]
 Seed = Annotated[int | None, option("N", "Seeds everything random. Default: 0.")]
+At = Annotated[Texts, option("RULE", "Find the threshold for this: 'recall>=0.9'. Repeatable.")]
+Cost = Annotated[Text, option("COSTS", "What errors cost: 'fn=50,fp=1', or a matrix file.")]
+Prevalence = Annotated[
+    Text, option("SHARE", "Also measure where the class is this common: 0.003, or A=0.1,B=0.3.")
+]
 Require = Annotated[Texts, option("GATE", "Fail unless this holds: 'recall_macro>=0.8'.")]
 FailOn = Annotated[
     Literal["warning", "critical"] | None, Option(help="Fail on a finding this severe or worse.")

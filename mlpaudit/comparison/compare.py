@@ -1,4 +1,4 @@
-"""Compare models that answered the same rows, each with every other."""
+"""Compare models, each with every other: on the same rows, or as independent samples."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,6 +9,7 @@ from typing import Literal
 from msgspec import Struct, structs
 
 from mlpaudit.claims.gates import Gate, GateResult
+from mlpaudit.comparison import unpaired
 from mlpaudit.comparison.differences import (
     class_changes,
     difference,
@@ -20,8 +21,10 @@ from mlpaudit.comparison.document import (
     ClassChange,
     Comparison,
     Difference,
+    McNemar,
     Model,
     Pair,
+    RecallChange,
 )
 from mlpaudit.comparison.short_names import short_names
 from mlpaudit.comparison.uncertainty import (
@@ -32,12 +35,15 @@ from mlpaudit.comparison.uncertainty import (
     every_pair,
     method,
 )
+from mlpaudit.comparison.unpaired import Unpaired
 from mlpaudit.comparison.verdict import overall_verdict, pair_verdict
-from mlpaudit.counts.evidence import Evidence
+from mlpaudit.counts.evidence import Evidence, Reading
+from mlpaudit.deployment.deploy import NOT_DEPLOYED, DeploymentSettings, deploy
 from mlpaudit.documents import overall
 from mlpaudit.errors import InputError
 from mlpaudit.findings.finding import Finding
 from mlpaudit.findings.independence import not_independent, overlaps
+from mlpaudit.measures.costs import EXPECTED_COST
 from mlpaudit.measures.evaluate import all_scores, class_index, score_of
 from mlpaudit.measures.names import Reference
 from mlpaudit.measures.registry import Measure, registry
@@ -45,6 +51,7 @@ from mlpaudit.measures.traits import accuracy_sign
 from mlpaudit.pipeline.sampling import fold_summary, group_summary
 from mlpaudit.pipeline.settings import AuditSettings
 from mlpaudit.readers.paired import Paired
+from mlpaudit.statistics.estimates import Estimator
 from mlpaudit.words import quoted
 
 MOST_MODELS = 20
@@ -66,10 +73,11 @@ def check_names(names: Sequence[str]) -> None:
 
 
 def compare(
-    paired: Paired,
+    inputs: Paired | Sequence[Reading],
     names: Sequence[str],
     settings: AuditSettings,
     *,
+    deployment: DeploymentSettings = NOT_DEPLOYED,
     recorded: Sequence[Struct] = (),
     command: str | None = None,
     also: Sequence[Measure] = (),
@@ -78,36 +86,53 @@ def compare(
 
     `also` are measures of counts to add to the usual ones, such as the positive class's accuracy.
     """
-    _check(paired, settings)
     names = [f"{x} ({i + 1})" if names.count(x) > 1 else x for i, x in enumerate(names)]
-    uncertainties = every_pair(paired, settings.confidence)
-    pairings = [_Pairing(chance, names, settings, also) for chance in uncertainties]
+    chances: Sequence[Uncertainty | Unpaired]
+    if isinstance(inputs, Paired):
+        _check(inputs, settings)
+        chances = of_pairs = every_pair(inputs, settings.confidence)
+        readings, rows, findings = inputs.readings, int(inputs.rows.sum()), _findings(inputs)
+        tests, how, caveat = accuracy_tests(of_pairs), method(of_pairs), ""
+    else:
+        chances = apart = unpaired.every_pair(inputs, settings)
+        readings, rows = tuple(inputs), sum(reading.evidence.tally.rows for reading in inputs)
+        findings = tuple(not_independent(x.dependence) for x in readings if x.dependence)
+        tests, how = unpaired.accuracy_tests(apart), unpaired.method(settings.confidence)
+        caveat = unpaired.caveat(apart)
+    pairings = [_Pairing(chance, readings, names, settings, also) for chance in chances]
     models = [pairings[0].models[0], *(pairing.models[1] for pairing in pairings[: len(names) - 1])]
-    chosen = (*HEADLINE, *OF_THE_POSITIVE_CLASS)
+    estimator = Estimator(settings.options, settings.confidence, settings.seed)
+    models = [
+        structs.replace(model, operating_points=points, at_prevalence=at_prevalence)
+        for model, reading in zip(models, readings, strict=True)
+        for points, at_prevalence in [deploy(reading.evidence, deployment, estimator)]
+    ]
+    chosen = (*HEADLINE, *OF_THE_POSITIVE_CLASS, EXPECTED_COST)
     headline = tuple(name for name in chosen if all(name in model.measures for model in models))
     pairs = tuple(
         pairing.pair(
             test, headline, len(pairings), settings.gates if pairing.chance.places[0] == 0 else ()
         )
-        for pairing, test in zip(pairings, accuracy_tests(uncertainties), strict=True)
+        for pairing, test in zip(pairings, tests, strict=True)
     )
-    first = paired.readings[0]
+    first = readings[0]
     winners = [pair.winner for pair in pairs]
     opening = overall_verdict(models, pairs, headline)
     return Comparison(
         outcome=overall(gate.outcome for pair in pairs for gate in pair.gates),
-        settings=settings.as_record(*recorded),
-        inputs=tuple(reading.source for reading in paired.readings),
+        settings=settings.as_record(deployment, *recorded),
+        inputs=tuple(reading.source for reading in readings),
         command=command,
-        rows=int(paired.rows.sum()),
+        rows=rows,
+        independent=not isinstance(inputs, Paired),
         winner=next((name for name in names if winners.count(name) == len(names) - 1), None),
         verdict_headline=opening.headline,
-        verdict=opening.verdict,
-        method=method(uncertainties),
+        verdict=f"{opening.verdict} {caveat}".strip(),
+        method=how,
         headline=headline,
         models=tuple(models),
         pairs=pairs,
-        findings=_findings(paired),
+        findings=findings,
         groups=group_summary(first.evidence),
         folds=fold_summary(first.folds, models[0].measures, settings.options),
     )
@@ -136,7 +161,8 @@ def _check(paired: Paired, settings: AuditSettings) -> None:
 class _Pairing:
     """Two of the models, and all that is worked out about them."""
 
-    chance: Uncertainty
+    chance: Uncertainty | Unpaired
+    readings: Sequence[Reading]
     names: Sequence[str]
     settings: AuditSettings
     also: Sequence[Measure]
@@ -149,7 +175,7 @@ class _Pairing:
             for m in self.also if self.settings.options.positive is not None else ():
                 measures[m.id] = score_of(Reference(m), shared, self.settings.options)
             short = short_names(self.names)[place]
-            folds = self.chance.paired.readings[place].folds
+            folds = self.readings[place].folds
             over_folds = fold_summary(folds, measures, self.settings.options)
             return Model(
                 name=self.names[place],
@@ -175,11 +201,8 @@ class _Pairing:
             "convention": bool(conventions),
         }
         accuracy = differences["accuracy"]
-        classes = class_changes(
-            self.chance.joint, self.settings.options, self.chance.class_p_values()
-        )
-        counts = disagreements(self.chance, test)
-        worse = _worse_classes(classes, 1 - self.settings.confidence)
+        counts, classes, recalls = self._by_class(test)
+        worse = _worse_classes([*classes, *recalls], 1 - self.settings.confidence)
         opening = pair_verdict({"a": a, "b": b}, counts, test, leading, conventions, worse)
         return Pair(
             a=a.name,
@@ -194,8 +217,18 @@ class _Pairing:
             differences=differences,
             conventions=conventions,
             classes=classes,
+            recalls=recalls,
             gates=tuple(map(self._gate, gates)),
         )
+
+    def _by_class(
+        self, test: AccuracyTest
+    ) -> tuple[McNemar | None, tuple[ClassChange, ...], tuple[RecallChange, ...]]:
+        chance = self.chance
+        if isinstance(chance, Unpaired):
+            return None, (), chance.recalls()
+        changes = class_changes(chance.joint, self.settings.options, chance.class_p_values())
+        return disagreements(chance, test), changes, ()
 
     def _differences(self, test: AccuracyTest, pairs: int) -> dict[str, Difference]:
         a, b = (model.measures for model in self.models)
@@ -229,7 +262,8 @@ class _Pairing:
         return gate.decide(change, subject, self.settings.confidence)
 
 
-def _worse_classes(changes: Sequence[ClassChange], level: float) -> tuple[str, ...]:
+def _worse_classes(changes: Sequence[ClassChange | RecallChange], level: float) -> tuple[str, ...]:
     """Those whose loss passes the corrected test, with the largest loss of recall first."""
-    worse = [x for x in changes if x.lost > x.gained and x.p_holm is not None and x.p_holm <= level]
-    return tuple(x.label for x in sorted(worse, key=lambda x: (x.gained - x.lost) / x.support))
+    clear = [x for x in changes if x.p_holm is not None and x.p_holm <= level]
+    losses = {x.label: round((x.recall[0] or 0) - (x.recall[1] or 0), 12) for x in clear}
+    return tuple(sorted((x for x in losses if losses[x] > 0), key=lambda x: -losses[x]))

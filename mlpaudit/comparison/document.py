@@ -5,6 +5,8 @@ from typing import Any, Literal
 import msgspec
 
 from mlpaudit.claims.gates import GateResult
+from mlpaudit.deployment.deploy import AtPrevalence
+from mlpaudit.deployment.operating_points import OperatingPoint
 from mlpaudit.documents import Document, Record, Source
 from mlpaudit.findings.finding import Finding
 from mlpaudit.measures.evaluate import Score
@@ -22,6 +24,8 @@ class Model(Record, frozen=True, kw_only=True):
     measures: dict[str, Score]
     folds: dict[str, Summary] = msgspec.field(default_factory=dict)
     """With --fold, each measure's mean over the folds."""
+    operating_points: tuple[OperatingPoint, ...] = ()
+    at_prevalence: AtPrevalence | None = None
 
 
 class Difference(Record, frozen=True, kw_only=True):
@@ -72,6 +76,16 @@ class ClassChange(Record, frozen=True, kw_only=True):
     """The pair's test on its rows, corrected for the number of classes that changed."""
 
 
+class RecallChange(Record, frozen=True, kw_only=True):
+    """One class in two independent samples. Each pair of numbers is that of a, and of b."""
+
+    label: str
+    support: tuple[float, float]
+    recall: tuple[float, float]
+    p_holm: float | None
+    """Fisher's exact test on its rows, corrected for the number of classes."""
+
+
 class Reversal(Record, frozen=True, kw_only=True):
     """A measure under one convention, where conventions disagree about who is ahead."""
 
@@ -93,11 +107,13 @@ class Pair(Record, frozen=True, kw_only=True):
     worse_classes: tuple[str, ...] = ()
     """The classes of which b finds fewer rows than a, beyond chance."""
     depends_on: tuple[Literal["measure", "convention"], ...]
-    mcnemar: McNemar
+    mcnemar: McNemar | None
+    """None for independent samples, which have `recalls` in place of `classes`."""
     test: AccuracyTest
     differences: dict[str, Difference]
     conventions: tuple[Reversal, ...]
     classes: tuple[ClassChange, ...]
+    recalls: tuple[RecallChange, ...] = ()
     gates: tuple[GateResult, ...]
     """Only pairs with the first model are gated."""
 
@@ -108,6 +124,9 @@ class Comparison(Document, frozen=True, kw_only=True):
     inputs: tuple[Source, ...]
     command: str | None = None
     rows: int
+    """The rows that are paired or, for independent samples, those of all the inputs."""
+    independent: bool = False
+    """An input holds only counts, so no row is paired with another."""
     winner: str | None
     """The model that wins against every other."""
     verdict_headline: str = ""

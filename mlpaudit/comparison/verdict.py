@@ -20,7 +20,7 @@ from mlpaudit.words import amount, as_classes, brief, chance, counted, joined, p
 
 def pair_verdict(
     models: Mapping[Side, Model],
-    counts: McNemar,
+    counts: McNemar | None,
     test: AccuracyTest,
     measures: Mapping[str, Difference],
     conventions: Sequence[Reversal],
@@ -30,7 +30,7 @@ def pair_verdict(
     names = {side: quoted(model.short_name) for side, model in models.items()}
     accuracy = measures["accuracy"]
     a, b = (brief(model.short_name) for model in models.values())
-    if not counts.only_a and not counts.only_b:
+    if counts and not counts.only_a and not counts.only_b:
         news = f"{a} and {b} get the same rows right"
     elif accuracy.clear:
         news = (
@@ -142,14 +142,14 @@ def _on_any_convention(pairs: Sequence[Pair], short: Mapping[str, str]) -> str:
 def _on_accuracy(
     models: Mapping[Side, Model],
     names: Mapping[Side, str],
-    counts: McNemar,
+    counts: McNemar | None,
     test: AccuracyTest,
     gap: Difference,
 ) -> str:
     values = {side: model.measures["accuracy"].value for side, model in models.items()}
     first: Side = gap.ahead or "a"
     second: Side = "b" if first == "a" else "a"
-    if not counts.only_a and not counts.only_b:
+    if gap.ahead is None and not (counts and counts.only_a):
         return f"Accuracy is {percent(values['a'])} for both."
     places = next((n for n in range(1, 8) if len({percent(x, n) for x in values.values()}) > 1), 1)
     high, low = (percent(values[side], places) for side in (first, second))
@@ -158,14 +158,17 @@ def _on_accuracy(
         return (
             f"{measure} is {high} for {names[first]} and {low} for {names[second]}{_reason(test)}."
         )
-    if counts.only_a == counts.only_b:
+    if gap.ahead is None:
         accuracy = f"Accuracy is {high} for both."
     else:
+        named = "" if counts and counts.p_value is not None else f", {test.name}"
         doubt = "" if gap.clear else ", which chance could explain"
         accuracy = (
             f"Accuracy is {high} for {names[first]} and {low} for {names[second]}{doubt} "
-            f"({chance(test.p_holm)}{f', {test.name}' * (counts.p_value is None)})."
+            f"({chance(test.p_holm)}{named})."
         )
+    if counts is None:
+        return accuracy
     fixed = amount(counts.only_b) if counts.only_b else "none"
     made = counted(counts.only_a, "new one") if counts.only_a else "no new one"
     return f"{accuracy} {names['b']} fixes {fixed} of the errors of {names['a']}, and makes {made}."

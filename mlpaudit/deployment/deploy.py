@@ -1,20 +1,43 @@
 """What --at, --cost and --prevalence add to a report."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from math import ceil, log10
 
-from msgspec import structs
+from msgspec import Struct, structs
 
 from mlpaudit.claims.gates import Gate
 from mlpaudit.counts.evidence import Evidence
-from mlpaudit.deployment.operating_points import OperatingPoint, operating_points
+from mlpaudit.deployment.operating_points import OperatingPoint, operating_points, parse_rule
 from mlpaudit.deployment.prevalence import class_shares, measures_at, parse_prevalence
 from mlpaudit.documents import Record
 from mlpaudit.errors import InputError
 from mlpaudit.measures.evaluate import Score, positive_class
 from mlpaudit.statistics.estimates import Estimator
 from mlpaudit.words import counted, quoted
+
+
+class DeploymentSettings(Struct, frozen=True, kw_only=True):
+    """The options of the same names. They are parsed on creation, so that a typo costs no work."""
+
+    at: tuple[str, ...] = ()
+    prevalence: str | None = None
+    cost: str | None = None
+    """Only for the record: the costs are in the measure `expected_cost`."""
+
+    def __post_init__(self) -> None:
+        _ = self.rules, self.shares
+
+    @property
+    def rules(self) -> list[Gate]:
+        return list(map(parse_rule, self.at))
+
+    @property
+    def shares(self) -> dict[str | None, float]:
+        return {} if self.prevalence is None else parse_prevalence(self.prevalence)
+
+
+NOT_DEPLOYED = DeploymentSettings()
 
 
 class AtPrevalence(Record, frozen=True, kw_only=True):
@@ -30,10 +53,12 @@ class AtPrevalence(Record, frozen=True, kw_only=True):
 
 
 def deploy(
-    evidence: Evidence, rules: Sequence[Gate], prevalence: str | None, estimator: Estimator
+    evidence: Evidence, settings: DeploymentSettings, estimator: Estimator
 ) -> tuple[tuple[OperatingPoint, ...], AtPrevalence | None]:
     """The operating points on the rows as they are, and the figures at another prevalence."""
-    given = {} if prevalence is None else parse_prevalence(prevalence)
+    if settings == NOT_DEPLOYED:
+        return (), None
+    rules, given = settings.rules, settings.shares
     positive = positive_class(evidence, estimator.options)
     if estimator.options.positive is None and len(given) == 1 and set(given) <= {*evidence.labels}:
         positive = positive or next(iter(given))

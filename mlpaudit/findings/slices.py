@@ -88,10 +88,12 @@ def measure_slices(
     return tuple(ordered)
 
 
-def weak_slices(slices: Sequence[SliceResult]) -> Iterator[Finding]:
+def weak_slices(slices: Sequence[SliceResult], runs: int = 1) -> Iterator[Finding]:
+    """With several `runs` of training, the slices hold the test rows of them all."""
     for column in dict.fromkeys(part.column for part in slices if part.weak):
         worst, *others = (part for part in slices if part.column == column and part.weak)
         weakness, place = worst.weaknesses[0], f"Where {quoted(column)} is {quoted(worst.value)}"
+        place = f"Over {runs} runs, w{place[1:]}" if runs > 1 else place
         more = f" It is the worst of {len(others) + 1:,} weak slices." if others else ""
         yield Finding(
             code="weak-slice",

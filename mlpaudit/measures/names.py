@@ -81,6 +81,8 @@ def claimed_by(name: str) -> Measure | None:
 def _look_up(name: str) -> tuple[Measure, Fixed]:
     if found := _found(name):
         return found
+    if _normalised(name) == "expected_cost":
+        raise InputError("expected_cost needs the cost of each error. Add --cost 'fn=50,fp=1'.")
     raise InputError(
         f"there is no measure {quoted(name)}.{did_you_mean(_normalised(name), registry())} "
         "`mlpaudit measures` lists them."

@@ -12,6 +12,9 @@ from mlpaudit.claims.explain import ClaimResult
 from mlpaudit.claims.gates import GateResult, apply_gate
 from mlpaudit.claims.over_folds import judge_claim
 from mlpaudit.counts.evidence import Evidence, Reading
+from mlpaudit.counts.scores.confident_errors import ConfidentError
+from mlpaudit.deployment.deploy import NOT_DEPLOYED, AtPrevalence, DeploymentSettings, deploy
+from mlpaudit.deployment.operating_points import OperatingPoint
 from mlpaudit.documents import Document, Outcome, Source, overall
 from mlpaudit.errors import InputError
 from mlpaudit.findings.calibration import calibration_in_words
@@ -68,12 +71,17 @@ class Audit(Document, frozen=True, kw_only=True):
     slices: tuple[SliceResult, ...]
     groups: GroupSummary | None = None
     folds: FoldSummary | None = None
+    operating_points: tuple[OperatingPoint, ...] = ()
+    at_prevalence: AtPrevalence | None = None
+    confident_errors: tuple[ConfidentError, ...] = ()
+    """With scores, the wrong rows that the model was surest of."""
 
 
 def run_audit(
     reading: Reading,
     settings: AuditSettings,
     *,
+    deployment: DeploymentSettings = NOT_DEPLOYED,
     recorded: Sequence[msgspec.Struct] = (),
     command: str | None = None,
     no_intervals: str = "",
@@ -108,10 +116,11 @@ def run_audit(
     findings = _findings(facts, slices, settings)
     classes = measure_classes(evidence, options, ends.per_class)
     two = two_classes(facts, classes)
+    points, at_prevalence = deploy(evidence, deployment, estimator)
     headline, verdict = opening(facts, findings, gates, two=two)
     return Audit(
         outcome=outcome_of(claims, gates, findings, settings.fail_on),
-        settings=settings.as_record(*recorded),
+        settings=settings.as_record(deployment, *recorded),
         input=reading.source,
         command=command,
         headline=headline,
@@ -134,6 +143,9 @@ def run_audit(
         slices=slices,
         groups=group_summary(evidence),
         folds=fold_summary(reading.folds, measures, options),
+        operating_points=points,
+        at_prevalence=at_prevalence,
+        confident_errors=reading.confident_errors,
     )
 
 

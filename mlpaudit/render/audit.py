@@ -12,7 +12,8 @@ from mlpaudit.findings.finding import Finding, Severity
 from mlpaudit.measures.evaluate import Score
 from mlpaudit.measures.registry import registry
 from mlpaudit.pipeline.audit import Audit
-from mlpaudit.render.audit_page import no_weak_slice, page_context, slice_tables
+from mlpaudit.render.audit_page import compared_titles, no_weak_slice, page_context, slice_tables
+from mlpaudit.render.deployment import panels_of, print_panels, with_interval
 from mlpaudit.render.first_screen import Mark, detection, ending, headline_marks
 from mlpaudit.render.junit import JunitCase
 from mlpaudit.render.pages import html_page, markdown_page
@@ -34,20 +35,32 @@ def _terminal(audit: Audit, terminal: Terminal) -> None:
         score, title = audit.measures[name], registry()[name].spec.title
         name_and_id = styled(title, "").append_text(styled(f" {name}", "dim"))
         grid.add_row(name_and_id, decimal(score.value, 3), styled(_uncertainty(score), "dim"))
-    tables = slice_tables(audit.slices, MOST_TERMINAL_SLICES)
-    for column, parts, total in tables:
-        for part in parts:
-            right = part.share_right
-            name = f"{column} = {quoted(part.value)} ({counted(part.rows, 'row')})"
-            grid.add_row(name, percent(right.value), styled(_percent_range(right.interval), "dim"))
-        if more := total - len(parts):
-            grid.add_row(styled(f"and {counted(more, 'more slice')} of {column}", "dim"))
     terminal.print(grid)
     print_sampling(audit, terminal)
-    remarks = [*(no_weak_slice(column, parts) for column, parts, _ in tables), audit.calibration]
-    if any(remarks):
-        terminal.print("\n" + "\n".join(filter(None, remarks)))
+    print_slices(audit, terminal)
+    if audit.calibration:
+        terminal.print(f"\n{audit.calibration}")
+    print_panels(panels_of(audit), terminal)
     print_results(audit.findings, audit.claims, audit.gates, terminal)
+
+
+def print_slices(audit: Audit, terminal: Terminal) -> None:
+    for column, parts, total in slice_tables(audit.slices, MOST_TERMINAL_SLICES):
+        titles = [*compared_titles(parts)[:1], "Rows right"]
+        grid = table("", *titles, text_columns=1 + len(titles))
+        for part in parts:
+            name = styled(f"{column} = {quoted(part.value)} ({counted(part.rows, 'row')})", "")
+            scores = [*list(part.compared.values())[:1], part.share_right]
+            grid.add_row(
+                name.append_text(styled(" weak" * part.weak, "warning")),
+                *(with_interval(percent(x.value), _percent_range(x.interval)) for x in scores),
+            )
+        if more := total - len(parts):
+            grid.add_row(styled(f"and {counted(more, 'more slice')} of {column}", "dim"))
+        terminal.print()
+        terminal.print(grid)
+        if remark := no_weak_slice(column, parts):
+            terminal.print(remark)
 
 
 def _further_measures(audit: Audit) -> list[str]:
@@ -158,8 +171,10 @@ def _uncertainty(score: Score) -> str:
 VIEW = View[Audit](
     "audit",
     _terminal,
-    lambda audit: html_page("audit/page.html.j2", **page_context(audit)),
-    lambda audit: markdown_page("audit/summary.md.j2", **page_context(audit)),
+    lambda audit: html_page("audit/page.html.j2", **page_context(audit), panels=panels_of(audit)),
+    lambda audit: markdown_page(
+        "audit/summary.md.j2", **page_context(audit), panels=panels_of(audit)
+    ),
     _cases,
     ending,
 )

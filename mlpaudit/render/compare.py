@@ -4,10 +4,11 @@ import heapq
 from typing import NamedTuple
 
 from mlpaudit.claims.gates import describe_undefined
-from mlpaudit.comparison.document import ClassChange, Comparison, Difference, Pair
+from mlpaudit.comparison.document import ClassChange, Comparison, Difference, Pair, RecallChange
 from mlpaudit.measures.evaluate import Score
 from mlpaudit.measures.registry import registry
 from mlpaudit.render.audit import print_results, print_source, print_verdict, result_cases
+from mlpaudit.render.deployment import Panel, panels_of, print_panels
 from mlpaudit.render.junit import JunitCase
 from mlpaudit.render.outcome import why_not_passed
 from mlpaudit.render.pages import html_page, markdown_page
@@ -53,6 +54,8 @@ class Section(NamedTuple):
     changed: list[ClassChange]
     """The classes that changed most, from the largest loss to the largest gain."""
     classes_changed: int
+    recalls: list[RecallChange]
+    """The same for independent samples: the worse classes, and then by the fall in recall."""
 
 
 def _sections(comparison: Comparison) -> list[Section]:
@@ -84,6 +87,11 @@ def _section(comparison: Comparison, pair: Pair) -> Section:
         _round_up(max((abs(end) for end in ends if end), default=0.01)),
         sorted(most, key=lambda change: change.gained - change.lost),
         len(changed),
+        heapq.nsmallest(
+            MOST_CLASS_ROWS,
+            pair.recalls,
+            key=lambda x: (x.label not in pair.worse_classes, x.recall[1] - x.recall[0]),
+        ),
     )
 
 
@@ -117,7 +125,8 @@ def _banner(comparison: Comparison) -> tuple[str, str, list[tuple[str, str]]]:
         step = comparison.findings[-1].advice
         tone = "warning" if comparison.winner else tone
     if pair:
-        worst = next(x for x in pair.classes if x.label == pair.worse_classes[0])
+        changes: list[ClassChange | RecallChange] = [*pair.classes, *pair.recalls]
+        worst = next(x for x in changes if x.label == pair.worse_classes[0])
         before, after = map(percent, worst.recall)
         points.append(
             (
@@ -158,6 +167,10 @@ def _over_folds(comparison: Comparison) -> str:
     return f"Over {comparison.folds.count:,} folds, accuracy has a mean ± sd of {joined(means)}."
 
 
+def _panels(comparison: Comparison) -> list[Panel]:
+    return [panel for model in comparison.models for panel in panels_of(model, model.short_name)]
+
+
 def _context(comparison: Comparison) -> dict[str, object]:
     return {
         "comparison": comparison,
@@ -166,6 +179,7 @@ def _context(comparison: Comparison) -> dict[str, object]:
         "banner_parts": _banner(comparison),
         "ending": _ending(comparison),
         "over_folds": _over_folds(comparison),
+        "panels": _panels(comparison),
         "mean_and_sd": mean_and_sd,
         "signed": _signed,
         "between": _between,
@@ -183,6 +197,7 @@ def _terminal(comparison: Comparison, terminal: Terminal) -> None:
         _print_ranking(comparison, terminal)
     if over_folds := _over_folds(comparison):
         terminal.print(over_folds)
+    print_panels(_panels(comparison), terminal)
     print_results(
         comparison.findings,
         [],
@@ -201,6 +216,9 @@ def _print_pair(section: Section, terminal: Terminal) -> None:
     for line in section.headline:
         for side, score in line.undefined.items():
             terminal.print(f"{line.title} of {side} is {describe_undefined(score)}.", style="dim")
+    if falls := [x for x in section.recalls if x.recall[1] < x.recall[0]][:MOST_TERMINAL_CLASSES]:
+        shown = (f"{quoted(x.label)} ({' → '.join(map(percent, x.recall))})" for x in falls)
+        terminal.print(f"b's recall falls most on {', '.join(shown)}")
     losses = [change for change in section.changed if change.lost > change.gained]
     gains = [change for change in reversed(section.changed) if change.gained > change.lost]
     for lead, changes in (("b loses most on", losses), ("b gains most on", gains)):

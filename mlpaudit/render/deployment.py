@@ -1,7 +1,9 @@
 """The costs, thresholds and prevalence of a report, as small tables that every format shows."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
+
+from rich.text import Text
 
 from mlpaudit.claims.gates import parse_gate
 from mlpaudit.deployment.deploy import AtPrevalence
@@ -11,6 +13,10 @@ from mlpaudit.measures.evaluate import Score
 from mlpaudit.measures.registry import registry
 from mlpaudit.render.terminal import Terminal, styled, table
 from mlpaudit.words import UNDEFINED, joined, percent, quoted
+
+if TYPE_CHECKING:
+    from mlpaudit.comparison.document import Model
+    from mlpaudit.pipeline.audit import Audit
 
 MOST_SHARES_NAMED = 4
 
@@ -31,15 +37,10 @@ class Panel(NamedTuple):
     note: str = ""
 
 
-def panels(
-    measures: Mapping[str, Score],
-    points: Sequence[OperatingPoint],
-    at_prevalence: AtPrevalence | None,
-    model: str = "",
-) -> list[Panel]:
-    """`measures` are those of the rows as they are. `model` names one of several."""
-    found = []
-    if cost := measures.get(EXPECTED_COST):
+def panels_of(result: "Audit | Model", model: str = "") -> list[Panel]:
+    """`model` names one of several."""
+    found, points, at_prevalence = [], result.operating_points, result.at_prevalence
+    if not model and (cost := result.measures.get(EXPECTED_COST)):
         value, interval = _shown(EXPECTED_COST, cost)
         text = f"The predictions cost {value} a row{f' ({interval})' * bool(interval)}."
         found.append(Panel("Expected cost", text))
@@ -106,6 +107,11 @@ def _shown(name: str, score: Score) -> tuple[str, str]:
     return number(score.value), " to ".join(map(number, score.interval or ()))
 
 
+def with_interval(value: str, interval: str) -> Text:
+    """A cell of a table in the terminal."""
+    return styled(f"{value:>6}", "").append(f" ({interval})" * bool(interval), "dim")
+
+
 def print_panels(shown: Iterable[Panel], terminal: Terminal) -> None:
     for panel in shown:
         terminal.print(
@@ -114,7 +120,7 @@ def print_panels(shown: Iterable[Panel], terminal: Terminal) -> None:
         if panel.rows:
             grid = table("", *panel.headers, text_columns=1 + len(panel.headers))
             for name, cells in panel.rows:
-                grid.add_row(name, *(styled(f"{x:>6} ", "").append(y, "dim") for x, y in cells))
+                grid.add_row(name, *(with_interval(*cell) for cell in cells))
             terminal.print(grid)
         if panel.note:
             terminal.print(panel.note, style="dim")

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from mlpaudit.pipeline.audit import Audit
 from mlpaudit.render import audit as plain
 from mlpaudit.render.audit_page import page_context
+from mlpaudit.render.deployment import panels_of, print_panels
 from mlpaudit.render.first_screen import Mark, claim_marks, headline_marks
 from mlpaudit.render.pages import html_page, markdown_page
 from mlpaudit.render.runs import TITLES, mean_and_sd, undefined_runs
@@ -100,6 +101,7 @@ def _context(audit: TrainingAudit) -> dict[str, object]:
         "marks": [*claim_marks(audit.claims), *_marks(audit)],
         "chart": _chart(audit.learning_curve),
         "rows": _rows(audit),
+        "panels": panels_of(audit),
         "titles": TITLES,
         "mean_and_sd": mean_and_sd,
         "undefined_runs": undefined_runs,
@@ -126,6 +128,8 @@ def _terminal(audit: TrainingAudit, terminal: Terminal) -> None:
             why = f"0/0 for {listed(summary.undefined_for, 3)}, so {undefined_runs(summary, runs)}"
             terminal.print(f"{name}: {why}", style="dim")
     print_sampling(audit, terminal)
+    plain.print_slices(audit, terminal)
+    print_panels(panels_of(audit), terminal)
     plain.print_results(audit.findings, audit.claims, audit.gates, terminal)
 
 

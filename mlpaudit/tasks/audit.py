@@ -11,7 +11,7 @@ from mlpaudit.mlp.settings import TrainingSettings
 from mlpaudit.pipeline.audit import Audit, run_audit
 from mlpaudit.readers.options import ReadOptions
 from mlpaudit.render.views import View
-from mlpaudit.tasks.settings import read_options_of, remeasured, settings_of
+from mlpaudit.tasks.settings import deployment_of, read_options_of, remeasured, settings_of
 from mlpaudit.tasks.task import Caller, Given, Measured
 from mlpaudit.words import joined
 
@@ -27,8 +27,8 @@ _ON_ANY_TABLE = {"encoding", "sheet"}
 _OPTIONS_OF_SOURCE = {
     "files": _ROWS,
     "matrix": _ON_ANY_TABLE | {"rows_are", "labels", "ignore", "ignore_case", "save_counts"},
-    "dataset": _TRAINING | {"drop"},
-    "train": _TRAINING | _ON_ANY_TABLE | {"target", "drop", "group", "missing"},
+    "dataset": _TRAINING | {"drop", "by", "threshold"},
+    "train": _TRAINING | _ON_ANY_TABLE | {"target", "drop", "by", "threshold", "group", "missing"},
 }
 """An option that is in none of these sets applies to every source."""
 
@@ -38,18 +38,24 @@ def audit(
 ) -> Measured[Audit]:
     """`in_memory` reads rows that Python holds, and takes the place of the option `files`."""
     source = _chosen_source(given, caller, in_memory is not None)
-    settings = settings_of(given)
+    deployment, settings = deployment_of(given), settings_of(given)
     if source in ("dataset", "train"):
         from mlpaudit.tasks.training import train_and_audit
 
-        return train_and_audit(given, settings, caller)
+        return train_and_audit(given, settings, deployment, caller)
     read_options = read_options_of(given)
     if in_memory:
         files = filter(None, [read_options.truth_file, read_options.trained_on])
         caller.will_read(list(map(Path, files)))
     reading = in_memory(read_options) if in_memory else _read(given, read_options, caller)
     return Measured(
-        run_audit(reading, settings, recorded=[read_options], command=caller.command),
+        run_audit(
+            reading,
+            settings,
+            deployment=deployment,
+            recorded=[read_options],
+            command=caller.command,
+        ),
         settings.options,
         partial(remeasured, partial(run_audit, reading), settings),
         {"save_counts": partial(_counts_json, reading)},

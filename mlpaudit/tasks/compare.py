@@ -4,32 +4,52 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
+from mlpaudit.errors import InputError
 from mlpaudit.measures.registry import registry
-from mlpaudit.tasks.settings import read_options_of, remeasured, settings_of
+from mlpaudit.tasks.settings import deployment_of, read_options_of, remeasured, settings_of
 from mlpaudit.tasks.task import Caller, Given, Measured
 
 if TYPE_CHECKING:
     from mlpaudit.comparison.document import Comparison
+    from mlpaudit.counts.evidence import Reading
 
 
 def compare(
     sources: Sequence[object], names: Sequence[str], given: Given, caller: Caller
 ) -> "Measured[Comparison]":
-    """Each source is one model's predictions: a path, a frame or `Columns`."""
+    """Each source is one model's predictions: a path, a frame or `Columns`.
+
+    If any holds only counts, or with the option `matrix`, they are independent samples.
+    """
     from mlpaudit.comparison.compare import check_names
     from mlpaudit.comparison.compare import compare as compare_paired
-    from mlpaudit.readers.paired import read_paired
+    from mlpaudit.readers.paired import Paired, read_paired
     from mlpaudit.readers.read import input_files
+    from mlpaudit.readers.samples import holds_counts, read_samples
 
+    deployment = deployment_of(given)
     settings, read_options = settings_of(given), read_options_of(given)
     check_names(names)
+    if read_options.rows_are and not given.get("matrix"):
+        raise InputError("--rows-are is for confusion matrices. Add --matrix, or leave it out.")
     caller.will_read(input_files([x for x in sources if isinstance(x, str)], read_options))
+    paired: Paired | list[Reading]
     with caller.progress("Reading") as report:
-        paired = read_paired(sources, read_options, report, names=names)
+        if given.get("matrix") or any(map(holds_counts, sources)):
+            paired = read_samples(sources, names, read_options, matrices=bool(given.get("matrix")))
+        else:
+            paired = read_paired(sources, read_options, report, names=names)
     # A document leaves out a class's measure that shares its name with an overall one.
     unlisted = [m for m in registry().values() if m.reads_matrix and m.name != m.id]
     return Measured(
-        compare_paired(paired, names, settings, recorded=[read_options], command=caller.command),
+        compare_paired(
+            paired,
+            names,
+            settings,
+            deployment=deployment,
+            recorded=[read_options],
+            command=caller.command,
+        ),
         settings.options,
         partial(remeasured, partial(compare_paired, paired, names, also=unlisted), settings),
     )

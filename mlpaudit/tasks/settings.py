@@ -4,8 +4,12 @@ from collections.abc import Callable
 
 from msgspec import structs
 
+from mlpaudit.deployment.deploy import DeploymentSettings
+from mlpaudit.measures.costs import expected_cost
 from mlpaudit.measures.options import Options, validated
+from mlpaudit.measures.registry import add
 from mlpaudit.pipeline.settings import AuditSettings
+from mlpaudit.readers.cost_matrix import cost_file, read_costs
 from mlpaudit.readers.options import ReadOptions
 from mlpaudit.render.views import D
 from mlpaudit.tasks.task import Given, fields_of, options_of
@@ -14,6 +18,13 @@ from mlpaudit.tasks.task import Given, fields_of, options_of
 def settings_of(given: Given) -> AuditSettings:
     fields = fields_of(AuditSettings, given)
     return validated(AuditSettings, fields | {"options": options_of(given)})
+
+
+def deployment_of(given: Given) -> DeploymentSettings:
+    """With costs, this also registers `expected_cost`, so it must come before gates are parsed."""
+    if isinstance(cost := given.get("cost"), str):
+        add([expected_cost(read_costs(cost, read_options_of(given)))], cost_file(cost))
+    return validated(DeploymentSettings, fields_of(DeploymentSettings, given))
 
 
 def read_options_of(given: Given) -> ReadOptions:

@@ -2,12 +2,18 @@
 
 from functools import partial
 from pathlib import Path
+from typing import Annotated
 
 import msgspec
 
 from mlpaudit.counts.labels import Missing
+from mlpaudit.counts.scores.columns import usual_positive
+from mlpaudit.deployment.deploy import DeploymentSettings
 from mlpaudit.errors import InputError
+from mlpaudit.measures.evaluate import class_index
+from mlpaudit.measures.names import Reference
 from mlpaudit.measures.options import validated
+from mlpaudit.measures.registry import registry
 from mlpaudit.mlp.datasets import find_dataset, load_dataset, local_file
 from mlpaudit.mlp.examples import Examples, examples_from
 from mlpaudit.mlp.settings import TrainingSettings
@@ -15,6 +21,7 @@ from mlpaudit.pipeline.audit import Audit
 from mlpaudit.pipeline.settings import AuditSettings
 from mlpaudit.tasks.settings import remeasured
 from mlpaudit.tasks.task import Caller, Given, Measured, fields_of
+from mlpaudit.words import listed
 
 
 class _Job(msgspec.Struct, frozen=True, kw_only=True):
@@ -24,6 +31,8 @@ class _Job(msgspec.Struct, frozen=True, kw_only=True):
     train: str = ""
     target: str | None = None
     drop: tuple[str, ...] = ()
+    by: tuple[str, ...] = ()
+    threshold: Annotated[float, msgspec.Meta(ge=0, le=1)] | None = None
     group: str | None = None
     missing: Missing | None = None
     encoding: str | None = None
@@ -31,31 +40,51 @@ class _Job(msgspec.Struct, frozen=True, kw_only=True):
     jobs: int | None = None
 
 
-def train_and_audit(given: Given, settings: AuditSettings, caller: Caller) -> Measured[Audit]:
+def train_and_audit(
+    given: Given, settings: AuditSettings, deployment: DeploymentSettings, caller: Caller
+) -> Measured[Audit]:
     training = validated(TrainingSettings, fields_of(TrainingSettings, given))
     job = validated(_Job, fields_of(_Job, given))
     path = Path(job.train) if job.dataset is None else local_file(find_dataset(job.dataset))
     caller.will_read([path] if path else [])
     examples = _examples(job)
 
-    from mlpaudit.mlp.runs import train_runs
+    from mlpaudit.mlp.runs import Cut, train_runs
     from mlpaudit.training.audit import audit_runs, rehearse
     from mlpaudit.training.predictions import predictions_csv
 
-    rehearse(examples, settings)
+    cut = None if job.threshold is None else Cut(_positive(examples, settings), job.threshold)
+    rehearse(examples, settings, deployment)
     with caller.progress(f"Training on {examples.source.name}") as advance:
-        runs = train_runs(examples, training, job.jobs, advance)
+        runs = train_runs(examples, training, job.jobs, advance, cut)
     return Measured(
-        audit_runs(examples, runs, training, settings, caller.command),
+        audit_runs(examples, runs, training, settings, deployment, caller.command),
         settings.options,
         partial(remeasured, partial(audit_runs, examples, runs, training), settings),
         {"save_predictions": partial(predictions_csv, examples, runs)},
     )
 
 
+def _positive(examples: Examples, settings: AuditSettings) -> int:
+    """The class that --threshold is for."""
+    classes = examples.classes
+    if len(classes) != 2:
+        raise InputError(
+            f"a threshold chooses between two classes, and there are {len(classes):,}. "
+            "Leave it out to predict the class with the highest output."
+        )
+    positive = settings.options.positive or usual_positive(set(classes))
+    if positive is None:
+        raise InputError(
+            f"--threshold needs the class that it is for. Name it with --positive: "
+            f"{listed(classes, word='or')}."
+        )
+    return class_index(Reference(registry()["recall"], positive), classes, settings.options)
+
+
 def _examples(job: _Job) -> Examples:
     if job.dataset is not None:
-        return load_dataset(find_dataset(job.dataset), job.drop)
+        return load_dataset(find_dataset(job.dataset), job.drop, job.by)
     if job.target is None:
         raise InputError("--train needs to know what to predict. Add --target COLUMN.")
 
@@ -70,4 +99,4 @@ def _examples(job: _Job) -> Examples:
         group=job.group,
         drop_unlabelled=job.missing == "drop",
         where=table.place,
-    )
+    ).sliced_by(job.by, table.columns)

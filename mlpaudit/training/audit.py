@@ -9,15 +9,18 @@ from msgspec.structs import asdict, replace
 from mlpaudit.claims.candidates import Subject
 from mlpaudit.claims.gates import apply_gate
 from mlpaudit.claims.over_folds import judge_claim
+from mlpaudit.counts.arrays import encode_values
 from mlpaudit.counts.class_counts import Array
 from mlpaudit.counts.confusion import Confusion
-from mlpaudit.counts.evidence import Evidence, Reading
+from mlpaudit.counts.evidence import Evidence, Reading, Slice
 from mlpaudit.counts.groups import Grouping
 from mlpaudit.counts.labels import Labelling
 from mlpaudit.counts.scores.probabilities import Probabilities
+from mlpaudit.deployment.deploy import NOT_DEPLOYED, DeploymentSettings, deploy
 from mlpaudit.errors import InputError
 from mlpaudit.findings.facts import Facts
 from mlpaudit.findings.finding import worst_first
+from mlpaudit.findings.slices import measure_slices, weak_slices
 from mlpaudit.measures.evaluate import Score, class_index, mean_of, score_of
 from mlpaudit.measures.names import resolve
 from mlpaudit.measures.options import Options
@@ -29,11 +32,14 @@ from mlpaudit.pipeline.sampling import GroupSummary
 from mlpaudit.pipeline.settings import AuditSettings
 from mlpaudit.pipeline.two_classes import POSITIVE_CLASS_MEASURES, TwoClasses
 from mlpaudit.pipeline.undefined import printed_elsewhere
+from mlpaudit.readers.count import slice_members
 from mlpaudit.statistics.curves import curves
 from mlpaudit.statistics.estimates import Estimator
 from mlpaudit.statistics.summary import summarise, summarise_each
 from mlpaudit.training import findings as rules
+from mlpaudit.training import leaks
 from mlpaudit.training.document import Epoch, TrainingAudit
+from mlpaudit.training.pooled import PooledRuns
 from mlpaudit.training.verdict import training_opening
 
 NO_INTERVALS = (
@@ -42,10 +48,12 @@ NO_INTERVALS = (
 )
 
 
-def rehearse(examples: Examples, settings: AuditSettings) -> None:
-    """Try the claims and gates on dummy predictions, so that a bad one fails before training."""
+def rehearse(
+    examples: Examples, settings: AuditSettings, deployment: DeploymentSettings = NOT_DEPLOYED
+) -> None:
+    """Try the claims, gates and rules on dummy predictions, so a bad one fails before training."""
     one_each = np.arange(len(examples.classes))
-    evidence = _evidence(examples.classes, one_each, np.eye(len(one_each)))
+    evidence = _evidence(examples.classes, one_each, one_each, np.eye(len(one_each)))
     asked = [x.reference for x in settings.claims] + [x.reference for x in settings.gates]
     for measure in (reference.measure for reference in asked):
         if not measure.applies_to(evidence):
@@ -60,8 +68,12 @@ def rehearse(examples: Examples, settings: AuditSettings) -> None:
     for claim in settings.claims:
         if not subject.is_bare_family(claim.reference):
             score_of(claim.reference, evidence, settings.options)
+    estimator = Estimator(settings.options, withheld=NO_INTERVALS)
+    for name, cells in examples.by.items():
+        slice_members(name, encode_values(cells))
     for gate in settings.gates:
-        apply_gate(gate, [evidence], Estimator(settings.options, withheld=NO_INTERVALS))
+        apply_gate(gate, [evidence], estimator, [Slice(name, "", evidence) for name in examples.by])
+    deploy(evidence, deployment, estimator)
 
 
 def audit_runs(
@@ -69,12 +81,13 @@ def audit_runs(
     runs: Sequence[Run],
     training: TrainingSettings,
     settings: AuditSettings,
+    deployment: DeploymentSettings = NOT_DEPLOYED,
     command: str | None = None,
 ) -> TrainingAudit:
     """Audit each run and combine the results. `TrainingAudit` says which are means or pooled."""
     truths = [examples.labels[run.test_rows] for run in runs]
     evidence = [
-        _evidence(examples.classes, t, run.outputs, _groups(examples, run))
+        _evidence(examples.classes, t, run.predicted, run.outputs, _groups(examples, run))
         for t, run in zip(truths, runs, strict=True)
     ]
     plain = AuditSettings(options=settings.options, confidence=settings.confidence)
@@ -83,14 +96,19 @@ def audit_runs(
         for part, run in zip(evidence, runs, strict=True)
     ]
     outputs = np.concatenate([run.outputs for run in runs])
-    together = _evidence(examples.classes, np.concatenate(truths), outputs)
+    predicted = np.concatenate([run.predicted for run in runs])
+    together = _evidence(examples.classes, np.concatenate(truths), predicted, outputs)
+    every_run = PooledRuns(examples, np.concatenate([run.test_rows for run in runs]), together)
     reading = Reading(Evidence(together.tally), examples.source)
     pooled = run_audit(reading, plain, no_intervals=NO_INTERVALS)
 
     options = settings.options
     claims = tuple(judge_claim(claim, Subject(evidence, options, {})) for claim in settings.claims)
     estimator = Estimator(options, settings.confidence, runs[0].seed)
-    gates = tuple(apply_gate(gate, evidence, estimator) for gate in settings.gates)
+    parts = tuple(every_run.slices())
+    gates = tuple(apply_gate(gate, evidence, estimator, parts) for gate in settings.gates)
+    slices = measure_slices(every_run.evidence, parts, estimator)
+    points, at_prevalence = deploy(every_run.evidence, deployment, estimator)
     means = {name: _mean([audit.measures[name] for audit in audits]) for name in audits[0].measures}
     balanced = _mean([audit.balanced_accuracy for audit in audits])
     baseline = pooled.baseline and replace(pooled.baseline, p_value=None)
@@ -105,13 +123,18 @@ def audit_runs(
             *rules.overfitting(on_training, facts.accuracy or 0, _effective_rows(audits), curve),
             *rules.train_test_overlap(examples, runs),
             *rules.groups_are_split(examples),
+            *leaks.one_column_gives_the_class(examples),
+            *leaks.conflicting_rows(examples),
+            *weak_slices(slices, len(runs)),
         ]
     )
     headline, verdict = training_opening(facts, findings, gates, len(runs), test_rows)
     mean = replace(
         pooled,
         outcome=outcome_of(claims, gates, findings, settings.fail_on),
-        settings=settings.as_record(training) | {"classes": pooled.settings["classes"]},
+        settings=settings.as_record(training, deployment)
+        | {"classes": pooled.settings["classes"]}
+        | _rules_for_rows(examples, runs[0]),
         command=command,
         headline=headline,
         verdict=verdict,
@@ -123,6 +146,10 @@ def audit_runs(
         baseline=baseline,
         two_classes=pooled.two_classes and _with_means(pooled.two_classes, audits),
         curves=curves(together, options),
+        slices=slices,
+        operating_points=points,
+        at_prevalence=at_prevalence,
+        confident_errors=every_run.confident_errors(),
         groups=examples.groups
         and GroupSummary(
             column=examples.groups.name,
@@ -141,6 +168,12 @@ def audit_runs(
     )
 
 
+def _rules_for_rows(examples: Examples, run: Run) -> dict[str, object]:
+    """--by and --threshold, for the record."""
+    by: dict[str, object] = {"by": tuple(examples.by)} if examples.by else {}
+    return by | ({"threshold": run.cut.threshold} if run.cut else {})
+
+
 def _groups(examples: Examples, run: Run) -> Grouping | None:
     if examples.groups is None:
         return None
@@ -155,13 +188,17 @@ def _effective_rows(audits: Sequence[Audit]) -> int:
 
 
 def _evidence(
-    classes: tuple[str, ...], true: Array, outputs: Array, groups: Grouping | None = None
+    classes: tuple[str, ...],
+    true: Array,
+    predicted: Array,
+    outputs: Array,
+    groups: Grouping | None = None,
 ) -> Evidence:
     """One run's predictions, with all of the table's classes declared.
 
     The sigmoid outputs are not treated as probabilities, even if they happen to sum to 1.
     """
-    predicted, names = outputs.argmax(axis=1), np.array(classes, dtype=object)
+    names = np.array(classes, dtype=object)
     pairs, rows = np.unique(true * len(classes) + predicted, return_counts=True)
     cells = (names[part].tolist() for part in np.divmod(pairs, len(classes)))
     return Evidence(

@@ -6,8 +6,7 @@ import pytest
 from mlpaudit import InputError
 from mlpaudit.counts.groups import Grouping
 from mlpaudit.counts.scores.from_columns import from_scores
-from mlpaudit.deployment.deploy import deploy
-from mlpaudit.deployment.operating_points import parse_rule
+from mlpaudit.deployment.deploy import DeploymentSettings, deploy
 from mlpaudit.statistics.estimates import Estimator
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -19,7 +18,9 @@ SCORES = [0.9, 0.8, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2, 0.1, 0.05]
 
 def points(*rules, true=TRUE, scores=SCORES, prevalence=None, **reading):
     evidence = from_scores(true, None, scores, **reading).evidence
-    here, there = deploy(evidence, list(map(parse_rule, rules)), prevalence, Estimator())
+    here, there = deploy(
+        evidence, DeploymentSettings(at=rules, prevalence=prevalence, cost=""), Estimator()
+    )
     return there.operating_points if there else here
 
 
@@ -82,7 +83,9 @@ def test_cross_validation_keeps_a_group_together():
     p = evidence.probabilities
     grouped = replace(evidence, groups=Grouping.of_rows("id", np.arange(20) % 10, p.true, p.pred))
     apart, together = (
-        deploy(rows, [parse_rule("recall>=1")], None, Estimator())[0][0].cross_validated["recall"]
+        deploy(rows, DeploymentSettings(at=("recall>=1",)), Estimator())[0][0].cross_validated[
+            "recall"
+        ]
         for rows in (evidence, grouped)
     )
     assert (apart.value, together.value) == (1, 6 / 8)

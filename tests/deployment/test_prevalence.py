@@ -4,7 +4,7 @@ import pytest
 from mlpaudit import Confusion, InputError
 from mlpaudit.counts.evidence import Evidence
 from mlpaudit.counts.groups import Grouping
-from mlpaudit.deployment.deploy import deploy
+from mlpaudit.deployment.deploy import DeploymentSettings, deploy
 from mlpaudit.statistics.estimates import Estimator
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -13,7 +13,11 @@ TWO, THREE = [[90, 10], [20, 80]], [[8, 2, 0], [0, 15, 15], [6, 0, 54]]
 
 
 def at(prevalence, matrix=TWO, labels=None):
-    return deploy(Evidence(Confusion.from_matrix(matrix, labels)), [], prevalence, Estimator())[1]
+    return deploy(
+        Evidence(Confusion.from_matrix(matrix, labels)),
+        DeploymentSettings(prevalence=prevalence),
+        Estimator(),
+    )[1]
 
 
 @pytest.mark.usefixtures("a_miss_costs_3")
@@ -57,7 +61,11 @@ def test_groups_of_equal_rows_give_about_the_interval_of_one_row_each():
     true, pred = np.repeat([[0, 0, 1, 1], [0, 1, 0, 1]], np.ravel(TWO), axis=1).repeat(20, axis=1)
     groups = Grouping.of_rows("patient", np.arange(4000) // 20, true, pred)
     evidence = Evidence.of_rows(("0", "1"), true, pred, None, groups)
-    grouped = deploy(evidence, [], "0.01", Estimator())[1].measures["precision"].interval
+    grouped = (
+        deploy(evidence, DeploymentSettings(prevalence="0.01"), Estimator())[1]
+        .measures["precision"]
+        .interval
+    )
     assert np.ptp(grouped) == pytest.approx(
         np.ptp(at("0.01").measures["precision"].interval), rel=0.25
     )
