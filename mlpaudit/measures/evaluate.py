@@ -20,7 +20,7 @@ from mlpaudit.words import listed, quoted
 
 _NEEDS = {
     "counts": "one label a row. For multilabel rows use subset_accuracy or hamming_loss",
-    "cells": "one label a row, and for weighted kappa at most 1,000 classes",
+    "cells": "one label a row, and for weighted kappa at most 200 classes",
     "probabilities": "scores of a kind that this input does not have (`mlpaudit measures` says "
     "which). Give them with --scores",
     "label_sets": "multilabel rows. Give them with --multilabel, and not as counts that an "

@@ -57,7 +57,8 @@ class Measure:
     single_label: bool = False
     """It has no meaning for multilabel rows."""
     when: Callable[[Any], bool] | None = None
-    """A further test of what it reads: log loss needs scores that sum to 1."""
+    """A further test of what it reads, or for cells of their `Confusion`: log loss needs scores
+    that sum to 1."""
     of: tuple[str, ...] = ()
     """The measures that it is a function of, where it does not read counts itself."""
     always_defined: bool = False
@@ -92,7 +93,7 @@ class Measure:
         return self.reads in ("counts", "cells")
 
     def applies_to(self, evidence: Evidence) -> bool:
-        part = evidence.part(self.reads)
+        part = evidence.confusion if self.reads == "cells" else evidence.part(self.reads)
         if part is None or (self.single_label and evidence.confusion is None):
             return False
         return self.when is None or self.when(part)

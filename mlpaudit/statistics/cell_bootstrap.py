@@ -17,8 +17,9 @@ from mlpaudit.measures.options import Options
 from mlpaudit.measures.registry import Measure
 from mlpaudit.statistics import dirichlet
 
-MOST_CELL_WEIGHTS = 1_000_000
-"""The limit on draws times cells, beyond which there is no interval."""
+MOST_CELL_WEIGHTS = 20_000_000
+"""The limit on draws times cells, beyond which there is no interval. A secondary measure, which
+every report pays for and few read, has a twentieth of it."""
 
 _MOST_BATCHES = 8
 
@@ -31,7 +32,8 @@ def cell_interval(
     Two models must list the same rows: their cells differ only in `pred`.
     """
     draws = dirichlet.draws_for(confidence)
-    if draws * (len(models[0].true) + models[0].classes) > MOST_CELL_WEIGHTS:
+    most = MOST_CELL_WEIGHTS // (20 if measure.secondary else 1)
+    if draws * (len(models[0].true) + models[0].classes) > most:
         return None
     batches = _draws(measure, models, options, draws, np.random.default_rng(seed))
     drawn = np.concatenate(list(batches), axis=-1)

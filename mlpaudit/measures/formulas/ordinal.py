@@ -2,17 +2,19 @@
 
 import numpy as np
 
-from mlpaudit.counts.cells import NO_CLASS
+from mlpaudit.counts.cells import NO_CLASS, sum_by
 from mlpaudit.counts.class_counts import Array
+from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.matrix_cells import MatrixCells
 from mlpaudit.measures.ratio import Ratio
 from mlpaudit.measures.registry import overall
 
-MOST_GRADES = 1_000
+MOST_GRADES = 200
+"""More classes are no ordered scale, and reading all their cells would slow every report."""
 
 
-def could_be_a_scale(cells: MatrixCells) -> bool:
-    return cells.classes <= MOST_GRADES
+def could_be_a_scale(confusion: Confusion) -> bool:
+    return len(confusion.labels) <= MOST_GRADES
 
 
 @overall("kappa_linear", reads="cells", when=could_be_a_scale, single_label=True, secondary=True)
@@ -45,7 +47,9 @@ def _weighted_kappa(cells: MatrixCells, costs: Array, by_chance: Array) -> Ratio
 
 def _either_side_of_each_cut(cells: MatrixCells, grades: Array) -> tuple[Array, Array]:
     """The rows below and above each cut between two neighbouring grades."""
-    order = np.argsort(grades.astype(np.int16), kind="stable")  # a radix sort
-    running = np.insert(np.cumsum(cells.amounts[..., order], axis=-1), 0, 0, axis=-1)
-    below = running[..., np.searchsorted(grades[order], np.arange(1, cells.classes))]
-    return below, running[..., -1:] - below
+    if cells.amounts.ndim == 1:
+        totals = sum_by(grades, cells.amounts, cells.classes)
+    else:
+        totals = cells.amounts @ np.eye(cells.classes)[grades]
+    running = np.cumsum(totals, axis=-1)
+    return running[..., :-1], running[..., -1:] - running[..., :-1]

@@ -75,8 +75,8 @@ def test_where_it_is_undefined_or_refused(name):
     unanswered = Confusion.from_labels([0, 1, 2], [0, 1, None], missing="wrong")
     one_grade = Confusion.from_labels([7] * 3, [7] * 3, weights=[0.1, 0.2, 0.7], labels=range(9))
     assert score(name, unanswered).value is score(name, one_grade).value is None
-    with pytest.raises(InputError, match=f"{name} needs one label a row"):
-        score(name, Confusion.from_labels(range(1001), range(1001)))
+    with pytest.raises(InputError, match="at most 200 classes"):
+        score(name, Confusion.from_labels(range(201), range(201)))
 
 
 @pytest.mark.parametrize("name", ["kappa_linear", "kappa_quadratic"])
