@@ -5,6 +5,7 @@ from typing import Any
 
 from rich.table import Table
 
+from mlpaudit.measures.titles import users_own
 from mlpaudit.claims.explain import ClaimResult
 from mlpaudit.claims.gates import GateResult
 from mlpaudit.documents import Source
@@ -69,7 +70,7 @@ def _further_measures(audit: Audit) -> list[str]:
     strays = any(x.code in ("class-absent", "answers-outside-classes") for x in audit.findings)
     if not audit.two_classes and not strays:
         names = ["precision_macro", "fscore_macro", "mcc", "roc_auc_macro", "hamming_loss"]
-    return [name for name in names if name in audit.measures]
+    return [name for name in (*names, *users_own(audit.measures)) if name in audit.measures]
 
 
 def print_verdict(headline: str, verdict: str, terminal: Terminal) -> None:
