@@ -4,6 +4,7 @@ import heapq
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 
+from mlpaudit.measures.titles import users_own
 from mlpaudit.findings.slices import SliceResult
 from mlpaudit.measures.evaluate import Score
 from mlpaudit.measures.registry import Measure, registry
@@ -23,6 +24,7 @@ def page_context(audit: Audit) -> dict[str, object]:
         "audit": audit,
         "marks": [*first_screen.claim_marks(audit.claims), *first_screen.headline_marks(audit)],
         "first_screen": first_screen,
+        "users_own": users_own(audit.measures),
         "claim_standing": claim_standing,
         "no_weak_slice": no_weak_slice,
         "compared_titles": compared_titles,
