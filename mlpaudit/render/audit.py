@@ -5,13 +5,13 @@ from typing import Any
 
 from rich.table import Table
 
-from mlpaudit.measures.titles import users_own
 from mlpaudit.claims.explain import ClaimResult
 from mlpaudit.claims.gates import GateResult
 from mlpaudit.documents import Source
 from mlpaudit.findings.finding import Finding, Severity
 from mlpaudit.measures.evaluate import Score
 from mlpaudit.measures.registry import registry
+from mlpaudit.measures.titles import users_own
 from mlpaudit.pipeline.audit import Audit
 from mlpaudit.render.audit_page import compared_titles, no_weak_slice, page_context, slice_tables
 from mlpaudit.render.deployment import panels_of, print_panels, with_interval

@@ -4,10 +4,10 @@ import heapq
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 
-from mlpaudit.measures.titles import users_own
 from mlpaudit.findings.slices import SliceResult
 from mlpaudit.measures.evaluate import Score
 from mlpaudit.measures.registry import Measure, registry
+from mlpaudit.measures.titles import users_own
 from mlpaudit.pipeline.audit import Audit
 from mlpaudit.render import first_screen
 from mlpaudit.render.outcome import claim_standing

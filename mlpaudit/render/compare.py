@@ -7,6 +7,7 @@ from mlpaudit.claims.gates import describe_undefined
 from mlpaudit.comparison.document import ClassChange, Comparison, Difference, Pair, RecallChange
 from mlpaudit.measures.evaluate import Score
 from mlpaudit.measures.registry import registry
+from mlpaudit.measures.titles import users_own
 from mlpaudit.render.audit import print_results, print_source, print_verdict, result_cases
 from mlpaudit.render.deployment import Panel, panels_of, print_panels
 from mlpaudit.render.junit import JunitCase
@@ -54,6 +55,13 @@ class Section(NamedTuple):
     changed: list[ClassChange]
     """The classes that changed most, from the largest loss to the largest gain."""
     classes_changed: int
+
+    @property
+    def leading(self) -> list[DifferenceRow]:
+        """The headline, and the user's own measures, whose scale would not fit its chart."""
+        own = users_own(self.pair.differences)
+        return [*self.headline, *(line for line in self.others if line[0] in own)]
+
     recalls: list[RecallChange]
     """The same for independent samples: the worse classes, and then by the fall in recall."""
 
@@ -209,7 +217,7 @@ def _terminal(comparison: Comparison, terminal: Terminal) -> None:
 def _print_pair(section: Section, terminal: Terminal) -> None:
     terminal.print(f"a is {section.a}, b is {section.b}", style="dim")
     grid = table("", "a", "b", "b − a", "interval")
-    for _, title, a, b, gap in section.headline:
+    for _, title, a, b, gap in section.leading:
         values = decimal(a.value), decimal(b.value), _signed(gap.value)
         grid.add_row(title, *values, styled(_between(gap.interval), "dim"))
     terminal.print(grid)

@@ -48,7 +48,7 @@ def test_audit(run, files, tmp_path):
     halves = [part["measures"]["triage_cost_micro"]["value"] for part in found["slices"]]
     assert sorted(halves) == pytest.approx([51 * 1 / 20, 51 * 2 / 20])
     assert found["settings"]["spec"] == ["own.toml"]
-    for name in ("out.html",):
+    for name in ("out.md", "out.html"):
         assert "Cost of errors, per row" in (tmp_path / name).read_text()
     assert ElementTree.parse(tmp_path / "out.xml").find(".//failure") is not None
 
@@ -99,7 +99,9 @@ def test_a_result_keeps_its_measures_and_no_other_call_sees_them(spec):
         score("triage_cost[1]", MATRIX)
     for kept in (result, pickle.loads(pickle.dumps(result))):
         assert kept.measures["triage_cost[1]"].value == 2.6
-        assert "Cost of errors" in kept._repr_html_()
+        assert all(
+            "Cost of errors" in x for x in (kept.to_markdown(), kept._repr_html_(), str(kept))
+        )
 
 
 def test_threads_keep_their_own_measures(spec):
