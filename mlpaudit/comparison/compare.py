@@ -202,7 +202,7 @@ class _Pairing:
         }
         accuracy = differences["accuracy"]
         counts, classes, recalls = self._by_class(test)
-        worse = _worse_classes([*classes, *recalls], 1 - self.settings.confidence)
+        worse, better = _clear_changes([*classes, *recalls], 1 - self.settings.confidence)
         opening = pair_verdict({"a": a, "b": b}, counts, test, leading, conventions, worse)
         return Pair(
             a=a.name,
@@ -211,6 +211,7 @@ class _Pairing:
             verdict_headline=opening.headline,
             verdict=opening.verdict,
             worse_classes=worse,
+            better_classes=better,
             depends_on=tuple(cause for cause, holds in causes.items() if holds),
             mcnemar=counts,
             test=test,
@@ -262,8 +263,11 @@ class _Pairing:
         return gate.decide(change, subject, self.settings.confidence)
 
 
-def _worse_classes(changes: Sequence[ClassChange | RecallChange], level: float) -> tuple[str, ...]:
-    """Those whose loss passes the corrected test, with the largest loss of recall first."""
+def _clear_changes(
+    changes: Sequence[ClassChange | RecallChange], level: float
+) -> list[tuple[str, ...]]:
+    """The classes with a loss beyond chance, and those with such a gain, largest first."""
     clear = [x for x in changes if x.p_holm is not None and x.p_holm <= level]
     losses = {x.label: round((x.recall[0] or 0) - (x.recall[1] or 0), 12) for x in clear}
-    return tuple(sorted((x for x in losses if losses[x] > 0), key=lambda x: -losses[x]))
+    largest = sorted(losses, key=lambda label: -abs(losses[label]))
+    return [tuple(x for x in largest if sign * losses[x] > 0) for sign in (1, -1)]

@@ -106,6 +106,7 @@ class Pair(Record, frozen=True, kw_only=True):
     verdict: str
     worse_classes: tuple[str, ...] = ()
     """The classes of which b finds fewer rows than a, beyond chance."""
+    better_classes: tuple[str, ...] = ()
     depends_on: tuple[Literal["measure", "convention"], ...]
     mcnemar: McNemar | None
     """None for independent samples, which have `recalls` in place of `classes`."""

@@ -83,7 +83,7 @@ def overall_verdict(
     return _opening(
         _with_worse_classes(news, link, worse),
         text,
-        _on_rivals(own, measures),
+        _on_rivals(best.name, own, measures),
         _on_any_convention(pairs, short),
     )
 
@@ -109,17 +109,17 @@ def _with_worse_classes(news: str, link: str, worse: Sequence[str]) -> str:
     return headline
 
 
-def _on_rivals(own: Mapping[str, Pair], headline: Sequence[str]) -> str:
+def _on_rivals(best: str, own: Mapping[str, Pair], headline: Sequence[str]) -> str:
     """On which measures another model beats the most accurate one.
 
-    `own` holds the most accurate model's pair with each rival, by the rival's name.
+    `own` holds the most accurate model's pair with each rival, by the rival's short name.
     """
     leads: dict[str, list[str]] = {}
     for measure in headline:
         ahead = {
             rival: abs(gap.value or 0)
             for rival, pair in own.items()
-            if (gap := pair.differences[measure]).ahead == ("a" if rival == pair.a else "b")
+            if (gap := pair.differences[measure]).ahead == ("b" if best == pair.a else "a")
         }
         if ahead:
             leads.setdefault(max(ahead, key=ahead.__getitem__), []).append(in_words(measure))

@@ -12,7 +12,7 @@ from mlpaudit.counts.class_counts import Array, Mask
 from mlpaudit.counts.evidence import Evidence
 from mlpaudit.counts.scores.probabilities import Probabilities
 from mlpaudit.deployment.prevalence import measures_at
-from mlpaudit.deployment.thresholds import Goal, ScoredRows, shortest_threshold
+from mlpaudit.deployment.thresholds import Goal, ScoredRows
 from mlpaudit.documents import Record
 from mlpaudit.errors import InputError
 from mlpaudit.measures.costs import EXPECTED_COST, prices_one_class
@@ -20,6 +20,7 @@ from mlpaudit.measures.evaluate import Score, class_index
 from mlpaudit.measures.formulas.from_scores import can_rank
 from mlpaudit.measures.names import Reference
 from mlpaudit.measures.registry import registry
+from mlpaudit.statistics.curves import shortest_threshold
 from mlpaudit.statistics.estimates import Estimator
 from mlpaudit.statistics.groups import hull
 from mlpaudit.words import amount, counted, decimal, listed, quoted

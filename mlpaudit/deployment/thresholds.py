@@ -1,7 +1,6 @@
 """Choose a threshold on one class's scores, on all the rows and by cross-validation."""
 
 from dataclasses import dataclass
-from decimal import ROUND_FLOOR, Context, Decimal
 from math import inf
 
 import numpy as np
@@ -111,11 +110,3 @@ class ScoredRows:
         fold = np.empty(len(own), dtype=np.intp)
         fold[order] = np.arange(len(own)) % min(FOLDS, int(np.count_nonzero(own)))
         return np.asarray(fold[units])
-
-
-def shortest_threshold(threshold: float, scores: Array) -> str:
-    """The threshold in three digits, or as many more as it takes to flag the same rows."""
-    below = float(scores[scores < threshold].max(initial=-inf))
-    exact = Decimal(repr(threshold))
-    shorter = (float(Context(digits, ROUND_FLOOR).plus(exact)) for digits in range(3, 18))
-    return repr(next((x for x in shorter if x > below), threshold)).removesuffix(".0")

@@ -88,7 +88,8 @@ def no_better_than_baseline(facts: Facts) -> Iterator[Finding]:
         return
     more, always = "no more" if behind else "not clearly more", brief(baseline.label)
     headline = f"The model is {more} accurate than always answering {always}"
-    headline += ", though it finds rarer classes." if finds_rare_classes else "."
+    is_skewed = _at_least(majority - guess, RECALL_ABOVE_CHANCE)
+    headline += ", though it finds rarer classes." if finds_rare_classes and is_skewed else "."
     yield Finding(
         code="no-better-than-baseline",
         severity="critical" if behind and not finds_rare_classes else "warning",

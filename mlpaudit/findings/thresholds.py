@@ -1,13 +1,13 @@
 """A class that the scores rank well, but that the decision rule all but ignores."""
 
 from collections.abc import Iterator
-from decimal import ROUND_FLOOR, Context
 
 import numpy as np
 
 from mlpaudit.counts.class_counts import Array, ClassCounts, Mask
 from mlpaudit.counts.scores.probabilities import Probabilities
 from mlpaudit.findings.finding import Finding
+from mlpaudit.statistics.curves import shortest_threshold
 from mlpaudit.words import amount, brief, counted, decimal, listed, percent
 
 WELL_RANKED_AUC = 0.8
@@ -40,7 +40,7 @@ def threshold_at_fault(
             f"{amount(counts.support[best])}, with {counted(alarms, 'false alarm')} "
             f"(precision {percent(found / (found + alarms))})."
         ),
-        advice="Tune a threshold for the class on separate rows: these would flatter it.",
+        advice=f"Tune a threshold for {brief(classes[0])} on rows kept apart from the test.",
     )
 
 
@@ -52,17 +52,9 @@ def _best_rule(p: Probabilities, index: int, columns: str) -> tuple[str, Mask]:
     is_other = p.given == "positive" and index != p.positive  # its rows have the low scores
     scores = -p.scores if is_other else p.matrix[:, index]
     lowest = scores[p.sort_keys[:, index] >= level].min()
-    threshold = _shortened(float(lowest), scores)
-    flagged = scores >= threshold
+    threshold, flagged = float(shortest_threshold(float(lowest), scores)), scores >= lowest
     name = _score_name(p, p.positive if is_other and p.positive is not None else index, columns)
     return f"{name} ≤ {0 - threshold:.16g}" if is_other else f"{name} ≥ {threshold:.16g}", flagged
-
-
-def _shortened(threshold: float, scores: Array) -> float:
-    """The threshold, rounded down to as few digits as flag at most 5% more rows."""
-    most = 1.05 * np.count_nonzero(scores >= threshold)
-    cut = (float(Context(n, ROUND_FLOOR).create_decimal(repr(threshold))) for n in range(2, 17))
-    return next((x for x in cut if np.count_nonzero(scores >= x) <= most), threshold)
 
 
 def _score_name(p: Probabilities, index: int, columns: str) -> str:

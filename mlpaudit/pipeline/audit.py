@@ -138,7 +138,7 @@ def run_audit(
         classes=classes,
         two_classes=two,
         confusion=summarise(evidence.confusion) if evidence.confusion else None,
-        curves=curves(evidence, options),
+        curves=curves(evidence, options, settings.confidence if ends.overall else None),
         calibration=calibration_in_words(evidence.probabilities, options.bins, evidence.groups),
         slices=slices,
         groups=group_summary(evidence),

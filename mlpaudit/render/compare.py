@@ -9,14 +9,14 @@ from mlpaudit.measures.evaluate import Score
 from mlpaudit.measures.registry import registry
 from mlpaudit.measures.titles import users_own
 from mlpaudit.render.audit import print_results, print_source, print_verdict, result_cases
+from mlpaudit.render.compare_banner import banner, ending
 from mlpaudit.render.deployment import Panel, panels_of, print_panels
 from mlpaudit.render.junit import JunitCase
-from mlpaudit.render.outcome import why_not_passed
 from mlpaudit.render.pages import html_page, markdown_page
 from mlpaudit.render.runs import mean_and_sd
 from mlpaudit.render.terminal import Terminal, styled, table
 from mlpaudit.render.views import View
-from mlpaudit.words import UNDEFINED, amount, chance, decimal, joined, listed, percent, quoted
+from mlpaudit.words import UNDEFINED, amount, chance, decimal, joined, percent, quoted
 
 MOST_PAIRS_IN_FULL = 6
 """With more pairs than this, only those with the first model get a section."""
@@ -112,46 +112,6 @@ def _round_up(reach: float) -> float:
     return next((step for step in steps if step >= reach), reach)
 
 
-def _ending(comparison: Comparison) -> str:
-    return why_not_passed([gate for pair in comparison.pairs for gate in pair.gates])
-
-
-def _banner(comparison: Comparison) -> tuple[str, str, list[tuple[str, str]]]:
-    """The tone, the answer in a few words, and the points under the verdict."""
-    best = [x for x in comparison.pairs if len(comparison.pairs) == 1 or x.b == comparison.winner]
-    pair = next((x for x in best if x.worse_classes), None)
-    points = []
-    tone, word, step = (
-        "passed",
-        "A clear winner",
-        "Prefer the winner, if these rows are like those it will meet.",
-    )
-    if comparison.winner is None:
-        tone, word = "undecided", "No clear winner"
-        step = "Choose on other grounds, or test on more rows."
-    if comparison.findings:
-        step = comparison.findings[-1].advice
-        tone = "warning" if comparison.winner else tone
-    if pair:
-        changes: list[ClassChange | RecallChange] = [*pair.classes, *pair.recalls]
-        worst = next(x for x in changes if x.label == pair.worse_classes[0])
-        before, after = map(percent, worst.recall)
-        points.append(
-            (
-                "Largest loss",
-                f"The share of {quoted(worst.label)} that is found falls from {before} to {after}.",
-            )
-        )
-        if comparison.winner != pair.a:
-            tone, word = "warning", "A trade-off"
-            step = f"Decide whether the loss on {listed(pair.worse_classes, 3)} is acceptable."
-    points.append(("What to do", step))
-    if reason := _ending(comparison):
-        tone, word = comparison.outcome, comparison.outcome.capitalize()
-        points.append(("Requirements", reason))
-    return tone, word, points
-
-
 def _signed(value: float | None) -> str:
     return UNDEFINED if value is None else f"{value:+.4f}".replace("-", "−") if value else "0"
 
@@ -184,8 +144,8 @@ def _context(comparison: Comparison) -> dict[str, object]:
         "comparison": comparison,
         "sections": _sections(comparison),
         "short": _short_names(comparison),
-        "banner_parts": _banner(comparison),
-        "ending": _ending(comparison),
+        "banner_parts": banner(comparison),
+        "ending": ending(comparison),
         "over_folds": _over_folds(comparison),
         "panels": _panels(comparison),
         "mean_and_sd": mean_and_sd,
@@ -268,5 +228,5 @@ VIEW = View[Comparison](
     lambda comparison: html_page("compare/page.html.j2", **_context(comparison)),
     lambda comparison: markdown_page("compare/summary.md.j2", **_context(comparison)),
     _cases,
-    _ending,
+    ending,
 )

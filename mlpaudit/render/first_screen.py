@@ -17,6 +17,8 @@ from mlpaudit.words import amount, brief, counted, percent, quoted
 MOST_CLAIM_MARKS = 2
 TOO_WIDE = 0.2
 """With a wider interval of accuracy, the banner gives no all-clear."""
+FEW_ROWS = 100
+"""Nor does it for fewer rows than this, where there is no interval."""
 
 _OF_THE_POSITIVE_CLASS = {
     "recall": ("Recall of {}", "the share of its rows that are found"),
@@ -135,7 +137,9 @@ def standing(audit: Audit) -> tuple[str, str]:
 def _too_few_rows(audit: Audit) -> str:
     """What to do about a wide interval of accuracy, or nothing if it is narrow."""
     right = audit.measures.get("accuracy") or audit.measures["subset_accuracy"]
-    low, high = right.interval or (0, 0)
+    if right.interval is None:
+        return "Test on more rows." if audit.rows < FEW_ROWS else ""
+    low, high = right.interval
     if high - low <= TOO_WIDE:
         return ""
     return (

@@ -1,7 +1,8 @@
 """ROC, precision-recall and reliability curves, thinned to what a chart can show."""
 
+from decimal import ROUND_FLOOR, Context, Decimal
 from heapq import heappop, heappush
-from math import isfinite
+from math import inf, isfinite
 
 import numpy as np
 
@@ -192,3 +193,11 @@ def _reliability(p: Probabilities, bins: int, level: float | None) -> Reliabilit
             if amount[i]
         ),
     )
+
+
+def shortest_threshold(threshold: float, scores: Array) -> str:
+    """The threshold in three digits, or as many more as it takes to flag the same rows."""
+    below = float(scores[scores < threshold].max(initial=-inf))
+    exact = Decimal(repr(threshold))
+    shorter = (float(Context(digits, ROUND_FLOOR).plus(exact)) for digits in range(3, 18))
+    return repr(next((x for x in shorter if x > below), threshold)).removesuffix(".0")

@@ -94,3 +94,24 @@ def test_among_three_the_pair_that_a_convention_decides_is_named(compared):
         "Between 'a' and 'b', the lead on macro precision depends on the convention for "
         "undefined classes, as in 1 other pair."
     )
+
+
+def test_the_headline_names_a_class_that_got_worse_beyond_chance(compared):
+    # b loses 12 rows of x (p = 2 / 2¹²) and gains 40 of y.
+    found = compared({"xxx": 88, "xxy": 12, "yxy": 40, "yyy": 60})
+    assert found.verdict_headline == "'b' is more accurate than 'a', but worse on 'x'."
+    assert (found.pairs[0].worse_classes, found.pairs[0].better_classes) == (("x",), ("y",))
+    by_chance = compared({"xxx": 97, "xxy": 3, "yxy": 40, "yyy": 60})
+    assert by_chance.verdict_headline == "'b' is more accurate than 'a'."
+
+
+def test_files_in_folders_are_named_shortly_and_on_the_right_side(run, tmp_path):
+    paths = [tmp_path / f"{name}.csv" for name in ("weak", "best", "fair")]
+    for path, errors in zip(paths, (30, 0, 20), strict=True):
+        rows = (f"{k % 2},{(k + (k < errors)) % 2}\n" for k in range(100))
+        path.write_text("true,pred\n" + "".join(rows))
+    found = run("compare", *paths, "--json", "-").json
+    assert (
+        found["verdict"] == "'best.csv' is the most accurate. At 100%, it beats each of the others."
+    )
+    assert found["winner"] == str(paths[1])

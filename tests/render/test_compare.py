@@ -57,3 +57,13 @@ def test_the_page_fits_a_phone(run, open_page):
         )
     run("compare", *names, *OUTPUTS)
     assert not open_page(Path("page.html").read_text(), width=390).sideways
+
+
+def test_a_trade_off_shows_its_largest_loss_and_gain(run):
+    write("a.csv", [("x", "x")] * 100 + [("y", "y")] * 60 + [("y", "x")] * 40)
+    write("b.csv", [("x", "x")] * 88 + [("x", "y")] * 12 + [("y", "y")] * 100)
+    run("compare", "a.csv", "b.csv", *OUTPUTS)
+    page = Path("page.html").read_text()
+    assert "A trade-off" in page
+    assert "that is found falls from 100% to 88.0%" in page
+    assert "that is found rises from 60.0% to 100%" in page
