@@ -113,14 +113,30 @@ def honest_table(random: np.random.Generator, band: str | None = None) -> Table:
     return Table(tuple(matrix.sum(1).tolist()), figures, places)
 
 
-def tampered_table(random: np.random.Generator, band: str) -> Table:
+def tampered(figures: dict[str, str], places: int, random: np.random.Generator) -> dict[str, str]:
     """One figure is moved by 0.01 to 0.05: upwards, unless that would pass 1."""
+    name = str(random.choice(list(figures)))
+    shift, value = round(Decimal(random.uniform(0.01, 0.05)), places), Decimal(figures[name])
+    return figures | {name: str(value + shift if value + shift <= 1 else value - shift)}
+
+
+def tampered_table(random: np.random.Generator, band: str) -> Table:
     table = honest_table(random, band)
-    name = str(random.choice(list(table.figures)))
-    shift = round(Decimal(random.uniform(0.01, 0.05)), table.places)
-    value = Decimal(table.figures[name])
-    moved = value + shift if value + shift <= 1 else value - shift
-    return replace(table, figures=table.figures | {name: str(moved)})
+    return replace(table, figures=tampered(table.figures, table.places, random))
+
+
+def peer_scores(
+    figures: dict[str, str], names: dict[str, str], places: int
+) -> tuple[dict[str, float], float]:
+    """The figures that mlscorecheck knows, and its eps, set to cover what we must rule out.
+
+    That is from half a unit of the last digit below a figure, to a whole unit above for truncation.
+    Its own tolerance, 10⁻⁶, is taken off so that the next figure up is left out, as ours leaves it.
+    """
+    unit = 10**-places
+    scores = {short: float(figures[name]) for name, short in names.items() if name in figures}
+    middle = {short: x + (unit / 4 - 1e-6) * (-1 if x < 0 else 1) for short, x in scores.items()}
+    return middle, 3 * unit / 4 - 1e-6
 
 
 def our_verdict(table: Table) -> tuple[str, float]:
@@ -135,9 +151,9 @@ def peer_refutes(table: Table) -> bool:
     from mlscorecheck.check import binary, multiclass
 
     def known(names: dict[str, str]) -> dict[str, float]:
-        return {short: float(table.figures[n]) for n, short in names.items() if n in table.figures}
+        return peer_scores(table.figures, names, table.places)[0]
 
-    eps, classes = 10**-table.places / 2, dict(enumerate(table.support))
+    eps, classes = peer_scores({}, {}, table.places)[1], dict(enumerate(table.support))
     results = []
     for index, size in classes.items():
         own = {n.replace("[1]", f"[{index}]"): s for n, s in PEER_BINARY.items() if "[" in n}

@@ -1,28 +1,30 @@
 """The entry point: claims in, verdicts with their reasons out."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from msgspec.structs import replace as amended
 
-from mlpaudit.claims.reported import Matrix, Reported
+from mlpaudit.claims.reported import Matrix, Reported, Stated
 from mlpaudit.documents import Source, overall
 from mlpaudit.errors import InputError
 from mlpaudit.feasibility.deadline import Deadline
+from mlpaudit.feasibility.designs import settle_claim
 from mlpaudit.feasibility.document import (
     OUTCOMES,
     Check,
     CheckSettings,
     ClaimVerdict,
 )
-from mlpaudit.feasibility.explain import conflicts, implications, wording
+from mlpaudit.feasibility.explain import accusations, conflicts, implications, wording
 from mlpaudit.feasibility.explain.implications import Survey
-from mlpaudit.feasibility.given_matrix import gives_every_figure, rescored
-from mlpaudit.feasibility.leniency import settle_leniently
+from mlpaudit.feasibility.explain.nearest import rounded_up
+from mlpaudit.feasibility.given_matrix import Rescored, gives_every_figure, rescored
 from mlpaudit.feasibility.margins_to_matrix import is_alone
 from mlpaudit.feasibility.means_over_runs import is_linear, summed
 from mlpaudit.feasibility.methods.arguments import number
 from mlpaudit.feasibility.methods.bounds import out_of_range
+from mlpaudit.feasibility.methods.spreads import too_wide
 from mlpaudit.feasibility.refusals import impossible, impossible_unless_lenient
 from mlpaudit.feasibility.results import result_of, undecided, with_values
 from mlpaudit.feasibility.scenarios import is_bare, meanings, scales
@@ -114,6 +116,9 @@ def _without_a_matrix(claim: Reported) -> ClaimVerdict | None:
         if all(found) and (argument := found[0]):
             result = result_of(claim, "impossible", argument.sentence, argument.figures)
             return amended(result, conflict_is_smallest=True)
+    if argument := next(filter(None, (too_wide(stated, claim) for stated in claim.figures)), None):
+        result = result_of(claim, "impossible", argument.sentence, argument.figures)
+        return amended(result, conflict_is_smallest=True, assumption=wording.SPREADS)
     if not meanings(claim):
         reason = (
             "A confusion matrix determines none of these measures, so only ranges were checked."
@@ -137,6 +142,7 @@ def _from_matrix(claim: Reported, matrix: Matrix) -> ClaimVerdict:
             if gives_every_figure(other, other.matrix or matrix)
         )
         result = amended(result_of(claim, "impossible", reason, wrong), other_readings=readings)
+        result = _with_miss(result, claim, {stated: found[stated] for stated in wrong})
         leniently = rescored(replace(claim, lenient=True), matrix)
         if all(leniently[stated].agrees for stated in wrong):
             terms, values, _ = zip(*(leniently[stated] for stated in wrong), strict=True)
@@ -152,9 +158,29 @@ def _from_matrix(claim: Reported, matrix: Matrix) -> ClaimVerdict:
     return with_values(result, claim, scored)
 
 
+def _with_miss(
+    result: ClaimVerdict, claim: Reported, wrong: Mapping[Stated, Rescored]
+) -> ClaimVerdict:
+    """How far a printed matrix is from the figures that it does not give."""
+    gaps = [
+        abs(value - term.figure.value) - term.figure.rounding
+        for term, value, _ in wrong.values()
+        if value is not None and not term.stated.is_count
+    ]
+    if len(gaps) < len(wrong):
+        return result
+    miss = rounded_up(max(gaps))
+    if accusations.is_float_error(list(wrong), miss):
+        result = undecided(claim, "rounding", f"{result.reason} {accusations.on_float_error(miss)}")
+    elif accusations.is_in_last_digit(list(wrong), miss):
+        reason = f"{result.reason} {accusations.on_last_digit(miss)}"
+        result = amended(result, reason=reason, escapes=("last-digit",))
+    return amended(result, miss=miss)
+
+
 def _from_search(claim: Reported, time_limit: float) -> ClaimVerdict:
     deadline = Deadline(time_limit)
-    decision = settle_leniently(claim, deadline)
+    decision = settle_claim(claim, deadline)
     if decision.verdict == "impossible":
         return impossible(claim, decision, deadline)
     if decision.lenient:
@@ -164,18 +190,16 @@ def _from_search(claim: Reported, time_limit: float) -> ClaimVerdict:
     survey = implications.surveyed(claim, Deadline(max(deadline.remaining(), 1)))
     if witness:
         result = _possible(claim, witness, survey)
+    elif decision.exhausted and decision.unshuffled_left:
+        result = undecided(claim, "means", wording.only_unshuffled_left(decision))
     elif decision.exhausted:
-        reason = (
-            "A matrix misses the figures by less than floating-point error, and none meets them."
-        )
+        reason = wording.NEAR_MISS_OF_FOLDS if claim.folds else wording.NEAR_MISS
         result = undecided(claim, "rounding", reason)
     elif not time_is_left:
         result = undecided(claim, *wording.why_time_ran_out(time_limit))
-    elif claim.folds or (
-        claim.runs > 1 and not (summed(claim) and all(map(is_linear, claim.figures)))
-    ):
+    elif claim.runs > 1 and not (summed(claim) and all(map(is_linear, claim.figures))):
         result = undecided(claim, *wording.why_means_are_open(survey.scenarios, decision))
-    elif not (claim.total and claim.knows_classes):
+    elif not (claim.total and claim.knows_classes and (claim.support or not claim.folds)):
         reason = "The identities and bounds hold, but no matrix was found. Give rows or support."
         result = undecided(claim, "unknown-rows", reason)
     else:
@@ -196,13 +220,16 @@ def _from_search(claim: Reported, time_limit: float) -> ClaimVerdict:
 def _possible(claim: Reported, witness: Witness, survey: Survey) -> ClaimVerdict:
     claim = with_classes(claim, len(witness.matrix))
     only: bool | None = None
-    if len(survey.margins) > 1 or not is_alone(witness.matrix):
+    if claim.folds or witness.folds:
+        only = None
+    elif len(survey.margins) > 1 or not is_alone(witness.matrix):
         only = False
     elif survey.complete:
         only = True
     result = amended(
         result_of(claim, "possible", wording.why_possible(claim, witness, only)),
         witness=witness.matrix,
+        fold_witness=witness.folds,
         labels=claim.names[: len(witness.matrix)],
         only_witness=only,
         convention=witness.convention,

@@ -15,8 +15,6 @@ from mlpaudit.feasibility.strategy import MOST_ROUNDS, Decision
 
 def settle_leniently(claim: Reported, deadline: Deadline, rounds: int = MOST_ROUNDS) -> Decision:
     """`settle_runs`, with an `impossible` kept only where the lenient search confirms it."""
-    if claim.folds:
-        return Decision()
     decision = settle_runs(claim, deadline, rounds)
     if decision.verdict == "impossible":
         decision.lenient = settle_runs(replace(claim, lenient=True), deadline, rounds)

@@ -79,13 +79,10 @@ def _with_alternatives(frame: Scenario, every: Sequence[list[Term]]) -> Iterator
     is_settled = [len(terms) == 1 and not _may_be_unused(terms[0], frame) for terms in every]
     pairs = list(zip(every, is_settled, strict=True))
     frame = replace(frame, terms=tuple(terms[0] for terms, settled in pairs if settled))
-    if argument_against(frame):
+    unsettled = tuple(tuple(terms) for terms, settled in pairs if not settled)
+    if argument_against(frame := replace(frame, alternatives=unsettled)):
         return
-    left = tuple(
-        tuple(term for term in terms if _survive(frame, [term]))
-        for terms, settled in pairs
-        if not settled
-    )
+    left = tuple(tuple(term for term in terms if _survive(frame, [term])) for terms in unsettled)
     if all(left) and all(_survive(frame, group) for group in _forced_groups(left)):
         yield replace(frame, alternatives=left)
 

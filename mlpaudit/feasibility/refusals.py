@@ -1,17 +1,19 @@
 """The result for figures that no matrix gives: the conflict, and what might explain it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from msgspec.structs import replace as amended
 
-from mlpaudit.claims.reported import Reported
+from mlpaudit.claims.reported import Reported, Stated
 from mlpaudit.feasibility.deadline import Deadline
+from mlpaudit.feasibility.designs import find_witness, settle_claim
 from mlpaudit.feasibility.document import ClaimVerdict, Escape
-from mlpaudit.feasibility.explain import conflicts, wording
-from mlpaudit.feasibility.leniency import settle_leniently
+from mlpaudit.feasibility.explain import accusations, conflicts, wording
+from mlpaudit.feasibility.explain.nearest import Nearest, nearest
 from mlpaudit.feasibility.means_over_runs import settle_runs
-from mlpaudit.feasibility.results import result_of, undecided
-from mlpaudit.feasibility.sizes import fitting_rows
+from mlpaudit.feasibility.results import result_of, undecided, with_values
+from mlpaudit.feasibility.sizes import fitting_rows, with_classes
 from mlpaudit.feasibility.strategy import Decision
 
 _LEAST_SECONDS = 2
@@ -19,41 +21,69 @@ _LEAST_SECONDS = 2
 
 
 def impossible(claim: Reported, decision: Decision, deadline: Deadline) -> ClaimVerdict:
-    """Or undecided, if the claim's method is unknown and another method might explain it."""
-    extra = Deadline(max(deadline.remaining(), _LEAST_SECONDS))
-    of_any_size = claim.unsized()
-    of_any_mean = replace(of_any_size, runs=2)
-    however_made = settle_leniently(of_any_mean, extra)
-    escapes: list[Escape] = []
-    if however_made.verdict != "impossible":
-        escapes += ["means"] if claim.is_single else []
-        sized = claim.total and (not claim.is_single or not _is_refuted(of_any_size, extra))
-        escapes += ["another-size"] if sized else []
-    fits = fitting_rows([claim], extra.share(2)) if escapes and claim.is_single else ()
-    argued = claim
-    if claim.method_unknown and not escapes and however_made.verdict == "impossible":
-        argued, decision = of_any_mean, however_made
-    conflict = conflicts.smallest_conflict(argued, decision, deadline.share(2))
-    reason = wording.why_impossible(argued, conflict)
-    if claim.method_unknown and escapes:
-        reason += f" {wording.what_would_settle(claim, fits)}"
-        result = undecided(claim, "unknown-method", reason)
-        return amended(result, fits_rows=fits, escapes=tuple(escapes))
-    others = list(conflicts.other_readings(claim, conflict.figures))
-    readings = tuple(
+    """Or undecided, where the miss is float error or the claim's method is unknown."""
+    deadline = Deadline(max(deadline.remaining(), _LEAST_SECONDS))
+    any_mean = replace(claim.unsized(), runs=2)
+    however_made, argued = settle_claim(any_mean, deadline), claim
+    escapes = [] if however_made.verdict == "impossible" else _escapes(claim, deadline)
+    if claim.method_unknown and however_made.verdict == "impossible":
+        argued, decision = any_mean, however_made
+    conflict = conflicts.smallest_conflict(argued, decision, deadline.share(3))
+    near = nearest(claim, deadline.share(3))
+    sentences = [accusations.why_impossible(argued, conflict, deadline.share(3))]
+    fits = fitting_rows([claim], deadline.share(2)) if escapes and claim.is_single else ()
+    if near and accusations.is_float_error(conflict.figures, near.miss):
+        sentences.append(accusations.on_float_error(near.miss))
+        result = undecided(claim, "rounding", " ".join(sentences))
+    elif claim.method_unknown and escapes:
+        sentences.append(accusations.what_would_settle(claim, fits))
+        result = undecided(claim, "unknown-method", " ".join(sentences))
+    else:
+        if near and accusations.is_in_last_digit(conflict.figures, near.miss):
+            sentences.append(accusations.on_last_digit(near.miss))
+            escapes.append("last-digit")
+        sentences.append(accusations.what_it_rests_on(claim, escapes, fits))
+        result = amended(
+            result_of(claim, "impossible", " ".join(sentences), conflict.figures),
+            conflict_is_smallest=conflict.smallest,
+            assumption=accusations.assumption(argued),
+            other_readings=_saving_readings(claim, conflict.figures, deadline),
+        )
+    return _with_nearest(amended(result, fits_rows=fits, escapes=tuple(escapes)), claim, near)
+
+
+def _escapes(claim: Reported, deadline: Deadline) -> list[Escape]:
+    """For a conflict that does not hold for every mean: whether it also needs the stated size."""
+    if not claim.is_single:
+        return ["another-size"] if claim.total else []
+    needs_size = claim.total and settle_claim(claim.unsized(), deadline).verdict != "impossible"
+    return ["means", "another-size"] if needs_size else ["means"]
+
+
+def _saving_readings(
+    claim: Reported, conflict: Sequence[Stated], deadline: Deadline
+) -> tuple[str, ...]:
+    """The mix-ups under which the figures have a witness."""
+    others = list(conflicts.other_readings(claim, conflict))
+    rounds = 2 if claim.is_single else 1
+    return tuple(
         clause
         for place, (clause, other) in enumerate(others)
-        if settle_runs(other, deadline.share(len(others) - place), conflicts.ROUNDS).witness
+        if find_witness(other, deadline.share(len(others) - place), rounds)
     )
-    reason += f" {wording.what_it_rests_on(claim, escapes, fits)}"
-    return amended(
-        result_of(claim, "impossible", reason, conflict.figures),
-        conflict_is_smallest=conflict.smallest,
-        assumption=wording.assumption(argued),
-        other_readings=readings,
-        fits_rows=fits,
-        escapes=tuple(escapes),
+
+
+def _with_nearest(result: ClaimVerdict, claim: Reported, near: Nearest | None) -> ClaimVerdict:
+    if near is None:
+        return result
+    witness = near.witness
+    claim = with_classes(claim, len(witness.matrix))
+    labels = claim.names[: len(witness.matrix)]
+    result = amended(
+        result, miss=near.miss, nearest=witness.matrix if claim.total else None, labels=labels
     )
+    pairs = zip(witness.terms, witness.values, strict=True)
+    return with_values(result, claim, {term.stated: (term, value) for term, value in pairs})
 
 
 def impossible_unless_lenient(
@@ -68,9 +98,7 @@ def impossible_unless_lenient(
         cause, way_out = "time-limit", f"{wording.NOT_LENIENT} {wording.time_advice()}"
     else:
         cause, way_out = "rounding" if lenient.exhausted else "convention", wording.NOT_LENIENT
-    result = undecided(claim, cause, f"{wording.why_impossible(claim, conflict)} {way_out}")
+    result = undecided(
+        claim, cause, f"{accusations.why_impossible(claim, conflict, deadline)} {way_out}"
+    )
     return amended(result, fits_rows=fitting_rows([claim], deadline) if claim.is_single else ())
-
-
-def _is_refuted(claim: Reported, deadline: Deadline) -> bool:
-    return settle_leniently(claim, deadline).verdict == "impossible"

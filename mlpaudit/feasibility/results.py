@@ -57,4 +57,8 @@ def _unchecked(claim: Reported) -> Iterator[str]:
             yield f"{stated} (only its range was checked)"
         elif stated.is_count and not claim.is_single:
             yield f"{stated} (a count is checked only for one test set)"
+        elif stated.figure.spread or stated.figure.interval:
+            is_bounded = bool(stated.figure.spread) and not claim.is_single
+            part = "±" if stated.figure.spread else "interval"
+            yield f"the {part} of {stated.name}" + " (it was only bounded)" * is_bounded
     yield from claim.unread

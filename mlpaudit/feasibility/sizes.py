@@ -13,10 +13,10 @@ import numpy as np
 from mlpaudit.claims.reported import Reported, Stated
 from mlpaudit.feasibility.deadline import Deadline
 from mlpaudit.feasibility.methods.identities import Span, error_span
-from mlpaudit.feasibility.scenarios import Term, meanings
+from mlpaudit.feasibility.methods.rate_forms import is_accuracy
+from mlpaudit.feasibility.scenarios import meanings
 from mlpaudit.feasibility.strategy import settle
 from mlpaudit.feasibility.witness import Witness
-from mlpaudit.measures.accuracy_identity import accuracy_identity
 
 LARGEST_SIZE = 200_000
 MOST_LISTED = 20
@@ -43,7 +43,9 @@ def fitting_rows(claims: Sequence[Reported], deadline: Deadline) -> tuple[int, .
     return tuple(islice(fitting, MOST_LISTED))
 
 
-def witness_of_unstated_size(claim: Reported, deadline: Deadline) -> Witness | None:
+def witness_of_unstated_size(
+    claim: Reported, deadline: Deadline, efforts: Sequence[int] = (1, 3)
+) -> Witness | None:
     """Where the rows or the classes are unknown, look for a witness at the likeliest sizes."""
     if not claim.is_single or (claim.total and claim.knows_classes):
         return None
@@ -51,12 +53,17 @@ def witness_of_unstated_size(claim: Reported, deadline: Deadline) -> Witness | N
     counts = [claim.size] if claim.knows_classes else _CLASS_COUNTS
     trials = (
         _witness(claim, rows, classes, deadline, rounds)
-        for rounds in (1, 3)
+        for rounds in efforts
         for classes in counts
         for rows in (sizes if rounds == 1 else sizes[:1])
         if deadline.remaining()
     )
     return next(filter(None, trials), None)
+
+
+def is_told_by_digits(claim: Reported, rows: int) -> bool:
+    """Whether the figures are so long that they would hardly fit this size by chance."""
+    return claim.is_single and rows in _telling_sizes([claim], None)[:_TRIALS_WITH_TWO_CLASSES]
 
 
 def with_classes(claim: Reported, count: int) -> Reported:
@@ -84,17 +91,11 @@ def _sizes_to_try(claim: Reported) -> list[int]:
 
 def _with_fewest_classes(claim: Reported) -> Reported:
     """Figures that only repeat accuracy fit two classes if they fit any number."""
-    if all(all(map(_is_accuracy, options)) for options in meanings(claim)):
+    if all(all(map(is_accuracy, options)) for options in meanings(claim)):
         scores: Iterator[Stated] = (s for s in claim.figures if s.counted and not s.is_count)
         if (figures := tuple(scores)) and not claim.named_classes:
             return replace(claim, figures=figures, beside=claim.figures, labels=None, classes=2)
     return claim
-
-
-def _is_accuracy(term: Term) -> bool:
-    """Whether it fixes the share of wrong rows, whatever the classes and conventions."""
-    identity = accuracy_identity(term.measure, term.options.beta)
-    return bool(identity and identity.holds_with_stray_predictions)
 
 
 def _telling_sizes(claims: Sequence[Reported], stated: int | None) -> list[int]:
@@ -108,7 +109,7 @@ def _telling_sizes(claims: Sequence[Reported], stated: int | None) -> list[int]:
         tuple(error_span(term, 2) for term in options)
         for claim in claims
         for options in meanings(claim)
-        if all(map(_is_accuracy, options))
+        if all(map(is_accuracy, options))
     }
     if any(spans[0].high - spans[0].low < 1e-8 for spans in shares):
         sizes = np.arange(1, LARGEST_SIZE + 1)

@@ -46,6 +46,8 @@ class Decision:
     """The searches that ruled out the scenarios which no argument did."""
     exhausted: bool = False
     """No scenario is left to search."""
+    unshuffled_left: bool = False
+    """Folds of unshuffled rows that are sorted by class were not ruled out."""
     lenient: "Decision | None" = None
     """The second search, if this one ruled the figures out. See leniency.py."""
 
@@ -55,7 +57,8 @@ class Decision:
             return "possible"
         if self.lenient and self.lenient.verdict != "impossible":
             return "undecided"
-        return "impossible" if self.exhausted and not self.near_miss else "undecided"
+        has_way_out = self.near_miss or self.unshuffled_left
+        return "impossible" if self.exhausted and not has_way_out else "undecided"
 
 
 def settle(claim: Reported, deadline: Deadline, rounds: int = MOST_ROUNDS) -> Decision:
@@ -96,10 +99,15 @@ def unrefuted(
             yield replace(scenario, errors=(wrong.start, wrong.stop - 1))
 
 
+def nodes_at(level: int) -> int:
+    """How many nodes an enumeration may visit in this round."""
+    return int(40_000 * 8 ** min(level, 2) * 3 ** max(level - 2, 0))
+
+
 def _search_round(scenario: Scenario, level: int, decision: Decision, deadline: Deadline) -> bool:
     """Give one scenario one round. True if it now has a witness or is ruled out."""
     deadline.check()
-    nodes = 40_000 * 8 ** min(level, 2) * 3 ** max(level - 2, 0)
+    nodes = nodes_at(level)
     methods = {
         "enumeration": enumeration.candidates(scenario, enumeration.Allowance(nodes, deadline)),
         "search": local_search.candidates(scenario, level, deadline),

@@ -80,6 +80,8 @@ class Witness:
     """None where the figures need different ones."""
     terms: tuple[Term, ...]
     values: tuple[Fraction, ...]
+    folds: tuple[Matrix, ...] = ()
+    """Where the values are means over these matrices. `matrix` is then their sum."""
 
 
 def witness_of(terms: Sequence[Term], matrix: Matrix) -> Witness | None:

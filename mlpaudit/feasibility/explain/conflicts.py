@@ -1,5 +1,6 @@
 """For an impossible claim: the fewest figures that conflict, and readings that would save it."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -9,13 +10,17 @@ from typing import NamedTuple
 from mlpaudit.claims.mixups import listed_lookalikes, mixups
 from mlpaudit.claims.reported import MOST_CLASSES_CLAIMED, Reported, Stated
 from mlpaudit.feasibility.deadline import Deadline
-from mlpaudit.feasibility.leniency import settle_leniently
+from mlpaudit.feasibility.designs import settle_claim
+from mlpaudit.feasibility.scenarios import is_bare
 from mlpaudit.feasibility.strategy import Decision
 from mlpaudit.measures.registry import registry
+from mlpaudit.words import joined, quoted
 
 ROUNDS = 3
 """The rounds of search for each subset of the figures, and for each other reading."""
 _MOST_SUBSETS = 200
+_MOST_SWAPPED = 7
+_MOST_BARE = 6
 
 
 class Conflict(NamedTuple):
@@ -32,7 +37,7 @@ def smallest_conflict(
     claim: Reported,
     decision: Decision,
     deadline: Deadline,
-    settle: Callable[[Reported, Deadline, int], Decision] = settle_leniently,
+    settle: Callable[[Reported, Deadline, int], Decision] = settle_claim,
 ) -> Conflict:
     """A smallest set of the figures that is impossible by itself.
 
@@ -84,12 +89,45 @@ def other_readings(claim: Reported, conflict: Sequence[Stated]) -> Iterator[tupl
         }
         if set(others) & set(conflict):
             yield f"{was} stands for {meant} throughout", _renamed(claim, others)
+    yield from _swaps(claim, conflict)
+    bare = [stated for stated in claim.figures if is_bare(stated, claim)]
+    if 1 < len(bare) <= _MOST_BARE and set(bare) & set(conflict):
+        names = joined([stated.name for stated in bare])
+        yield f"{names} are not all of one class or average", replace(claim, mixed_readings=True)
+    if claim.positive and claim.size == 2 and claim.support:
+        other = claim.names[1 - claim.places[claim.positive]]
+        yield f"the positive class is {quoted(other)}", replace(claim, positive=other)
     if claim.matrix:
         flipped = tuple(zip(*claim.matrix, strict=True))
         turned = replace(claim, matrix=flipped, support=tuple(map(sum, flipped)))
         yield "the matrix's rows and columns are swapped", turned
     elif claim.knows_classes and claim.size < MOST_CLASSES_CLAIMED:
         yield "one more class was predicted but has no true rows", _with_extra_class(claim)
+
+
+def _swaps(claim: Reported, conflict: Sequence[Stated]) -> Iterator[tuple[str, Reported]]:
+    """Two columns of a table under each other's headings: single figures, or whole families."""
+    scores = [stated for stated in claim.figures if stated.counted]
+    by_family: dict[str, dict[tuple[str, str | None], Stated]] = defaultdict(dict)
+    for stated in scores:
+        measure = stated.reference.measure
+        by_family[measure.family][measure.scope, stated.reference.label] = stated
+    swaps = {
+        f"{one} and {other}": [(left[key], right[key]) for key in left.keys() & right.keys()]
+        for (one, left), (other, right) in combinations(by_family.items(), 2)
+        if len(left.keys() & right.keys()) > 1
+    }
+    if len(scores) <= _MOST_SWAPPED:
+        swaps |= {f"{a.name} and {b.name}": [(a, b)] for a, b in combinations(scores, 2)}
+    for names, pairs in swaps.items():
+        moved = {
+            one: replace(one, figure=other.figure)
+            for pair in pairs
+            for one, other in (pair, pair[::-1])
+            if one.figure != other.figure and one.is_count == other.is_count
+        }
+        if moved.keys() & set(conflict):
+            yield f"{names} were swapped", claim.only(moved.get(s, s) for s in claim.figures)
 
 
 def _renamed(claim: Reported, others: dict[Stated, str]) -> Reported:

@@ -3,12 +3,10 @@
 from collections.abc import Sequence
 
 from mlpaudit.claims.reported import Reported, Stated
-from mlpaudit.feasibility.document import Cause, Escape
-from mlpaudit.feasibility.explain.conflicts import Conflict
+from mlpaudit.feasibility.document import Cause
 from mlpaudit.feasibility.methods import cp_sat
-from mlpaudit.feasibility.methods.accuracy_bounds import class_count_argument
-from mlpaudit.feasibility.methods.bounds import argument_against
-from mlpaudit.feasibility.scenarios import Scenario, Term, is_bare, scenarios_of
+from mlpaudit.feasibility.scenarios import Scenario, Term, is_bare
+from mlpaudit.feasibility.sizes import is_told_by_digits
 from mlpaudit.feasibility.strategy import Decision
 from mlpaudit.feasibility.witness import Witness
 from mlpaudit.measures.conventions import F_RULES, departures
@@ -17,6 +15,12 @@ from mlpaudit.words import amount, counted, joined
 
 NOT_PROOF = "Possible is not the same as true."
 OTHER_GMEAN = "But G-mean also names the geometric mean of all recalls, which was not tried."
+SPREADS = "A ± is an sd, a standard error, two sd or half an interval, over the runs or folds."
+NEAR_MISS = "A matrix misses the figures by less than floating-point error, and none meets them."
+NEAR_MISS_OF_FOLDS = (
+    "No matrices give the figures as rounded and under one convention. But truncation, a "
+    "convention for each figure, or floating-point error was not ruled out."
+)
 _NEITHER = "No matrix was found and none was ruled out"
 TOO_LARGE = (
     f"{_NEITHER}: the identities and bounds hold, but there are too many classes or "
@@ -48,17 +52,6 @@ def shape(claim: Reported) -> str:
     return text if claim.runs == 1 else f"means of {amount(claim.runs)} runs, each with {text}"
 
 
-def assumption(claim: Reported) -> str:
-    text = (
-        "Each row has one label, every prediction is one of the listed classes (a "
-        "support may be 0), and every figure was rounded or truncated once."
-    )
-    if claim.runs > 1:
-        text += " Each run's test set has the stated size and at least two classes, and a mean "
-        text += "skips only the runs in which its own measure is undefined."
-    return text
-
-
 def figures_in_words(figures: Sequence[Stated], most: int = 8) -> str:
     more = [f"{len(figures) - most:,} more"] if len(figures) > most else []
     return joined([*map(str, figures[:most]), *more])
@@ -85,15 +78,29 @@ def why_possible(claim: Reported, witness: Witness, only: bool | None) -> str:
         for term in witness.terms
         if term.options.undefined != convention.undefined
     ]
-    subject = (
-        "The witness matrix" if claim.runs == 1 else "The witness, a sum of the runs' matrices,"
-    )
-    sentences = [f"{subject} gives every figure{', with ' * bool(readings)}{joined(readings)}."]
-    if not claim.total:
+    if claim.tolerance:
+        readings.append(f"a tolerance of {float(claim.tolerance):g}")
+    sentences = [
+        f"{_gives(claim, witness)} every figure{', with ' * bool(readings)}{joined(readings)}."
+    ]
+    if not claim.total and is_told_by_digits(claim, rows := sum(map(sum, witness.matrix))):
+        sentences.append(f"The digits point to {counted(rows, 'row')}, or a multiple.")
+    elif not claim.total:
         sentences.append(f"Its {amount(sum(map(sum, witness.matrix)))} rows are a free choice.")
     if only is not None:
         sentences.append("It is the only one that does." if only else "Others do too.")
     return " ".join([*sentences, NOT_PROOF])
+
+
+def _gives(claim: Reported, witness: Witness) -> str:
+    if witness.folds:
+        parts = "fold" if len(witness.folds) == (claim.folds or 0) * claim.repeats else "run"
+        return f"The witness is the sum of a matrix for each {parts}, whose means give"
+    if claim.folds:
+        return "The witness, the pooled matrix of all the folds, gives"
+    if claim.runs > 1:
+        return "The witness, a sum of the runs' matrices, gives"
+    return "The witness matrix gives"
 
 
 def way_out(witness: Witness, subject: str = "a matrix") -> tuple[Cause, str]:
@@ -119,70 +126,6 @@ def _has_several_meanings(term: Term, claim: Reported) -> bool:
     return is_bare(term.stated, claim) or term.stated.reference.ambiguous
 
 
-def why_impossible(claim: Reported, conflict: Conflict) -> str:
-    """The argument against the likeliest scenario, or else the methods that ruled all out."""
-    part, decision = claim.only(conflict.figures), conflict.decision
-    if decision.arguments and decision.arguments[0][0].claim.runs != claim.runs:
-        part = decision.arguments[0][0].claim  # the sum of the runs' matrices
-    argument = argument_against(next(scenarios_of(part)))
-    bare = [stated.name for stated in conflict.figures if is_bare(stated, claim)]
-    if argument is None or bare:
-        together = " together" if len(conflict.figures) > 1 else ""
-        subject = "No confusion matrix gives" if claim.runs == 1 else "No matrices give"
-        methods = joined(sorted(decision.methods, key=str.lower)) or "bounds"
-        sentences = [
-            f"{subject} {figures_in_words(conflict.figures)}{together} ({shape(claim)}): every "
-            f"candidate was ruled out, by {methods}."
-        ]
-        if bare:
-            sentences.append(f"Every class and every average was tried for {joined(bare)}.")
-    else:
-        sentences = [f"In the sum of the {claim.runs} runs:"] * (part.runs != claim.runs)
-        sentences.append(argument.sentence)
-        if decision.methods or any(other != argument for _, other in decision.arguments):
-            sentences.append("The other usual readings and conventions fail too.")
-    classes = class_count_argument(next(scenarios_of(claim)))
-    if classes and len(conflict.figures) == 1:
-        sentences.append(f"There is a second conflict. {classes.sentence}")
-    return " ".join(sentences)
-
-
-def what_it_rests_on(claim: Reported, escapes: Sequence[Escape], fits: Sequence[int]) -> str:
-    """Whether averaging or another size would explain a conflict."""
-    if not escapes:
-        return "The conflict holds at any size, and for means over runs or folds too."
-    if claim.folds:
-        return "This rests on the stated sizes and folds. Other sizes might explain it."
-    if claim.runs > 1:
-        return (
-            "This rests on every run's test set having exactly the stated size. If the folds "
-            "differ, or the size is that of the whole data set, give --folds in place of --runs."
-        )
-    sized = " of the stated size" if "another-size" in escapes else ", of any size"
-    return (
-        f"This rests on the figures being of one test set{sized}.{_sizes_that_fit(claim, fits)} "
-        "Means over runs or folds might explain it: for those, give --runs or --folds."
-    )
-
-
-def what_would_settle(claim: Reported, fits: Sequence[int]) -> str:
-    """For a conflict in figures whose method is unknown."""
-    other = " or be of other rows" * bool(claim.total)
-    return (
-        f"But the figures may be means over runs or folds{other}.{_sizes_that_fit(claim, fits)} "
-        "To settle it, give one test set with --support or --rows, or the folds with --folds."
-    )
-
-
-def _sizes_that_fit(claim: Reported, fits: Sequence[int]) -> str:
-    if not fits:
-        return ""
-    if fits[0] == claim.total:
-        return f" They fit {counted(fits[0], 'row')} in classes of other sizes."
-    more = ", among other sizes" * (len(fits) > 3)
-    return f" They fit {joined([f'{rows:,}' for rows in sorted(fits[:3])], 'or')} rows{more}."
-
-
 def why_means_are_open(scenarios: Sequence[Scenario], decision: Decision) -> tuple[Cause, str]:
     """Why means over runs are undecided. `scenarios` are those that no argument rules out."""
     if scenarios and all(scenario.convention.undefined == "skip" for scenario in scenarios):
@@ -198,8 +141,8 @@ def why_means_are_open(scenarios: Sequence[Scenario], decision: Decision) -> tup
             "rows in a run were predicted, and were left out of its averages."
         )
     return "means", (
-        "Nothing that survives averaging speaks against these means. Means of several matrices "
-        "can be ruled out, but not confirmed; give one run's figures for that."
+        "Nothing that survives averaging speaks against these means, but no matrices were found "
+        "that give them. The search for those needs the sizes, with --support, or --folds."
     )
 
 
@@ -210,6 +153,18 @@ def only_f_rule_left(scenarios: Sequence[Scenario], decision: Decision) -> str |
         return None
     sentence = decision.arguments[0][1].sentence
     return f"{sentence} That leaves one way out: averages with {F_RULES[rules[0]].phrase}."
+
+
+def only_unshuffled_left(decision: Decision) -> str:
+    argued = [argument.sentence for _, argument in decision.arguments[:1]]
+    return " ".join(
+        [
+            *argued,
+            "Neither stratified nor shuffled folds give the figures, as means or pooled. That "
+            "leaves one way out: folds of unshuffled rows, which may each hold a single class. If "
+            "the folds were stratified, give --folding stratified.",
+        ]
+    )
 
 
 def why_time_ran_out(seconds: float) -> tuple[Cause, str]:

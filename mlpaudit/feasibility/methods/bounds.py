@@ -22,11 +22,13 @@ from mlpaudit.feasibility.methods.arguments import (
     argument_of,
     between,
     no_whole_number,
-    number,
     places_for,
 )
+from mlpaudit.feasibility.methods.f_bounds import f_score_rule, left_out_classes_rule
 from mlpaudit.feasibility.methods.identities import Span, span_of
 from mlpaudit.feasibility.methods.stand_ins import restated
+from mlpaudit.feasibility.methods.spreads import spread_rule
+from mlpaudit.feasibility.methods.two_classes import two_class_rule
 from mlpaudit.feasibility.scenarios import Scenario, Term, has_every_class
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.traits import are_complements, is_always_defined, linear_form
@@ -40,12 +42,15 @@ def argument_against(scenario: Scenario) -> Argument | None:
         accuracy_rule,
         stray_predictions_rule,
         _whole_rows_rule,
-        _f_score_rule,
+        f_score_rule,
+        left_out_classes_rule,
         _average_rule,
         macro_recall_rule,
         _kappa_rule,
         _complement_rule,
         _unpredicted_class_rule,
+        two_class_rule,
+        spread_rule,
     )
     found = (argument for rule in rules for argument in rule(scenario))
     return next(chain(found, _against_restated(scenario)), None)
@@ -55,7 +60,7 @@ def _against_restated(scenario: Scenario) -> Iterator[Argument]:
     """Try the rules that name measures on figures that only stand for those."""
     if found := restated(scenario):
         other, printed = found
-        for rule in (_f_score_rule, _average_rule, macro_recall_rule, _unpredicted_class_rule):
+        for rule in (f_score_rule, _average_rule, macro_recall_rule, _unpredicted_class_rule):
             for figures, sentence in rule(other):
                 yield Argument(tuple(printed[stated] for stated in figures), sentence)
 
@@ -87,65 +92,6 @@ def _whole_rows_rule(scenario: Scenario) -> Iterator[Argument]:
         if size and not span_of(term).counts(size * runs):
             sentence = no_whole_number(str(term.stated), span_of(term), size, runs, "rows")
             yield argument_of([term], sentence)
-
-
-def harmonic(precision: Fraction, recall: Fraction, beta: float) -> Fraction:
-    """The F-score of a precision and a recall, or 0 where both are 0."""
-    weight = Fraction(str(beta)) ** 2
-    return (1 + weight) * precision * recall / ((weight * precision + recall) or 1)
-
-
-def _f_score_rule(scenario: Scenario) -> Iterator[Argument]:
-    """An F-score must fit the precision and recall that are printed with it.
-
-    One class's F equals the F of its precision and recall. A mean of F-scores, over classes or
-    runs, is at most the F of the mean precision and mean recall, by Jensen's inequality. That fails
-    where the mean of F leaves out a class whose 0 the other means count.
-    """
-    if scenario.claim.runs > 1 and scenario.convention.undefined == "skip":
-        return  # the three means may be over different runs
-    found = {(t.measure.id, t.index, t.options.classes): t for t in scenario.terms}
-    if accuracy := found.get(("accuracy", None, scenario.convention.classes)):
-        found.setdefault(("recall_weighted", None, scenario.convention.classes), accuracy)
-    for term in scenario.terms:
-        scope = {"class": "", "overall": "_macro"}.get(term.measure.scope, f"_{term.measure.scope}")
-        precision, recall = (
-            found.get((family + scope, term.index, term.options.classes))
-            for family in ("precision", "recall")
-        )
-        is_f_score = term.measure.family in ("fscore", "fscore_of_macro")
-        if not (is_f_score and scope != "_micro" and precision and recall):
-            continue
-        if not _may_drop_a_class(term, precision, recall, scenario):
-            yield from _against_f_score(term, precision, recall, scenario.claim.runs)
-
-
-def _may_drop_a_class(term: Term, precision: Term, recall: Term, scenario: Scenario) -> bool:
-    """Whether a mean F may leave out a class that mean precision or mean recall counts as 0.
-
-    With m classes, that 0 would hold one of the two macro averages to (m − 1)/m at most.
-    """
-    if not term.options.f_needs or term.measure.scope not in ("macro", "weighted"):
-        return False
-    most = 1 - Fraction(1, scenario.size) if scenario.claim.knows_classes else 1
-    return term.measure.scope == "weighted" or min(precision.low, recall.low) <= most
-
-
-def _against_f_score(term: Term, precision: Term, recall: Term, runs: int) -> Iterator[Argument]:
-    pairs = zip(span_of(precision), span_of(recall), strict=True)
-    span = Span(*(harmonic(p, r, term.options.beta) for p, r in pairs))
-    terms, places = [precision, recall, term], places_for(term)
-    parts = f"the F-score of {precision.stated} and {recall.stated}"
-    if term.measure.scope in ("class", "overall") and runs == 1:
-        if span.meet(span_of(term)).empty:
-            yield argument_of(terms, f"{term.stated} is not {parts}, {between(span, places)}.")
-    elif term.low > span.high:
-        middle = harmonic(precision.figure.value, recall.figure.value, term.options.beta)
-        yield argument_of(
-            terms,
-            f"{term.stated} exceeds {parts}, which is {number(middle, max(places - 1, 4))}. "
-            "A mean of F-scores never does, and rounding cannot close the gap.",
-        )
 
 
 def _average_rule(scenario: Scenario) -> Iterator[Argument]:

@@ -53,7 +53,7 @@ def batches(scenario: Scenario, allowance: Allowance) -> Iterator[Array]:
     margins = np.concatenate([forms.support, forms.tp, forms.predicted])
     # A degenerate scenario needs an empty row or column, so each is set to zero in turn.
     for system in [[*rows, -form] for form in may_be_empty] if scenario.degenerate else [rows]:
-        for leaves in _SearchTree(np.array(system), scenario.rows, allowance).leaves():
+        for leaves in SearchTree(np.array(system), scenario.rows, allowance).leaves():
             batch = leaves @ margins[:, 1:].T + margins[:, 0]
             yield sifted(scenario, batch.reshape(len(leaves), 3, scenario.size))
 
@@ -132,7 +132,7 @@ def _summing_to(free: list[Array], total: Array) -> Array:
     return np.array([*free, total - np.sum(free, axis=0)])
 
 
-class _SearchTree:
+class SearchTree:
     """The integer points x for which constants + slopes·x ≥ 0.
 
     Each level of the tree fixes one unknown, and many nodes of a level are expanded at once.

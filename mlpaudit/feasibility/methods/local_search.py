@@ -83,7 +83,7 @@ class _Walk:
         residual = np.concatenate(
             [offsets[self.class_of_column < 0], self._imbalance(self.here[None])[0]]
         )
-        picks = _meet_in_the_middle(effects, residual, draws, self.random)[
+        picks = meet_in_the_middle(effects, residual, draws, self.random)[
             : 40_000 // self.scenario.size
         ]
         batch = np.repeat(self.here[None], len(picks), axis=0)
@@ -174,7 +174,7 @@ class _Walk:
         return np.column_stack([supports, hits, hits + alarms])[first]
 
 
-def _meet_in_the_middle(
+def meet_in_the_middle(
     effects: list[Array], residual: Array, draws: int, random: np.random.Generator
 ) -> Array:
     """Pick one change for each class so that their effects nearly cancel the residual.

@@ -1,0 +1,156 @@
+"""The words of a conflict: what it is, how large, and what it rests on."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from mlpaudit.claims.reported import Reported, Stated
+from mlpaudit.feasibility.deadline import Deadline
+from mlpaudit.feasibility.document import Escape
+from mlpaudit.feasibility.explain.arithmetic import worked_conflict
+from mlpaudit.feasibility.explain.conflicts import Conflict
+from mlpaudit.feasibility.explain.nearest import nearest
+from mlpaudit.feasibility.explain.wording import figures_in_words, shape
+from mlpaudit.feasibility.methods.accuracy_bounds import class_count_argument
+from mlpaudit.feasibility.methods.bounds import argument_against
+from mlpaudit.feasibility.scenarios import is_bare, scenarios_of
+from mlpaudit.words import counted, joined
+
+FLOAT_ERROR = 1e-6
+"""A long figure may be off by this through float32, or a constant that guards a division."""
+
+
+def why_impossible(claim: Reported, conflict: Conflict, deadline: Deadline) -> str:
+    """A short argument or the arithmetic, or else what the nearest matrix gives."""
+    bare = joined([stated.name for stated in conflict.figures if is_bare(stated, claim)])
+    tried = f"No other class or average fits {bare} either." if bare else ""
+    argued, worked = _argument(claim, conflict), None
+    if not argued or bare or len(conflict.figures) == 1:
+        worked = worked_conflict(claim, conflict.figures, deadline)
+    if worked or argued:
+        sentences = [None if worked and bare else argued, worked, tried]
+    else:
+        together = " together" if len(conflict.figures) > 1 else ""
+        subject = "No confusion matrix gives" if claim.is_single else "No matrices give"
+        figures = figures_in_words(conflict.figures)
+        sentences = [f"{subject} {figures}{together} ({shape(claim)})."]
+        sentences.append(f"Every class and every average was tried for {bare}." if bare else "")
+        sentences.append(_what_the_nearest_gives(claim.only(conflict.figures), deadline))
+    classes = class_count_argument(next(scenarios_of(claim))) if not claim.folds else None
+    if classes and len(conflict.figures) == 1:
+        sentences.append(f"There is a second conflict. {classes.sentence}")
+    return " ".join(filter(None, sentences))
+
+
+def _argument(claim: Reported, conflict: Conflict) -> str | None:
+    """The argument against the likeliest scenario."""
+    part, decision = claim.only(conflict.figures), conflict.decision
+    if claim.folds:
+        if not decision.arguments:
+            return None
+        rest = "Pooled scores and other foldings" if decision.methods else "Pooled scores"
+        return f"{decision.arguments[0][1].sentence} {rest} do not fit either."
+    if decision.arguments and decision.arguments[0][0].claim.runs == 1 < claim.runs:
+        part = decision.arguments[0][0].claim  # the sum of the runs' matrices
+    if (argument := argument_against(next(scenarios_of(part)))) is None:
+        return None
+    sentences = [f"In the sum of the {claim.runs} runs:"] * (part.runs != claim.runs)
+    sentences.append(argument.sentence)
+    has_others = decision.methods or any(other != argument for _, other in decision.arguments)
+    if has_others and not any(is_bare(stated, claim) for stated in conflict.figures):
+        sentences.append("The other usual readings and conventions fail too.")
+    return " ".join(sentences)
+
+
+def _what_the_nearest_gives(claim: Reported, deadline: Deadline) -> str:
+    if (found := nearest(claim, deadline)) is None:
+        return ""
+    witness = found.witness
+    pairs = zip(witness.terms, witness.values, strict=True)
+    gives = [
+        f"{term.stated.name} {term.figure.like(float(value))}"
+        for term, value in pairs
+        if term.stated in claim.figures[:8] and not term.stated.is_count
+    ]
+    how = "" if claim.is_single else " as means" if witness.folds or claim.runs > 1 else " pooled"
+    return f"The nearest that was found gives {joined(gives)}{how}." if gives else ""
+
+
+def is_float_error(conflict: Sequence[Stated], miss: float) -> bool:
+    return miss <= FLOAT_ERROR and any(stated.figure.step < FLOAT_ERROR for stated in conflict)
+
+
+def is_in_last_digit(conflict: Sequence[Stated], miss: float) -> bool:
+    """Whole numbers are left out: one unit of those is no small slip."""
+    steps = [stated.figure.step for stated in conflict if not stated.is_count]
+    return bool(steps) and miss <= min(steps) <= 0.01
+
+
+def on_float_error(miss: float) -> str:
+    return f"But the miss is only {miss:g}, which floating-point error could explain."
+
+
+def on_last_digit(miss: float) -> str:
+    return (
+        f"The miss is only {np.format_float_positional(miss)}, within the last printed digit, so "
+        "it may be a slip in rounding or copying."
+    )
+
+
+def what_it_rests_on(claim: Reported, escapes: Sequence[Escape], fits: Sequence[int]) -> str:
+    """Whether averaging or another size would explain a conflict."""
+    if not {"means", "another-size"} & set(escapes):
+        return "The conflict holds at any size, and for means over runs or folds too."
+    if claim.folds:
+        return "This rests on the stated sizes and folds. Other sizes might explain it."
+    if claim.runs > 1:
+        return (
+            "This rests on every run's test set having exactly the stated size. If the folds "
+            "differ, or the size is that of the whole data set, give --folds in place of --runs."
+        )
+    sized = " of the stated size" if "another-size" in escapes else ", of any size"
+    return (
+        f"This rests on the figures being of one test set{sized}.{_sizes_that_fit(claim, fits)} "
+        "Means over runs or folds might explain it: for those, give --runs or --folds."
+    )
+
+
+def what_would_settle(claim: Reported, fits: Sequence[int]) -> str:
+    """For a conflict in figures whose method is unknown."""
+    other = ", or be of other rows" * bool(claim.total)
+    return (
+        f"But the figures may be means over runs or folds{other}.{_sizes_that_fit(claim, fits)} "
+        "To settle it, give one test set with --support or --rows, or the folds with --folds."
+    )
+
+
+def _sizes_that_fit(claim: Reported, fits: Sequence[int]) -> str:
+    if not fits:
+        return ""
+    if fits[0] == claim.total:
+        return f" They fit {counted(fits[0], 'row')} in classes of other sizes."
+    more = ", among other sizes" * (len(fits) > 3)
+    return f" They fit {joined([f'{rows:,}' for rows in sorted(fits[:3])], 'or')} rows{more}."
+
+
+def assumption(claim: Reported) -> str:
+    text = (
+        "Each row has one label, every prediction is one of the listed classes (a "
+        "support may be 0), and every figure was rounded or truncated once."
+    )
+    if sum(is_bare(stated, claim) for stated in claim.figures) > 1:
+        text += " Names with no class or average all mean the same one."
+    if claim.runs > 1:
+        size = "the stated size and " * bool(claim.total)
+        text += f" Each run's test set has {size}at least two classes, and a mean "
+        text += "skips only the runs in which its own measure is undefined."
+    if claim.folds:
+        text += " The figures are all plain means over the folds, or all pooled."
+    if claim.folds and not claim.fold_support:
+        text += " The folds are stratified" + (
+            "."
+            if claim.folding == "stratified"
+            else ", or of even size, and hold a single class only where shuffling or sorting could "
+            "do that. For folds of whole groups, give their sizes with --fold-support."
+        )
+    return text

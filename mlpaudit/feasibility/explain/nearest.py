@@ -1,0 +1,51 @@
+"""For figures that no matrix gives: the matrix that comes nearest, and how far off it is."""
+
+from dataclasses import replace
+from fractions import Fraction
+from math import ceil, floor, log10, sqrt
+from typing import NamedTuple
+
+from mlpaudit.claims.reported import Reported
+from mlpaudit.feasibility.deadline import Deadline
+from mlpaudit.feasibility.designs import find_witness
+from mlpaudit.feasibility.witness import Witness
+
+_STEPS = 9
+_SMALLEST = 1e-8
+
+
+class Nearest(NamedTuple):
+    witness: Witness
+    miss: float
+    """The tolerance at which it gives every figure."""
+
+
+def nearest(claim: Reported, deadline: Deadline) -> Nearest | None:
+    """Bisect the tolerance, on a log scale. The search is brief, so a nearer matrix may exist."""
+    failed = max(min(float(stated.figure.step) for stated in claim.figures) / 20, _SMALLEST)
+    best, tolerance = None, max(0.02, failed * 2)
+    for _ in range(_STEPS):
+        widened = replace(claim, tolerance=claim.tolerance + Fraction(f"{tolerance:.3g}"))
+        if witness := find_witness(widened, deadline, 1):
+            slack = widened.tolerance - claim.tolerance
+            pairs = zip(witness.terms, witness.values, strict=True)
+            gaps = (
+                abs(value - t.figure.value) - t.figure.rounding + slack
+                for t, value in pairs
+                if not t.stated.is_count
+            )
+            if (miss := max(gaps, default=Fraction(0))) <= 0:
+                return None  # the conflict is in a ±
+            best = Nearest(witness, rounded_up(miss))
+        else:
+            failed = tolerance
+        if not deadline.remaining() or failed >= 1 or (best and best.miss <= failed * 1.1):
+            break
+        tolerance = sqrt(failed * best.miss) if best else min(tolerance * 8, 1)
+    return best
+
+
+def rounded_up(miss: Fraction) -> float:
+    """To two significant digits."""
+    unit = Fraction(10) ** (floor(log10(max(float(miss), 1e-17))) - 1)
+    return float(ceil(miss / unit) * unit)

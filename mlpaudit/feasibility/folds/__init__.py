@@ -1,0 +1,1 @@
+"""Figures of a cross-validation: means over its folds, or scores of the pooled predictions."""

@@ -1,0 +1,187 @@
+"""Proofs for any measures, where every matrix that a fold may have can be listed.
+
+A mean is at least a figure's low end exactly when Σ(value − low) ≥ 0 over the folds, to which a
+skipped fold adds 0. So each matrix has two margins of slack for each figure, and the question is
+whether one matrix can be picked for each fold so that no sum of them is negative.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from mlpaudit.claims.reported import Reported
+from mlpaudit.counts.class_counts import Array, ClassCounts, Mask
+from mlpaudit.feasibility.deadline import GaveUpError
+from mlpaudit.feasibility.folds.foldings import Foldings, Layout, Sizes
+from mlpaudit.feasibility.margins_to_matrix import matrix_of
+from mlpaudit.feasibility.methods import enumeration
+from mlpaudit.feasibility.methods.enumeration import Allowance
+from mlpaudit.feasibility.scenarios import PLAIN, Scenario, Term
+from mlpaudit.feasibility.witness import as_margins, values_of
+from mlpaudit.measures.conventions import conventions
+
+_SLACK = 1e-9
+_CHUNK = 32_768
+_MOST_CUTS = 150
+_MOST_MATRICES = 400_000
+
+
+class _Pool(NamedTuple):
+    """The margins of every matrix of a fold, and their slack under the kindest conventions."""
+
+    margins: Array
+    slack: Array
+
+
+class Pools:
+    """Lists each fold's matrices once, for one reading of the figures."""
+
+    def __init__(self, claim: Reported, terms: Sequence[Term]) -> None:
+        self.claim, self.terms = claim.unsized(), terms
+        self.ways = [[t.exactly_under(c) for c in conventions([t.measure])] for t in terms]
+        self._known: dict[Sizes, _Pool] = {}
+
+    def of(self, folds: Sequence[Sizes], allowance: Allowance) -> list[_Pool]:
+        new = [fold for fold in dict.fromkeys(folds) if fold not in self._known]
+        sizes = [np.prod(np.add(fold, 1.0)) ** (1 if len(fold) == 2 else 1.5) for fold in new]
+        if sum(sizes) + sum(len(pool.slack) for pool in self._known.values()) > _MOST_MATRICES:
+            raise GaveUpError
+        allowance.spend(sum(sizes) * 3 + 1_000 * len(new))
+        if listed := [self._margins(fold, allowance) for fold in new]:
+            ends = np.cumsum([len(margins) for margins in listed])[:-1]
+            slacks = np.split(self._slack(np.concatenate(listed)), ends)
+            self._known |= dict(zip(new, map(_Pool, listed, slacks), strict=True))
+        return [self._known[fold] for fold in folds]
+
+    def _margins(self, fold: Sizes, allowance: Allowance) -> Array:
+        claim = replace(self.claim, support=fold)
+        scenario = Scenario(claim, (), len(fold), PLAIN, errors=(0, sum(fold)))
+        margins = np.concatenate(list(enumeration.batches(scenario, allowance)))
+        if len(margins) > _MOST_MATRICES:
+            raise GaveUpError
+        return margins
+
+    def _slack(self, margins: Array) -> Array:
+        """Conventions can differ only where the usual one leaves a 0/0 or a class has no hits."""
+        columns = []
+        for term, ways in zip(self.terms, self.ways, strict=True):
+            value, defined = next(values_of(ways[:1], _counts(margins)))
+            slack = np.array([value - float(term.low), float(term.high) - value])
+            special = ~defined | ~margins[:, 1].all(-1)
+            value, defined = _values(ways, margins[special])
+            each = np.array([value - float(term.low), float(term.high) - value]) * defined
+            slack[:, special] = each.max(1)
+            columns += list(slack)
+        return np.column_stack(columns)
+
+
+def _counts(margins: Array) -> ClassCounts:
+    return ClassCounts.from_margins(margins[..., 1, :], margins[..., 0, :], margins[..., 2, :])
+
+
+def _values(ways: Sequence[Term], margins: Array) -> tuple[Array, Mask]:
+    """A figure's values, with a first axis for its conventions, and where they are defined."""
+    values, defined = zip(*values_of(ways, _counts(margins)), strict=True)
+    return np.array(values), np.array(defined)
+
+
+def is_out_of_reach(pools: Pools, family: Foldings, allowance: Allowance) -> bool:
+    """Whether the figures lie outside the convex hull of the folds' values.
+
+    The proof is a weighted sum of the slacks that is negative even if each fold has its best
+    matrix. Kelley's cutting planes look for the weights, and the sum is then worked out directly.
+    """
+    from scipy.optimize import linprog
+
+    groups = []
+    for count, folds in family.slots(allowance):
+        if not folds:
+            return True
+        margins, slack = map(np.concatenate, zip(*pools.of(folds, allowance), strict=True))
+        excess = (margins[:, 0] * family.folds - family.support)[:, 1:] / sum(family.support)
+        groups.append((count, np.column_stack([slack, excess, -excess])))  # class sizes add up
+    width, cuts = groups[0][1].shape[1], list[Array]()
+    weights = np.full(width, 1 / width)
+    for _ in range(_MOST_CUTS):
+        allowance.deadline.check()
+        best = np.sum([count * rows[(rows @ weights).argmax()] for count, rows in groups], axis=0)
+        if best @ weights < -_SLACK:
+            return True
+        cuts.append(np.append(best, -1))
+        plan = linprog(
+            [0] * width + [1],
+            A_ub=cuts,
+            b_ub=np.zeros(len(cuts)),
+            A_eq=[[1] * width + [0]],
+            b_eq=[1],
+            bounds=[(0, None)] * width + [(None, None)],
+        )
+        if not plan.success or plan.fun > -10 * _SLACK:
+            break
+        weights = np.maximum(plan.x[:-1], 0)
+    return False
+
+
+def candidates(
+    pools: Pools, layout: Layout, rounded: Sequence[Term], allowance: Allowance
+) -> Iterator[Array | None]:
+    """Matrices whose means give the figures, if each may follow a convention of its own.
+
+    None stands for those that give them only as truncated. If this ends without GaveUpError, there
+    are no others.
+    """
+    order = sorted(range(len(layout)), key=lambda place: layout[place])
+    folds = [layout[place] for place in order]
+    chosen = pools.of(folds, allowance)
+    for picks in _picks(chosen, folds, allowance):
+        allowance.spend(picks.size * 10)
+        margins = np.stack([p.margins[own] for p, own in zip(chosen, picks.T, strict=True)], axis=1)
+        is_rounded = np.ones(len(margins), dtype=bool)
+        for term, ways, strict in zip(pools.terms, pools.ways, rounded, strict=True):
+            values, defined = _values(ways, margins)
+            means = (values * defined).sum(-1) / np.maximum(defined.sum(-1), 1)
+            fits, fits_rounded = (
+                (defined.any(-1) & (abs(means - float(t.low + t.high) / 2) <= _half(t))).any(0)
+                for t in (term, strict)
+            )
+            margins, is_rounded = margins[fits], (is_rounded & fits_rounded)[fits]
+        if len(margins):
+            yield None
+        for one in margins[is_rounded]:
+            allowance.spend(2_000)
+            yield np.array([matrix_of(as_margins(fold)) for fold in one])[np.argsort(order)]
+
+
+def _half(term: Term) -> float:
+    """Half the width of the figure's interval. Truncation's stops short of the next figure."""
+    return float(term.high - term.low) / 2 + 1e-14
+
+
+def _picks(pools: Sequence[_Pool], folds: Sequence[Sizes], allowance: Allowance) -> Iterator[Array]:
+    """Batches of a matrix for each fold, with no sum of slacks below 0. Like folds are sorted."""
+    best = [pool.slack.max(0) for pool in pools]
+    later = np.cumsum([*best, 0 * best[0]][::-1], axis=0)[::-1][1:]
+    stack = [(np.zeros((1, 0), dtype=np.intp), np.zeros((1, len(best[0]))))]
+    while stack:
+        allowance.deadline.check()
+        picks, sums = stack.pop()
+        if (level := picks.shape[1]) == len(pools):
+            yield picks
+            continue
+        slack = pools[level].slack
+        if len(picks) > (batch := max(_CHUNK // len(slack), 1)):
+            stack.append((picks[batch:], sums[batch:]))
+            picks, sums = picks[:batch], sums[:batch]
+        allowance.spend(len(picks) * len(slack) / 4 + 100)
+        fits = np.ones((len(picks), len(slack)), dtype=bool)
+        if level and folds[level] == folds[level - 1]:
+            fits &= picks[:, -1:] <= np.arange(len(slack))
+        for own, needed in zip(slack.T, (-_SLACK - later[level] - sums).T, strict=True):
+            fits &= own >= needed[:, None]
+        parents, children = np.nonzero(fits)
+        if len(parents):
+            stack.append(
+                (np.column_stack([picks[parents], children]), sums[parents] + slack[children])
+            )

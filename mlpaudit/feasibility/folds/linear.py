@@ -1,0 +1,164 @@
+"""Means of the linear figures (see methods/rate_forms.py), as a problem in whole numbers.
+
+A mean recall or accuracy depends only on how many rows each class misses in the folds of each size.
+So there are few unknowns, however many folds there are. Figures that are not linear are left out,
+which keeps "no solution" a proof.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from mlpaudit.counts.class_counts import Array
+from mlpaudit.feasibility.deadline import GaveUpError
+from mlpaudit.feasibility.folds.foldings import Foldings, Layout, spread_evenly
+from mlpaudit.feasibility.methods.enumeration import Allowance, SearchTree
+from mlpaudit.feasibility.methods.rate_forms import RateForm, is_accuracy, rate_form
+from mlpaudit.feasibility.scenarios import Term
+
+_MOST_UNKNOWNS = 150
+_SLACK = 2e-14
+"""Above float64's error, and below the gap at which a truncated figure stops."""
+
+
+class Cell(NamedTuple):
+    """The rows of one class, in the folds that have a certain size and a certain number of them."""
+
+    label: int
+    own: int
+    fewest: int
+    most: int
+    """`fewest` and `most` bound the fold's rows. They are equal where the layout is known."""
+    is_full: bool
+    """Every class has rows in these folds."""
+
+
+Cells = Counter[Cell]
+"""With the number of folds that each stands for."""
+
+
+def cells_of_layout(layout: Layout) -> Cells:
+    return Counter(_cell(fold, label) for fold in layout for label in range(len(fold)))
+
+
+def cells_of_family(family: Foldings) -> Cells:
+    """Cells that cover every layout. Of even folds only the sizes are known, as of one class."""
+    if family.kind == "listed":
+        return cells_of_layout(family.listed * family.repeats)
+    if family.kind == "even":
+        sizes = family.fold_sizes * family.repeats
+        return Counter(Cell(0, size, size, size, is_full=False) for size in sizes)
+    folds, cells = family.folds, Cells()
+    base, uneven = [n // folds for n in family.support], [n % folds > 0 for n in family.support]
+    for label, size in enumerate(family.support):
+        for own in spread_evenly(size, folds):
+            fewest = sum(base) - base[label] + own
+            most = fewest + sum(uneven) - uneven[label]
+            cells[Cell(label, own, max(fewest, 1), most, all(base))] += family.repeats
+    return cells
+
+
+def _cell(fold: Sequence[int], label: int) -> Cell:
+    return Cell(label, fold[label], sum(fold), sum(fold), all(fold))
+
+
+def solutions(
+    terms: Sequence[Term], cells: Cells, classes: int, allowance: Allowance
+) -> Iterator[Array]:
+    """Batches of each cell's misses. If there are none, no matrices give the linear figures."""
+    forms = [(term, form) for term in terms if (form := rate_form(term, classes))]
+    has_alarms = any(any(form.alarms) for _, form in forms) and all(c.is_full for c in cells)
+    system = _System(cells, has_alarms=has_alarms)
+    rows = np.array([*system.limits(), *(row for pair in forms for row in system.ends(*pair))])
+    largest = sum(cell.own * count for cell, count in cells.items())
+    for leaves in SearchTree(rows, largest, allowance).leaves():
+        if len(fitting := leaves[(leaves @ rows[:, 1:].T + rows[:, 0] >= 0).all(1)]):
+            yield fitting @ system.misses[:, 1:].T
+
+
+def matrices_of(layout: Layout, misses: Array) -> Array:
+    """A matrix for each fold, with each cell's misses spread over its folds."""
+    cells, classes = cells_of_layout(layout), len(layout[0])
+    shares = {
+        cell: iter(spread_evenly(int(total), count))
+        for (cell, count), total in zip(cells.items(), misses, strict=True)
+    }
+    matrices = np.zeros((len(layout), classes, classes), dtype=np.int64)
+    for matrix, fold in zip(matrices, layout, strict=True):
+        for label, own in enumerate(fold):
+            wrong = next(shares[_cell(fold, label)])
+            matrix[label, label], matrix[label, (label + 1) % classes] = own - wrong, wrong
+    return matrices
+
+
+class _System:
+    """Counts as affine functions of the unknowns, as in methods/enumeration.py.
+
+    The first unknowns are each class's totals. The figures nearly fix those, and so prune early.
+    """
+
+    def __init__(self, cells: Cells, *, has_alarms: bool) -> None:
+        self.cells, self.counts = list(cells), np.array(list(cells.values()))
+        self.labels, self.own, self.fewest, self.most, self.is_full = map(
+            np.array, zip(*cells, strict=True)
+        )
+        unknowns = len(cells) * (1 + has_alarms)
+        if unknowns > _MOST_UNKNOWNS:
+            raise GaveUpError
+        self.one, *rest = np.eye(1 + unknowns)
+        kinds = [(is_alarm, c.label) for is_alarm in range(1 + has_alarms) for c in cells]
+        firsts = {kind: kinds.index(kind) for kind in kinds}
+        order = sorted(range(unknowns), key=lambda place: place not in firsts.values())
+        parts = np.array(rest)[np.argsort(order)]
+        for place, kind in enumerate(kinds):
+            if place != firsts[kind]:
+                parts[firsts[kind]] -= parts[place]
+        self.misses, self.alarms = parts[: len(cells)], parts[len(cells) :]
+
+    def limits(self) -> Iterator[Array]:
+        """The inequalities that any matrices meet."""
+        yield from self.misses
+        yield from np.outer(self.own * self.counts, self.one) - self.misses
+        if not len(self.alarms):
+            return
+        yield from self.alarms
+        yield from np.outer((self.most - self.own) * self.counts, self.one) - self.alarms
+        errors = self.misses.sum(0)
+        for label in set(self.labels.tolist()):
+            yield errors - (self.misses + self.alarms)[self.labels == label].sum(0)
+        is_known = (self.fewest == self.most).all()
+        balances = defaultdict[int, Array](lambda: 0 * self.one)
+        for size, excess in zip(self.most, self.alarms - self.misses, strict=True):
+            balances[size if is_known else 0] += excess
+        yield from (sign * balance for balance in balances.values() for sign in (1, -1))
+
+    def ends(self, term: Term, form: RateForm) -> Iterator[Array]:
+        """Σ(value − low) ≥ 0 and Σ(high − value) ≥ 0, over the folds.
+
+        A fold that lacks a class may have any value in the measure's range, or be skipped.
+        """
+        applies = self.is_full | is_accuracy(term)
+        of_first = self.counts * (self.labels == 0)
+        others, (least, most) = of_first[~applies].sum(), term.measure.spec.range
+        if not applies.any() or (others and np.isinf(most - least)):
+            return
+        if any(form.alarms) and not len(self.alarms):
+            return
+        per_miss, per_alarm = (np.array(x, dtype=float)[self.labels] for x in form[1:3])
+        on_misses = [
+            per_miss / np.maximum(self.own, 1) + float(form.errors) / size
+            for size in (self.fewest, self.most)
+        ]
+        on_alarms = [
+            per_alarm / np.maximum(size - self.own, 1) for size in (self.fewest, self.most)
+        ]
+        for sign, end, extreme in ((1, float(term.low), most), (-1, float(term.high), least)):
+            constant = of_first[applies].sum() * sign * (float(form.constant) - end)
+            constant += others * max(sign * (extreme - end), 0) if others else 0
+            row = (constant + _SLACK * of_first.sum()) * self.one
+            row += (np.max(sign * np.array(on_misses), 0) * applies) @ self.misses
+            if any(form.alarms):
+                row += np.max(sign * np.array(on_alarms), 0) @ self.alarms
+            yield row

@@ -1,0 +1,126 @@
+"""What holds for two classes of any sizes: linear relations between recalls and accuracy.
+
+The unknowns are the two miss rates and the error rate. Each linear figure (see rate_forms.py)
+bounds a sum of them, and Fourier–Motzkin elimination gives the range that is left for the next.
+"""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import product
+
+from mlpaudit.feasibility.methods.arguments import Argument, argument_of, between, places_for
+from mlpaudit.feasibility.methods.identities import ONE, ZERO, Span
+from mlpaudit.feasibility.methods.rate_forms import rate_form
+from mlpaudit.feasibility.scenarios import Margins, Scenario, Term
+from mlpaudit.feasibility.witness import exact_values, nearly_prints_as
+from mlpaudit.words import joined
+
+Inequality = tuple[Fraction | int, ...]
+"""(c, a₀, a₁, a₂, …) stands for c + a₀·FNR₀ + a₁·FNR₁ + a₂·errors + … ≥ 0."""
+
+_RATES: list[Inequality] = [(0, 1, 0, 0), (0, 0, 1, 0), (0, 0, 0, 1)]
+_RATES += [(1, -1, 0, 0), (1, 0, -1, 0), (1, 0, 0, -1)]
+_ONE_RUN: list[list[Inequality]] = [
+    [*_RATES, (0, -1, 0, 1), (0, 0, 1, -1)],
+    [*_RATES, (0, 1, 0, -1), (0, 0, -1, 1)],
+]
+"""The error rate lies between the two miss rates, in one order or the other."""
+_MEANS: list[list[Inequality]] = [[*_RATES, (0, 1, 1, -1), (1, -1, -1, 1)]]
+"""The convex hull of those two cases. Runs that differ in balance can reach all of it."""
+
+
+def two_class_rule(scenario: Scenario) -> Iterator[Argument]:
+    """Where the class sizes are unknown, the linear figures must still agree with each other."""
+    if scenario.size != 2 or scenario.support:
+        return
+    figures = [*((term,) for term in scenario.terms), *scenario.alternatives]
+    linear = [(terms, form) for terms in figures if (form := rate_form(terms[0], 2))]
+    linear.sort(key=lambda pair: pair[0][0].index is None)
+    if len(linear) < 2 or not any(any(form.misses) for _, form in linear):
+        return
+    is_mean = scenario.claim.runs > 1
+    cases, earlier = _MEANS if is_mean else _ONE_RUN, list[Term]()
+    for (term, *_), form in linear:
+        slopes = (*form.misses, form.errors)
+        spans = [_range((form.constant, *slopes), case) for case in cases]
+        printed = Span(term.low, term.high)
+        left = [case for case, s in zip(cases, spans, strict=True) if not s.meet(printed).empty]
+        if not left:
+            if earlier and (is_mean or not _fit_one_class([terms for terms, _ in linear])):
+                reach = joined(sorted({between(span, places_for(term)) for span in spans}), "or")
+                yield argument_of(
+                    [*earlier, term],
+                    f"With two classes of any sizes, {joined([str(t.stated) for t in earlier])} "
+                    f"put{'s' * (len(earlier) == 1)} {term.stated.name} {_at(reach)}, not at "
+                    f"{term.figure.text}.",
+                )
+            return
+        ends = [
+            (form.constant - term.low, *slopes),
+            (term.high - form.constant, *(-a for a in slopes)),
+        ]
+        cases = [[*case, *ends] for case in left]
+        earlier.append(term)
+
+
+def _at(reach: str) -> str:
+    return reach if reach.startswith("between") else f"at {reach}"
+
+
+def _range(form: Inequality, case: Sequence[Inequality]) -> Span:
+    """The least and most that the form can be where the inequalities hold, as they can."""
+    rows = [(*row, 0) for row in case] + [(*form, -1), (*(-a for a in form), 1)]
+    for _ in range(3):
+        rows = _without_first_unknown(rows)
+    ends = [(slope > 0, Fraction(-constant) / slope) for constant, slope in rows if slope]
+    return Span(max(x for is_low, x in ends if is_low), min(x for is_low, x in ends if not is_low))
+
+
+def _without_first_unknown(rows: Sequence[Inequality]) -> list[Inequality]:
+    """Pair each of its lower bounds with each upper one. Of parallel rows, keep the tightest."""
+    lower, upper = ([row for row in rows if sign * row[1] > 0] for sign in (1, -1))
+    paired = [
+        tuple(a * -high[1] + b * low[1] for a, b in zip(low, high, strict=True))
+        for low, high in product(lower, upper)
+    ]
+    tightest: dict[Inequality, Fraction] = {}
+    for constant, _, *slopes in [*paired, *(row for row in rows if not row[1])]:
+        if scale := max(abs(Fraction(a)) for a in slopes):
+            key = tuple(a / scale for a in slopes)
+            tightest[key] = min(constant / scale, tightest.get(key, constant / scale))
+    return [(constant, *slopes) for slopes, constant in tightest.items()]
+
+
+def _fit_one_class(figures: Sequence[Sequence[Term]]) -> bool:
+    """Whether a test set of a single class may give the figures, as a 0/0 then breaks the forms.
+
+    Apart from none right and all right, each value is linear in the share of right rows.
+    """
+    terms = [term for figure in figures for term in figure]
+    for step in (1, -1):
+        thirds = [Margins((3, 0)[::step], (n, 0)[::step], (n, 3 - n)[::step]) for n in range(4)]
+        none, one, two, every = (
+            dict(zip(terms, exact_values(terms, m), strict=True)) for m in thirds
+        )
+        for end in (none, every):
+            if all(any(nearly_prints_as(term, end[term]) for term in figure) for figure in figures):
+                return True
+        shares = [Span(ZERO, ONE)]
+        for figure in figures:
+            own = [_shares_giving(term, one[term], two[term]) for term in figure]
+            shares = list({both for a, b in product(shares, own) if not (both := a.meet(b)).empty})
+        if shares:
+            return True
+    return False
+
+
+def _shares_giving(
+    term: Term, at_one_third: Fraction | None, at_two_thirds: Fraction | None
+) -> Span:
+    """The shares of right rows at which a term that is linear in them prints as its figure."""
+    if at_one_third is None or at_two_thirds is None or at_one_third == at_two_thirds:
+        return Span(ZERO, ONE) if nearly_prints_as(term, at_one_third) else Span(ONE, ZERO)
+    ends = [
+        (1 + (x - at_one_third) / (at_two_thirds - at_one_third)) / 3 for x in (term.low, term.high)
+    ]
+    return Span(min(ends), max(ends))
