@@ -53,8 +53,9 @@ def test_linear_means_over_fixed_folds_are_decided_on_the_summed_matrix():
     assert (result.verdict, result.witness) == ("possible", ((213, 37), (30, 120)))
     wrong = decide(oracle.claim(scores | {"recall_macro": "0.8280"}, support=[50, 30], runs=5))
     assert wrong.verdict == "impossible"
-    open_ended = decide(oracle.claim(scores | {"mcc": "0.65"}, support=[50, 30], runs=5))
-    assert (open_ended.verdict, open_ended.cause) == ("undecided", "means")
+    with_mcc = decide(oracle.claim(scores | {"mcc": "0.65"}, support=[50, 30], runs=5))
+    each = [oracle.value("mcc", oracle.counts_of(run)) for run in with_mcc.fold_witness]
+    assert (with_mcc.witness, len(each), f"{fmean(each):.2f}") == (result.witness, 5, "0.65")
 
 
 def test_a_class_count_that_only_stray_predictions_could_explain_is_undecided():

@@ -27,6 +27,8 @@ def why_impossible(claim: Reported, conflict: Conflict, deadline: Deadline) -> s
     argued, worked = _argument(claim, conflict), None
     if not argued or bare or len(conflict.figures) == 1:
         worked = worked_conflict(claim, conflict.figures, deadline)
+    if not argued and claim.is_single:  # more of the figures may have a short argument
+        argued = _argument(claim, conflict._replace(figures=claim.figures))
     if worked or argued:
         sentences = [None if worked and bare else argued, worked, tried]
     else:

@@ -141,7 +141,7 @@ class _System:
         """
         applies = self.is_full | is_accuracy(term)
         of_first = self.counts * (self.labels == 0)
-        others, (least, most) = of_first[~applies].sum(), term.measure.spec.range
+        others, (least, most) = of_first[~applies].sum(), term.measure.sure_range
         if not applies.any() or (others and np.isinf(most - least)):
             return
         if any(form.alarms) and not len(self.alarms):

@@ -26,8 +26,8 @@ from mlpaudit.feasibility.methods.arguments import (
 )
 from mlpaudit.feasibility.methods.f_bounds import f_score_rule, left_out_classes_rule
 from mlpaudit.feasibility.methods.identities import Span, span_of
-from mlpaudit.feasibility.methods.stand_ins import restated
 from mlpaudit.feasibility.methods.spreads import spread_rule
+from mlpaudit.feasibility.methods.stand_ins import restated
 from mlpaudit.feasibility.methods.two_classes import two_class_rule
 from mlpaudit.feasibility.scenarios import Scenario, Term, has_every_class
 from mlpaudit.measures.options import Options

@@ -20,7 +20,7 @@ _MARGIN = 1e-9
 
 def too_wide(stated: Stated, claim: Reported) -> Argument | None:
     """Values in a bounded range can vary only so much about a mean that is near its end."""
-    least, most = stated.reference.measure.spec.range
+    least, most = stated.reference.measure.sure_range
     spread, folds = stated.figure.spread, claim.folds or claim.runs
     if spread is None or folds == 1 or isinf(most - least):
         return None
