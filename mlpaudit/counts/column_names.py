@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import Literal
 
@@ -32,6 +33,11 @@ USUAL: dict[Role, frozenset[str]] = {"true": TRUE | EITHER, "pred": PRED}
 USUAL_NAMES = TRUE | EITHER | PRED
 MEANING: dict[Role, str] = {"true": "the true class", "pred": "the prediction"}
 
+_MOST_LISTED = 12
+_LIKELY = re.compile(
+    r"(?i)tru[et]|actual|gold|pred|label|class|target|answer|output|result|respon|resps|guess|model"
+)
+
 
 def name_key(name: str) -> str:
     """A column's name without case, spaces or punctuation: `Y_True` is `ytrue`."""
@@ -49,6 +55,24 @@ def matching(name: str, columns: Sequence[str]) -> list[int]:
     return []
 
 
+def listed_columns(columns: Sequence[str], sought: str = "") -> str:
+    """For a message. Where only some can be shown, those are the likeliest to be meant."""
+    if len(columns) <= _MOST_LISTED + 1:
+        return listed(columns, _MOST_LISTED)
+    key = name_key(sought)
+    # Of a family such as x1, x2, x3 or p_cat, p_dog, one member is enough.
+    families = [re.sub(r"[0-9]+|(?<=[\W_])[^\W_]+$", "", name) for name in columns]
+    sizes = Counter(families)
+
+    def unlikeliness(column: int) -> tuple[bool, ...]:
+        name, is_one_of_many = columns[column], sizes[families[column]] > 3
+        own = name_key(name)
+        is_sought = bool(key and own) and (key in own or own in key)
+        return not is_sought, own not in USUAL_NAMES, is_one_of_many, not _LIKELY.search(name)
+
+    return listed([columns[i] for i in sorted(range(len(columns)), key=unlikeliness)], _MOST_LISTED)
+
+
 def column_named(name: str, columns: Sequence[str], where: str) -> int:
     """The one column that the user named."""
     found = matching(name, columns)
@@ -57,7 +81,7 @@ def column_named(name: str, columns: Sequence[str], where: str) -> int:
     if not found:
         raise InputError(
             f"{where}: there is no column {quoted(name)}. The columns are "
-            f"{listed(columns, 12)}.{did_you_mean(name, columns)}"
+            f"{listed_columns(columns, name)}.{did_you_mean(name, columns)}"
         )
     return found[0]
 
@@ -78,7 +102,7 @@ def usual_column(
 def no_column(role: Role, columns: Sequence[str], where: str, remedy: str = "") -> InputError:
     return InputError(
         f"{where}: no column has a usual name for {MEANING[role]}. The columns are "
-        f"{listed(columns, 12)}. Choose with --true and --pred{remedy}."
+        f"{listed_columns(columns)}. Choose with --true and --pred{remedy}."
     )
 
 

@@ -19,8 +19,8 @@ from mlpaudit.counts.scores.confident_errors import ConfidentError, confident_er
 from mlpaudit.counts.scores.from_columns import from_scores
 from mlpaudit.errors import InputError
 from mlpaudit.readers.groups_and_folds import CountedRows
-from mlpaudit.readers.label_checks import in_the_same_terms, score_headings
-from mlpaudit.readers.label_lists import as_label_sets
+from mlpaudit.readers.label_checks import score_headings
+from mlpaudit.readers.label_forms import with_final_labels
 from mlpaudit.readers.options import MOST_SLICES, ReadOptions
 from mlpaudit.readers.rows import (
     BY,
@@ -108,11 +108,7 @@ def _as_bytes(value: object) -> bytes:
 
 def _count(rows: Rows, options: ReadOptions, id_column: str) -> tuple[CountedRows, list[str]]:
     """The counts, and notes on how the labels and scores were read."""
-    labelling = options.labelling
-    if options.multilabel is not None:
-        rows, labelling, notes = as_label_sets(rows, options.multilabel, labelling)
-    else:
-        rows, notes = in_the_same_terms(rows, labelling, options.positive)
+    rows, labelling, multilabel, notes = with_final_labels(rows, options)
     kept = _labelled(rows, labelling)
     if SCORES in rows.numbers:
         scored = from_scores(
@@ -131,7 +127,7 @@ def _count(rows: Rows, options: ReadOptions, id_column: str) -> tuple[CountedRow
             rows, scored.evidence, scored.subset, scored.kept, labelling, id_column
         )
         return counts, [*notes, *scored.notes]
-    count = _confusion if options.multilabel is None else _label_sets
+    count = _label_sets if multilabel else _confusion
     whole = count(rows, labelling)
     if isinstance(whole, Confusion):
         whole.refuse_continuous()

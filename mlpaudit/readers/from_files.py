@@ -6,10 +6,11 @@ from functools import partial
 
 from msgspec import structs
 
-from mlpaudit.counts.column_names import Role, name_key
+from mlpaudit.counts.column_names import Role
 from mlpaudit.documents import Source
 from mlpaudit.errors import InputError
 from mlpaudit.readers import choose_columns as choosing
+from mlpaudit.readers.column_advice import unused_column_hints
 from mlpaudit.readers.files.clean import (
     FileRows,
     headerless_scores,
@@ -34,7 +35,7 @@ from mlpaudit.readers.rows import (
     stacked,
 )
 from mlpaudit.readers.suspects import FIRST_ROWS
-from mlpaudit.words import counted, joined, listed
+from mlpaudit.words import counted, joined, listed, quoted
 
 _MOST_NOTES = 5
 
@@ -63,7 +64,7 @@ def rows_of_files(
         answers = _with_scores_named(answers, options.scores or answers.source.name)
     if isinstance(first.opened, HeaderlessFile):
         return answers
-    hints = partial(choosing.unused_column_hints, first.opened, first.choice, options)
+    hints = partial(unused_column_hints, first.opened, first.choice, options)
     return replace(answers, hints=hints, first_rows=_first_rows(files, options, context))
 
 
@@ -157,7 +158,7 @@ def _read_predictions(
         choice = choosing.choose_predictions(opened, options, in_truth_file)
         if paired:
             choosing.add_likely_id(opened, choice)
-        in_order = bool(paired or options.id or options.scores or options.fold)
+        in_order = bool(paired or options.id or options.scores or options.fold or choice.marks)
         return read_table_rows(opened, choice, options, context, in_order=in_order)
     extras = choosing.extra_columns(options)
     if lacking := [column for role, column in extras.items() if role not in in_truth_file]:
@@ -174,12 +175,16 @@ def _headerless_role(
 ) -> Role | None:
     """Whether a headerless file holds the truth, predictions or (None) scores."""
     scores = options.scores
-    named = scores is not None and (
-        scores == name or name_key(scores) == name_key(headerless.heading or "")
-    )
+    named = scores is not None and (scores == name or headerless.is_called(scores))
     if not has_truth:
         if scores and not named and not choosing.names_columns(scores):
             return "true"
+        if headerless.words > 1:
+            raise InputError(
+                f"{headerless.name} has {headerless.words} columns between spaces, and no header. "
+                f"Choose two, as in --true column{headerless.words - 1} --pred "
+                f"column{headerless.words}, or give the truth with --truth-file."
+            )
         unit = "value" if headerless.values.ndim == 1 else "array"
         raise InputError(
             f"{headerless.name} holds one {unit} a row, and both the truth and the prediction are "
@@ -189,7 +194,10 @@ def _headerless_role(
     if named or (headerless.values.ndim == 2 and options.multilabel is None and scores is None):
         return None
     if choosing.names_columns(scores):
-        raise InputError(f"{headerless.name} has no columns of scores. Give --scores an .npy file.")
+        raise InputError(
+            f"{headerless.name} has no column {quoted(str(scores))}. If it holds scores, use "
+            "--scores column1."
+        )
     return "pred"
 
 

@@ -9,18 +9,20 @@ import numpy as np
 
 from mlpaudit.counts.arrays import encode_values
 from mlpaudit.counts.frame_groupby import WHERE, Frame, fetched
+from mlpaudit.counts.scores.columns import score_table
 from mlpaudit.documents import Source
 from mlpaudit.errors import InputError
+from mlpaudit.readers.choice import Choice
 from mlpaudit.readers.choose_columns import (
-    Choice,
     add_likely_id,
     choose_predictions,
     names_columns,
     suspect_columns,
-    unused_column_hints,
 )
+from mlpaudit.readers.column_advice import unused_column_hints
 from mlpaudit.readers.from_memory import rows_in_memory
-from mlpaudit.readers.label_lists import split_labels
+from mlpaudit.readers.list_cells import split_labels
+from mlpaudit.readers.mark_columns import MarkTable
 from mlpaudit.readers.options import ReadOptions
 from mlpaudit.readers.rows import (
     BY,
@@ -69,8 +71,8 @@ def has_label_lists(native: object, options: ReadOptions) -> bool:
     if options.truth_file or options.scores:
         return False
     table = FrameTable(native)
-    truth = choose_predictions(table, options, ()).columns[TRUE]
-    return table.frame.holds_lists(table.columns[truth])
+    truth = choose_predictions(table, options, ()).columns.get(TRUE)
+    return truth is not None and table.frame.holds_lists(table.columns[truth])
 
 
 def rows_of_frame(
@@ -95,7 +97,7 @@ def rows_of_frame(
     keys = {role: column for role, column in roles.items() if is_text(role)}
     has_text_weights = WEIGHT in roles and table.frame.holds_text(roles[WEIGHT])
     in_order, first_rows = paired or bool(options.fold), None
-    needs_rows = in_order or options.id or choice.scores or has_text_weights
+    needs_rows = in_order or options.id or choice.numeric or has_text_weights
     if needs_rows or any(map(table.frame.holds_lists, keys.values())):
         roles |= _suspects(table, choice)
         rows = rows_in_memory(_fetched(table, roles, choice), options, name, in_order=in_order)
@@ -140,8 +142,11 @@ def _grouped(frame: Frame, keys: dict[str, str], weight: str | None, name: str) 
 def _fetched(table: FrameTable, roles: dict[str, str], choice: Choice) -> dict[str, Any]:
     """Each role's values."""
     score_columns = [table.columns[place] for place in choice.scores]
-    values = table.frame.fetch([*roles.values(), *score_columns])
+    values = table.frame.fetch([*roles.values(), *(table.columns[i] for i in choice.numeric)])
     columns = {role: values[name] for role, name in roles.items()}
+    for role, labels in choice.marks.items():
+        marks, _ = score_table({place: values[table.columns[place]] for place in labels})
+        columns[role] = MarkTable(marks, tuple(labels.values()))
     if choice.score_names:
         headings = zip(choice.score_names, score_columns, strict=True)
         columns[SCORES] = {heading: values[name] for heading, name in headings}

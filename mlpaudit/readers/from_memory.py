@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from math import prod
 from typing import Any
 
@@ -23,6 +24,7 @@ from mlpaudit.counts.scores.columns import score_table
 from mlpaudit.documents import Source
 from mlpaudit.errors import InputError
 from mlpaudit.readers.count import sha256_of
+from mlpaudit.readers.mark_columns import MarkTable
 from mlpaudit.readers.options import ReadOptions
 from mlpaudit.readers.rows import (
     BY,
@@ -110,7 +112,7 @@ def rows_in_memory(
 ) -> Rows:
     """Rows from a column of values for each role."""
     columns = {role: list(x) if isinstance(x, Iterator) else x for role, x in columns.items()}
-    text, indicator_labels = _label_columns(columns, options)
+    text, indicator_labels = _label_columns(columns, options, name)
     for role, column in columns.items():
         if is_text(role) and role not in text:
             text[role] = encode(column, _argument(role))
@@ -138,6 +140,7 @@ def rows_in_memory(
         text={role: column.compacted() for role, column in rows.text.items()},
         score_names=score_names,
         indicator_labels=indicator_labels,
+        marked_labels={r: tuple(x.labels) for r, x in columns.items() if isinstance(x, MarkTable)},
         id_texts={role: column.values for role, column in ids.items()},
     )
     return as_labels(rows, options)
@@ -213,20 +216,31 @@ def _distinct_rows(text: dict[str, Coded], weights: Array | None, name: str) -> 
 
 
 def _label_columns(
-    columns: Mapping[str, Any], options: ReadOptions
+    columns: Mapping[str, Any], options: ReadOptions, name: str
 ) -> tuple[dict[str, Coded], tuple[str, ...] | None]:
     """The truth and the predictions; and their labels, if they are tables of 0 and 1."""
     sides = {role: columns[role] for role in _ARGUMENTS if role in columns}
-    if options.multilabel is None:
-        return {role: encode(x, _argument(role)) for role, x in sides.items()}, None
-    if len(sides) < 2 or not all(map(_is_indicator_table, sides.values())):
-        return {role: encode_lists(x, _argument(role)) for role, x in sides.items()}, None
+    multilabel = options.multilabel is not None
+
+    def encoded(role: str, column: Any) -> Coded:
+        if isinstance(column, MarkTable):
+            return column.as_column(partial(_at, name), multilabel=multilabel)
+        has_lists = multilabel or _is_list_of_lists(column)
+        return (encode_lists if has_lists else encode)(column, _argument(role))
+
+    if not multilabel or len(sides) < 2 or not all(map(_is_indicator_table, sides.values())):
+        return {role: encoded(role, column) for role, column in sides.items()}, None
     true, pred = (indicators(x, _argument(role)) for role, x in sides.items())
-    labels, true_keys, pred_keys = indicator_keys(true, pred, replace(options.labelling, ignore=()))
+    labelling = replace(options.labelling, labels=options.names or options.labels, ignore=())
+    labels, true_keys, pred_keys = indicator_keys(true, pred, labelling)
     return {
         TRUE: encode_values(packed_rows(true_keys, true.rows, len(labels))),
         PRED: encode_values(packed_rows(pred_keys, pred.rows, len(labels))),
     }, labels
+
+
+def _is_list_of_lists(column: Any) -> bool:
+    return isinstance(column, list) and bool(column) and all(isinstance(x, list) for x in column)
 
 
 def _is_indicator_table(column: Any) -> bool:

@@ -195,6 +195,7 @@ def with_truth(answers: SourceRows, truth: SourceRows, missing: Missing | None) 
         rows,
         text=rows.text | known.text,
         numbers=rows.numbers | known.numbers | marks,
+        marked_labels={**rows.marked_labels, **known.marked_labels},
         id_texts={**rows.id_texts, **known.id_texts},
         place=place,
     )

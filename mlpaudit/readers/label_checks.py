@@ -5,18 +5,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import filterfalse, islice
 
-from mlpaudit.counts.arrays import Coded
 from mlpaudit.counts.cells import refuse_continuous
 from mlpaudit.counts.labels import NUMBER, Labelling, similar_labels, sort_labels
 from mlpaudit.errors import InputError
 from mlpaudit.readers.booleans import headings_as_spelled, with_one_spelling
-from mlpaudit.readers.label_lists import joined_labels, split_labels
+from mlpaudit.readers.class_names import class_number
+from mlpaudit.readers.label_lists import joined_labels
 from mlpaudit.readers.rows import PRED, TRUE, Rows, recoded
-from mlpaudit.words import listed, quoted
+from mlpaudit.words import LONGEST_QUOTE, listed, quoted
 
-_LIST = re.compile(r"""\s*\[\s*(?:['"0-9-].*)?\]\s*""", re.DOTALL)
 _WHOLE = re.compile(r"-?[0-9]{1,19}")
 _STANDS_FOR_NOTHING = ("nan", "na", "n/a", "#n/a", "<na>", "null", "none", "#value!", "#ref!")
+_MISSING_IN_R_OR_PYTHON = ("NA", "<NA>", "NaN", "nan", "#N/A")
 _PADDING = "-100"
 """What PyTorch and Hugging Face give as the true class of rows that their loss leaves out."""
 _SMALL_BATCH = 20
@@ -27,9 +27,7 @@ def in_the_same_terms(
     rows: Rows, labelling: Labelling, positive: str | None
 ) -> tuple[Rows, list[str]]:
     """Respell labels where their meaning is certain, and refuse or note other mismatches."""
-    unwrapped = {role: _without_brackets(rows, role, labelling) for role in rows.label_roles}
-    rows = replace(rows, text=rows.text | unwrapped)
-    rows, notes = with_one_spelling(rows, labelling, positive)
+    rows, notes = with_one_spelling(_without_plus_signs(rows), labelling, positive)
     if notes or PRED not in rows.text:
         return rows, notes
     truth, answers = (rows.labels(role) - labelling.ignored for role in (TRUE, PRED))
@@ -53,19 +51,17 @@ def score_headings(rows: Rows, labelling: Labelling) -> Sequence[object] | None:
     return [spelling.get(x.casefold(), x) if isinstance(x, str) else x for x in names]
 
 
-def _without_brackets(rows: Rows, role: str, labelling: Labelling) -> Coded:
-    """A column of lists of one label, such as `[3]`, as labels. Longer lists are refused."""
-    column = rows.text[role]
-    all_lists = all(_LIST.fullmatch(str(cell)) for cell in column.values if cell)
-    if not all_lists or labelling.declared.intersection(column.values):
-        return column
-    lists = {cell: split_labels(str(cell), ",") for cell in column.values if cell}
-    if long := [str(cell) for cell, labels in lists.items() if len(labels) > 1]:
-        raise InputError(
-            f"the {'true' if role == TRUE else 'predicted'} class {quoted(long[0])} is a list. Use "
-            "--multilabel '|' for several labels a row, or --scores for a list of scores."
-        )
-    return recoded(column, lambda cell: labelling.text("".join(lists.get(cell, ()))))
+def _without_plus_signs(rows: Rows) -> Rows:
+    """SVMlight's `+1` is the class that the other column writes as `1`."""
+    labels = {cell for role in rows.label_roles for cell in rows.text[role].values}
+    signed = (x for x in labels if isinstance(x, str) and x[0] == "+" and x[1:].isdigit())
+    changes: dict[object, str] = {x: x[1:] for x in signed if x[1:] in labels}
+    if not changes or any({x, changes[x]} <= rows.labels(TRUE) for x in changes):
+        return rows
+    text = {
+        role: recoded(rows.text[role], lambda x: changes.get(x, x)) for role in rows.label_roles
+    }
+    return replace(rows, text=rows.text | text)
 
 
 def _check_disjoint(
@@ -82,18 +78,39 @@ def _check_disjoint(
         truth & set(group) and answers & set(group) for group in similar_labels(truth | answers)
     ):
         return []
-    other_kind = _are_numbers(truth) != _are_numbers(answers)
+    numbered = [all(class_number(x) is not None for x in side) for side in (truth, answers)]
+    other_kind = _are_numbers(truth) != _are_numbers(answers) or numbered[0] != numbered[1]
     if not other_kind and min(len(truth), len(answers)) == 1:
         return []
     sides = (
         f"true ({listed(sort_labels(truth), 3)}) and predicted ({listed(sort_labels(answers), 3)})"
     )
+    if other_kind and any(numbered):
+        raise InputError(
+            f"no label is both {sides}, so every row would be wrong. "
+            + _names_advice(truth, answers, numbered)
+        )
     if other_kind or rows >= max(_SMALL_BATCH, 2 * len(truth | answers)):
         raise InputError(
             f"no label is both {sides}, so every row would be wrong. Write both alike, "
             "choose other columns with --true and --pred, or declare all the classes with --labels."
         )
     return [f"No label is both {sides}. Check that both columns name the classes alike."]
+
+
+def _names_advice(truth: set[str], answers: set[str], numbered: list[bool]) -> str:
+    """The names are sorted, as scikit-learn numbers them. Only the user knows if that is right."""
+    numbers = [class_number(x) or 0 for x in (truth | answers) if class_number(x) is not None]
+    names = sort_labels(answers if numbered[0] else truth)
+    if all(numbered):
+        names = tuple(map(str, range(min(max(numbers), 100) + 1)))
+    if min(numbers) < 0:
+        return "Write both alike, or choose other columns with --true and --pred."
+    fits = len(names) == max(numbers) + 1 and len(example := ",".join(names)) <= LONGEST_QUOTE
+    return (
+        "Name the classes that 0, 1, … stand for, in that order, "
+        f"as in --names {quoted(example) if fits else 'A,B,…'}."
+    )
 
 
 def _are_numbers(labels: set[str]) -> bool:
@@ -120,6 +137,7 @@ def _placeholder_notes(truth: set[str], answers: set[str]) -> list[str]:
     """Words that usually stand for no label, and a few words among classes that are numbers."""
     labels = truth | answers
     strays = {label for label in truth ^ answers if label.casefold() in _STANDS_FOR_NOTHING}
+    strays |= labels.intersection(_MISSING_IN_R_OR_PYTHON)
     strays |= ({_PADDING} & truth) - answers
     words = set(islice(filterfalse(NUMBER.fullmatch, labels), 4))
     if len(words) <= 3 and len(labels) - len(words) >= max(len(words), 2):

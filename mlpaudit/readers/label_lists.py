@@ -1,69 +1,94 @@
-"""Cells that hold several labels: joined by a separator, as a list, or as a row of 0 and 1."""
+"""Multilabel cells become sets of labels, whether they list those or mark them with 0 and 1."""
 
-import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import chain
-
-import numpy as np
+from typing import cast
 
 from mlpaudit.counts.arrays import Coded
 from mlpaudit.counts.cells import refuse_continuous
-from mlpaudit.counts.labels import Labelling, label_text
+from mlpaudit.counts.labels import Labelling, sort_labels
 from mlpaudit.errors import InputError
-from mlpaudit.readers.files.json_file import parse_json
+from mlpaudit.readers.list_cells import Labels
 from mlpaudit.readers.rows import PRED, TRUE, Rows
-from mlpaudit.words import counted, quoted
+from mlpaudit.words import counted, listed, quoted
 
-Labels = tuple[str, ...]
-
-_BRACKETS = ("[]", "()", "{}")
-_ITEM = re.compile(r"""(?:np\.\w+\()?('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^,\s()][^,()]*)\)?""")
-_SPACED = re.compile(r"(?:[0-9.e+\s-]|True|False)*")
-_WRAPPED = re.compile(r'(?s)(?:tensor|array)\((\[.*\])(?:,[^\[\]]*)?\)|c(\((?:".*"|[0-9, ]+)\))')
-_NO_LABELS = ("set()", "character(0)", "integer(0)")
-_INDICATOR = {"0": False, "1": True, "0.": False, "1.": True, "false": False, "true": True}
+MARKS = {"0": False, "1": True, "0.": False, "1.": True, "false": False, "true": True}
 
 
-def as_label_sets(
-    rows: Rows, separator: str, labelling: Labelling
-) -> tuple[Rows, Labelling, list[str]]:
-    """Decide what the two columns' cells hold, and make each cell a tuple of labels.
+def as_label_sets(rows: Rows, labelling: Labelling) -> tuple[Rows, Labelling, list[str]]:
+    """Decide whether the lists in the two columns hold labels or marks, and leave only labels.
 
     Also gives the labelling, in which marks of 0 and 1 declare a label for each place, and notes.
     """
     if rows.indicator_labels is not None:
         labels = rows.indicator_labels
         return rows, replace(labelling, labels=labels), [_marks_note(len(labels))]
-    sides = {
-        role: [_cell_labels(cell, separator) for cell in rows.text[role].values]
-        for role in (TRUE, PRED)
-    }
-    used = {
-        role: [x for code in np.unique(rows.text[role].codes) if (x := side[code]) is not None]
-        for role, side in sides.items()
-    }
+    if rows.marked_labels:
+        labels = _labels_of_columns(rows, labelling)
+        note = f"The columns of 0 and 1 mark the labels {listed(labels)}."
+        return rows, replace(labelling, labels=labelling.labels or labels), [note]
+    sides = {role: cast("list[Labels | None]", rows.text[role].values) for role in (TRUE, PRED)}
+    used = {role: [cell for cell in side if cell is not None] for role, side in sides.items()}
     truth, answers = (set(chain.from_iterable(used[role])) for role in (TRUE, PRED))
-    if "..." in truth | answers and (truth | answers) <= {*_INDICATOR, "True", "False", "..."}:
+    if "..." in truth | answers and (truth | answers) <= {*MARKS, "True", "False", "..."}:
         raise InputError(
             "the rows of marks were cut short with '...' when they were written. Write them in "
             "full, as with array.tolist(), or save them as .npy."
         )
     refuse_continuous(truth | labelling.declared, answers | labelling.declared)
     notes = joined_labels(truth | answers)
+    marks = {role: _mostly_marks(rows, role) for role in sides}
     if width := _indicator_width(used[TRUE] + used[PRED]):
+        marked = list(sides)
+    else:  # one column may mark the labels that the other lists
+        marked = [role for role in sides if marks[role] and _indicator_width(used[role])]
+        width = len(used[marked[0]][0]) if marked else 0
+    for role in sides.keys() - marked:
+        if marks[role]:
+            odd = {cell for cell in used[role] if not _are_marks(cell)}
+            raise InputError(
+                f"{rows.where(rows.holding(role, odd), role)}: the other rows are marks of 0 and "
+                "1, and this one is not. Correct it or delete it."
+            )
+    if width:
         names = _column_names(width, labelling)
         labelling = replace(labelling, labels=names)
-        sides = {role: [x and _marked(x, names) for x in side] for role, side in sides.items()}
+        sides |= {role: [x and _marked(x, names) for x in sides[role]] for role in marked}
         notes.append(_marks_note(width))
     text = {role: Coded(rows.text[role].codes, side) for role, side in sides.items()}
     return replace(rows, text=rows.text | text), labelling, notes
 
 
+def _labels_of_columns(rows: Rows, labelling: Labelling) -> Labels:
+    first, *others = rows.marked_labels.values()
+    for other in others:
+        if odd := {labelling.text(x) or "" for x in first} ^ {
+            labelling.text(x) or "" for x in other
+        }:
+            raise InputError(
+                "only one of the truth and the predictions has a column for "
+                f"{listed(sort_labels(odd))}. Name the columns of both alike, or give patterns "
+                "whose * stands for the label, as in --true 'y_*' --pred 'pred_*'."
+            )
+    return first
+
+
+def _are_marks(cell: Labels) -> bool:
+    return all(mark.casefold() in MARKS for mark in cell)
+
+
+def _mostly_marks(rows: Rows, role: str) -> bool:
+    """Whether most of a column's rows are of 0 and 1 with repeats, as no set of labels is."""
+    cells = cast("list[Labels | None]", rows.text[role].values)
+    marks = {cell for cell in cells if cell and _are_marks(cell) and len(set(cell)) < len(cell)}
+    return bool(2 * rows.counts[rows.holding(role, marks)].sum() >= rows.counts.sum())
+
+
 def joined_labels(labels: Collection[str]) -> list[str]:
     """A note on a label such as `a|b`, where `a` and `b` are labels too."""
     everything = "".join(labels)
-    for separator in filter(everything.__contains__, "|;,"):
+    for separator in filter(everything.__contains__, "|;, "):
         for label in sorted(label for label in labels if separator in label):
             if all(part.strip() in labels for part in label.split(separator)):
                 return [
@@ -73,45 +98,8 @@ def joined_labels(labels: Collection[str]) -> list[str]:
     return []
 
 
-def split_labels(cell: str, separator: str) -> Labels:
-    """The labels in text such as `a|b`, `["a", "b"]` or `tensor([0, 2])`."""
-    text = cell.strip()
-    if text in _NO_LABELS:
-        return ()
-    if wrapped := _WRAPPED.fullmatch(text):
-        text = wrapped[1] or wrapped[2]
-    is_list = text[:1] + text[-1:] in _BRACKETS
-    if not is_list or (separator != "," and separator.strip() and f"{text[-1]}{separator}" in text):
-        return tuple(filter(None, map(label_text, text.split(separator))))
-    return tuple(filter(None, map(label_text, _items(text[1:-1], separator))))
-
-
-def _cell_labels(cell: object, separator: str) -> Labels | None:
-    if isinstance(cell, tuple):
-        return tuple(filter(None, map(label_text, cell)))
-    return None if cell is None else split_labels(str(cell), separator)
-
-
 def _marks_note(width: int) -> str:
     return f"Each cell is read as {width} marks of 0 or 1, one for each label."
-
-
-def _items(inside: str, separator: str) -> Iterator[str]:
-    """The items of a list as JSON, Python, NumPy or R prints it."""
-    if _SPACED.fullmatch(inside):
-        yield from inside.split()
-    elif not any(quote in inside for quote in "'\"") and separator in inside and "," not in inside:
-        yield from inside.split(separator)
-    else:
-        yield from (_unquoted(found[1]) for found in _ITEM.finditer(inside))
-
-
-def _unquoted(item: str) -> str:
-    if len(item) < 2 or item[0] != item[-1] or item[0] not in "'\"":
-        return item
-    if item[0] == '"' and "\\" in item:
-        return str(parse_json(item, "a list of labels"))
-    return re.sub(r"\\(.)", r"\1", item[1:-1])
 
 
 def _indicator_width(cells: Sequence[Labels]) -> int:
@@ -119,7 +107,7 @@ def _indicator_width(cells: Sequence[Labels]) -> int:
 
     Cells of unequal length may be sets of the labels 0 and 1, unless one repeats a label.
     """
-    if not all(mark.casefold() in _INDICATOR for marks in cells for mark in marks):
+    if not all(map(_are_marks, cells)):
         return 0
     widths = {len(marks) for marks in cells}
     if len(widths) > 1 and any(len(set(marks)) < len(marks) for marks in cells):
@@ -142,4 +130,4 @@ def _column_names(width: int, labelling: Labelling) -> Sequence[object]:
 def _marked(marks: Labels, names: Sequence[object]) -> Labels:
     """The names of the places that are marked 1."""
     pairs = zip(marks, names, strict=False)
-    return tuple(str(name) for mark, name in pairs if _INDICATOR.get(mark.casefold()))
+    return tuple(str(name) for mark, name in pairs if MARKS.get(mark.casefold()))

@@ -41,6 +41,10 @@ EMPTY = frozenset({None, ""})
 
 Column = TypeVar("Column")
 
+_SCALAR = re.compile(
+    r"(?:tensor|array|tf\.Tensor|(?:np|numpy)\.\w+)"
+    r"\((?:([-+\w.]+)|b?'([^']*)')(?:, \w+=[^\[\]]*)?\)"
+)
 _WHOLE_NUMBER = re.compile(r"-?[0-9](?:[.,][0-9]+)?[eE]\+[0-9]{2}|-?(?:0|[1-9][0-9]*),0+")
 
 
@@ -70,6 +74,8 @@ class Rows:
     indicator_labels: tuple[str, ...] | None = None
     """Where the truth and the predictions are tables of 0 and 1, their labels. Their cells are
     then `packed_rows`."""
+    marked_labels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """For a truth or a prediction that was a column of 0 and 1 for each label, those labels."""
     id_texts: Mapping[str, IdLookup] = field(default_factory=dict)
     """For each of ID_ROLES in `numbers`, the id that each number stands for."""
     place: Callable[[Array], str] = lambda _: "the input"
@@ -158,21 +164,35 @@ def as_labels(rows: Rows, options: ReadOptions, *, decimal_comma: bool = False) 
         number = float(cell.replace(",", "."))
         return int(number) if number.is_integer() and abs(number) < 1e15 else cell
 
-    label = cache(lambda cell: labelling.text(as_whole_number(cell)))
+    named = {*options.labels, *options.ignore, options.positive}
+
+    @cache
+    def label(cell: object) -> object:
+        if isinstance(cell, tuple):
+            return cell
+        return labelling.text(as_whole_number(cell if cell in named else _unwrapped(cell)))
+
     text = dict(rows.text)
     for role, column in rows.text.items():
         if role not in (TRUE, PRED):
-            text[role] = recoded(column, lambda cell: label_text(as_whole_number(cell)))
+            text[role] = recoded(column, lambda cell: label_text(as_whole_number(_unwrapped(cell))))
         elif rows.indicator_labels is None:
             text[role] = recoded(column, label if options.multilabel is None else _multilabel_cell)
     return replace(rows, text=text)
+
+
+def _unwrapped(cell: object) -> object:
+    """The value in `tensor(2)` or `np.str_('a')`, as str() writes it for one item of an array."""
+    if isinstance(cell, str) and ")" in cell and (found := _SCALAR.fullmatch(cell.strip())):
+        return found[2] if found[1] is None else found[1].removesuffix(".")
+    return cell
 
 
 def _multilabel_cell(cell: object) -> object:
     """Empty text stays: it is an empty set of labels, where None or NaN is a missing one."""
     if isinstance(cell, tuple):
         return cell
-    return cell.strip() if isinstance(cell, str) else label_text(cell)
+    return str(_unwrapped(cell)).strip() if isinstance(cell, str) else label_text(cell)
 
 
 def stacked(parts: Sequence[Rows]) -> Rows:

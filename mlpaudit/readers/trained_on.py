@@ -6,7 +6,7 @@ from mlpaudit.counts.arrays import Coded
 from mlpaudit.counts.column_names import column_named, matching
 from mlpaudit.counts.labels import label_text
 from mlpaudit.errors import InputError
-from mlpaudit.readers.choose_columns import Choice
+from mlpaudit.readers.choice import Choice
 from mlpaudit.readers.files.context import ReadContext
 from mlpaudit.readers.files.detect import open_file
 from mlpaudit.readers.files.query import RowQuery

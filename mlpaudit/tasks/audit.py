@@ -26,7 +26,8 @@ _ROWS = {*ReadOptions.__struct_fields__, "save_counts"} - {"positive", "rows_are
 _ON_ANY_TABLE = {"encoding", "sheet"}
 _OPTIONS_OF_SOURCE = {
     "files": _ROWS,
-    "matrix": _ON_ANY_TABLE | {"rows_are", "labels", "ignore", "ignore_case", "save_counts"},
+    "matrix": _ON_ANY_TABLE
+    | {"rows_are", "labels", "names", "ignore", "ignore_case", "save_counts"},
     "dataset": _TRAINING | {"drop", "by", "threshold"},
     "train": _TRAINING | _ON_ANY_TABLE | {"target", "drop", "by", "threshold", "group", "missing"},
 }

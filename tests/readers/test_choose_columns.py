@@ -1,7 +1,7 @@
 import pytest
 
 from mlpaudit.errors import InputError
-from mlpaudit.readers.choose_columns import chosen_scores
+from mlpaudit.readers.choose_columns import chosen_columns
 
 COLUMNS = ["true", "pred_label", "pred_cat", "P_red", "p_blue", "a,b"]
 
@@ -81,7 +81,7 @@ def test_scores_are_suggested_but_not_read_unasked(desk):
     ],
 )
 def test_lists_and_globs(given, chosen):
-    assert chosen_scores(given, COLUMNS, "here") == chosen
+    assert chosen_columns(given, COLUMNS, "here", taken=[1]) == chosen
 
 
 @pytest.mark.parametrize(
@@ -90,4 +90,4 @@ def test_lists_and_globs(given, chosen):
 )
 def test_what_is_refused(given, message):
     with pytest.raises(InputError, match=message):
-        chosen_scores(given, COLUMNS, "here")
+        chosen_columns(given, COLUMNS, "here")

@@ -6,19 +6,21 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mlpaudit.counts.arrays import LARGEST_COUNT, Coded, encode
-from mlpaudit.counts.cells import refuse_continuous
 from mlpaudit.counts.class_counts import Array, Mask
-from mlpaudit.counts.column_names import Role, name_key
-from mlpaudit.counts.labels import is_fractional
+from mlpaudit.counts.column_names import Role
+from mlpaudit.counts.labels import Labelling, is_fractional
 from mlpaudit.errors import InputError
-from mlpaudit.readers.choose_columns import Choice
+from mlpaudit.readers.choice import Choice
 from mlpaudit.readers.files.context import ReadContext
 from mlpaudit.readers.files.query import BLANK, NO_ID, RowQuery
 from mlpaudit.readers.files.table import SAMPLE_ROWS, FileTable, HeaderlessFile, no_rows_error
 from mlpaudit.readers.files.totals_row import refuse_totals
+from mlpaudit.readers.list_cells import split_labels
+from mlpaudit.readers.mark_columns import MarkTable
 from mlpaudit.readers.options import ReadOptions
 from mlpaudit.readers.rows import EMPTY, ID, MARK, PRED, SCORES, TRUE, WEIGHT, Rows, as_labels
-from mlpaudit.words import counted, quoted
+from mlpaudit.readers.stray_rows import second_headers
+from mlpaudit.words import counted, listed, quoted
 
 LONGEST_LABEL = 10_000
 
@@ -62,7 +64,7 @@ def read_table_rows(
         rows = run_query(replace(query, mark_blanks=True))
         rows = as_labels(rows, read_options, decimal_comma=table.decimal_comma)
         rows = _without_blank_rows(rows, query)
-    rows = _without_repeated_headers(rows, table, choice, context)
+    rows = _without_repeated_headers(rows, table, choice, read_options.labelling, context)
     if not len(rows):
         raise no_rows_error(table.name)
     refuse_totals(rows, table, choice, read_options.labelling, context)
@@ -78,7 +80,7 @@ def read_headerless_rows(
 ) -> FileRows:
     """Read a file without column names as the labels of `role`, or as scores if that is None."""
     for option, name in (("id", read_options.id), (role, role and getattr(read_options, role))):
-        if name and name_key(name) != name_key(headerless.heading or ""):
+        if name and not (headerless.is_called(name) and option != "id"):
             raise InputError(
                 f"{headerless.name} has no column {quoted(name)}: it holds one value a row. "
                 f"Leave out --{option}."
@@ -92,14 +94,17 @@ def read_headerless_rows(
         if values.dtype == bool:  # as every other format spells them
             raw = ["true" if value else "false" for value in raw]
         rows = Rows({role: Coded(codes.astype(np.intp), raw)}, marks)
-    elif read_options.multilabel is not None:
-        distinct, codes = np.unique(_indicators(headerless), axis=0, return_inverse=True)
-        rows = Rows({role: Coded(codes.ravel(), list(map(str, distinct.tolist())))}, marks)
     else:
-        rows = Rows({role: _one_hot(headerless, read_options)}, marks)
-        context.notes.append(
-            f"The rows of {headerless.name} are one-hot, and mark their class's column."
+        names, multilabel = (
+            _labels_of_places(values.shape[1], read_options),
+            read_options.multilabel,
         )
+        column = MarkTable(values, names).as_column(headerless.place, multilabel=bool(multilabel))
+        rows = Rows({role: column}, marks, marked_labels={role: names})
+        if not multilabel:
+            context.notes.append(
+                f"The rows of {headerless.name} are one-hot, and mark their class's column."
+            )
     rows = as_labels(rows, read_options)
     if read_options.multilabel is None:
         _refuse_long_labels(rows, context)
@@ -116,41 +121,36 @@ def headerless_scores(headerless: HeaderlessFile) -> Array:
         ) from error
 
 
-def _indicators(headerless: HeaderlessFile) -> Array:
-    invalid = ((headerless.values != 0) & (headerless.values != 1)).any(axis=1)
-    if invalid.any():
+def _labels_of_places(width: int, read_options: ReadOptions) -> tuple[str, ...]:
+    """The labels of an array's columns: those of --labels if they fit, or else 0, 1, …"""
+    labels = read_options.labels
+    if labels and len(labels) != width and read_options.multilabel:
         raise InputError(
-            f"{headerless.place(int(invalid.argmax()))}: a row of labels may hold only 0 and 1. "
-            "Give one label a row, or cut scores at a threshold first."
+            f"--labels names {counted(len(labels), 'label')}, and each row has {width} marks. "
+            "Name each one, in order."
         )
-    return headerless.values.astype(np.uint8)
-
-
-def _one_hot(headerless: HeaderlessFile, read_options: ReadOptions) -> Coded:
-    """The class that each one-hot row marks: named by --labels if they fit, or else 0, 1, …"""
-    indicators = _indicators(headerless)
-    if (invalid := indicators.sum(axis=1) != 1).any():
-        raise InputError(
-            f"{headerless.place(int(invalid.argmax()))}: the row marks no class, or several. "
-            "If that is meant, add --multilabel '|'."
-        )
-    width = indicators.shape[1]
-    return Coded(
-        indicators.argmax(axis=1),
-        read_options.labels if len(read_options.labels) == width else range(width),
-    )
+    return labels if len(labels) == width else tuple(map(str, range(width)))
 
 
 def _refuse_scores_as_labels(table: FileTable, choice: Choice, read_options: ReadOptions) -> None:
     """Refuse predictions whose first rows are scores, before grouping millions of them."""
-    if read_options.labels or read_options.multilabel or not {TRUE, PRED} <= choice.columns.keys():
+    if read_options.labels or read_options.multilabel or PRED not in choice.columns:
         return
-    true, pred = ({row[choice.columns[x]].strip() for row in table.sample} for x in (TRUE, PRED))
-    if len(pred) > SAMPLE_ROWS / 10 and not any(map(is_fractional, true)):
-        try:
-            refuse_continuous(true, pred)
-        except InputError as error:
-            raise InputError(f"{table.name}: {error}") from error
+    true, pred = (
+        {row[choice.columns[x]].strip() for row in table.sample if x in choice.columns} - {""}
+        for x in (TRUE, PRED)
+    )
+    column = choice.columns[PRED]
+    fractions = [x for x in pred - true if any(map(is_fractional, split_labels(x[:200], ",")))]
+    are_plain = len(pred) > SAMPLE_ROWS / 10 and true and not any(map(is_fractional, true))
+    are_lists = table.holds_lists(column) and not pred & true
+    if 2 * len(fractions) > len(pred) and (are_plain or are_lists):
+        name = quoted(table.columns[column])
+        raise InputError(
+            f"{table.name}: the predicted labels {listed(sorted(fractions), 3)} look like "
+            f"probabilities or regression values, not classes. Give them as --scores {name}, or "
+            "declare them as classes with --labels."
+        )
 
 
 def _may_be_misread(rows: Rows) -> bool:
@@ -188,7 +188,7 @@ def _without_blank_rows(rows: Rows, query: RowQuery) -> Rows:
 
 
 def _without_repeated_headers(
-    rows: Rows, table: FileTable, choice: Choice, context: ReadContext
+    rows: Rows, table: FileTable, choice: Choice, labelling: Labelling, context: ReadContext
 ) -> Rows:
     """Skip the header rows that are left inside a file made by concatenating others.
 
@@ -196,7 +196,7 @@ def _without_repeated_headers(
     or, where there is only one, the row's scores must not be numbers.
     """
     roles = rows.label_roles
-    if not roles or not table.blank_row_condition():
+    if not roles or choice.marks or not table.blank_row_condition():
         return rows
     is_header = np.logical_and.reduce(
         [_holds_name(rows, role, table.columns[choice.columns[role]]) for role in roles]
@@ -206,6 +206,7 @@ def _without_repeated_headers(
         is_header &= False if numbers is None else np.isnan(numbers).all(axis=1)
     else:
         _refuse_swapped_header(rows, table, choice, context)
+        is_header |= second_headers(rows, labelling)
     if not is_header.any():
         return rows
     how_many = counted(rows.counts[is_header].sum(), "repeat")
@@ -253,6 +254,6 @@ def _refuse_bad_numbers(rows: Rows, names: dict[str, str], context: ReadContext)
         if not valid.all():
             raise InputError(
                 f"{context.place(marks[~valid])}: the weight in {quoted(names[WEIGHT])} is empty, "
-                f"negative or not a finite number. Give one from 0 to {LARGEST_COUNT:g}, without "
-                "thousands separators."
+                "negative, not a finite number, or in doubt, as 1.200 may be 1200. Give one from 0 "
+                f"to {LARGEST_COUNT:g} without thousands separators, or write a fraction as 1.2000."
             )

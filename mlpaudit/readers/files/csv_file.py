@@ -37,6 +37,7 @@ TOTALS_LABEL = re.compile(
 _HEAD_CHARACTERS = 1 << 18
 _TAIL_BYTES = 1 << 14
 _LAST_ROWS = 5
+_UNQUOTED_IN_R = {"NA", "NaN", "Inf", "TRUE", "FALSE", "e"}
 
 
 def first_lines(file: InputFile) -> list[str]:
@@ -51,7 +52,7 @@ def first_lines(file: InputFile) -> list[str]:
 
 
 def write_temporary_csv(
-    name: str, rows: Iterable[Sequence[str]], context: ReadContext
+    name: str, rows: Iterable[Sequence[object]], context: ReadContext
 ) -> InputFile:
     """Write rows to a temporary CSV file for DuckDB. Messages will call that file `name`."""
     path = context.scratch()
@@ -75,11 +76,14 @@ class CsvTable(FileTable):
         numbering: Callable[[int], str] | None = None,
         *,
         has_blank_rows: bool = True,
+        na_may_be_missing: bool = False,
     ) -> None:
         self.name, self.decimal_comma = file.name, header.separator == ";"
         self._file, self._header, self._context = file, header, context
         self._numbering, self._has_blank_rows = numbering, has_blank_rows
         lines = first_lines(file)
+        self.is_typed_text = numbering is None
+        self._bare_na = _bare_na(header, lines) if na_may_be_missing else None
         for record in islice(csv_records(file.lines(), header.separator), header.start):
             if record.open_quote:
                 raise _open_quote(f"{self.name}, line {record.line:,}")
@@ -108,7 +112,10 @@ class CsvTable(FileTable):
         That is its line, or its position if there is a `numbering`. A ragged row raises an error.
         """
         width, start = len(self.columns), self._header.start
-        everything = csv_records(lines or self._file.lines(), self._header.separator)
+        lines = lines or self._file.lines()
+        if bare_na := self._bare_na:
+            lines = (bare_na.sub(r"\1", line) if "NA" in line else line for line in lines)
+        everything = csv_records(lines, self._header.separator)
         for position, record in enumerate(islice(everything, start, None), start):
             cells = record.cells
             if not cells:
@@ -142,10 +149,12 @@ class CsvTable(FileTable):
         if not self._duckdb_can_read and not self._copy:
             self._write_clean_copy()
         dialect = f"skip = {self._header.start}, delim = {sql_string(self._header.separator)}"
+        if self._bare_na:
+            dialect += ", nullstr = ['', 'NA'], allow_quoted_nulls = false"
         if self._copy:
             dialect = r"delim = ',', new_line = '\r\n'"
         dialect += ", quote = '\"', escape = '\"'"
-        return _read_csv(self._copy or self._file.path, len(self.columns), dialect)
+        return read_csv_sql(self._copy or self._file.path, len(self.columns), dialect)
 
     def grouped_relation(self, used: Sequence[int]) -> str:
         """Group whole lines where possible, and split only the distinct ones: it halves the time.
@@ -161,7 +170,7 @@ class CsvTable(FileTable):
         if not self._grouping_lines:
             return super().grouped_relation(used)
         dialect = f"skip = {self._header.start}, delim = chr(0), quote = ''"
-        lines = _read_csv(self._file.path, 1, dialect)
+        lines = read_csv_sql(self._file.path, 1, dialect)
         plain = f"len(split(c0, {separator})) = {width} AND NOT contains(c0, '\"')"
         parts = f"CASE WHEN {plain} THEN split(c0, {separator}) ELSE error('irregular') END"
         cells = ", ".join(f"nullif(parts[{i + 1}], '') AS c{i}" for i in used)
@@ -256,7 +265,7 @@ def _open_quote(where: str) -> InputError:
     return InputError(f'{where}: a quote (") is never closed. Close or remove it.')
 
 
-def _read_csv(path: Path, width: int, dialect: str) -> str:
+def read_csv_sql(path: Path, width: int, dialect: str) -> str:
     """SQL to read a CSV file as text, with auto-detection off, as it can merge or drop rows."""
     columns = ", ".join(f"c{index}: 'VARCHAR'" for index in range(width))
     return (
@@ -264,6 +273,19 @@ def _read_csv(path: Path, width: int, dialect: str) -> str:
         "header = false, comment = '', compression = 'none', hive_partitioning = false, "
         f"max_line_size = {LONGEST_LINE}, buffer_size = {8 * LONGEST_LINE})"
     )
+
+
+def _bare_na(header: Header, lines: list[str]) -> re.Pattern[str] | None:
+    """Finds R's missing value, in a file that has quotes around all its text, as R writes it.
+
+    The pattern also matches quoted cells, as its first group, so that those can be kept.
+    """
+    table = "".join(lines[max(header.start - 1, 0) :])
+    outside = re.sub(r'"[^"]*(?:"|$)', "", table)
+    if outside == table or set(re.findall(r"[^\W\d]+", outside)) - _UNQUOTED_IN_R:
+        return None
+    edge = f"[^{re.escape(header.separator)}\\s]"
+    return re.compile(f'("[^"]*")|(?<!{edge})NA(?!{edge})')
 
 
 def _with_row_names(names: RowCells, rows: list[RowCells], last_line: str) -> RowCells:

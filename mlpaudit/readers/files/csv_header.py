@@ -15,7 +15,7 @@ SEPARATORS = ",;\t|"
 MOST_TITLE_ROWS = 100
 
 _ROWS_COMPARED = 200
-_BY_POSITION = re.compile(r"column[1-9][0-9]*")
+BY_POSITION = re.compile(r"column[1-9][0-9]*")
 _SEP_LINE = re.compile(r'("?)sep=([^\w"])\1')
 _DASHES = re.compile(r"\s*(?:[:-]{3,}|:-+:?|-+:)\s*")
 _END_MARKER = "\0"
@@ -113,7 +113,7 @@ def find_header(
     """
     tables = split_every_way(lines, separators)
     keys = {name_key(text) or text for text in wanted}
-    by_position = any(map(_BY_POSITION.fullmatch, keys))
+    by_position = any(map(BY_POSITION.fullmatch, keys))
     ranked = [
         (rank, separator, row)
         for separator, rows in tables.items()

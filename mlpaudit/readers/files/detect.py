@@ -4,19 +4,35 @@ import re
 from collections.abc import Sequence
 from typing import Literal
 
+from mlpaudit.counts.column_names import name_key
 from mlpaudit.errors import InputError
+from mlpaudit.readers.choice import are_marks
 from mlpaudit.readers.files.context import ReadContext
 from mlpaudit.readers.files.csv_file import CsvTable, first_lines
-from mlpaudit.readers.files.csv_header import SEPARATORS, Header, csv_records, find_header
-from mlpaudit.readers.files.headerless import open_array, open_lines
+from mlpaudit.readers.files.csv_header import (
+    BY_POSITION,
+    SEPARATORS,
+    Header,
+    csv_records,
+    find_header,
+)
+from mlpaudit.readers.files.headerless import (
+    leading_label,
+    open_array,
+    open_lines,
+    with_columns_noticed,
+)
 from mlpaudit.readers.files.inputs import InputFile
 from mlpaudit.readers.files.json_file import JsonLinesTable, is_json_lines, open_document
+from mlpaudit.readers.files.nested import with_paths
+from mlpaudit.readers.files.npz_file import NpzTable, is_npz
 from mlpaudit.readers.files.parquet_file import ParquetTable
+from mlpaudit.readers.files.split_text import has_bare_quotes, split_at_tabs, split_table
 from mlpaudit.readers.files.table import FileTable, HeaderlessFile, no_rows_error
 from mlpaudit.readers.files.xlsx_file import row_number, worksheet_as_csv
 from mlpaudit.readers.options import ReadOptions
 
-Format = Literal["parquet", "npy", "xlsx", "json", "text"]
+Format = Literal["parquet", "npy", "npz", "xlsx", "json", "text"]
 
 _SIGNATURES: dict[bytes, Format] = {
     b"PAR1\x15": "parquet",
@@ -44,7 +60,7 @@ def detect_format(file: InputFile) -> Format:
         start = stream.read(32)
     for signature, known in _SIGNATURES.items():
         if start.startswith(signature):
-            return known
+            return "npz" if known == "xlsx" and is_npz(file) else known
     for signature, advice in _UNSUPPORTED.items():
         if start.startswith(signature):
             raise InputError(f"{file.name} is {advice}.")
@@ -61,27 +77,59 @@ def open_file(
 ) -> FileTable | HeaderlessFile:
     """Open a file in any format. `wanted`, the columns that the user named, helps find the
     header."""
-    file = context.open(name)
+    opened = _open(context.open(name), wanted, read_options, context)
+    return with_paths(opened, wanted, context) if isinstance(opened, FileTable) else opened
+
+
+def _open(
+    file: InputFile, wanted: Sequence[str], read_options: ReadOptions, context: ReadContext
+) -> FileTable | HeaderlessFile:
     match detect_format(file):
         case "parquet":
             return ParquetTable(file, context)
         case "npy":
             return open_array(file)
+        case "npz":
+            return NpzTable(file, wanted, context)
         case "xlsx":
             return _open_workbook(file, wanted, read_options, context)
         case "json" if is_json_lines(file):
             return JsonLinesTable(file, context)
         case "json" if not _has_a_list_on_each_line(file):
-            return open_document(file, context)
+            return open_document(file, read_options.sheet, context)
         case "json":
             return open_lines(file, wanted, context)
+    return _open_text(file, wanted, read_options, context)
+
+
+def _open_text(
+    file: InputFile, wanted: Sequence[str], read_options: ReadOptions, context: ReadContext
+) -> FileTable | HeaderlessFile:
+    def header_of(copy: list[str]) -> Header:
+        return find_header(copy, wanted, file.name, SEPARATORS[0])
+
     lines = first_lines(file)
+    last_wanted = max(
+        (int(x[6:]) for x in map(name_key, wanted) if BY_POSITION.fullmatch(x)), default=0
+    )
+    if last_wanted < 2 and (first_word := leading_label(lines)):
+        return open_lines(file, wanted, context, first_word)
+    if has_bare_quotes(file, lines):
+        return split_table(file, split_at_tabs, header_of, context)
     header = find_header(lines, wanted, file.name)
-    if not _is_one_column(file, header, lines, read_options.multilabel):
-        return CsvTable(file, header, context)
+    separator = read_options.multilabel
+    if not _is_one_column(file, header, lines, separator):
+        keeps_na = separator is not None or "NA" in (*read_options.labels, *read_options.ignore)
+        return CsvTable(file, header, context, na_may_be_missing=not keeps_na)
     if not header.known and (spaced := find_header(lines, wanted, file.name, " ")).known > 1:
-        return CsvTable(file, spaced, context)
-    return open_lines(file, wanted, context)
+        return CsvTable(file, spaced, context, na_may_be_missing=True)
+    words = {len(line.split()) for line in lines} - {0}
+    if last_wanted and max(words) > 1 and (len(words) == 1 or last_wanted > 1):
+        return split_table(file, str.split, header_of, context)
+    if last_wanted == 1 and max(words) > 1:
+        return open_lines(file, wanted, context, lambda line: "".join(line.split()[:1]))
+    labels = open_lines(file, wanted, context)
+    return labels if separator is not None else with_columns_noticed(labels, context)
 
 
 def _open_workbook(
@@ -102,6 +150,14 @@ def _has_a_list_on_each_line(file: InputFile) -> bool:
         return bool(re.match(r"\s*\[[^\[\]\n]*\]\s*\n\s*\[", stream.read(1 << 20)))
 
 
+def _has_named_marks(rows: list[list[str]]) -> bool:
+    """Whether the rows are a header above two or more columns of 0 and 1."""
+    if len(set(map(len, rows))) != 1:
+        return False
+    marks = [column for column in zip(*rows, strict=True) if are_marks(column[1:])]
+    return len(marks) > 1 and not are_marks([column[0] for column in marks])
+
+
 def _is_one_column(
     file: InputFile, header: Header, lines: list[str], label_separator: str | None
 ) -> bool:
@@ -110,10 +166,13 @@ def _is_one_column(
     Such labels may contain commas. But then, unlike a table's rows, the lines do not all split into
     the same number of cells.
     """
-    widths = [len(r.cells) for r in csv_records(lines, header.separator) if r.cells]
+    rows = [record.cells for record in csv_records(lines, header.separator) if record.cells]
+    widths = list(map(len, rows))
     if header.known:
         return len(header.names) == 1
-    if header.separator == label_separator or 2 * widths.count(1) > len(widths):
+    if header.separator == label_separator:
+        return not _has_named_marks(rows[header.titles :])
+    if 2 * widths.count(1) > len(widths):
         return True
     return (
         file.suffix == ".txt" and len(set(widths[header.titles :])) > 1 and header.separator == ","

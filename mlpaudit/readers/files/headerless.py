@@ -1,7 +1,9 @@
 """Files without column names: a list of labels, one on each line, or a NumPy array."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import islice
 from tokenize import TokenError
 
 import numpy as np
@@ -13,20 +15,37 @@ from mlpaudit.counts.scores.columns import refuse_too_many
 from mlpaudit.errors import InputError
 from mlpaudit.readers.files.context import ReadContext
 from mlpaudit.readers.files.inputs import InputFile
-from mlpaudit.readers.files.table import HeaderlessFile, no_rows_error
+from mlpaudit.readers.files.split_text import QUOTED
+from mlpaudit.readers.files.table import SAMPLE_ROWS, HeaderlessFile, no_rows_error
 from mlpaudit.words import quoted
 
-_QUOTED = re.compile(r'"((?:[^"]|"")*)"')
+_FASTTEXT = re.compile(r"__label__[^\s,;|]+(?:\s|$)")
+_SVMLIGHT = re.compile(r"[-+]?[0-9.]+(?:,[0-9]+)*(?:$|\s+(?:qid|[0-9]+):[-+.0-9]+(?:[eE\s]|$))")
 _PANDAS_DEFAULT_HEADING = "0"
 """The heading that pandas writes above a column without a name."""
 
 
-def open_lines(file: InputFile, wanted: Sequence[str], context: ReadContext) -> HeaderlessFile:
+def leading_label(lines: Sequence[str]) -> Callable[[str], str] | None:
+    """For fastText's and SVMlight's lines, the function that takes the label from the rest."""
+    filled = [line.strip() for line in lines if line.strip() and not line.startswith("#")]
+    if filled and all(map(_FASTTEXT.match, filled)):
+        return _fasttext_labels
+    if all(map(_SVMLIGHT.match, filled)) and any(":" in line for line in filled):
+        return lambda line: "".join(line.partition("#")[0].split()[:1])
+    return None
+
+
+def open_lines(
+    file: InputFile,
+    wanted: Sequence[str],
+    context: ReadContext,
+    label_in: Callable[[str], str] | None = None,
+) -> HeaderlessFile:
     """Read a label from each line, except a first line that looks like a heading."""
     labels: dict[str, str] = {}
     lines = [
         labels[line] if line in labels else labels.setdefault(line, _label(line))
-        for line in file.lines()
+        for line in (map(label_in, file.lines()) if label_in else file.lines())
     ]
     first = next((number for number, line in enumerate(lines) if line), None)
     if first is None:
@@ -34,7 +53,10 @@ def open_lines(file: InputFile, wanted: Sequence[str], context: ReadContext) -> 
     heading, start = None, 0
     top, others = lines[first], set(labels.values()) - {lines[first], ""}
     occurs_once = lines.count(top) == 1
-    if (top in wanted and top.isdigit()) or (occurs_once and _is_heading(top, others, wanted)):
+    if label_in:
+        if any(len(line.split()) > 1 for line in islice(file.lines(), SAMPLE_ROWS)):
+            context.notes.append(f"The label of each line of {file.name} is at its start.")
+    elif (top in wanted and top.isdigit()) or (occurs_once and _is_heading(top, others, wanted)):
         heading, start = top, first + 1
     elif (top == _PANDAS_DEFAULT_HEADING and file.suffix == ".csv") or (
         occurs_once and not _is_number(top)
@@ -47,6 +69,30 @@ def open_lines(file: InputFile, wanted: Sequence[str], context: ReadContext) -> 
     return HeaderlessFile(
         file.name, values, lambda row: f"{file.name}, line {row + start + 1:,}", heading, True
     )
+
+
+def with_columns_noticed(lines: HeaderlessFile, context: ReadContext) -> HeaderlessFile:
+    """Where all the lines have as many words: an array if those are numbers, and else a note."""
+    rows = [line.split() for line in lines.values[:SAMPLE_ROWS] if line]
+    width = len(rows[0]) if rows else 0
+    if width < 2 or any(len(row) != width for row in rows):
+        return lines
+    if all(NUMBER.fullmatch(word) for row in rows for word in row):
+        kept = np.flatnonzero(lines.values != "")
+        try:
+            numbers = np.loadtxt(lines.values[kept], ndmin=2)
+        except ValueError as error:
+            raise InputError(
+                f"{lines.name} must have {width} numbers on every line, as its first lines do."
+            ) from error
+        if (numbers % 1).any() or np.isin(numbers, (0, 1)).all():
+            return HeaderlessFile(lines.name, numbers, lambda i: lines.place(kept[i]), words=width)
+    if len({row[-1] for row in rows}) < len(set(map(tuple, rows))):
+        context.notes.append(
+            f"Each line of {lines.name} is read as one label. If its {width} words are columns, "
+            f"choose one by its place, as column{width} in --true or --pred."
+        )
+    return replace(lines, words=width)
 
 
 def open_array(file: InputFile) -> HeaderlessFile:
@@ -80,9 +126,14 @@ def load_array(file: InputFile) -> Array:
     return values
 
 
+def _fasttext_labels(line: str) -> str:
+    labels = [word for word in line.split() if word.startswith("__label__")]
+    return " ".join(labels)
+
+
 def _label(line: str) -> str:
     text = line.strip()
-    inside = _QUOTED.fullmatch(text)
+    inside = QUOTED.fullmatch(text)
     return inside[1].replace('""', '"').strip() if inside else text
 
 

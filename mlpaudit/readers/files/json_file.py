@@ -142,9 +142,11 @@ def parse_json(text: str, where: str) -> Any:
     return value
 
 
-def open_document(file: InputFile, context: ReadContext) -> FileTable | HeaderlessFile:
+def open_document(
+    file: InputFile, chosen: str | None, context: ReadContext
+) -> FileTable | HeaderlessFile:
     """Open a list of rows or labels, an object of columns, or what pandas' to_json writes."""
-    rows = _rows(load_document(file), file.name, context)
+    rows = _rows(load_document(file), file.name, chosen, context)
     if not rows:
         raise no_rows_error(file.name)
     if not any(isinstance(row, dict) for row in rows):
@@ -163,7 +165,7 @@ def open_document(file: InputFile, context: ReadContext) -> FileTable | Headerle
     return CsvTable(copy, header, context, "item {:,}".format, has_blank_rows=False)
 
 
-def _rows(document: Any, name: str, context: ReadContext) -> list[Any]:
+def _rows(document: Any, name: str, chosen: str | None, context: ReadContext) -> list[Any]:
     """A document's rows, whatever its shape. Each is an object, or else a bare label."""
     if isinstance(document, list):
         return document
@@ -171,15 +173,40 @@ def _rows(document: Any, name: str, context: ReadContext) -> list[Any]:
         raise InputError(f"{name} holds one JSON value. Give a list of rows.")
     if _is_pandas_split(document):
         return [dict(zip(map(_cell_text, document["columns"]), row)) for row in document["data"]]  # noqa: B905
-    tables = [
-        k for k, v in document.items() if isinstance(v, list) and v and isinstance(v[0], dict)
-    ]
-    if len(tables) > 1:
-        raise InputError(f"{name}: {listed(tables)} could each be the rows. Keep one of them.")
-    if tables:
-        context.notes.append(f"The rows of {name} are those under {quoted(tables[0])}.")
-        return list(document[tables[0]])
-    return _object_rows(document, name, context)
+    if (key := _key_of_rows(lists := _lists_of_objects(document, chosen), name, chosen)) is None:
+        return _object_rows(document, name, context)
+    context.notes.append(f"The rows of {name} are those under {quoted(key)}.")
+    return lists[key]
+
+
+def _lists_of_objects(document: dict[str, Any], chosen: str | None) -> dict[str, list[Any]]:
+    """The lists that may be the rows, by their keys joined with dots.
+
+    Deeper lists count only where --sheet names one, or nothing else looks like rows or columns.
+    """
+    cells = _flattened(document)
+    lists = {k: v for k, v in cells.items() if isinstance(v, list) and v and isinstance(v[0], dict)}
+    every = dict(zip(_column_names(list(lists)), lists.values(), strict=True))
+    top = {keys[0]: rows for keys, rows in lists.items() if len(keys) == 1}
+    if chosen in every:
+        return every
+    has_columns = bool(_usual_column_names({key for keys in cells for key in keys[:2]}))
+    are_rows = len({keys[1:] for keys in lists}) == 1 and len(lists) == len(document) > 10
+    return top if top or has_columns or are_rows else every
+
+
+def _key_of_rows(lists: dict[str, list[Any]], name: str, chosen: str | None) -> str | None:
+    """The list that --sheet names, or else the only one, or the only one with usual names."""
+    if chosen in lists or len(lists) < 2:
+        return chosen if chosen in lists else next(iter(lists), None)
+    usual = [key for key, rows in lists.items() if _usual_column_names(rows[0])]
+    if len(usual) == 1 and chosen is None:
+        return usual[0]
+    keys = sorted(lists, key=lambda key: (key not in usual, -len(lists[key])))
+    raise InputError(
+        f"{name}: {listed(keys)} could each be the rows. "
+        f"Choose one, as in --sheet {quoted(keys[0])}."
+    )
 
 
 def _object_rows(document: dict[str, Any], name: str, context: ReadContext) -> list[Any]:

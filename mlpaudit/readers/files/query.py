@@ -11,10 +11,12 @@ from mlpaudit.counts.class_counts import Array
 from mlpaudit.counts.labels import MOST_CLASSES
 from mlpaudit.counts.scores.columns import refuse_too_many
 from mlpaudit.errors import InputError
-from mlpaudit.readers.choose_columns import Choice, suspect_columns
+from mlpaudit.readers.choice import Choice
+from mlpaudit.readers.choose_columns import suspect_columns
 from mlpaudit.readers.files.context import ReadContext
 from mlpaudit.readers.files.duckdb_engine import Engine, UnreadableError
 from mlpaudit.readers.files.table import FileTable
+from mlpaudit.readers.mark_columns import MarkTable
 from mlpaudit.readers.options import MOST_SLICES
 from mlpaudit.readers.rows import (
     BY,
@@ -86,10 +88,15 @@ class RowQuery:
         """Every row, or the first `most`, in the file's order, as scores and joins need them."""
         columns, scores = self.choice.columns, self.choice.scores
         cells = [self._text_sql(), self._flags_sql()]
-        if self.choice.score_names:
+        in_memory = self.table.numbers_in_memory(scores) if scores else None
+        if in_memory is not None:
+            scores = []
+        elif self.choice.score_names:
             cells.append(f"{self.table.number_row(scores)} AS s")
         elif scores:
             cells.append(f"{self.table.number_list(scores[0])} AS s")
+        marks = self.choice.marks
+        cells += [f"{self.table.mark_row(list(x))} AS m_{role}" for role, x in marks.items()]
         if WEIGHT in columns:
             cells.append(f"{self.table.number(columns[WEIGHT])} AS w")
         id_role = next((role for role in ID_ROLES if role in columns), None)
@@ -97,9 +104,10 @@ class RowQuery:
             cells.append(f"{_id_sql(self.table.text(columns[id_role]))} AS id")
         suspects = suspect_columns(self.table, self.choice)
         cells += [f"{_hash_sql(self.table.text(i))} AS h{i}" for i in suspects.values()]
+        others = [*scores, *suspects.values()]
         limit = "" if most is None else f" LIMIT {most}"
         result = self._scan(
-            lambda: f"SELECT {', '.join(cells)} FROM {self._relation(*suspects.values())}{limit}"
+            lambda: f"SELECT {', '.join(cells)} FROM {self._relation(*others)}{limit}"
         )
         ((size,),) = self._engine.run(f"SELECT count(*) FROM {result}")
         text, numbers = self._coded_columns(result), self._numbers(result)
@@ -109,10 +117,18 @@ class RowQuery:
             numbers[id_role] = _id_codes(self._engine, result)
         if scores:
             numbers[SCORES] = self._scores(result, size)
+        elif in_memory is not None:
+            numbers[SCORES] = in_memory[:size]
+        labels = {role: tuple(by_column.values()) for role, by_column in marks.items()}
+        for role, own in labels.items():
+            refuse_too_many(size * len(own))
+            values = self._floats("m", f"(SELECT unnest(m_{role}) AS m FROM {result})")
+            table = MarkTable(values.reshape(size, len(own)), own)
+            text[role] = table.as_column(self.table.place, multilabel=self.multilabel)
         self._engine.run(f"DROP TABLE {result}")
         locator = cache(lambda: self.table.locator(size))
-        marks = self.context.mark(size, lambda rows: locator()(int(rows[0])))
-        return Rows(text, numbers | {MARK: marks}, self.choice.score_names)
+        numbers[MARK] = self.context.mark(size, lambda rows: locator()(int(rows[0])))
+        return Rows(text, numbers, self.choice.score_names, marked_labels=labels)
 
     @property
     def _engine(self) -> Engine:
@@ -125,7 +141,8 @@ class RowQuery:
         return {role: i for role, i in columns if is_text(role)}
 
     def _relation(self, *more: int) -> str:
-        return self.table.relation([*self.choice.columns.values(), *self.choice.scores, *more])
+        marks = (column for labels in self.choice.marks.values() for column in labels)
+        return self.table.relation([*self.choice.columns.values(), *marks, *more])
 
     def _text_sql(self) -> str:
         """The SELECT list of the text columns.

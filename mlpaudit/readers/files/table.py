@@ -1,15 +1,20 @@
 """An opened file, whatever its format: a table with named columns, or values without a header."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from mlpaudit.counts.class_counts import Array
-from mlpaudit.counts.labels import is_fractional
+from mlpaudit.counts.column_names import name_key
+from mlpaudit.counts.labels import NUMBER, is_fractional
 from mlpaudit.errors import InputError
+from mlpaudit.readers.files.duckdb_engine import sql_string
 
 SAMPLE_ROWS = 1000
 MOST_COLUMNS = 30_000
+
+_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}\.[0-9]{3}")
 
 
 class FileTable(ABC):
@@ -25,6 +30,8 @@ class FileTable(ABC):
     """The first rows, as text."""
     decimal_comma = False
     """Whether the comma is the decimal mark, so that 1,234 cannot mean a thousand and more."""
+    is_typed_text = False
+    """Whether numbers are written as a person or a locale likes, as they are not in JSON."""
     group_by_progress_scale = 2
     """Multiplies DuckDB's progress in a GROUP BY, which shows only 50% once the file is read."""
 
@@ -50,8 +57,26 @@ class FileTable(ABC):
         return f"c{column}"
 
     def number(self, column: int) -> str:
-        """SQL for a column as a number, or NULL."""
-        return self._number_sql(self.text(column), [column])
+        """SQL for a column as a number, or NULL. So is `1.200` among whole numbers."""
+        cell = self.text(column)
+        number = self._number_sql(cell, [column])
+        first = [row[column].strip() for row in self.sample] if self.is_typed_text else []
+        pointed = [x for x in first if not x.isdigit() and NUMBER.fullmatch(x)]
+        among_whole = self.decimal_comma or any(map(str.isdigit, first))
+        if among_whole and all(map(_THOUSANDS.fullmatch, pointed)):
+            doubted = _unless_thousands(f"trim({cell})", "[.]", number)
+            return f"CASE WHEN contains({cell}, '.') THEN {doubted} ELSE {number} END"
+        return number
+
+    def mark_row(self, columns: Sequence[int]) -> str:
+        """SQL for some columns of 0 and 1, or of booleans, as one list of numbers."""
+        cells = ", ".join(map(self.text, columns))
+        mark = "coalesce(try_cast(replace(x, ',', '.') AS DOUBLE), try_cast(trim(x) AS BOOL)::INT)"
+        return f"list_transform([{cells}], lambda x: {mark})"
+
+    def numbers_in_memory(self, columns: Sequence[int]) -> Array | None:
+        """Some columns as a (rows, numbers) array, in a format that can give that without SQL."""
+        return None
 
     def number_row(self, columns: Sequence[int]) -> str:
         """SQL for some columns as one list of numbers."""
@@ -61,11 +86,17 @@ class FileTable(ABC):
     def number_list(self, column: int) -> str:
         """SQL for a column whose cells are lists of numbers, such as `[0.1, 0.9]` or `[0.1
         0.9]`."""
-        parts = rf"regexp_extract_all({self.text(column)}, '[^\[\](),;\s]+')"
+        cell = self.text(column)
+        if any(re.search("[(\"']", row[column]) for row in self.sample[:50]):
+            cell = _without_wrappers(cell)
+        parts = rf"regexp_extract_all({cell}, '[^\[\](),;\s]+')"
         return f"try_cast({parts} AS DOUBLE[])"
 
     def holds_lists(self, column: int) -> bool:
-        return any(row[column].lstrip().startswith(("[", "(")) for row in self.sample)
+        return any(
+            row[column].lstrip().startswith(("[", "(", "tensor([", "array(["))
+            for row in self.sample
+        )
 
     def holds_fractions(self, column: int) -> bool:
         """Whether most of the column's first cells are numbers with a fraction, as scores are."""
@@ -97,6 +128,8 @@ class FileTable(ABC):
         A cell such as `1,234` may be a fraction or have a thousands separator, so it gives NULL
         unless `decimal_comma` settles it. So does `1.234` where the sampled cells hold commas.
         """
+        if any(row[column].endswith(")") for row in self.sample[:50] for column in columns):
+            cell = f"rtrim({_without_wrappers(cell)}, ')')"
         text = f"trim({cell})"
         dotted = f"replace({text}, ',', '.')"
         if not self.decimal_comma:
@@ -121,6 +154,18 @@ class HeaderlessFile:
     heading: str | None = None
     """The first line of a list of labels, if it was taken for the column's name."""
     has_blank_lines: bool = False
+    words: int = 1
+    """How many words each line has, if all have as many."""
+
+    def is_called(self, name: str) -> bool:
+        """Whether a name that the user typed means this file's one column."""
+        return name_key(name) in (name_key(self.heading or ""), "column1")
+
+
+def _without_wrappers(text: str) -> str:
+    """SQL that leaves the numbers of `tensor([0.1], device='cuda:0')` or `["0.1"]`."""
+    wrappers = sql_string(r"""[a-zA-Z][\w.]*\(|,\s*\w+=.*|["']""")
+    return f"regexp_replace({text}, {wrappers}, '', 'g')"
 
 
 def _unless_thousands(text: str, mark: str, value: str) -> str:

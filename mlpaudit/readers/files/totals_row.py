@@ -1,31 +1,36 @@
-"""Refuse a row of totals at the foot of a table, which would otherwise count as a class."""
+"""Refuse a row of totals or a note at either end of a table, which would count as a class."""
 
 import re
 from collections.abc import Sequence
 
 import numpy as np
 
+from mlpaudit.counts.class_counts import Mask
 from mlpaudit.counts.labels import Labelling
 from mlpaudit.errors import InputError
-from mlpaudit.readers.choose_columns import Choice
+from mlpaudit.readers.choice import Choice
 from mlpaudit.readers.files.context import ReadContext
 from mlpaudit.readers.files.csv_file import TOTALS_LABEL
 from mlpaudit.readers.files.table import FileTable
-from mlpaudit.readers.rows import MARK, Rows
+from mlpaudit.readers.rows import MARK, PRED, TRUE, Rows
+from mlpaudit.readers.stray_rows import SUMMARY_WORDS
 from mlpaudit.words import quoted
 
 _SUMMARY_LABEL = re.compile(
     r"\W*(?:(?:overall|macro|weighted)\W)?"
-    r"(?:average|avg|mean|count|acc|accuracy|precision|recall|f1|auc)\W*",
+    rf"(?:{SUMMARY_WORDS})\W*",
     re.IGNORECASE,
 )
+_FEWEST_ROWS, _FEWEST_IN_A_CLASS = 20, 3
 _NUMBER_OR_FORMULA = re.compile(r"-?[0-9][0-9.,]*%?|=.*")
 
 
 def refuse_totals(
     rows: Rows, table: FileTable, choice: Choice, labelling: Labelling, context: ReadContext
 ) -> None:
-    for cells in table.last_rows() if rows.label_roles else ():
+    if choice.marks or not rows.label_roles:
+        return
+    for cells in table.last_rows():
         by_role = {role: labelling.text(cells[choice.columns[role]]) for role in rows.label_roles}
         known = labelling.declared | labelling.ignored
         if not known.intersection(by_role.values()) and _is_totals(cells, by_role, rows):
@@ -35,6 +40,34 @@ def refuse_totals(
                 f"{where}: {quoted(', '.join(filter(None, cells)))} looks like a totals row. "
                 "Delete it or, if it is data, declare the classes with --labels."
             )
+    if len(rows.label_roles) == 2 and (last := table.last_rows()):
+        for cells in (table.sample[0], last[-1]):
+            labels = [labelling.text(cells[choice.columns[role]]) for role in (TRUE, PRED)]
+            if (row := _lone_row(rows, labels, labelling)) is not None:
+                shown = quoted(", ".join(filter(None, labels)))
+                message = f"{context.place(rows.numbers[MARK][row])}: no other row has {shown}"
+                if labels[0] != labels[1]:
+                    raise InputError(
+                        f"{message}, so it looks like a heading or a note. Delete it or, if it is "
+                        "data, declare the classes with --labels."
+                    )
+                context.notes.append(
+                    f"{message}. It counts as a row, and may be a heading or a note."
+                )
+
+
+def _lone_row(rows: Rows, labels: list[str | None], labelling: Labelling) -> Mask | None:
+    """The row with these labels, if only it has them while every other class has many rows."""
+    if None in labels or set(labels) & (labelling.declared | labelling.ignored):
+        return None
+    row = rows.holding(TRUE, set(labels)) | rows.holding(PRED, set(labels))
+    if rows.counts[row].sum() != 1 or rows.counts.sum() < _FEWEST_ROWS:
+        return None
+    for codes, values in (rows.text[role] for role in (TRUE, PRED)):
+        sizes = np.bincount(codes[~row], rows.counts[~row], len(values))
+        if sizes[sizes > 0].min() < _FEWEST_IN_A_CLASS:
+            return None
+    return row
 
 
 def _is_totals(cells: Sequence[str], by_role: dict[str, str | None], rows: Rows) -> bool:
