@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from msgspec.structs import replace as amended
 
+from mlpaudit.feasibility.methods.stand_ins import with_plain_kappa
 from mlpaudit.claims.reported import Matrix, Reported, Stated
 from mlpaudit.documents import Source, overall
 from mlpaudit.errors import InputError
@@ -60,7 +61,7 @@ def check(
 
 def decide(claim: Reported, time_limit: float = DEFAULT_TIME_LIMIT) -> ClaimVerdict:
     """The verdict on one claim. The time limit, in seconds, covers finding and explaining it."""
-    claim = _sized_by_counts(claim)
+    claim = with_plain_kappa(_sized_by_counts(claim))
     result = _without_a_matrix(claim) or (
         _from_matrix(claim, claim.matrix) if claim.matrix else _from_search(claim, time_limit)
     )
