@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from msgspec.structs import replace as amended
 
-from mlpaudit.feasibility.methods.stand_ins import with_plain_kappa
 from mlpaudit.claims.reported import Matrix, Reported, Stated
 from mlpaudit.documents import Source, overall
 from mlpaudit.errors import InputError
@@ -26,6 +25,7 @@ from mlpaudit.feasibility.means_over_runs import is_linear, summed
 from mlpaudit.feasibility.methods.arguments import number
 from mlpaudit.feasibility.methods.bounds import out_of_range
 from mlpaudit.feasibility.methods.spreads import too_wide
+from mlpaudit.feasibility.methods.stand_ins import with_plain_kappa
 from mlpaudit.feasibility.refusals import impossible, impossible_unless_lenient
 from mlpaudit.feasibility.results import result_of, undecided, with_values
 from mlpaudit.feasibility.scenarios import is_bare, meanings, scales

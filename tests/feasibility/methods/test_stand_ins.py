@@ -66,3 +66,10 @@ def test_honest_figures_are_never_impossible_even_of_unused_classes(specs):
         sizes = random.choice([{"support": support}, {"classes": 3}])
         found = mlpaudit.check(claims=claims, spec=specs, time_limit=0.05, **sizes)
         assert found.verdict != "impossible", (claims, support)
+
+
+@pytest.mark.parametrize(("kappa", "verdict"), [("0.70", "possible"), ("0.75", "impossible")])
+def test_weighted_kappa_of_two_classes_is_kappa(kappa, verdict):
+    """With equal classes, kappa is 2·accuracy − 1."""
+    claims = {"accuracy": "0.85", "qwk": kappa}
+    assert mlpaudit.check(claims=claims, support=[10, 10]).verdict == verdict
