@@ -8,7 +8,7 @@ from mlpaudit.conformance.cases.groups import GROUPS
 from mlpaudit.conformance.document import MeasureVerdict
 from mlpaudit.conformance.oracle.laws import laws, named
 from mlpaudit.conformance.settings import VerifySettings, settings_of
-from mlpaudit.conformance.targets.adapters import Function
+from mlpaudit.conformance.targets.adapters import Function, Target, Worker
 from mlpaudit.conformance.verify import verify
 from mlpaudit.errors import InputError
 from mlpaudit.keywords import with_keywords
@@ -19,17 +19,19 @@ from mlpaudit.words import did_you_mean, quoted
 if TYPE_CHECKING:
     import pytest
 
+Code = Callable[..., object] | str
+"""A function, the class of a metric with state, or the name of either as `module:name`."""
+
 __all__ = ["assert_conforms", "parametrize_checks"]
 
 
 @with_keywords
-def assert_conforms(
-    function: Callable[..., object], measure: str, **options: Any
-) -> MeasureVerdict:
+def assert_conforms(function: Code, measure: str, **options: Any) -> MeasureVerdict:
     """Raise AssertionError, with a counterexample, unless the function computes the measure.
 
     The options are those of `mlpaudit verify`: `takes="lists"`, `kwargs={"average": "macro"}`,
     `undefined="zero"` and so on. The result names the convention that the function follows.
+    It is called in this process, unless it is given by name or `python` names an interpreter.
     """
     __tracebackhide__ = True
     result = _verified(function, resolve(measure), settings_of(options))
@@ -40,7 +42,7 @@ def assert_conforms(
 
 @with_keywords
 def parametrize_checks(
-    function: Callable[..., object],
+    function: Code,
     measure: str,
     *,
     known_failures: Mapping[str, str] | None = None,
@@ -58,7 +60,7 @@ def parametrize_checks(
     import pytest
 
     reference, settings = resolve(measure), settings_of(options)
-    names, reasons = _challenge_names(reference, settings), dict(known_failures or {})
+    names, reasons = _challenge_names(function, reference, settings), dict(known_failures or {})
     for name in reasons.keys() - set(names):
         advice = did_you_mean(name, names) or " Remove it."
         raise InputError(f"the known failure {quoted(name)} is no check of {reference}.{advice}")
@@ -72,22 +74,29 @@ def parametrize_checks(
     return pytest.mark.parametrize("check", [test(name) for name in names])
 
 
-def _verified(
-    function: Callable[..., object], reference: Reference, settings: VerifySettings
-) -> MeasureVerdict:
-    return verify(Function(function), [reference], settings).results[0]
+def _verified(function: Code, reference: Reference, settings: VerifySettings) -> MeasureVerdict:
+    target: Target
+    if isinstance(function, str) or settings.python:
+        name = function if isinstance(function, str) else Function(function).name
+        target = Worker(name, settings.timeout, settings.python)
+    else:
+        target = Function(function)
+    with target:
+        return verify(target, [reference], settings).results[0]
 
 
-def _challenge_names(reference: Reference, settings: VerifySettings) -> list[str]:
+def _challenge_names(function: Code, reference: Reference, settings: VerifySettings) -> list[str]:
     """The groups and laws that may apply, worked out without calling the function."""
     measure = reference.measure
+    may_have_state = isinstance(function, str) or Function(function).interface.has("update")
     binding = (
-        n for n, law in laws().items() if measure.id in named(law.binds) and not law.internal
+        name
+        for name, law in laws().items()
+        if measure.id in named(law.binds) and (may_have_state or not law.needs)
     )
-    kind = "counts" if measure.reads_matrix else measure.reads
-    kind = "label_sets" if settings.multilabel else kind
-    groups = (n for n, g in GROUPS.items() if settings.thorough >= g.thorough and kind in g.reads)
-    return [*groups, *binding]
+    reads = "counts" if measure.reads_matrix else measure.reads
+    reads = "label_sets" if settings.multilabel else reads
+    return [*(name for name, group in GROUPS.items() if group.applies(settings, reads)), *binding]
 
 
 def _runner(

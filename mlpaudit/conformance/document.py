@@ -9,17 +9,19 @@ from mlpaudit.counts.class_counts import Classes
 from mlpaudit.documents import Document, Record, Source
 from mlpaudit.measures.options import Undefined
 
-Verdict = Literal["conforms", "other-measure", "wrong", "error"]
+Verdict = Literal["conforms", "other-measure", "wrong", "error", "unrecognised"]
 Shown = float | list[float | None] | dict[str, float | None] | None
 
 
 class Followed(Record, frozen=True, kw_only=True):
     """A convention that a function follows."""
 
-    undefined: Undefined
+    undefined: Undefined | Literal["half"]
     classes: Classes
     f_needs_both: bool = False
     """A class's F is undefined wherever its precision or recall is."""
+    ties: Literal["hit", "miss"] | None = None
+    """What a tie across the cut of top-k counts as, if the credit is not shared out."""
 
 
 class MeasureMatch(Record, frozen=True, kw_only=True):
@@ -55,7 +57,7 @@ class Counterexample(Record, frozen=True, kw_only=True):
     actual: Shown
     """None where the function gave no number, or NaN."""
     inputs: tuple[str, ...]
-    """The same input, as lines of Python."""
+    """The same input as lines of Python, with the steps that a metric with state went through."""
     expectation: str
     """The expected value, in words. `behaviour` says likewise what the function did."""
     behaviour: str
@@ -83,6 +85,19 @@ class MeasureVerdict(msgspec.Struct, frozen=True, kw_only=True):
     checks: tuple[Challenge, ...] = ()
     stopped: bool = False
     """The function hung, crashed or printed, so the remaining checks were not run."""
+    untested: tuple[str, ...] = ()
+    """What the run could not try, so that `conforms` says nothing about it."""
+    command: str | None = None
+    """The whole command to run next, where the code is written for another call."""
+    target: str | None = None
+    """Its name, where one run verifies several."""
+
+
+class VerifiedTarget(Record, frozen=True, kw_only=True):
+    """One of the targets in `[tool.mlpaudit.verify]`."""
+
+    input: Source
+    settings: VerifySettings
 
 
 class Verification(Document, frozen=True, kw_only=True):
@@ -90,3 +105,5 @@ class Verification(Document, frozen=True, kw_only=True):
     settings: VerifySettings
     input: Source
     results: tuple[MeasureVerdict, ...]
+    targets: tuple[VerifiedTarget, ...] = ()
+    """Where the targets come from pyproject.toml, which is then the `input`."""

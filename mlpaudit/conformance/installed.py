@@ -53,6 +53,8 @@ def _law_challenges(measure: Measure, seed: int, count: int) -> Iterator[Challen
     """Try the laws that bind the measure, and confirm that its counterexamples break the others."""
     for name, law in laws().items():
         kinds = [kind for kind in law.inputs if law.holds_for(measure, kind)]
+        if law.needs:  # of the laws of state, only merging counts has a counterpart in the oracle
+            kinds = [kind for kind in kinds if (name, kind) == ("merging", "labels")]
         cases = [c for kind in kinds for c in _cases(kind, seed, count) if applies(measure, c)]
         faults = [
             f"{law.statement} It does not hold on {', '.join(input_lines(case, VerifySettings()))}."

@@ -17,13 +17,27 @@ LABELS, CLASSES, WEIGHTS = "{labels}", "{classes}", "{weights}"
 
 MOST_LABELS = 1000
 
+Takes = Literal["arrays", "lists", "tensors", "rows", "matrix"]
+Order = Literal["truth-first", "pred-first", "pair"]
+PredAs = Literal["labels", "probabilities", "logits", "one-hot"]
+
 _USUAL_KEYWORDS = {"beta": ("beta",), "top_k": ("top_k", "k"), "bins": ("bins", "n_bins")}
 
 
 class VerifySettings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """The options of `mlpaudit verify`, which docs/verify.md explains."""
 
-    takes: Literal["arrays", "lists", "matrix"] = "arrays"
+    takes: Takes = "arrays"
+    order: Order = "truth-first"
+    pred_as: PredAs | None = None
+    """None sends what the measure reads: labels, or probabilities."""
+    pick: str | None = None
+    percent: bool = False
+    digits: Annotated[int, Meta(ge=0, le=15)] | None = None
+    tolerance: Annotated[float, Meta(ge=0, le=0.25)] = 0.0
+    ignore: tuple[int | str, ...] = ()
+    without: tuple[int | str, ...] = ()
+    python: str | None = None
     accepts: Literal["any", "integers", "indices"] = "any"
     labels: Annotated[tuple[int | str, ...], Meta(max_length=MOST_LABELS)] = ()
     multilabel: bool = False
@@ -49,6 +63,17 @@ class VerifySettings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_f
         return placeholder in self.placeholders.values()
 
     @property
+    def sends_scores(self) -> bool:
+        """Whether predictions go in as scores even for a measure of labels."""
+        return self.pred_as in ("probabilities", "logits")
+
+    @property
+    def slack(self) -> float:
+        """How far --tolerance and --digits let an answer be off, as a share."""
+        rounding = 0 if self.digits is None else 0.5 * 10.0**-self.digits
+        return self.tolerance + rounding / (100 if self.percent else 1)
+
+    @property
     def options(self) -> Options:
         """The measure's parameters, from --beta, --top-k and --bins or else from `kwargs`."""
         given = {}
@@ -60,17 +85,56 @@ class VerifySettings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_f
 
 def settings_of(given: dict[str, Any]) -> VerifySettings:
     """Validate the user's options. An option that is None keeps its default."""
-    labels = _parsed_labels([] if given.get("labels") is None else given["labels"])
+    given = given | _named_labels(given)
+    for name in ("pick", "python"):  # an index, or a Path
+        given[name] = None if given.get(name) is None else str(given[name])
     try:
-        settings = validated(VerifySettings, given | {"labels": labels})
+        settings = validated(VerifySettings, given)
         _ = settings.options
     except InputError as error:
         raise InputError(str(error).replace("audit --help", "verify --help")) from error
+    labels = settings.labels
     if labels and len(set(labels)) < max(2, len(labels)):
         raise InputError("--labels needs two or more classes, each named once, as in 0,1,2.")
-    if settings.multilabel and settings.takes == "matrix":
-        raise InputError("multilabel rows have no confusion matrix. Leave out --takes matrix.")
+    check_consistent(settings)
     return settings
+
+
+def _named_labels(given: dict[str, Any]) -> dict[str, list[Any]]:
+    """--labels, --ignore and --without, read together so that all are integers or all are text."""
+    if isinstance(given.get("labels"), str):
+        raise InputError(
+            f"labels is the text {quoted(given['labels'])}. Give a list, as in [0, 1]."
+        )
+    lists = {name: given.get(name) for name in ("labels", "ignore", "without")}
+    lists = {
+        n: [v] if isinstance(v, int | str) else [] if v is None else v for n, v in lists.items()
+    }
+    parsed = iter(_parsed_labels([label for labels in lists.values() for label in labels]))
+    return {name: [next(parsed) for _ in labels] for name, labels in lists.items()}
+
+
+def check_consistent(s: VerifySettings) -> None:
+    """Refuse options that contradict each other."""
+    classes = s.labels or (0, 1, 2)
+    is_text = any(isinstance(label, str) for label in (*s.labels, *s.ignore, *s.without))
+    is_matrix = s.takes == "matrix"
+    if is_matrix and s.multilabel:
+        raise InputError("multilabel rows have no confusion matrix. Leave out --takes matrix.")
+    if is_matrix and (s.order != "truth-first" or s.pred_as or s.ignore):
+        raise InputError(
+            "--order, --pred-as and --ignore describe rows. Leave them out, or --takes matrix."
+        )
+    if s.multilabel and s.ignore:
+        raise InputError("a multilabel row has no one true label. Leave out --ignore.")
+    if is_text and s.takes == "tensors":
+        raise InputError("tensors hold no text. Name the classes by number.")
+    if not s.labels and (is_text or not set(s.without) <= set(classes)):
+        raise InputError("that label needs the other classes too. List them with --labels.")
+    if not set(s.without) <= set(classes):
+        raise InputError("--without names a class that is not in --labels. Add it there.")
+    if set(classes) <= {*s.ignore, *s.without}:
+        raise InputError("--ignore and --without leave no class. Name fewer.")
 
 
 def keywords_of(pairs: list[str]) -> dict[str, Any]:
@@ -99,8 +163,6 @@ _NAMED_VALUES = {
 
 def _parsed_labels(labels: Iterable[object]) -> list[Any]:
     """Labels as integers if all of them read as such, and otherwise as text."""
-    if isinstance(labels, str):
-        raise InputError(f"labels is the text {quoted(labels)}. Give a list, as in [0, 1].")
     texts = [str(int(label) if isinstance(label, bool) else label) for label in labels]
     whole = all(t.removeprefix("-").isdecimal() and len(t) < 19 and str(int(t)) == t for t in texts)
     return [int(text) for text in texts] if whole else texts

@@ -1,6 +1,7 @@
 """A test case: one input to a measure, run-length encoded so that it is easy to shrink."""
 
 from collections.abc import Iterable, Sequence
+from itertools import accumulate, groupby, pairwise
 from typing import Any, Literal, Self
 
 import msgspec
@@ -17,17 +18,28 @@ classes, and the function is given only the second one's scores.
 """
 
 Label = int | str
+Layout = Literal["", "column", "table", "tables"]
+"""The shape in which predictions go in, where it is not the usual one for the kind: the second
+class's `column` alone, a `table` with a column for each class, or two `tables`, the truth being
+one-hot too."""
+History = Literal["", "batching", "resetting", "merging", "recomputing", "independence"]
+"""The law of metrics with state that a case tests. `calling.steps` spells each out."""
 
 
 class Row(msgspec.Struct, frozen=True, array_like=True):
     """A run of `times` equal rows. Classes are indices into the case's labels."""
 
     true: Any
-    """The true class or, in a multilabel row, a tuple with 0 or 1 for each label."""
+    """The true class or, in a multilabel row, a tuple with 0 or 1 for each label.
+
+    -1 stands for the case's last `ignored` label, -2 for the one before it, and so on.
+    """
     pred: Any
     """The prediction, written like `true`, or a tuple with a score for each class."""
     times: int = 1
     weight: float | None = None
+    batch: int = 0
+    """Adjacent rows with the same number reach a metric with state in one update."""
 
 
 class Case(msgspec.Struct, frozen=True, cache_hash=True):
@@ -39,8 +51,16 @@ class Case(msgspec.Struct, frozen=True, cache_hash=True):
     rows: tuple[Row, ...]
     dtypes: tuple[str, str] | None = None
     """The NumPy dtypes of `y_true` and `y_pred`. None lets NumPy choose."""
-    cut: int = 0
-    """For the law `merging`: the oracle counts `rows[:cut]` and `rows[cut:]`, and adds them."""
+    layout: Layout = ""
+    lead: float = 0
+    """Where a label is sent as probabilities, how far it leads the other classes. 0 varies it."""
+    offset: float = 0
+    """What is added to every logit of a table, which changes no probability."""
+    ignored: tuple[Label, ...] = ()
+    """The true labels whose rows are sent, and must not be counted."""
+    without: tuple[Label, ...] = ()
+    """The classes that an average leaves out."""
+    history: History = ""
 
     @classmethod
     def of(cls, kind: Kind, classes: int, rows: Iterable[Row]) -> Self:
@@ -66,6 +86,38 @@ class Case(msgspec.Struct, frozen=True, cache_hash=True):
     @property
     def has_scores(self) -> bool:
         return self.kind in ("scores", "positive_scores")
+
+    @property
+    def is_one_column(self) -> bool:
+        return self.layout == "column" or (self.kind == "positive_scores" and not self.layout)
+
+    @property
+    def has_decoy(self) -> bool:
+        """Whether batch 0 must not count, as it precedes a reset or goes to another instance."""
+        return self.history in ("resetting", "independence") and self.rows[0].batch == 0
+
+    def batches(self) -> list[tuple[int, int]]:
+        """Where each batch starts and stops, counting single rows."""
+        runs = groupby(self.rows, lambda row: row.batch)
+        ends = accumulate((sum(row.times for row in batch) for _, batch in runs), initial=0)
+        return list(pairwise(ends))
+
+    def at_once(self) -> Self:
+        """The case with no history: the rows that count, in one batch."""
+        if not self.history:
+            return self
+        rows = (replace(row, batch=0) for row in self.rows if row.batch or not self.has_decoy)
+        return replace(self, rows=tuple(rows), history="")
+
+    def without_ignored(self) -> Self:
+        if not self.ignored:
+            return self
+        rows = (r for r in self.rows if r.true >= 0 and self.labels[r.true] not in self.ignored)
+        return replace(self, rows=tuple(rows), ignored=())
+
+    def counted(self) -> Self:
+        """The case with only the rows that its value depends on."""
+        return self.at_once().without_ignored()
 
     @property
     def is_numbered(self) -> bool:
@@ -102,14 +154,14 @@ class Case(msgspec.Struct, frozen=True, cache_hash=True):
 
     def used(self) -> list[int]:
         """The classes that occur as a truth or a prediction. Only for the kind `labels`."""
-        return sorted({side for row in self.rows for side in (row.true, row.pred)})
+        return sorted({side for row in self.rows for side in (row.true, row.pred) if side >= 0})
 
     def keeping(self, classes: Sequence[int]) -> Self:
         """The case with only these classes, which must include all of `used()`."""
         if len(classes) == self.classes:
             return self
         place = {old: new for new, old in enumerate(classes)}
-        rows = (replace(row, true=place[row.true], pred=place[row.pred]) for row in self.rows)
+        rows = (replace(r, true=place.get(r.true, r.true), pred=place[r.pred]) for r in self.rows)
         return replace(self, labels=tuple(self.labels[i] for i in classes), rows=tuple(rows))
 
     def column(self, field: Literal["true", "pred", "weight"]) -> Array:
@@ -118,8 +170,9 @@ class Case(msgspec.Struct, frozen=True, cache_hash=True):
         return np.repeat(values, [row.times for row in self.rows], axis=0)
 
     def columns(self) -> tuple[Array, Array]:
-        """The two arrays that a function is called with."""
-        true, pred, names = self.column("true"), self.column("pred"), np.array(self.labels)
+        """The truth and the predictions, with classes by name. encoding.py has other shapes."""
+        true, pred = self.column("true"), self.column("pred")
+        names = np.array([*self.labels, *self.ignored * bool(true.min() < 0)])
         if self.kind != "label_sets":
             true = names[true]
         if self.kind == "labels":

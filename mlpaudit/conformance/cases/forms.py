@@ -6,8 +6,9 @@ from itertools import product
 
 from msgspec.structs import replace
 
-from mlpaudit.conformance.cases.case import Case, Kind, Label
-from mlpaudit.conformance.oracle.expected import Variant
+from mlpaudit.conformance.cases.case import Case, Kind, Label, Layout
+from mlpaudit.conformance.cases.random_cases import untied
+from mlpaudit.conformance.oracle.expected import Choice, Variant
 from mlpaudit.conformance.settings import CLASSES, LABELS, WEIGHTS, VerifySettings
 from mlpaudit.counts.class_counts import Classes
 from mlpaudit.counts.evidence import Reads
@@ -29,6 +30,7 @@ class Form:
     """The fixed classes that the function is written for. Empty if it takes any."""
     per_class: bool = False
     """Whether the function returns a value for each class."""
+    layout: Layout = ""
 
     @property
     def reads(self) -> Reads:
@@ -39,12 +41,18 @@ class Form:
     def is_told_classes(self) -> bool:
         """Whether the function learns of every class, even one that occurs in no row."""
         told = self.settings.stands_for(LABELS) or self.settings.stands_for(CLASSES)
-        return told or bool(self.labels) or self.kind != "labels" or self.settings.takes == "matrix"
+        return told or self._has_places
+
+    @property
+    def _has_places(self) -> bool:
+        """Whether each class has a fixed place: in a list of labels, a table or a matrix."""
+        is_table = self.kind != "labels" or self.layout or self.settings.takes == "matrix"
+        return bool(self.labels or is_table)
 
     @property
     def takes_any_integers(self) -> bool:
         """Whether the function accepts labels other than 0, 1, 2, …"""
-        if self.labels or self.kind != "labels" or self.settings.takes == "matrix":
+        if self._has_places or self.settings.without:
             return False
         numbered = self.settings.stands_for(CLASSES) and not self.settings.stands_for(LABELS)
         return self.settings.accepts != "indices" and not numbered
@@ -56,8 +64,19 @@ class Form:
         """
         if not case.rows or case.kind != self.kind:
             return None
-        if case.weighted and not self.settings.stands_for(WEIGHTS):
+        settings = self.settings
+        if case.weighted and not settings.stands_for(WEIGHTS):
             return None
+        if case.kind == "scores" and settings.pred_as == "logits":
+            case = untied(case)
+        named = self._with_classes(case) if case.rows else None
+        if named and (self.layout or settings.ignore or settings.without):
+            named = replace(
+                named, layout=self.layout, ignored=settings.ignore, without=settings.without
+            )
+        return named if named and named.counted().rows else None
+
+    def _with_classes(self, case: Case) -> Case | None:
         if self.labels:
             spare = len(self.labels) - case.classes
             fits = spare == 0 or (spare > 0 and self.kind == "labels")
@@ -87,7 +106,11 @@ class Form:
             rules = [chosen] if chosen else rules
         # --undefined asks for exactly one treatment of 0/0, so F then follows its own formula.
         measures = [] if pinned and self.settings.undefined else [measure]
-        return list(map(variant.under, conventions(measures, undefined=fills, classes=rules)))
+        found = list(map(variant.under, conventions(measures, undefined=fills, classes=rules)))
+        choices: list[Choice] = ["ties-hit", "ties-miss"] if measure.id == "top_k_accuracy" else []
+        choices += ["half"] if "roc_auc" in measure.family and measures else []
+        strict = [one for one in found if one.options.undefined == "strict"] or found
+        return found + [one._replace(choice=choice) for choice in choices for one in strict]
 
     def candidates(self) -> Iterator[Variant]:
         """Every measure that a function of this form could compute, the most usual first."""
@@ -116,4 +139,11 @@ class Form:
             "positive_scores": "one column of scores",
             "label_sets": "multilabel indicators",
         }[self.kind]
+        if self.settings.pred_as in ("logits", "probabilities", "one-hot"):
+            inputs = inputs.replace("scores", self.settings.pred_as)
+        if self.layout:
+            values = self.settings.pred_as or "scores"
+            column = "one column" if self.layout == "column" else "a column for each class"
+            inputs = "one-hot rows" if values == "one-hot" else f"{values} in {column}"
+            inputs += ", against one-hot truth" * (self.layout == "tables")
         return f"{inputs}, in {len(self.labels)} classes" if self.labels else inputs

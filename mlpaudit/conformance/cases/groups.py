@@ -1,37 +1,33 @@
 """The test cases of `verify`, in named groups. Each group aims at one way that code breaks.
 
-To add a group, write a function under `@group`. Its name is the name of the check in the output.
+To add a group, write a function under `@group`, here or in score_groups.py. Its name is the name
+of the check in the output.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import combinations_with_replacement, product
 from random import Random
-from typing import NamedTuple, get_args
 
 from msgspec.structs import replace
 
+from mlpaudit.conformance.cases import score_groups
 from mlpaudit.conformance.cases.case import Case, Label, Row
 from mlpaudit.conformance.cases.forms import Form
-from mlpaudit.conformance.cases.random_cases import (
-    draw_classes,
-    draw_full,
-    draw_sparse,
-    with_weights,
-)
+from mlpaudit.conformance.cases.random_cases import with_weights
+from mlpaudit.conformance.cases.source import CaseSource, Group, Groups, is_contested
 from mlpaudit.conformance.oracle.examples import case_of
 from mlpaudit.conformance.oracle.expected import Variant
 from mlpaudit.conformance.settings import WEIGHTS
-from mlpaudit.counts.evidence import Reads
 from mlpaudit.measures.formulas.ordinal import MOST_GRADES
 
-MOST_ROWS = 200_000
+MOST_ROWS = 205_553
+"""A prime that leaves a last batch which is neither tiny nor nearly full, for any usual size."""
 ROWS_PAST_FLOAT32 = 20_000_000
 """A float32 counter stops at 2^24, which is 16.8 million."""
 VERY_MANY_CLASSES = 50_000
 
-_MOST_SCORED_ROWS = 5000
+_MOST_SCORED_ROWS = 5557
 """Kept low because a correct AUC may compare all pairs of rows, which takes quadratic memory."""
-_MORE_IF_THOROUGH = 5
 _TEXT_LABELS: tuple[tuple[Label, ...], ...] = (
     ("a b", "cat", "catfish", "dog", "émeu"),
     ("007", "07", "12", "7", "70"),
@@ -43,61 +39,12 @@ _LABELS_WITH_GAPS: tuple[tuple[Label, ...], ...] = (
 )
 
 
-class CaseSource(NamedTuple):
-    """What a group is given: the function's form, the variant, and a seeded case generator."""
-
-    form: Form
-    variant: Variant
-    random: Random
-
-    def full(self, count: int, classes: int = 0) -> Iterator[Case]:
-        """Random cases in which every class is both a truth and a prediction."""
-        return self._drawn(draw_full, count, classes)
-
-    def sparse(self, count: int) -> Iterator[Case]:
-        """Random cases so short that classes are often absent."""
-        return self._drawn(draw_sparse, count, 0)
-
-    def classes(self, usual: int) -> int:
-        """The number of classes to use: the function's own if it is fixed, or else `usual`."""
-        return len(self.form.labels) or usual
-
-    def _drawn(self, draw: Callable[..., Case], count: int, classes: int) -> Iterator[Case]:
-        kind = self.form.kind
-        for _ in range(count * (_MORE_IF_THOROUGH if self.form.settings.thorough else 1)):
-            yield draw(self.random, kind, self.classes(classes or draw_classes(self.random, kind)))
-
-
-class Group(NamedTuple):
-    name: str
-    cases: Callable[[CaseSource], Iterable[Case]]
-    reads: tuple[Reads, ...]
-    large: bool = False
-    """The cases are big, so running out of time or memory on them is a skip, not a failure."""
-    may_refuse: bool = False
-    """The function may raise on these cases. Only a wrong number fails."""
-    thorough: bool = False
-    """The group runs only with --thorough."""
-
-
-GROUPS: dict[str, Group] = {}
-
-
-def group(
-    *reads: Reads, **traits: bool
-) -> Callable[[Callable[[CaseSource], Iterable[Case]]], Group]:
-    """Register a group for measures that read these kinds of input, or for all if none is given."""
-
-    def register(cases: Callable[[CaseSource], Iterable[Case]]) -> Group:
-        made = Group(cases.__name__, cases, reads or get_args(Reads), **traits)
-        return GROUPS.setdefault(made.name, made)
-
-    return register
+group = Groups()
 
 
 def cases_of(one: Group, form: Form, variant: Variant) -> list[Case]:
     """The group's distinct cases that the function's form can take. The seed fixes them."""
-    if form.reads not in one.reads or (one.thorough and not form.settings.thorough):
+    if not one.applies(form.settings, form.reads):
         return []
     source = CaseSource(form, variant, Random(f"{form.settings.seed} {one.name}"))
     cases = dict.fromkeys(filter(None, map(form.fit, one.cases(source))))
@@ -146,27 +93,9 @@ def one_class(source: CaseSource) -> Iterator[Case]:
         yield Case.of("label_sets", len(nothing), [Row(nothing, nothing, 3)])
 
 
-@group("probabilities")
-def tied_scores(source: CaseSource) -> Iterator[Case]:
-    """All scores tie. Each class is true once, so every fair tie-break gives the same value."""
-    classes = source.classes(4)
-    rows = (Row(label, (1 / classes,) * classes) for label in range(classes))
-    yield Case.of(source.form.kind, classes, rows)
-
-
-@group("probabilities")
-def certain_scores(source: CaseSource) -> Iterator[Case]:
-    """Scores of exactly 0 and 1, which code with half-open bins tends to lose."""
-    classes = source.classes(3)
-    certain = [tuple(float(x == label) for x in range(classes)) for label in range(classes)]
-    rows = [*map(Row, range(classes), certain), Row(0, certain[1]), Row(1, certain[0], 2)]
-    if not is_contested(source.variant, case := Case.of(source.form.kind, classes, rows)):
-        yield case
-
-
 @group("counts")
 def text_labels(source: CaseSource) -> Iterator[Case]:
-    if source.form.settings.accepts == "any":
+    if source.form.settings.accepts == "any" and source.form.settings.takes != "tensors":
         yield from _with_labels(source, _TEXT_LABELS)
 
 
@@ -178,7 +107,7 @@ def non_contiguous_labels(source: CaseSource) -> Iterator[Case]:
 @group("counts", may_refuse=True)
 def mixed_number_types(source: CaseSource) -> Iterator[Case]:
     """Integer truth against predictions such as 1.0, or True."""
-    if _has_integer_labels(source.form):
+    if _has_integer_labels(source.form) and source.form.settings.takes != "tensors":
         yield from (replace(case, dtypes=("int64", "float64")) for case in source.full(2))
         if source.form.labels in ((), (0, 1)):
             yield from (replace(case, dtypes=("int64", "bool")) for case in source.full(1, 2))
@@ -200,6 +129,23 @@ def sample_weights(source: CaseSource) -> Iterator[Case]:
         yield from (
             with_weights(source.random, case) for case in (*source.full(8), *source.sparse(4))
         )
+
+
+@group()
+def zero_weights(source: CaseSource) -> Iterator[Case]:
+    """Every other row comes again with no weight, and must change nothing."""
+    if source.form.settings.stands_for(WEIGHTS):
+        for case in (with_weights(source.random, case) for case in source.full(4)):
+            yield case.with_rows([*(replace(r, weight=0.0) for r in case.rows[::2]), *case.rows])
+
+
+@group("counts", "probabilities", when=lambda settings, reads: settings.ignore)
+def ignored_rows(source: CaseSource) -> Iterator[Case]:
+    """Rows of each --ignore label among the others, as padding or unlabelled pixels are."""
+    ignored = source.form.settings.ignore
+    for case in source.full(6):
+        padding = [replace(r, true=-1 - i % len(ignored)) for i, r in enumerate(case.rows[:4])]
+        yield case.with_rows([*padding[:1], *case.rows, *padding[1:]])
 
 
 @group(large=True)
@@ -231,26 +177,12 @@ def huge_counts(source: CaseSource) -> Iterator[Case]:
 @group("counts", large=True, thorough=True)
 def very_many_classes(source: CaseSource) -> Iterator[Case]:
     """So many classes that a dense confusion matrix would take 18.6 GiB."""
-    if source.form.settings.takes != "matrix" and not source.form.labels:
+    if source.form.settings.takes != "matrix" and not (source.form.labels or source.form.layout):
         rows = (Row(label, label + (label % 4 == 0)) for label in range(VERY_MANY_CLASSES))
         yield Case.of("labels", VERY_MANY_CLASSES, rows)
 
 
-def is_contested(variant: Variant, case: Case) -> bool:
-    """Whether correct libraries disagree on this case, so that it would be unfair to test.
-
-    They differ in how log loss clips a probability near 0, how top-k breaks ties, and which
-    calibration bin gets a score on an edge.
-    """
-    if variant.id == "log_loss":
-        return any(min(row.pred) < 1e-4 for row in case.rows)
-    if variant.id == "top_k_accuracy":
-        return any(row.pred.count(row.pred[row.true]) > 1 for row in case.rows)
-    if variant.id == "ece":
-        tops = [max(row.pred) * variant.options.bins for row in case.rows if max(row.pred) < 1]
-        tied = any(row.pred.count(max(row.pred)) > 1 for row in case.rows)
-        return tied or any(abs(top - round(top)) < 1e-6 for top in tops)
-    return False
+GROUPS = {**group, **score_groups.group}
 
 
 def _with_labels(source: CaseSource, namings: Iterable[tuple[Label, ...]]) -> Iterator[Case]:
@@ -262,8 +194,9 @@ def _with_labels(source: CaseSource, namings: Iterable[tuple[Label, ...]]) -> It
 
 
 def _has_integer_labels(form: Form) -> bool:
+    """Whether both the truth and the predictions go in as integers."""
     numbers = all(isinstance(label, int) for label in form.labels)
-    return numbers and form.settings.takes != "matrix"
+    return numbers and form.settings.takes != "matrix" and not form.layout
 
 
 def _cyclic_errors(classes: int, times: int) -> Case:
@@ -274,13 +207,17 @@ def _cyclic_errors(classes: int, times: int) -> Case:
 
 
 def _skewed(source: CaseSource, size: int) -> Case:
-    """An imbalanced case of exactly `size` rows. With labels, most predictions are right."""
+    """An imbalanced case of exactly `size` rows. With labels, most predictions are right.
+
+    The last rows are errors of both kinds, so that losing a short last batch moves any measure.
+    """
+    tail = [Row(0, 1, 20), Row(1, 0, 25)] if source.form.kind == "labels" else []
     if source.form.kind == "labels":
         rows = [Row(0, 0, 560), Row(1, 1, 310), Row(0, 1, 47), Row(1, 0, 63)]
         rows += [Row(2, 2, 13), Row(2, 0, 7)] if source.classes(3) > 2 else []
         case = Case.of("labels", min(source.classes(3), 3), rows)
     else:
         case = next(source.full(1, 3))
-    rest = [replace(row, times=row.times * size // case.size) for row in case.rows[1:]]
+    rest = [replace(row, times=row.times * size // case.size) for row in case.rows[1:]] + tail
     first = replace(case.rows[0], times=size - sum(row.times for row in rest))
     return case.with_rows([first, *rest])

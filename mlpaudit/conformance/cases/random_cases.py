@@ -1,5 +1,6 @@
 """Random cases. `verify` passes a seeded `Random`, and our tests pass one from Hypothesis."""
 
+from collections.abc import Collection
 from math import gcd
 from random import Random
 
@@ -36,6 +37,27 @@ def with_weights(random: Random, case: Case) -> Case:
     return case.with_rows(replace(row, weight=random.choice(_WEIGHTS)) for row in case.rows)
 
 
+def untied(case: Case) -> Case:
+    """A table of scores with each distinct row moved a little, if two rows share a class's score.
+
+    Code that is given logits takes a softmax, whose rounding would break such a tie at random.
+    Rows of only 0 and 1 come through it exactly. If a tie remains, the case is left with no rows.
+    """
+
+    def has_ties(rows: Collection[tuple[float, ...]]) -> bool:
+        return any(len(set(column)) < len(rows) for column in zip(*rows, strict=True))
+
+    distinct = list(dict.fromkeys(row.pred for row in case.rows))
+    if not has_ties(distinct) or all(max(scores) == 1 for scores in distinct):
+        return case
+    moved = {
+        scores: tuple(round(s + (1 / len(scores) - s) * place / 10_000, 12) for s in scores)
+        for place, scores in enumerate(distinct, start=1)
+    }
+    rows = () if has_ties(moved.values()) else case.rows
+    return case.with_rows(replace(row, pred=moved[row.pred]) for row in rows)
+
+
 def _pairs(random: Random, classes: int, rows: int) -> list[tuple[int, int]]:
     """(true, predicted) pairs that favour the first classes and beat chance."""
     truth = [min(random.randrange(classes), random.randrange(classes + 1)) for _ in range(rows)]
@@ -58,7 +80,7 @@ def _set_with(random: Random, classes: int, member: int) -> tuple[int, ...]:
 def _scores(random: Random, classes: int, top: int) -> tuple[float, ...]:
     """Probabilities with few decimals, highest for the class `top`. Different rows often tie.
 
-    They avoid everything that libraries disagree on (see `groups.is_contested`): no score is near
+    They avoid everything that libraries disagree on (see `source.is_contested`): no score is near
     0, no two in a row are equal, and the highest is not on the edge of a calibration bin.
     """
     whole = 100 if classes <= 5 else 10 ** (2 * len(str(classes)) + 1)

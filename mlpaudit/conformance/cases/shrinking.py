@@ -17,10 +17,10 @@ _MOST_WORK = 2_000_000
 
 def complexity(case: Case) -> tuple[float, ...]:
     """A sort key under which the case that is easiest to read comes first."""
-    weights = sum(
-        abs((row.weight or 1) - 1) + (row.weight not in (None, 1, 2)) for row in case.rows
-    )
+    given = [row.weight for row in case.rows if row.weight is not None]
+    weights = sum(abs(weight - 1) + (weight not in (1, 2)) for weight in given)
     oddities = case.weighted + (case.dtypes is not None) + (not case.is_numbered)
+    oddities += bool(case.history) + case.rows[-1].batch - case.rows[0].batch + bool(case.offset)
     return case.size, case.classes, oddities, weights, len(case.rows)
 
 
@@ -47,7 +47,10 @@ def shrink(case: Case, form: Form, fails: Callable[[Case], bool]) -> Case:
 def _simpler(case: Case) -> Iterator[Case]:
     """Candidates for a simpler case, roughly with the largest reductions first."""
     rows = case.rows
+    yield case.at_once()
     yield case.without_repeats()
+    yield case.with_rows(replace(row, batch=min(row.batch, 1)) for row in rows)
+    yield replace(case, offset=0)
     equal = Counter[Row]()
     for row in rows:
         equal[replace(row, times=1)] += row.times

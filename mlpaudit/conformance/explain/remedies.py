@@ -1,160 +1,177 @@
-"""Suggest options, such as `--takes lists`, under which a failing function would pass.
+"""Advice for a failed run: the options that describe the code, and the whole command with them.
 
-Correct code fails if `verify` calls it in the wrong way. We rerun it with each likely option, and
-suggest only those with which it really conforms.
+Advice must never only hide a failure. So other labels are ruled out only where the failure is
+about labels, and the command leaves that to the user unless the code itself refuses them.
 """
 
+import shlex
 from collections.abc import Iterator
-from dataclasses import replace
-from typing import Any, NamedTuple
+from contextlib import suppress
+from typing import Any
 
-from msgspec import structs
+from msgspec.structs import replace
 
 from mlpaudit.conformance.cases.groups import GROUPS, cases_of
 from mlpaudit.conformance.document import MeasureVerdict
-from mlpaudit.conformance.judge.examination import Examination
+from mlpaudit.conformance.explain.calls import FITS, TWO_CLASSES, Change, better_call, changed
 from mlpaudit.conformance.judge.matching import explains
-from mlpaudit.conformance.judge.probing import form_for, identify
+from mlpaudit.conformance.judge.probing import form_for
 from mlpaudit.conformance.judge.session import Session, StoppedError
-from mlpaudit.conformance.judge.verdicts import Judgement
-from mlpaudit.conformance.settings import CLASSES, LABELS
-from mlpaudit.conformance.targets.adapters import Function, Program
+from mlpaudit.conformance.judge.trial import judged
 from mlpaudit.errors import InputError
 from mlpaudit.measures.names import Reference
-from mlpaudit.words import joined
+from mlpaudit.measures.registry import registry
+from mlpaudit.words import counted, joined, quoted
 
-
-class Change(NamedTuple):
-    """Settings that the user could add, with words that describe a function that needs them."""
-
-    settings: dict[str, Any]
-    words: str
-
-
-_NO_CHANGE = Change({}, "")
-_NARROWER_LABELS = (
-    Change({"accepts": "integers"}, "integer labels"),
-    Change({"accepts": "indices"}, "classes numbered from 0"),
-    Change({"labels": (0, 1)}, "the classes 0 and 1"),
-)
-_USUAL_KEYWORDS = {
-    **dict.fromkeys(("num_classes", "n_classes", "nb_classes", "num_labels", "n_labels"), CLASSES),
-    **dict.fromkeys(("labels", "classes", "class_names"), LABELS),
+_ODD_LABELS = {"text_labels", "non_contiguous_labels", "mixed_number_types"}
+_FEW_ROWS = 20
+_NARROWER = {
+    "integer labels": {"accepts": "integers"},
+    "classes numbered from 0": {"accepts": "indices"},
+    "the classes 0 and 1": TWO_CLASSES,
 }
-_ORDINARY = "generated"
+_WORDS = {
+    "lists": "takes lists, not arrays",
+    "tensors": "takes tensors",
+    "rows": "takes one row at a time",
+    "matrix": "takes a confusion matrix",
+    "pred-first": "takes the predictions first",
+    "pair": "takes one pair of (predictions, truth)",
+    "one-hot": "takes one-hot rows",
+    "logits": "takes logits",
+    "probabilities": "takes probabilities",
+}
 
 
 def with_remedy(
     result: MeasureVerdict, session: Session, reference: Reference | None
 ) -> MeasureVerdict:
-    """Add to a failed verdict the options that would make it pass, if there are any."""
-    if reference and _wants_prediction_first(session.target.parameters):
-        return _with_order_advice(result, session.target.parameters)
-    try:
-        found = next(_changes_that_pass(result, session, reference), None)
-    except StoppedError:
-        return result
-    if found is None:
-        return result
-    call, labels = found
-    options = _as_typed(call.settings | labels.settings, session)
-    if call is _NO_CHANGE:
-        return structs.replace(
-            result,
-            message=f"It is right on {labels.words}, but not on all labels. {result.message}",
-            cause=f"{result.cause or ''} If it is meant only for {labels.words}, "
-            f"say {options}.".lstrip(),
-        )
-    advice = f"It {call.words}. Say {options}."
-    if result.verdict == "other-measure":
-        return structs.replace(result, cause=advice)
-    only = f", and right on {labels.words}" if labels.words else ""
-    return structs.replace(
-        result,
-        verdict="error",
-        message=f"It is written for another call than it was given{only}.",
-        cause=advice,
-        convention=None,
-        matches=(),
-        counterexample=result.counterexample and structs.replace(result.counterexample, test=None),
-    )
+    """Add to a failed verdict the options that describe the code, if there are any."""
+    with suppress(StoppedError):
+        if narrower := _narrower_labels(result, session, reference):
+            return _with_narrower_labels(result, session, reference, narrower)
+        if attempt := better_call(session, reference):
+            return _with_call(result, session, reference, attempt.change, attempt.reach == FITS)
+    return result
 
 
-def _wants_prediction_first(parameters: tuple[str, ...]) -> bool:
-    return len(parameters) > 1 and "pred" in parameters[0] and "pred" not in parameters[1]
-
-
-def _with_order_advice(result: MeasureVerdict, parameters: tuple[str, ...]) -> MeasureVerdict:
-    first, second = parameters[:2]
-    order = (
-        f"Its parameters are ({first}, {second}), and it is called with the truth first. "
-        "If that order is meant, verify a function that swaps them."
-    )
-    return structs.replace(result, cause=f"{order} {result.cause or ''}".rstrip())
-
-
-def _changes_that_pass(
+def _narrower_labels(
     result: MeasureVerdict, session: Session, reference: Reference | None
-) -> Iterator[tuple[Change, Change]]:
-    """Pairs of (a change to the call, a limit on the labels) that pass, the smallest first."""
-    settings = session.settings
+) -> str | None:
+    """The labels on which the code conforms, if it is other labels that it fails on."""
+    if reference is None and result.measure:
+        reference = Reference(registry()[result.measure], result.label)
+    example = result.counterexample
     # Many measures coincide on two classes. Limiting the labels would hide a wrong measure.
-    may_narrow = not settings.labels and reference and result.verdict != "other-measure"
-    narrower = _NARROWER_LABELS if may_narrow else ()
-    is_sound = any(c.name == _ORDINARY and c.status == "passed" for c in result.checks)
-    for call in (_NO_CHANGE, *(() if is_sound else _other_calls(session, reference))):
-        asked = session if call is _NO_CHANGE else replace(session, _answers={})
-        for labels in narrower if call is _NO_CHANGE else (_NO_CHANGE, *narrower):
-            changed = call.settings | labels.settings
-            changed["kwargs"] = settings.kwargs | changed.get("kwargs", {})
-            if _passes(replace(asked, settings=structs.replace(settings, **changed)), reference):
-                yield call, labels
+    if not (reference and example) or session.settings.labels or result.verdict == "other-measure":
+        return None
+    failed = {check.name for check in result.checks if check.status in ("failed", "error")}
+    is_small = example.repeats is None and len(example.y_true) <= _FEW_ROWS
+    for words, change in _NARROWER.items():
+        about_labels = (
+            "generated" in failed and is_small if "labels" in change else failed <= _ODD_LABELS
+        )
+        if about_labels and _passes(changed(session, change), reference):
+            return words
+    return None
 
 
-def _other_calls(session: Session, reference: Reference | None) -> Iterator[Change]:
-    """Other ways to call the function: with a usual keyword, with lists, or with a matrix."""
-    settings, target = session.settings, session.target
-    usual = dict(_USUAL_KEYWORDS)
-    if reference and reference.measure.scope in ("micro", "macro", "weighted"):
-        usual["average"] = reference.measure.scope
-    unset = [name for name in target.parameters[2:] if name not in settings.kwargs]
-    calls = [Change({"kwargs": {n: usual[n]}}, f"needs {n}") for n in unset if n in usual]
-    yield from calls
-    if settings.takes == "arrays" and not isinstance(target, Program):
-        for call in (_NO_CHANGE, *calls):
-            words = joined(["takes lists, not arrays", *filter(None, [call.words])])
-            yield Change({"takes": "lists"} | call.settings, words)
-    if settings.takes != "matrix" and not settings.multilabel:
-        yield Change({"takes": "matrix"}, "takes a confusion matrix")
-
-
-def _passes(session: Session, reference: Reference | None) -> bool:
-    """Whether the function conforms. Most guesses are wrong, so stop at the first failure."""
-    if reference is None:
-        return identify(session)[1] is not None
+def _passes(session: Session, reference: Reference) -> bool:
+    """Whether the code conforms. Most guesses are wrong, so stop at the first failure."""
     try:
         form, variant = form_for(session, reference)
     except InputError:
         return False
     remaining = form.conventions(variant)
-    for group in (group for group in GROUPS.values() if not group.large):
-        for case in cases_of(group, form, variant):
-            if case.dtypes and not session.target.has_number_types:
-                continue
-            seen = session.observe(case, group.name, may_refuse=group.may_refuse)
-            if not (remaining := [one for one in remaining if explains(one, seen)]):
-                return False
-    return Judgement(Examination(session, form, variant).run()).verdict == "conforms"
+    for case in cases_of(GROUPS["generated"], form, variant):
+        seen = session.observe(case, "generated")
+        if not (remaining := [one for one in remaining if explains(one, seen)]):
+            return False
+    return judged(session, reference).verdict == "conforms"
 
 
-def _as_typed(settings: dict[str, Any], session: Session) -> str:
-    """Settings as the user would type them: keywords in a test suite, and flags otherwise."""
-    if isinstance(session.target, Function):
-        return ", ".join(f"{name}={value!r}" for name, value in settings.items())
-    flags = []
-    for name, value in settings.items():
+def _with_narrower_labels(
+    result: MeasureVerdict, session: Session, reference: Reference | None, labels: str
+) -> MeasureVerdict:
+    change = _NARROWER[labels]
+    advice = f"If it is meant only for {labels}, say {_as_typed(change, session)}."
+    if result.verdict == "unrecognised":
+        return replace(result, cause=advice)
+    return replace(
+        result,
+        message=f"It is right on {labels}, but not on all labels. {result.message}",
+        cause=f"{result.cause or ''} {advice}".lstrip(),
+        command=_command(change, session, reference) if result.verdict == "error" else None,
+    )
+
+
+def _with_call(
+    result: MeasureVerdict, session: Session, reference: Reference | None, call: Change, fits: bool
+) -> MeasureVerdict:
+    wide = {name: value for name, value in call.items() if name != "labels"}
+    rerun, proviso = judged(changed(session, wide), reference), ""
+    labels = "the classes 0 and 1" if "labels" in call else None
+    if fits and rerun.verdict != "conforms":
+        labels = labels or _narrower_labels(rerun, changed(session, wide), reference)
+    if labels and rerun.verdict == "error":  # the code itself refuses the other labels
+        wide |= _NARROWER[labels]
+    elif labels:
+        proviso = f" If it is meant only for {labels}, add {_as_typed(_NARROWER[labels], session)}."
+    say = "If that is meant, say" if {"without", "digits"} & wide.keys() else "Say"
+    advice = f"It {joined(list(_described(wide)))}. {say} {_as_typed(wide, session)}.{proviso}"
+    result = replace(result, cause=advice, command=_command(wide, session, reference))
+    if result.verdict == "other-measure":
+        return result
+    if "without" in wide or (result.verdict == "wrong" and "pick" in wide):
+        result = replace(result, verdict="unrecognised")
+    return replace(
+        result,
+        verdict="unrecognised" if result.verdict == "unrecognised" else "error",
+        message="It is written for another call than it was given.",
+        convention=None,
+        matches=(),
+        untested=(),
+        counterexample=result.counterexample and replace(result.counterexample, test=None),
+    )
+
+
+def _described(change: Change) -> Iterator[str]:
+    """What each setting says about the code, worded to follow "it"."""
+    for name, value in change.items():
+        if name in ("takes", "order", "pred_as"):
+            yield _WORDS[value]
+        elif name == "kwargs":
+            yield f"needs {joined(list(value))}"
+        elif name == "pick":
+            yield f"returns the value under {quoted(value)}"
+        elif name == "percent":
+            yield "returns a percentage"
+        elif name == "digits":
+            yield f"rounds to {counted(value, 'decimal')}"
+        elif name == "without":
+            yield f"leaves class {value[0]} out of its average"
+
+
+def _as_typed(change: Change, session: Session) -> str:
+    """Settings as the user would type them: flags in a command, and keywords in a test suite."""
+    if session.command is None:
+        return ", ".join(f"{name}={value!r}" for name, value in change.items())
+    return shlex.join(flags_of(change))
+
+
+def flags_of(change: dict[str, Any]) -> Iterator[str]:
+    for name, value in change.items():
+        flag = f"--{name.replace('_', '-')}"
         if name == "kwargs":
-            flags += [f"--kwargs '{keyword}={text}'" for keyword, text in value.items()]
+            yield from (word for pair in value.items() for word in (flag, "{}={}".format(*pair)))
+        elif value is True:
+            yield flag
         else:
-            flags.append(f"--{name} {','.join(map(str, value)) if name == 'labels' else value}")
-    return " ".join(flags)
+            yield from (flag, ",".join(map(str, value)) if isinstance(value, tuple) else str(value))
+
+
+def _command(change: Change, session: Session, reference: Reference | None) -> str | None:
+    if session.command is None:
+        return None
+    measure = ["--measure", str(reference)] if reference else []
+    return f"{session.command} {shlex.join([*measure, *flags_of(change)])}"

@@ -2,26 +2,31 @@
 
 import math
 from fractions import Fraction
+from typing import Any, Literal
 
 from mlpaudit.conformance.cases.case import Case
+from mlpaudit.conformance.cases.encoding import encoded
 from mlpaudit.conformance.document import Followed, MeasureMatch
 from mlpaudit.conformance.oracle.expected import Value, Values, Variant
 from mlpaudit.conformance.settings import VerifySettings
-from mlpaudit.conformance.targets.calling import WHILE_IMPORTED, Answer
+from mlpaudit.conformance.targets.calling import WHILE_IMPORTED, Answer, steps
+from mlpaudit.counts.class_counts import Array
 from mlpaudit.measures.conventions import CLASS_RULES, F_RULES, UNDEFINED_RULES
 from mlpaudit.measures.options import Options
 
 MOST_ROWS_WRITTEN = 24
 """In a case with more rows than this, a run of equal rows is written once, with its count."""
 _MOST_SHOWN = 40
+_TIES: dict[str, Literal["hit", "miss"]] = {"ties-hit": "hit", "ties-miss": "miss"}
 
 
 def followed(variant: Variant) -> Followed:
     rule = variant.convention
     return Followed(
-        undefined=rule.undefined,
+        undefined="half" if variant.choice == "half" else rule.undefined,
         classes=rule.classes,
         f_needs_both=rule.f_needs == "precision-and-recall",
+        ties=_TIES.get(variant.choice),
     )
 
 
@@ -55,6 +60,12 @@ def convention_text(variant: Variant, *, has_gaps: bool = True) -> str:
     measure, rule = variant.measure, variant.convention
     text, flags = UNDEFINED_RULES[rule.undefined].clause, f"--undefined {rule.undefined}"
     averages = measure.of or (measure.scope != "overall" and variant.label is None)
+    if variant.choice in _TIES:
+        return f"a tie for the last place in the top k counts as a {_TIES[variant.choice]}"
+    if variant.choice == "half":
+        return "an undefined AUC counts as 0.5" + f", over {CLASS_RULES[rule.classes]}" * bool(
+            averages
+        )
     if not has_gaps:
         over = f"it runs over {CLASS_RULES[rule.classes]} (--classes {rule.classes}), and "
         return f"{over if averages else ''}0/0 never arises"
@@ -82,7 +93,9 @@ def behaviour(answer: Answer) -> str:
     """What the function did, worded to follow "it", as in "returned 0.5"."""
 
     def text(value: float | None) -> str:
-        return "None" if value is None else "NaN" if math.isnan(value) else f"{value:.8g}"
+        if value is None or math.isnan(value):
+            return "None" if value is None else "NaN"
+        return f"{value * answer.scale:.8g}" + "%" * (answer.scale == 100)
 
     if answer.fault:
         return answer.detail
@@ -108,30 +121,52 @@ def input_lines(case: Case, settings: VerifySettings, *, arrays: bool = False) -
     """The case's input as Python: complete with `arrays`, for a test, and otherwise abridged."""
     case = written_out(case)
     repeats = [row.times for row in case.rows]
-    unrepeated = case.without_repeats()
-    columns = dict(
-        zip(
-            ["y_true", "y_score" if case.has_scores else "y_pred"],
-            unrepeated.columns(),
-            strict=True,
-        )
-    )
-    if case.weighted:
-        columns["weights"] = unrepeated.column("weight")
+    columns = encoded(case, settings)
     if settings.takes == "matrix":
-        columns, repeats = {"matrix": case.matrix()}, [1]
-    lines, lists = [], settings.takes == "lists"
+        repeats = [1]
+    lines, lists = [], settings.takes in ("lists", "rows")
     for place, (name, column) in enumerate(columns.items()):
-        text = repr(column.tolist()) if arrays else _shortened(list(map(repr, column.tolist())))
+        values = as_written(column)
+        text = repr(values) if arrays else _shortened(list(map(repr, values)))
         typed = case.dtypes and place < 2 and not lists and column.dtype != "int64"
-        if typed or (arrays and not lists and max(repeats) == 1):
+        if typed or (arrays and settings.takes in ("arrays", "matrix") and max(repeats) == 1):
             text = f"np.array({text}" + (f', dtype="{column.dtype}")' if typed else ")")
         if max(repeats) > 1:
             counts = repr(repeats) if arrays else _shortened(list(map(str, repeats)))
             text = f"np.repeat({text}, {counts}{', axis=0' * (column.ndim > 1)})"
             text += ".tolist()" * (arrays and lists)
+        if arrays and settings.takes == "tensors":
+            text = f"torch.as_tensor({text}{', dtype=torch.float32' * (column.dtype.kind == 'f')})"
         lines.append(f"{name} = {text}")
     return lines
+
+
+def as_written(column: Array) -> list[Any]:
+    """An array's values, with float32's 0.3 as 0.3 and not as 0.30000001192092896."""
+    shortest = column.astype(str).astype(float) if column.dtype == "float32" else column
+    return list(shortest.tolist())
+
+
+def history_text(case: Case) -> str | None:
+    """How the rows reach a metric with state, such as `update(rows 1–2), reset, update(row 3)`."""
+    if not case.history:
+        return None
+    words = []
+    for step in (step for step in steps(case) if step.action != "new"):
+        rows = (
+            f"rows {step.start + 1}–{step.stop}"
+            if step.stop > step.start + 1
+            else f"row {step.stop}"
+        )
+        said = {"update": f"update({rows})", "merge": "merge(other)", "peek": "compute"}
+        words.append("other." * (step.instance == "other") + said.get(step.action, step.action))
+    return _shortened(words)[1:-1]
+
+
+def inline(case: Case, settings: VerifySettings) -> str:
+    """The case's input inside a sentence."""
+    history = f" ({history_text(case)})" if case.history else ""
+    return ", ".join(input_lines(case, settings)) + history
 
 
 def _shortened(parts: list[str]) -> str:

@@ -1,12 +1,14 @@
 """Run every group of cases and every law on a function, and record its answers."""
 
+import re
 from dataclasses import dataclass, field
 from functools import cached_property
 from random import Random
 
 from mlpaudit.conformance.cases.case import Case
 from mlpaudit.conformance.cases.forms import Form
-from mlpaudit.conformance.cases.groups import GROUPS, CaseSource, Group, cases_of
+from mlpaudit.conformance.cases.groups import GROUPS, cases_of
+from mlpaudit.conformance.cases.source import CaseSource, Group
 from mlpaudit.conformance.judge.matching import (
     TOLERANCE,
     Observation,
@@ -23,6 +25,8 @@ from mlpaudit.conformance.settings import WEIGHTS
 from mlpaudit.words import counted
 
 _CASES_FOR_LAWS = 4
+_UNSUPPORTED = re.compile(r"NotImplementedError|not (yet )?(supported|implemented)")
+"""How a class says that a method which it inherits is not meant for it."""
 
 
 @dataclass
@@ -95,14 +99,21 @@ class Examination:
 
     def _try_law(self, name: str, cases: list[Case]) -> None:
         law = laws()[name]
-        if law.internal or not law.holds_for(self.variant.measure, self.form.kind):
+        settings = self.form.settings
+        if not law.holds_for(self.variant.measure, self.form.kind):
+            return
+        if law.needs and not self.session.target.interface.has(law.needs):
             return
         for case in cases:
+            # Leaving out a class or its rows breaks some laws even for the oracle.
+            own = relations(name, self.variant, case) if case.ignored or case.without else ()
+            if not all(relation.holds(TOLERANCE) for relation in own):
+                continue
             found = list(relations(name, self.variant, case, lambda r, c: self._ask(name, r, c)))
             if found:
                 self.tried[name] = self.tried.get(name, 0) + 1
             for relation in found:
-                if not relation.holds(3 * TOLERANCE):  # both sides may be rounded
+                if not relation.holds(3 * (TOLERANCE + settings.slack)):  # both sides may be off
                     self.broken.setdefault(name, (case, relation))
 
     def _ask(self, law: str, variant: Variant, case: Case) -> Value:
@@ -110,6 +121,8 @@ class Examination:
 
         None means that the value is undefined or that the function cannot be asked for it.
         """
+        if not case.counted().rows:
+            return None
         value = by_the_spec(variant, case)
         if value is None or variant._replace(label=self.variant.label) != self.variant:
             return value
@@ -118,6 +131,10 @@ class Examination:
         if not self.form.per_class and variant.label != self.variant.label:
             return None
         seen = self.session.observe(case, law)
+        if law in ("merging", "resetting") and _UNSUPPORTED.search(seen.answer.detail):
+            self.tried.setdefault(law, 0)
+            self.skipped[law] = f"It {seen.answer.detail}"
+            return None
         self.seen.append(seen)
         found = unwrap_single(seen.answer.value)
         if self.form.per_class and variant.label is not None:

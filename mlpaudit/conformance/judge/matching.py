@@ -1,6 +1,7 @@
 """Compare the function's answers with the values that the oracle expects."""
 
 from collections.abc import Iterable, Sequence
+from numbers import Real
 from statistics import fmean
 from typing import NamedTuple
 
@@ -12,13 +13,17 @@ from mlpaudit.conformance.oracle.expected import (
     expected,
     is_convention_free,
     is_undefined,
+    nudged,
 )
+from mlpaudit.conformance.oracle.laws import only_ranks
 from mlpaudit.conformance.targets.calling import Answer, Returned, is_missing
 from mlpaudit.counts.labels import label_text
 
 TOLERANCE = 2e-5
 """Allows float32, and an ε of 1e-5 in F's denominators, but not 1/3 rounded to 0.3333."""
 _LOG_EPSILON = 1e-6
+_FLOAT32_STEPS = 2.5e-7
+"""Twice float32's relative precision, which limits what can be read from a large logit."""
 _SLIGHT = 1e-3
 
 
@@ -30,6 +35,10 @@ class Observation(NamedTuple):
     challenge: str
     may_refuse: bool = False
     """Raising is as good as answering: only a wrong number counts against the function."""
+    slack: float = 0
+    """How much further off than usual the answer may be, by --tolerance and --digits."""
+    blur: float = 0
+    """Scores this close may be ranked either way, as they are by a binned AUC."""
 
 
 def explains(variant: Variant, seen: Observation) -> bool:
@@ -44,17 +53,30 @@ def explains(variant: Variant, seen: Observation) -> bool:
     if answer.fault or (isinstance(wanted, dict) and is_missing(answer.value)):
         return is_undefined(wanted)
     if isinstance(wanted, dict):
-        return _each_is_close(wanted, answer.value, case)
+        return _each_is_close(variant, wanted, seen)
     if wanted is None and variant.options.undefined == "skip" and unwrap_single(answer.value) == 0:
         return variant.measure.scope != "class"  # no class was left to average
-    return is_close(wanted, unwrap_single(answer.value), _log_loss_slack(variant, case))
+    return _is_allowed(variant, wanted, unwrap_single(answer.value), seen)
+
+
+def _is_allowed(variant: Variant, wanted: Value, found: Returned, seen: Observation) -> bool:
+    slack = seen.slack + _log_loss_slack(variant, seen.case) + _FLOAT32_STEPS * seen.case.offset
+    if is_close(wanted, found, slack):
+        return True
+    if not (seen.blur and isinstance(found, float) and only_ranks(variant.measure)):
+        return False
+    low, high = (expected(variant, nudged(seen.case, by * seen.blur)) for by in (-0.5, 0.5))
+    if not isinstance(low, Real) or not isinstance(high, Real):
+        return False
+    return float(low) - slack - TOLERANCE <= found <= float(high) + slack + TOLERANCE
 
 
 def _log_loss_slack(variant: Variant, case: Case) -> float:
     """Extra tolerance for code that computes log(p + ε), which moves a row's loss by about ε/p."""
     if variant.id != "log_loss":
         return 0
-    shares = [row.times * (row.weight or 1) for row in case.rows]
+    case = case.counted()
+    shares = [row.times * (1 if row.weight is None else row.weight) for row in case.rows]
     return fmean(
         [_LOG_EPSILON / max(row.pred[row.true], _LOG_EPSILON) for row in case.rows], shares
     )
@@ -65,14 +87,27 @@ def first_explaining(variants: Iterable[Variant], seen: Sequence[Observation]) -
     return next((r for r in variants if all(explains(r, one) for one in seen)), None)
 
 
+def explained_by_any(variants: Iterable[Variant], seen: Observation) -> bool:
+    """Whether the answer is a number that one of the variants gives."""
+    return not seen.answer.fault and any(explains(variant, seen) for variant in variants)
+
+
 def is_error(variant: Variant, seen: Observation) -> bool:
     """Whether a failing answer is an error (no number, or the wrong shape), not a wrong value."""
-    value = seen.answer.value
-    if seen.answer.fault or value is None:
-        return True
-    if variant.measure.scope == "class" and variant.label is None:
-        return isinstance(value, float)
-    return isinstance(unwrap_single(value), list | dict)
+    return bool(seen.answer.fault) or seen.answer.value is None or is_misshapen(variant, seen)
+
+
+def is_misshapen(variant: Variant, seen: Observation) -> bool:
+    """Whether the result is neither the one number nor the number for each class that is meant."""
+    value, case = seen.answer.value, seen.case
+    if value is None:
+        return seen.answer.fault == "shape"
+    if variant.measure.scope != "class" or variant.label is not None:
+        return isinstance(unwrap_single(value), list | dict)
+    if isinstance(value, dict):
+        return not _by_text(value).keys() <= set(map(label_text, case.labels))
+    fewest = len(expected(variant.with_rules(classes="truth"), case))  # type: ignore[arg-type]
+    return isinstance(value, float) or not fewest <= len(value) <= case.classes
 
 
 def is_near_miss(variant: Variant, seen: Observation) -> bool:
@@ -106,14 +141,19 @@ def is_close(wanted: Value, found: Returned, slack: float = 0) -> bool:
     return abs(found - float(wanted)) <= slack + TOLERANCE * max(1, abs(float(wanted)))
 
 
-def _each_is_close(wanted: Values, found: Returned, case: Case) -> bool:
-    if isinstance(found, list):
-        return len(found) == len(wanted) and all(map(is_close, wanted.values(), found))
-    if not isinstance(found, dict):
+def _each_is_close(variant: Variant, wanted: Values, seen: Observation) -> bool:
+    found, labels = seen.answer.value, seen.case.labels
+    if isinstance(found, dict):
+        given, names = _by_text(found), [label_text(labels[label]) for label in wanted]
+        if not given.keys() <= set(names):
+            return False
+        found = [given.get(name) for name in names]  # an undefined class may be left out
+    if not isinstance(found, list) or len(found) != len(wanted):
         return False
-    named = {label_text(case.labels[label]): value for label, value in wanted.items()}
-    given = _by_text(found)  # an undefined class may be left out
-    return set(given) <= set(named) and all(is_close(v, given.get(k)) for k, v in named.items())
+    return all(
+        _is_allowed(variant._replace(label=label), wanted[label], each, seen)
+        for label, each in zip(wanted, found, strict=True)
+    )
 
 
 def _by_text(values: dict[str, float | None]) -> dict[str | None, float | None]:

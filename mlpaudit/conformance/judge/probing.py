@@ -1,91 +1,144 @@
 """Probing: a few first calls that reveal a function's form and, if none is named, its measure."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
+from itertools import islice
 from random import Random
+from typing import NamedTuple
 
-from mlpaudit.conformance.cases.case import Case, Kind, Label
+from mlpaudit.conformance.cases.case import Case, Kind, Label, Layout
 from mlpaudit.conformance.cases.forms import Form
 from mlpaudit.conformance.cases.random_cases import draw_full
-from mlpaudit.conformance.judge.matching import Observation, explains, unwrap_single
+from mlpaudit.conformance.judge.matching import (
+    Observation,
+    explained_by_any,
+    is_error,
+    unwrap_single,
+)
 from mlpaudit.conformance.judge.session import Session, StoppedError
 from mlpaudit.conformance.oracle.expected import Variant, applies
-from mlpaudit.conformance.settings import VerifySettings
+from mlpaudit.conformance.targets.adapters import Program
 from mlpaudit.errors import InputError
 from mlpaudit.measures.names import Reference
 from mlpaudit.words import listed, quoted
 
 PROBE_CHALLENGE = "generated"
 """The challenge under which a failed probe is reported."""
-_CALLS_TO_IDENTIFY = 10
-_SCORE_NAMES = ("score", "prob")
+CALLS_TO_IDENTIFY = 10
+_CALLS_TO_CHOOSE = 3
+_SCORE_NAMES = ("score", "prob", "logit")
 
 
 def form_for(session: Session, reference: Reference) -> tuple[Form, Variant]:
     """Find the form in which the function computes a named measure, such as one score column."""
     measure, settings = reference.measure, session.settings
     variant = Variant(measure.id, reference.options(settings.options))
+    if settings.without and measure.scope in ("overall", "samples") and not measure.of:
+        raise InputError(f"{measure.id} is no average over classes. Leave out --without.")
     suited = [
-        form for form in _forms(settings, measure.reads == "label_sets") if form.suits(measure)
+        form for form in _forms(session, measure.reads == "label_sets") if form.suits(measure)
     ]
+    if measure.id == "ece":  # with both columns it would be another measure: of the top class
+        suited = [form for form in suited if form.kind == "scores" or not form.layout]
     if not suited:
         raise InputError(
-            f"{measure.id} is not a measure of {next(_forms(settings, False))}. "
-            "Name another measure, or leave out --multilabel and --takes matrix."
+            f"{measure.id} is not a measure of {next(_forms(session, False))}. "
+            "Name another measure, or leave out --multilabel, --takes matrix and --pred-as."
         )
     options = []
-    for form in suited[: 2 if measure.reads == "probabilities" else 1]:
+    for form in suited:
         option = _with_output_shape(session, form, variant, reference.label)
-        if option and applies(measure, _samples(option[0], 1)[0]):
+        if option and applies(measure, samples(option[0], 1)[0]):
+            if len(suited) == 1 or _merit(session, *option)[0] == _CALLS_TO_CHOOSE:
+                return option
             options.append(option)
     if not options:
         raise InputError(f"{measure.id} needs more than two classes. Give more with --labels.")
-
-    def merit(option: tuple[Form, Variant]) -> tuple[bool, bool]:
-        seen = _probe(session, _samples(option[0], 1)[0])
-        return explains(option[1], seen), seen.answer.fault is None
-
-    return max(options, key=merit) if len(options) > 1 else options[0]
+    return max(options, key=lambda option: _merit(session, *option))
 
 
-def identify(session: Session) -> tuple[Form, Variant | None, list[Observation]]:
-    """Find the first form and variant that explain the function's answers on ordinary cases.
+def _merit(session: Session, form: Form, variant: Variant) -> tuple[int, int]:
+    """How many of a few ordinary calls in this form are answered rightly, and at all."""
+    seen, allowed = probes(session, form, _CALLS_TO_CHOOSE), form.conventions(variant)
+    right = sum(explained_by_any(allowed, one) for one in seen)
+    return right, sum(not is_error(variant, one) for one in seen)
 
-    If none does, the variant is None, and the form is the first on which every call gave an answer.
-    """
-    forms = list(_forms(session.settings, True, two_classes_too=True))
-    if any(part in "".join(session.target.parameters[1:2]) for part in _SCORE_NAMES):
+
+class Identification(NamedTuple):
+    form: Form
+    variant: Variant | None
+    """None if no measure fits. The form is then the first in which every call gave an answer."""
+    seen: Sequence[Observation]
+    wider: Observation | None = None
+    """The number that it gave on more classes, where it fits the variant only on two."""
+
+
+def identify(session: Session) -> Identification:
+    """Find the first form and variant that explain the function's answers on ordinary cases."""
+    forms = list(_forms(session, True, two_classes_too=True))
+    if any(part in "".join(session.target.interface.parameters[:2]) for part in _SCORE_NAMES):
         forms.sort(key=lambda form: "scores" not in form.kind)
-    attempts = []
+    attempts: list[Identification] = []
     for form in forms:
-        cases = _samples(form, _CALLS_TO_IDENTIFY)
-        seen = [_probe(session, cases[0])]
-        seen += [] if seen[0].answer.fault else [_probe(session, case) for case in cases[1:]]
-        form = replace(form, per_class=_is_per_class(seen[0]))
-        for variant in form.candidates():
-            fits = applies(variant.measure, seen[0].case)
-            if fits and all(explains(variant, one) and not one.answer.fault for one in seen):
-                is_binary = variant.label is not None and not form.labels
-                return replace(form, labels=(0, 1)) if is_binary else form, variant, seen
-        attempts.append((form, None, seen))
-    return min(attempts, key=lambda attempt: any(one.answer.fault for one in attempt[2]))
+        seen = probes(session, form, CALLS_TO_IDENTIFY)
+        form = replace(form, per_class=is_per_class(seen[0]))
+        if variant := next(fitting(form, seen), None):
+            if variant.label is not None:
+                return Identification(replace(form, labels=form.labels or (0, 1)), variant, seen)
+            wider = (a.seen[0] for a in attempts if _widens(a, form))
+            return Identification(form, variant, seen, next(wider, None))
+        attempts.append(Identification(form, None, seen))
+    return min(attempts, key=_how_unanswered)
+
+
+def _widens(attempt: Identification, form: Form) -> bool:
+    """Whether the attempt got numbers for the same kind of input as `form`, in more classes."""
+    is_wider = attempt.form.reads == form.reads and form.labels and not attempt.form.labels
+    return bool(is_wider) and not any(one.answer.value is None for one in attempt.seen)
+
+
+def _how_unanswered(attempt: Identification) -> int:
+    return max({None: 0, "shape": 1, "type": 1}.get(one.answer.fault, 2) for one in attempt.seen)
+
+
+def fitting(form: Form, seen: Sequence[Observation]) -> Iterator[Variant]:
+    """The measures that give all these answers."""
+    for variant in () if any(one.answer.fault for one in seen) else form.candidates():
+        # Only an ignored class makes the value of an ordinary case depend on the convention.
+        allowed = form.conventions(variant) if form.settings.ignore else [variant]
+        fits = applies(variant.measure, seen[0].case)
+        if fits and all(explained_by_any(allowed, one) for one in seen):
+            yield variant
 
 
 def _forms(
-    settings: VerifySettings, multilabel_too: bool, *, two_classes_too: bool = False
+    session: Session, multilabel_too: bool, *, two_classes_too: bool = False
 ) -> Iterator[Form]:
     """The forms that the settings leave open, the most usual first."""
-    labels = settings.labels
-    kinds: list[tuple[Kind, tuple[Label, ...]]] = [("labels", labels)]
-    if settings.takes != "matrix":
-        kinds += [("scores", labels)] if len(labels) != 2 else []
-        kinds += [("positive_scores", labels or (0, 1))] if len(labels) <= 2 else []
-    kinds += [("labels", (0, 1))] if two_classes_too and not labels else []
-    kinds += [("label_sets", labels)] if multilabel_too and settings.takes != "matrix" else []
-    if settings.multilabel:
-        kinds = [("label_sets", labels)]
-    for kind, known in kinds:
-        yield Form(settings, kind, known)
+    settings = session.settings
+    labels, pred_as = settings.labels, settings.pred_as
+    two = (labels or (0, 1)) if len(labels) <= 2 else None
+    many = labels if len(labels) != 2 else None
+    # The protocol promises a program labels as the truth, and river's rows are never one-hot.
+    has_plain_truth = isinstance(session.target, Program) or settings.takes == "rows"
+    kinds: list[tuple[Kind, tuple[Label, ...] | None, Layout]] = []
+    if pred_as in (None, "labels"):
+        kinds += [("labels", labels, "")]
+    else:
+        kinds += [("labels", many, "table")]
+        kinds += [("labels", two, "column")] if settings.sends_scores else []
+        kinds += [("labels", two, "table"), ("labels", labels, "tables")]
+    if settings.takes != "matrix" and pred_as not in ("labels", "one-hot"):
+        kinds += [("scores", many, ""), ("positive_scores", two, "")]
+        kinds += [("positive_scores", two, "table"), ("scores", many, "tables")]
+    if two_classes_too and not labels and pred_as in (None, "labels"):
+        kinds += [("labels", two, "")]
+    if multilabel_too and settings.takes != "matrix" and not settings.ignore:
+        kinds += [("label_sets", labels, "")]
+    for kind, known, layout in [("label_sets", labels, "")] if settings.multilabel else kinds:
+        if known is not None and not (layout == "tables" and (has_plain_truth or settings.ignore)):
+            yield Form(settings, kind, known, layout=layout)  # type: ignore[arg-type]
 
 
 def _with_output_shape(
@@ -107,11 +160,15 @@ def _with_output_shape(
             f"there is no class {quoted(wanted)}. Use one of {listed(names, word='or')}."
         )
     positive = 1 if wanted is None else names.index(wanted)
-    if form.kind == "positive_scores":  # the one column is the second class's
+    if form.layout == "column" and len(labels) > 2:
+        return None
+    if (
+        form.kind == "positive_scores" or form.layout == "column"
+    ):  # the one column is the second class's
         labels, positive = (labels[0 if positive else 1], labels[positive]), 1
     one_class = replace(form, labels=labels)
     asked = form if form.kind == "scores" else one_class
-    if _is_per_class(_probe(session, _samples(asked, 1)[0])):
+    if is_per_class(probes(session, asked, 1)[0]):
         return replace(form, per_class=True), variant
     if form.kind == "scores" and len(labels) == 2:
         return None
@@ -132,6 +189,13 @@ def _labels_around(label: str) -> tuple[Label, ...]:
     return f"not {label}", label
 
 
+def probes(session: Session, form: Form, count: int) -> list[Observation]:
+    """The answers on a few ordinary cases, or on the first alone if that gives none."""
+    first, *rest = samples(form, count)
+    seen = _probe(session, first)
+    return [seen, *(_probe(session, case) for case in ([] if seen.answer.fault else rest))]
+
+
 def _probe(session: Session, case: Case) -> Observation:
     """Make one call and survive a crash, since the input may be of a form that the code rejects."""
     try:
@@ -142,11 +206,16 @@ def _probe(session: Session, case: Case) -> Observation:
         return stop.seen
 
 
-def _is_per_class(seen: Observation) -> bool:
+def is_per_class(seen: Observation) -> bool:
     return isinstance(unwrap_single(seen.answer.value), list | dict)
 
 
-def _samples(form: Form, count: int) -> list[Case]:
-    random = Random(f"{form.settings.seed} probe")
-    sizes = [len(form.labels) or 3 + place % 2 for place in range(count)]
-    return [case for n in sizes if (case := form.fit(draw_full(random, form.kind, n)))]
+@lru_cache(maxsize=64)
+def _drawn(seed: int, kind: Kind, classes: int) -> list[Case]:
+    random = Random(f"{seed} probe")
+    return [draw_full(random, kind, classes or 3 + n % 2) for n in range(2 * CALLS_TO_IDENTIFY)]
+
+
+def samples(form: Form, count: int) -> list[Case]:
+    drawn = _drawn(form.settings.seed, form.kind, len(form.labels))
+    return list(islice(filter(None, map(form.fit, drawn)), count))

@@ -1,7 +1,10 @@
 """Calls to the code under test, with cached answers and time limits."""
 
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from msgspec import structs
 
 from mlpaudit.conformance.cases.case import Case
 from mlpaudit.conformance.judge.matching import Observation
@@ -28,15 +31,22 @@ class Session:
     target: Target
     settings: VerifySettings
     measure: str | None
+    command: str | None = None
+    """The command line without its measures, for advice. None in Python."""
+    weight_keywords: dict[str, str] = field(default_factory=dict)
+    """The `kwargs` that were found to take sample weights, which the document records."""
+    _stops: list[Answer] = field(default_factory=list)
     _answers: dict[Case, Answer] = field(default_factory=dict)
     _seconds: float = 0
 
     @property
     def has_stopped(self) -> bool:
-        """Whether the target has hung, crashed or printed on any case so far."""
-        return any(
-            answer.fault in ("noise", "crashed", "hung") for answer in self._answers.values()
-        )
+        """Whether the target has hung, crashed or printed, here or in a `changed` session."""
+        return bool(self._stops)
+
+    def changed(self, **settings: Any) -> "Session":
+        """A session that calls the same code under other settings."""
+        return replace(self, settings=structs.replace(self.settings, **settings), _answers={})
 
     def observe(
         self, case: Case, challenge: str, *, large: bool = False, may_refuse: bool = False
@@ -48,9 +58,12 @@ class Session:
         if case not in self._answers:
             self._answers[case] = self.ask(case, large=large)
         # Code cannot tell which class a column of scores belongs to if the truth lacks one.
-        lacks_class = case.has_scores and len({row.true for row in case.rows}) < case.classes
-        seen = Observation(case, self._answers[case], challenge, may_refuse or lacks_class)
+        lacks_class = case.has_scores and len({r.true for r in case.counted().rows}) < case.classes
+        answer, settings = self._answers[case], self.settings
+        may_refuse = may_refuse or lacks_class
+        seen = Observation(case, answer, challenge, may_refuse, settings.slack, settings.tolerance)
         if seen.answer.fault in ("noise", "crashed") or (seen.answer.fault == "hung" and not large):
+            self._stops.append(answer)
             raise StoppedError(seen)
         return seen
 

@@ -5,22 +5,22 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from mlpaudit.conformance.cases.case import Case
-from mlpaudit.conformance.cases.groups import GROUPS, is_contested
 from mlpaudit.conformance.cases.shrinking import complexity, shrink
-from mlpaudit.conformance.document import Challenge, MeasureVerdict, Verdict
+from mlpaudit.conformance.cases.source import is_contested
+from mlpaudit.conformance.document import MeasureVerdict, Verdict
 from mlpaudit.conformance.explain.causes import advice_on, likely_cause, mistaken_for
-from mlpaudit.conformance.explain.counterexample import expectation, write_up
+from mlpaudit.conformance.explain.counterexample import write_up
 from mlpaudit.conformance.explain.wording import (
     behaviour,
     convention_text,
     followed,
-    input_lines,
+    inline,
     label_of,
     match_of,
     mishap,
     named,
-    value_text,
 )
+from mlpaudit.conformance.judge.challenges import challenges
 from mlpaudit.conformance.judge.examination import Examination
 from mlpaudit.conformance.judge.matching import (
     Observation,
@@ -28,9 +28,11 @@ from mlpaudit.conformance.judge.matching import (
     explains,
     first_explaining,
     is_error,
+    is_misshapen,
     is_near_miss,
 )
 from mlpaudit.conformance.judge.session import StoppedError
+from mlpaudit.conformance.judge.untested import untested
 from mlpaudit.conformance.oracle.expected import (
     Variant,
     applies,
@@ -38,7 +40,6 @@ from mlpaudit.conformance.oracle.expected import (
     is_convention_free,
     is_undefined,
 )
-from mlpaudit.conformance.oracle.laws import laws
 from mlpaudit.words import counted, joined
 
 _ENOUGH_TO_TELL = 5
@@ -75,6 +76,12 @@ class Judgement:
         return [one for one in self.failures if not is_error(self.closest, one)]
 
     @cached_property
+    def _odd_shapes(self) -> list[Observation]:
+        """Results of an unexpected shape on ordinary cases. A right value may be inside them."""
+        ordinary = (one for one in self.failures if one.challenge == "generated")
+        return [one for one in ordinary if is_misshapen(self.closest, one)]
+
+    @cached_property
     def rivals(self) -> list[Variant]:
         """Other measures that explain every number that the function returned."""
         if self.failures and (not self.wrong_numbers or self._other_convention):
@@ -87,6 +94,8 @@ class Judgement:
     def verdict(self) -> Verdict:
         if not self.failures:
             return "conforms"
+        if self._odd_shapes and not self.exam.stopped:
+            return "unrecognised"
         if self.exam.stopped or not self.wrong_numbers:
             return "error"
         return "other-measure" if self.rivals else "wrong"
@@ -111,12 +120,13 @@ class Judgement:
             label=label_of(exam.variant, labels),
             verdict=verdict,
             message=self._message(matches, example),
-            cause=self._cause(example) if example else None,
+            cause=self._cause_if_any(example) if example else None,
             convention=followed(convention) if matches or self._is_mostly_right else None,
             equivalent_conventions=tuple(equivalent),
             matches=tuple(match_of(match, labels) for match in matches),
             counterexample=write_up(exam.session, self.closest, example) if example else None,
-            checks=tuple(self._challenge(name) for name in self._challenge_names()),
+            checks=tuple(challenges(exam, self.closest, self.failures)),
+            untested=untested(exam),
             stopped=exam.stopped is not None,
         )
 
@@ -136,7 +146,7 @@ class Judgement:
         found: dict[tuple[str, int | None], Variant] = {}
         for candidate in form.candidates():
             own = candidate._replace(options=candidate.options.under(self.closest.convention))
-            if own == self.closest:
+            if own == self.closest._replace(choice=""):
                 continue
             if not seen or not applies(candidate.measure, seen[0].case):
                 continue
@@ -162,6 +172,11 @@ class Judgement:
         """
         if self.exam.stopped:
             return self.exam.stopped
+        if self._odd_shapes:
+            return min(self._odd_shapes, key=_complexity)
+        shared = [one for one in self.failures if one.case.history == "independence"]
+        if shared and self._is_unsteady(shared[0]):  # no other failure would recur in a new process
+            return min(shared, key=_complexity)
 
         def rank(one: Observation) -> tuple[bool, ...]:
             excusable = any(explains(variant, one) for variant in self.allowed)
@@ -198,6 +213,8 @@ class Judgement:
         if example and not matches:
             if self.verdict == "error":
                 return mishap(example.answer)
+            if self.verdict == "unrecognised":
+                return f"Its result has another shape than {name} has."
             cases, failed = ({one.case for one in part} for part in (self.exam.seen, self.failures))
             return f"It differs from {name} on {len(failed):,} of {counted(len(cases), 'case')}."
         first = matches[0] if matches else self.closest
@@ -208,31 +225,44 @@ class Judgement:
         meant = [one.case for one in self.exam.seen if self._is_fair_test(first, one.case)]
         has_gaps = any(is_undefined(expected(strict, case)) for case in meant)
         text += "."
-        if has_gaps or len(meant) == len(self.exam.seen):  # or else 0/0 went untested
+        if (
+            has_gaps or first.choice or len(meant) == len(self.exam.seen)
+        ):  # or else 0/0 went untested
             text += f" Throughout, {convention_text(first, has_gaps=has_gaps)}."
         if others := [named(match, form.labels) for match in matches[1:]]:
             text += f" On such input that is also {joined(others)}."
         return text
+
+    def _is_unsteady(self, one: Observation) -> bool:
+        """Whether the same case gets another answer when it is asked again."""
+        if one.case.size >= 1000:
+            return False
+        return behaviour(self.exam.session.ask(one.case)) != behaviour(one.answer)
+
+    def _cause_if_any(self, example: Observation) -> str | None:
+        try:
+            return self._cause(example)
+        except StoppedError:  # in one of the experiments
+            return None
 
     def _cause(self, example: Observation) -> str | None:
         """The likely cause of the failure, trying the most certain explanations first."""
         exam = self.exam
         if exam.stopped:
             return advice_on(exam.stopped.answer)
-        if example.answer.fault == "type":
+        if example.answer.fault == "type" or self._odd_shapes:
             return advice_on(example.answer)
         if self.verdict == "other-measure":
             return next(filter(None, (mistaken_for(exam.variant, r) for r in self.rivals)), None)
         if self._other_convention:
             return f"It follows another convention: {convention_text(self._other_convention)}."
-        if example.case.size < 1000 and behaviour(exam.session.ask(example.case)) != behaviour(
-            example.answer
-        ):
-            return "It gives another answer when asked again: it keeps state, or is random."
+        if self._is_unsteady(example):
+            kept = "its instances share state" if example.case.history else "it keeps state"
+            return f"It gives another answer when asked again: {kept}, or it is random."
         if all(any(explains(variant, one) for variant in self.allowed) for one in self.failures):
             return self._mixed_conventions(example)
         return (
-            likely_cause(self.closest, exam.seen, self.wrong_numbers or self.failures)
+            likely_cause(exam, self.closest, self.wrong_numbers or self.failures, example)
             or self._resemblance()
             or (advice_on(example.answer) if self.verdict == "error" else None)
         )
@@ -243,7 +273,7 @@ class Judgement:
         other = min((one for one in self.exam.seen if not explains(excuse, one)), key=_complexity)
         return (
             f"It mixes conventions. The answer below would be right if {convention_text(excuse)}, "
-            f"but on {self._inline(other.case)} it {behaviour(other.answer)}."
+            f"but on {inline(other.case, self.exam.form.settings)} it {behaviour(other.answer)}."
         )
 
     def _resemblance(self) -> str | None:
@@ -259,45 +289,6 @@ class Judgement:
             text = f"On ordinary cases it computes {named(other, self.exam.form.labels)}."
             return f"{text} {mistaken_for(self.exam.variant, other) or ''}".strip()
         return None
-
-    def _challenge_names(self) -> list[str]:
-        return list(dict.fromkeys([*self.exam.tried, *(one.challenge for one in self.failures)]))
-
-    def _challenge(self, name: str) -> Challenge:
-        exam, cases = self.exam, self.exam.tried.get(name, 0)
-        failures = [one for one in self.failures if self._blamed_challenge(one) == name]
-        if name in exam.broken:
-            case, relation = exam.broken[name]
-            sides = f"{value_text(relation.left)} {relation.sign} {value_text(relation.right)}"
-            message = (
-                f"{laws()[name].statement} Starting from {self._inline(case)}, {sides} is false."
-            )
-            return Challenge(name=name, status="failed", cases=cases, message=message)
-        if failures:
-            one = min(failures, key=lambda one: (is_error(self.closest, one), _complexity(one)))
-            message = (
-                f"On {self._inline(one.case)} it {behaviour(one.answer)}, "
-                f"and the spec gives {expectation(self.closest, one.case)}."
-            )
-            status = "error" if is_error(self.closest, one) else "failed"
-            return Challenge(name=name, status=status, cases=cases, message=message)  # type: ignore[arg-type]
-        if name in exam.skipped or not cases:
-            return Challenge(
-                name=name, status="skipped", cases=cases, message=exam.skipped.get(name, "")
-            )
-        return Challenge(name=name, status="passed", cases=cases)
-
-    def _blamed_challenge(self, failure: Observation) -> str:
-        """The challenge under which a failure is reported.
-
-        A law can hold although the numbers are wrong. Such a number is reported under `generated`,
-        so that the law is not shown as broken.
-        """
-        is_own = failure.challenge in GROUPS or failure.challenge in self.exam.broken
-        return failure.challenge if is_own or is_error(self.closest, failure) else "generated"
-
-    def _inline(self, case: Case) -> str:
-        return ", ".join(input_lines(case, self.exam.form.settings))
 
 
 def _complexity(one: Observation) -> tuple[float, ...]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from fnmatch import fnmatchcase
 from functools import cache
+from typing import Literal
 
 import msgspec
 
@@ -34,7 +35,7 @@ class Law(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True)
     binds: tuple[str, ...]
     identity: bool = False
     single_label: bool = False
-    internal: bool = False
+    needs: Literal["update", "compute", "reset", "merge"] | None = None
     counterexamples: tuple[Exemption, ...] = ()
 
     def holds_for(self, measure: Measure, kind: Kind) -> bool:
@@ -50,6 +51,11 @@ def laws() -> dict[str, Law]:
 def named(patterns: Sequence[str]) -> list[str]:
     """The ids of the measures that match any of these glob patterns, such as `precision*`."""
     return [name for name in registry() if any(fnmatchcase(name, p) for p in patterns)]
+
+
+def only_ranks(measure: Measure) -> bool:
+    """Whether the measure reads only the order of the scores, as AUC does."""
+    return measure.id in named(laws()["only_order_counts"].binds)
 
 
 def by_the_spec(variant: Variant, case: Case) -> Value:

@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from mlpaudit.conformance.cases.case import Case, Row
+from mlpaudit.conformance.cases.case import Case, History, Row
 from mlpaudit.conformance.oracle.expected import Number, Value, Variant, evidence_of
 
 _MOST_REPAIRS = 3
@@ -139,8 +139,29 @@ def weights_are_repeats(t: Trial) -> Relations:
 
 
 @law
+def batching(t: Trial) -> Relations:
+    yield from map(t.unchanged_on, _split(t.case, "batching"))
+
+
+@law
+def resetting(t: Trial) -> Relations:
+    yield t.unchanged_on(_after_decoy(t.case, "resetting"))
+
+
+@law
 def merging(t: Trial) -> Relations:
-    yield t.unchanged_on(replace(t.case, cut=len(t.case.rows) // 2))
+    yield from map(t.unchanged_on, _split(t.case, "merging"))
+
+
+@law
+def recomputing(t: Trial) -> Relations:
+    yield t.unchanged_on(replace(t.case, history="recomputing"))
+    yield t.unchanged_on(next(_split(t.case, "recomputing")))
+
+
+@law
+def independence(t: Trial) -> Relations:
+    yield t.unchanged_on(_after_decoy(t.case, "independence"))
 
 
 @law
@@ -226,6 +247,21 @@ def recall_and_specificity(t: Trial) -> Relations:
 @law
 def brier_is_mse(t: Trial) -> Relations:
     yield Relation(t.other("brier") * (2 if t.case.classes == 2 else 1), "=", t.other("mse"))
+
+
+def _split(case: Case, history: History) -> Iterator[Case]:
+    """The case in two uneven batches, and with a batch for each run, some of one row."""
+    places = range(len(case.rows))
+    for batches in ([int(3 * place >= len(places)) for place in places], places):
+        rows = (replace(row, batch=batch) for row, batch in zip(case.rows, batches, strict=True))
+        yield replace(case, rows=tuple(rows), history=history)
+
+
+def _after_decoy(case: Case, history: History) -> Case:
+    """The case behind a batch that must not count: its own rows, with the truth passed along."""
+    truths = [row.true for row in case.rows]
+    decoy = [replace(row, true=truths[place - 1]) for place, row in enumerate(case.rows)]
+    return replace(case, rows=(*decoy, *(replace(r, batch=1) for r in case.rows)), history=history)
 
 
 def _partner(variant: Variant, pairs: list[tuple[str, str]]) -> str:

@@ -1,6 +1,10 @@
 """The three ways to reach code: in this process, in a Python worker, and as any program."""
 
 import io
+import json
+import math
+import os
+import re
 import shlex
 import signal
 import sys
@@ -15,14 +19,18 @@ from typing import Any
 import msgspec
 
 from mlpaudit.conformance.cases.case import Case
+from mlpaudit.conformance.cases.encoding import encoded
 from mlpaudit.conformance.settings import VerifySettings
+from mlpaudit.conformance.targets import worker
 from mlpaudit.conformance.targets.calling import (
     WHILE_IMPORTED,
     Answer,
+    Interface,
     answer_of,
-    arguments,
-    call,
-    parameters_of,
+    keywords,
+    one_line,
+    plan,
+    weight_keywords,
 )
 from mlpaudit.conformance.targets.process import (
     Child,
@@ -32,7 +40,7 @@ from mlpaudit.conformance.targets.process import (
 )
 from mlpaudit.documents import Source, sha256_hex
 from mlpaudit.errors import InputError
-from mlpaudit.words import quoted
+from mlpaudit.words import did_you_mean, quoted
 
 PROTOCOL = 1
 STARTING_TIME = 3
@@ -43,8 +51,7 @@ class Target(ABC):
     """Code under test. Use it in a `with` block, which stops what it started."""
 
     name: str
-    parameters: tuple[str, ...] = ()
-    """The names of the function's parameters, if they are known."""
+    interface = Interface()
     files: tuple[Path, ...] = ()
     """The target's source files, whose hash goes into the result."""
     has_number_types = True
@@ -56,6 +63,11 @@ class Target(ABC):
         self, case: Case, settings: VerifySettings, measure: str | None, seconds: float
     ) -> Answer:
         """One call, which takes no longer than `seconds`."""
+
+    def check(self, settings: VerifySettings) -> None:
+        """Refuse options that this kind of target cannot follow."""
+        if settings.takes == "rows" and not self.interface.has("update"):
+            raise InputError("--takes rows is for a class with state. Say --takes lists.")
 
     def close(self) -> None:  # noqa: B027 (only a child process needs it)
         """Stop whatever was started."""
@@ -73,32 +85,33 @@ class Target(ABC):
 
 
 class Function(Target):
-    """A callable in this process, where a debugger can follow it."""
+    """A function or class in this process, where a debugger can follow it."""
 
     def __init__(self, function: Callable[..., object]) -> None:
         if not callable(function):
-            raise InputError(f"a {type(function).__name__} cannot be verified. Give a function.")
+            raise InputError(f"a {type(function).__name__} cannot be verified. {_GIVE_CODE}")
         self.function = function
         module, name = (getattr(function, part, "<unnamed>") for part in _NAME_PARTS)
         self.name = f"{module}:{name}"
-        self.parameters = tuple(parameters_of(function))
+        self.interface = msgspec.convert(worker.describe(function), Interface)
 
     def ask(
         self, case: Case, settings: VerifySettings, measure: str | None, seconds: float
     ) -> Answer:
-        printed = io.StringIO()
+        printed, asked = io.StringIO(), plan(case, settings, self.interface)
         try:
             with (
                 _alarm(seconds),
                 redirect_stdout(printed),
                 warnings.catch_warnings(action="ignore"),
             ):
-                answer = call(self.function, case, settings)
+                answer = answer_of(worker.answer(self.function, asked), settings)
         except _TimeIsUp:
             return timeout_error(seconds).answer
         return stray_output_error(printed.getvalue()).answer if printed.getvalue() else answer
 
 
+_GIVE_CODE = "Give a function, or the class of a metric with state."
 _NAME_PARTS = ("__module__", "__qualname__")
 
 
@@ -156,7 +169,7 @@ class Worker(_ChildTarget):
 
     has_memory_limit = sys.platform == "linux"
 
-    def __init__(self, name: str, timeout: float) -> None:
+    def __init__(self, name: str, timeout: float, python: str | None = None) -> None:
         place, _, function = name.rpartition(":")
         is_module = all(part.isidentifier() for part in place.split("."))
         if not function or not (is_module or place.endswith(".py")):
@@ -165,6 +178,7 @@ class Worker(_ChildTarget):
                 "path/to/file.py:function, or give another language's program with --command."
             )
         self.name, self._start_timeout = name, STARTING_TIME * timeout
+        self._python = _interpreter(python) if python else sys.executable
         self.files = (Path(place),) if place.endswith(".py") else ()
         self._unloadable: Answer | None = None
         try:
@@ -176,16 +190,24 @@ class Worker(_ChildTarget):
             self.close()
             raise
 
+    def check(self, settings: VerifySettings) -> None:
+        if not self._unloadable:
+            super().check(settings)
+
     def _start(self) -> Child:
-        self._child = Child(
-            [sys.executable, "-Bm", "mlpaudit.conformance.targets.worker", self.name]
-        )
+        try:
+            self._child = Child([self._python, "-B", worker.__file__, self.name])
+        except OSError as error:
+            raise InputError(
+                f"cannot run {quoted(self._python)}: {error.strerror}. Check --python."
+            ) from error
+        self._called_with: set[str] = set()
         loaded = self._child.exchange(None, self._start_timeout, ("file", "missing", "failed"))
         if "missing" in loaded:
-            raise InputError(loaded["missing"])
+            raise InputError(_not_found(self.name, loaded))
         if "failed" in loaded:
-            raise ChildFailedError("crashed", f"raised {loaded['failed']}")
-        self.parameters = tuple(loaded["parameters"])
+            raise ChildFailedError("crashed", f"raised {one_line(loaded['failed'])}")
+        self.interface = msgspec.convert(loaded["interface"], Interface)
         self.files = tuple(Path(f) for f in [loaded["file"]] if f and Path(f).is_file())
         return self._child
 
@@ -195,8 +217,33 @@ class Worker(_ChildTarget):
         if self._unloadable:
             return self._unloadable
         child = self._child or self._start()
-        request = msgspec.to_builtins((case, settings))
-        return Answer(*child.exchange(request, seconds, ("answer",))["answer"])
+        if settings.takes == "tensors" and settings.takes not in self._called_with:
+            seconds = max(seconds, self._start_timeout)  # PyTorch may have yet to be imported
+        self._called_with.add(settings.takes)
+        asked = plan(case, settings, self.interface)
+        return answer_of(child.exchange(asked, seconds, ("answer",))["answer"], settings)
+
+
+def _interpreter(python: str) -> str:
+    """The program that --python names, which may be given as its environment's folder."""
+    path = Path(python).expanduser()
+    places = (path, path / "bin/python", path / "Scripts/python.exe", path / "python.exe")
+    return next((str(place.absolute()) for place in places if place.is_file()), python)
+
+
+def _not_found(target: str, reply: dict[str, Any]) -> str:
+    place, _, name = target.rpartition(":")
+    if reply["missing"] == "file":
+        return f"there is no file {place}. Check the path."
+    if reply["missing"] == "module":
+        return (
+            f"there is no module {quoted(place)}. Name the Python that has it with --python, run "
+            "from its folder, or give its file as path/to/file.py:function."
+        )
+    if reply["missing"] == "name":
+        advice = did_you_mean(name, reply["names"]) or " Name a function or class in it."
+        return f"{place} has no {quoted(name)}.{advice}"
+    return f"{target} is a {reply['type']}. {_GIVE_CODE}"
 
 
 class Program(_ChildTarget):
@@ -206,13 +253,24 @@ class Program(_ChildTarget):
 
     def __init__(self, command: str) -> None:
         try:
-            self._words = shlex.split(command)
+            self._words = command_words(command)
         except ValueError as error:
             raise InputError(f"--command {quoted(command)}: {error}. Close the quote.") from error
         if not self._words:
             raise InputError("--command is empty. Give a program, as in 'node metrics.js'.")
         self.name = command
         self.files = tuple(Path(w) for w in self._words if len(w) < 250 and Path(w).is_file())
+
+    def check(self, settings: VerifySettings) -> None:
+        if (
+            settings.python
+            or settings.order != "truth-first"
+            or settings.takes in ("tensors", "rows")
+        ):
+            raise InputError(
+                "a program gets named fields of JSON. Leave out --python, --order, and --takes "
+                "tensors or rows."
+            )
 
     def _ask(
         self, case: Case, settings: VerifySettings, measure: str | None, seconds: float
@@ -228,16 +286,29 @@ class Program(_ChildTarget):
         reply = self._child.exchange(request(case, settings, measure), seconds, ("value", "error"))
         if reply.get("error") is not None:
             return Answer(fault="raised", detail=f"reported {quoted(str(reply['error']))}")
-        return answer_of(reply.get("value"))
+        return answer_of(worker.plain_reply(reply.get("value"), settings.pick), settings)
+
+
+def command_words(command: str, *, on_windows: bool = os.name == "nt") -> list[str]:
+    r"""Split as a POSIX shell does, but keep the backslashes of a path such as C:\tools\f1.exe."""
+    separators = r"\\" if on_windows else r"\\\\|\\(?=[\w.])"
+    hidden = re.sub(separators, lambda found: "\0" if len(found[0]) == 1 else found[0], command)
+    return [word.replace("\0", "\\") for word in shlex.split(hidden)]
 
 
 def request(case: Case, settings: VerifySettings, measure: str | None) -> dict[str, Any]:
     """The JSON object that asks a program for its value on one case."""
-    positional, named = (
-        {
-            name: value.tolist() if hasattr(value, "tolist") else value
-            for name, value in part.items()
-        }
-        for part in arguments(case, settings)
-    )
-    return {"protocol": PROTOCOL, "measure": measure, **positional, "kwargs": named}
+    repeats = 1 if settings.takes == "matrix" else [row.times for row in case.rows]
+    columns = {n: c.repeat(repeats, axis=0).tolist() for n, c in encoded(case, settings).items()}
+    weights = dict.fromkeys(weight_keywords(case, settings), columns.pop("weights", None))
+    named = _strict_json(keywords(case, settings)) | weights
+    return {"protocol": PROTOCOL, "measure": measure, **columns, "kwargs": named}
+
+
+def _strict_json(value: Any) -> Any:
+    """JSON has no NaN or infinity. They go as "NaN" and "Infinity", which most languages parse."""
+    if isinstance(value, dict):
+        return {key: _strict_json(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [_strict_json(each) for each in value]
+    return json.dumps(value) if isinstance(value, float) and not math.isfinite(value) else value

@@ -1,26 +1,28 @@
-"""One call of the code under test: its arguments, and what came back."""
+"""One call of the code under test: how the arguments go in, and how the answer comes out."""
 
-import inspect
 import math
 import re
-import traceback
-from collections.abc import Callable, Mapping
-from contextlib import suppress
-from decimal import Decimal
-from numbers import Real
+from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
 
+import msgspec
+
 from mlpaudit.conformance.cases.case import Case
+from mlpaudit.conformance.cases.encoding import encoded
 from mlpaudit.conformance.settings import CLASSES, LABELS, WEIGHTS, VerifySettings
+from mlpaudit.errors import InputError
 from mlpaudit.words import quoted
 
-Fault = Literal["raised", "type", "noise", "hung", "crashed"]
-"""Why a call gave no value. `type` is a result that is no number, and `noise` is stray printing."""
+Fault = Literal["raised", "type", "shape", "noise", "hung", "crashed"]
+"""Why a call gave no value. `type` is a result such as text, `shape` is a container or object that
+is no flat list of numbers, and `noise` is stray printing."""
 Returned = float | list[float | None] | dict[str, float | None] | None
 
 WHILE_IMPORTED = "while being imported"
 
 _LONGEST_DETAIL = 400
+_LIMIT_MEMORY_ABOVE = 10_000
+"""With more classes or scored rows than this, a table of all pairs could exhaust memory."""
 
 
 class Answer(NamedTuple):
@@ -28,80 +30,144 @@ class Answer(NamedTuple):
     fault: Fault | None = None
     detail: str = ""
     """What went wrong, worded to follow "it", as in "raised ValueError"."""
+    keys: tuple[str, ...] = ()
+    """What --pick could name in the result."""
+    scale: int = 1
+    """100 if the code returned a percentage, which `value` holds as a share."""
+    path: str = ""
+    """The Python that takes the picked part out of the result, such as `['f1']`."""
 
 
-def arguments(case: Case, settings: VerifySettings) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The positional arguments, by their usual names, and the keyword arguments."""
-    if settings.takes == "matrix":
-        return {"matrix": case.matrix()}, keywords(case, settings)
-    true, pred = (c.tolist() if settings.takes == "lists" else c for c in case.columns())
-    second = "y_score" if case.has_scores else "y_pred"
-    return {"y_true": true, second: pred}, keywords(case, settings)
+class Interface(msgspec.Struct, frozen=True):
+    """What Python code shows of itself before it is called. It is empty for a program."""
+
+    methods: dict[str, str] = {}
+    """For a class, its own name for each of update, compute, reset and merge that it has."""
+    parameters: tuple[str, ...] = ()
+    """Those of the function, or of the method that takes the rows."""
+    required: tuple[str, ...] = ()
+    """The parameters that have no default."""
+    by_name: bool = False
+    """The parameters are keyword-only."""
+    constructor: dict[str, bool] = {}
+    """A class's own parameters, and whether each is required."""
+    merges_list: bool = False
+    has_torch: bool = False
+    """PyTorch has been imported."""
+
+    def has(self, method: str) -> bool:
+        """Whether this is a metric with state that has the method, under any of its names."""
+        return method in self.methods and "compute" in self.methods
+
+    def keywords(self, inputs: int) -> dict[str, bool]:
+        """What --kwargs can set, and whether each is required, if the rows take `inputs` places."""
+        if self.methods:
+            return self.constructor
+        return {name: name in self.required for name in self.parameters[inputs:]}
+
+
+class Step(NamedTuple):
+    """One thing that is done to an instance of a class. `peek` computes, and drops the result."""
+
+    instance: Literal["metric", "other"]
+    action: Literal["new", "update", "peek", "reset", "merge", "compute"]
+    start: int = 0
+    stop: int = 0
+    """`update` gets the rows from `start` up to `stop`."""
+
+
+def steps(case: Case) -> Iterator[Step]:
+    """How the rows reach a metric with state: the case's history, spelled out."""
+    history, batches = case.history, case.batches()
+    first = batches.pop(0) if case.has_decoy else None
+    yield Step("metric", "new")
+    if first and history == "resetting":
+        yield from (Step("metric", "update", *first), Step("metric", "peek"))
+        yield Step("metric", "reset")
+    for place, batch in enumerate(batches):
+        if history == "merging" and place:
+            yield from (Step("other", "new"), Step("other", "update", *batch))
+            yield Step("metric", "merge")
+        else:
+            yield Step("metric", "update", *batch)
+        if history == "recomputing":
+            yield Step("metric", "peek")
+    if first and history == "independence":
+        yield from (Step("other", "new"), Step("other", "update", *first))
+    yield Step("metric", "compute")
+
+
+def plan(case: Case, settings: VerifySettings, interface: Interface) -> dict[str, Any]:
+    """The request for `worker.answer`. Columns are run-length encoded, so that it stays short."""
+    columns = encoded(case, settings)
+    repeats = [1] * case.classes if "matrix" in columns else [row.times for row in case.rows]
+    arguments = [name for name in columns if name != "weights"]
+    inputs = 1 if settings.order == "pair" else len(arguments)
+    # With no `compute`, an instance is a function, such as a loss: its one call gives the value.
+    last = None if interface.has("compute") else -1
+    return {
+        "columns": {
+            name: {"values": column.tolist(), "dtype": column.dtype.str, "repeats": repeats}
+            for name, column in columns.items()
+        },
+        "takes": settings.takes,
+        "labels": case.labels if settings.takes == "rows" else (),
+        "arguments": arguments if settings.order == "truth-first" else arguments[::-1],
+        "as_pair": settings.order == "pair",
+        "by_name": interface.parameters[:inputs] if interface.by_name else (),
+        "kwargs": keywords(case, settings),
+        "weights_as": weight_keywords(case, settings),
+        "methods": interface.methods,
+        "merges_list": interface.merges_list,
+        "steps": list(steps(case))[:last] if interface.methods else (),
+        "pick": settings.pick,
+        "limits_memory": (case.size if case.has_scores else case.classes) > _LIMIT_MEMORY_ABOVE,
+    }
 
 
 def keywords(case: Case, settings: VerifySettings) -> dict[str, Any]:
-    """The user's keywords, with placeholders filled. Weights are left out where there are none."""
+    """The user's keywords with placeholders filled, but for the weights, which go with the rows."""
     fills: dict[str, Any] = {LABELS: list(case.labels), CLASSES: case.classes}
-    if case.weighted:
-        weights = case.column("weight")
-        fills[WEIGHTS] = weights.tolist() if settings.takes == "lists" else weights
     placeholders = settings.placeholders
     fixed = {name: value for name, value in settings.kwargs.items() if name not in placeholders}
     return fixed | {name: fills[text] for name, text in placeholders.items() if text in fills}
 
 
-def parameters_of(function: Callable[..., object]) -> list[str]:
-    with suppress(TypeError, ValueError):
-        return list(inspect.signature(function).parameters)
-    return []
+def weight_keywords(case: Case, settings: VerifySettings) -> list[str]:
+    """The keywords that get the weights. They are left out where a case has none."""
+    return [n for n, text in settings.placeholders.items() if text == WEIGHTS and case.weighted]
 
 
-def call(function: Callable[..., object], case: Case, settings: VerifySettings) -> Answer:
-    """Call a function in this process. An exception becomes an answer with a fault."""
-    positional, named = arguments(case, settings)
-    try:
-        return answer_of(function(*positional.values(), **named))
-    except SystemExit as stop:
-        return Answer(fault="crashed", detail=f"exited with status {stop.code}")
-    except Exception as error:
-        return Answer(fault="raised", detail=f"raised {describe_exception(error)}")
+def answer_of(reply: dict[str, Any], settings: VerifySettings) -> Answer:
+    """Read a reply of `worker.answer`."""
+    if "lacks" in reply:
+        raise InputError(
+            f"--takes {settings.takes} needs {quoted(reply['lacks'])}, which the target's Python "
+            "cannot import. Install it, name another Python with --python, or say --takes lists."
+        )
+    keys = tuple(reply.get("keys", ()))
+    if "type" in reply:
+        found = f"the {reply['type']} {quoted(one_line(reply['text']))}"
+        return Answer(None, reply["fault"], f"returned {found}, where a number is needed", keys)
+    if "fault" in reply:
+        return Answer(None, reply["fault"], one_line(reply["detail"]), keys)
+    scale = 100 if settings.percent else 1
+    return Answer(_divided(reply["value"], scale), keys=keys, scale=scale, path=reply["path"])
 
 
-def describe_exception(error: BaseException) -> str:
-    return _one_line(" ".join(traceback.format_exception_only(error)))
+def _divided(value: Any, scale: int) -> Any:
+    if isinstance(value, dict):
+        return {label: _divided(each, scale) for label, each in value.items()}
+    if isinstance(value, list):
+        return [_divided(each, scale) for each in value]
+    return None if value is None else value / scale
 
 
-def _one_line(text: str) -> str:
+def one_line(text: str) -> str:
     """Shorten text to one line, and remove memory addresses, which differ from run to run."""
     return re.sub(r" at 0x[0-9a-f]+", "", " ".join(text.split()))[:_LONGEST_DETAIL]
-
-
-def answer_of(result: Any) -> Answer:
-    """Accept a number, None, or a sequence or mapping of those. Anything else is a `type` fault."""
-    plain = result.tolist() if hasattr(result, "tolist") else result
-    try:
-        if isinstance(plain, Mapping):
-            return Answer({str(label): _number(value) for label, value in plain.items()})
-        if isinstance(plain, list | tuple):
-            return Answer([_number(value) for value in plain])
-        return Answer(_number(plain))
-    except TypeError:
-        found = f"the {type(result).__name__} {quoted(_one_line(str(result)))}"
-        return Answer(fault="type", detail=f"returned {found}, where a number is needed")
 
 
 def is_missing(value: Returned) -> bool:
     """None and NaN both say that a value is undefined."""
     return value is None or (isinstance(value, float) and math.isnan(value))
-
-
-def _number(value: Any) -> float | None:
-    plain = value.tolist() if hasattr(value, "tolist") else value
-    if plain is None or type(plain).__name__ == "NAType":  # pandas' own NaN
-        return None
-    if isinstance(plain, bool) or not isinstance(plain, Real | Decimal):
-        raise TypeError
-    try:
-        return float(plain)
-    except OverflowError:
-        return math.inf

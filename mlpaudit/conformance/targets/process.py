@@ -32,6 +32,22 @@ def timeout_error(seconds: float) -> ChildFailedError:
     return ChildFailedError("hung", f"gave no answer within {seconds:g} s")
 
 
+def _guard(group: int) -> "subprocess.Popen[bytes] | None":
+    """Start a shell that kills the child's process group if this process ends first.
+
+    It waits for the end of a pipe that only we hold, which the system closes even after SIGKILL.
+    """
+    if not hasattr(os, "killpg"):
+        return None
+    return subprocess.Popen(
+        ["/bin/sh", "-c", f"read line; kill -s KILL -- -{group}"],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+    )
+
+
 class Child:
     def __init__(self, command: Sequence[str]) -> None:
         self._process = subprocess.Popen(
@@ -42,6 +58,7 @@ class Child:
             env={"PYTHONHASHSEED": "0", **os.environ},
             start_new_session=True,  # so that its own children can be stopped with it
         )
+        self._guard = _guard(self._process.pid)
         self._stderr_tail = b""
         self._listener = Thread(target=self._drain_stderr, daemon=True)
         self._listener.start()
@@ -63,6 +80,9 @@ class Child:
         raise stray_output_error(lines[0].decode(errors="replace").partition('{"answer"')[0])
 
     def stop(self) -> None:
+        if self._guard:
+            self._guard.kill()
+            self._guard.communicate()
         with suppress(OSError):
             if hasattr(os, "killpg"):
                 os.killpg(self._process.pid, signal.SIGKILL)

@@ -1,0 +1,84 @@
+"""One whole run under given settings: probe the code, examine it, and judge its answers."""
+
+from dataclasses import replace
+
+from msgspec import structs
+
+from mlpaudit.conformance.cases.forms import Form
+from mlpaudit.conformance.document import Challenge, MeasureVerdict
+from mlpaudit.conformance.explain.causes import advice_on
+from mlpaudit.conformance.explain.counterexample import write_up
+from mlpaudit.conformance.explain.wording import mishap, named
+from mlpaudit.conformance.judge.examination import Examination
+from mlpaudit.conformance.judge.matching import Observation, unwrap_single
+from mlpaudit.conformance.judge.probing import PROBE_CHALLENGE, form_for, identify
+from mlpaudit.conformance.judge.session import Session, StoppedError
+from mlpaudit.conformance.judge.verdicts import Judgement
+from mlpaudit.conformance.judge.weights import with_sample_weights
+from mlpaudit.conformance.oracle.expected import Variant
+from mlpaudit.measures.names import Reference
+
+
+def judged(session: Session, reference: Reference | None) -> MeasureVerdict:
+    """The verdict on the code as the named measure or, if none is named, as the one that fits."""
+    try:
+        if reference is None:
+            return _identified(session)
+        form, variant = form_for(session, reference)
+    except StoppedError as stop:
+        return _unexplained(session, stop.seen)
+    return _judgement(session, form, variant).result()
+
+
+def _judgement(session: Session, form: Form, variant: Variant) -> Judgement:
+    weighted = with_sample_weights(session, form, variant)
+    session.weight_keywords |= weighted.settings.placeholders
+    return Judgement(
+        Examination(weighted, replace(form, settings=weighted.settings), variant).run()
+    )
+
+
+def _identified(session: Session) -> MeasureVerdict:
+    """Guess the measure from a few calls, and then examine the function as that measure."""
+    form, variant, seen, wider = identify(session)
+    if variant is None:
+        return _unexplained(session, next((one for one in seen if one.answer.fault), seen[0]))
+    judgement = _judgement(session, form, variant)
+    if judgement.verdict == "other-measure":  # the first few cases could not tell the two apart
+        rival = judgement.rivals[0]
+        options = structs.replace(rival.options, undefined="strict", classes=None)
+        judgement = _judgement(session, form, Variant(rival.id, options, rival.label))
+    result = judgement.result(identifying=True)
+    if wider is None or result.verdict != "conforms":
+        return result
+    # It may be meant for two classes only, or be wrong on three. Only its author can say which.
+    variant = judgement.exam.variant
+    return structs.replace(
+        _unexplained(session, wider),
+        measure=result.measure,
+        message=f"It computes {named(variant, form.labels)} on two classes, and gives other "
+        "numbers on more.",
+        counterexample=write_up(session, variant if wider.case.kind == "labels" else None, wider),
+    )
+
+
+def _unexplained(session: Session, seen: Observation) -> MeasureVerdict:
+    """The verdict when the probing calls failed or fit no measure, so no value is expected."""
+    answer = seen.answer
+    is_error = answer.value is None and answer.fault != "shape"
+    is_number = isinstance(unwrap_single(answer.value), float)
+    message = "It computes no measure of the spec. Name the one it is meant to be with --measure."
+    if answer.value is None:
+        message = mishap(answer)
+    challenge = Challenge(
+        name=PROBE_CHALLENGE, status="error" if is_error else "failed", cases=1, message=message
+    )
+    return MeasureVerdict(
+        measure=session.measure,
+        verdict="error" if is_error else "unrecognised",
+        message=message,
+        cause=None if is_number else advice_on(answer),
+        counterexample=write_up(session, None, seen),
+        checks=(challenge,),
+        stopped=True,
+    )
