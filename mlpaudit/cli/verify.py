@@ -1,13 +1,26 @@
 """`mlpaudit verify`."""
 
+import shlex
+from collections.abc import Sequence
+from contextlib import chdir
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 from typer import Argument, Option
 
 from mlpaudit.cli import options
-from mlpaudit.cli.outputs import Html, Json, Junit, Markdown, Outputs
+from mlpaudit.cli.options import Text, Texts, option, switch
+from mlpaudit.cli.outputs import Html, Json, Junit, Markdown, Outputs, command_line
+from mlpaudit.cli.verify_config import TABLE, Configured, configured
+from mlpaudit.conformance.settings import Order as OrderRule
+from mlpaudit.conformance.settings import PredAs as PredAsRule
+from mlpaudit.conformance.settings import Takes as TakesRule
+from mlpaudit.conformance.settings import (
+    VerifySettings,
+    keywords_of,
+    settings_of,
+)
 from mlpaudit.counts.class_counts import Classes as ClassesRule
 from mlpaudit.errors import InputError
 from mlpaudit.measures.names import resolve
@@ -17,12 +30,15 @@ from mlpaudit.render.terminal import Terminal
 from mlpaudit.tasks.task import fields_of
 from mlpaudit.words import counted
 
+if TYPE_CHECKING:
+    from mlpaudit.conformance.document import Verification
+
 Target = Annotated[
     str | None,
     Argument(
-        metavar="[MODULE:FUNCTION]",
-        help="package.module:function or path/to/file.py:function. "
-        "With none, and no --command, mlpaudit checks itself.",
+        metavar="[MODULE:NAME]",
+        help="A function or class: package.module:name or path/to/file.py:name. With none, and no "
+        "--command, the targets in pyproject.toml are verified, or else mlpaudit itself.",
     ),
 ]
 Measures = Annotated[
@@ -36,9 +52,25 @@ Command = Annotated[
     Option("--command", metavar="PROGRAM", help="Verify a program that answers in JSON lines."),
 ]
 Takes = Annotated[
-    Literal["arrays", "lists", "matrix"] | None,
-    Option(help="NumPy arrays (the default), lists, or a confusion matrix with the truth in rows."),
+    TakesRule | None,
+    Option(
+        help="NumPy arrays (the default), lists, PyTorch tensors, one row at a time, or a "
+        "confusion matrix with the truth in rows."
+    ),
 ]
+Order = Annotated[
+    OrderRule | None,
+    Option(help="The truth first (the default), the predictions first, or (predictions, truth)."),
+]
+PredAs = Annotated[PredAsRule | None, Option(help="The form in which it takes its predictions.")]
+Pick = Annotated[Text, option("KEY", "The key, index or attribute of its result that is meant.")]
+Percent = Annotated[bool, switch("--percent", "It returns a percentage.")]
+Digits = Annotated[int | None, option("N", "It rounds its result to this many places.")]
+Tolerance = Annotated[float | None, option("X", "It is approximate by design, to within this.")]
+Ignore = Annotated[Texts, option("LABEL", "It leaves out rows of this true label. Repeatable.")]
+Without = Annotated[Texts, option("LABEL", "Its average leaves out this class. Repeatable.")]
+Python = Annotated[Text, option("PATH", "Run it in this Python, which needs no mlpaudit.")]
+NoConfig = Annotated[bool, switch("--no-config", "Take nothing from pyproject.toml.")]
 Accepts = Annotated[
     Literal["any", "integers", "indices"] | None,
     Option(help="The labels it is meant for: any (the default), integers, or only 0, 1, 2, …"),
@@ -48,7 +80,8 @@ Kwargs = Annotated[
     list[str] | None,
     Option(
         metavar="NAME=VALUE",
-        help="A keyword argument. {labels}, {classes} and {weights} are filled in. Repeatable.",
+        help="A keyword argument, for a class its constructor's. {labels}, {classes} and "
+        "{weights} are filled in. Repeatable.",
     ),
 ]
 Multilabel = Annotated[bool, Option("--multilabel", help="It takes two tables of 0 and 1.")]
@@ -77,6 +110,15 @@ def command(
     measure: Measures = None,
     program: Command = None,
     takes: Takes = None,
+    order: Order = None,
+    pred_as: PredAs = None,
+    pick: Pick = None,
+    percent: Percent = False,
+    digits: Digits = None,
+    tolerance: Tolerance = None,
+    ignore: Ignore = None,
+    without: Without = None,
+    python: Python = None,
     accepts: Accepts = None,
     labels: Labels = None,
     multilabel: Multilabel = False,
@@ -91,6 +133,7 @@ def command(
     seed: options.Seed = None,
     timeout: Timeout = None,
     export: Export = None,
+    no_config: NoConfig = False,
     html: Html = None,
     json: Json = None,
     markdown: Markdown = None,
@@ -98,13 +141,9 @@ def command(
 ) -> None:
     """Hold metric code to the spec's examples and laws."""
     from mlpaudit.conformance.installed import verify_installed
-    from mlpaudit.conformance.settings import VerifySettings, keywords_of, settings_of
-    from mlpaudit.conformance.targets.adapters import Program, Worker
-    from mlpaudit.conformance.verify import verify
     from mlpaudit.render.verify import VIEW
 
-    references = [resolve(name) for name in measure or ()]
-    measures = [reference.measure for reference in references]
+    measures = [resolve(name).measure for name in measure or ()]
     outputs = Outputs(html, json, markdown, junit)
     if sum(job is not None for job in (target, program, export)) > 1:
         raise InputError("a function, --command and --export are three jobs. Give one of them.")
@@ -113,21 +152,82 @@ def command(
             raise InputError("--export writes only the examples. Leave out the other outputs.")
         _export(export, measures or list(registry().values()))
         return
-    given = fields_of(VerifySettings, options.given(context))
-    settings = settings_of(given | {"kwargs": keywords_of(kwargs or [])})
+    typed = shlex.split(command_line(context))[2:]
+    config = None if no_config else configured(context)
+    if config and (target or program or (config.targets and not measures)):
+        Terminal(stderr=True).print(f"Options are from {TABLE} in {config.path}", style="dim")
+        merged = _parsed(context, [*config.shared, *context.obj[1:]], config)
+        outputs = Outputs(*(merged.params[form] for form in ("html", "json", "markdown", "junit")))
+        if not (target or program):
+            outputs.deliver(_verify_all(context, config, typed, outputs), VIEW)
+        context, typed = merged, [*config.shared, *typed, "--no-config"]
+    settings = _settings(context)
     outputs.check()
-    if target is not None:
-        code: Program | Worker = Worker(target, settings.timeout)
-    elif program is not None:
-        code = Program(program)
-    elif settings != VerifySettings(thorough=thorough, seed=settings.seed):
+    if target is not None or program is not None:
+        outputs.deliver(_verify_one(context, typed, outputs), VIEW)
+    if settings != VerifySettings(thorough=thorough, seed=settings.seed):
         raise InputError("these options describe a function. Name one, as module:function.")
-    else:
-        outputs.deliver(verify_installed(measures, settings), VIEW)
+    outputs.deliver(verify_installed(measures, settings), VIEW)
+
+
+def _settings(context: typer.Context) -> VerifySettings:
+    given = fields_of(VerifySettings, options.given(context))
+    lists = {name: options.comma_list(given.get(name)) for name in ("ignore", "without")}
+    return settings_of(given | lists | {"kwargs": keywords_of(given.get("kwargs", []))})
+
+
+def _parsed(context: typer.Context, words: Sequence[str], config: Configured) -> typer.Context:
+    """The context of a command line that comes partly from pyproject.toml."""
+    try:
+        parsed: typer.Context = context.command.make_context("verify", list(words), context.parent)  # type: ignore[assignment]
+        _settings(parsed)
+        for name in parsed.params["measure"] or ():
+            resolve(name)
+    except (typer.BadParameter, InputError) as error:
+        problem = error.format_message() if isinstance(error, typer.BadParameter) else error
+        raise InputError(f"{config.path}, {TABLE}: {problem}") from error
+    return parsed
+
+
+def _verify_one(context: typer.Context, words: Sequence[str], outputs: Outputs) -> "Verification":
+    from mlpaudit.conformance.targets.adapters import Program, Worker
+    from mlpaudit.conformance.verify import verify
+
+    given, settings = context.params, _settings(context)
+    names = given["measure"] or ()
+    rest = [
+        word
+        for before, word in zip(["", *words], words, strict=False)
+        if "--measure" not in (before, word.partition("=")[0])
+    ]
+    asked = [["--measure", name] for name in names] or [[]]
+    commands = [shlex.join(["mlpaudit", "verify", *rest, *own]) for own in asked]
+    code = (
+        Program(given["program"])
+        if given["target"] is None
+        else Worker(given["target"], settings.timeout, settings.python)
+    )
     with code:
         outputs.check(inputs=code.files)
-        document = verify(code, references, settings)
-    outputs.deliver(document, VIEW)
+        return verify(code, [resolve(name) for name in names], settings, commands)
+
+
+def _verify_all(
+    context: typer.Context, config: Configured, typed: Sequence[str], outputs: Outputs
+) -> "Verification":
+    """Verify each configured target from the file's folder. Typed options apply to all of them."""
+    from mlpaudit.conformance.verify import together
+    from mlpaudit.documents import Source, sha256_hex
+
+    lines = [[*words, *typed, "--no-config"] for words in config.targets]
+    contexts = [_parsed(context, words, config) for words in lines]
+    outputs.check(inputs=[config.path])
+    absolute = (p if p in (None, "-") else str(Path(p).absolute()) for p in vars(outputs).values())
+    outputs = Outputs(*absolute)
+    with chdir(config.path.parent):
+        documents = [_verify_one(*job, outputs) for job in zip(contexts, lines, strict=True)]
+    source = Source(name=config.path.name, sha256=sha256_hex(config.path.read_bytes()))
+    return together(source, documents)
 
 
 def _export(folder: Path, measures: list[Measure]) -> None:

@@ -20,6 +20,8 @@ class Followed(Record, frozen=True, kw_only=True):
     classes: Classes
     f_needs_both: bool = False
     """A class's F is undefined wherever its precision or recall is."""
+    f_needs_hits: bool = False
+    """A class's F is also undefined where its precision and recall are both 0."""
     ties: Literal["hit", "miss"] | None = None
     """What a tie across the cut of top-k counts as, if the credit is not shared out."""
 

@@ -2,6 +2,7 @@
 
 from ast import literal_eval
 from collections.abc import Iterable
+from numbers import Integral
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -106,10 +107,12 @@ def _named_labels(given: dict[str, Any]) -> dict[str, list[Any]]:
         raise InputError(
             f"labels is the text {quoted(given['labels'])}. Give a list, as in [0, 1]."
         )
-    lists = {name: given.get(name) for name in ("labels", "ignore", "without")}
-    lists = {
-        n: [v] if isinstance(v, int | str) else [] if v is None else v for n, v in lists.items()
-    }
+    lists: dict[str, list[Any]] = {}
+    for name in ("labels", "ignore", "without"):
+        value = given.get(name)
+        lists[name] = (
+            [] if value is None else [value] if isinstance(value, Integral | str) else [*value]
+        )
     parsed = iter(_parsed_labels([label for labels in lists.values() for label in labels]))
     return {name: [next(parsed) for _ in labels] for name, labels in lists.items()}
 
@@ -152,11 +155,18 @@ def keywords_of(pairs: list[str]) -> dict[str, Any]:
     return keywords
 
 
+def keyword_text(name: str, value: object) -> str:
+    """The `NAME=VALUE` that `keywords_of` reads as this value, quoted only if need be."""
+    is_plain = isinstance(value, str) and keywords_of([f"_={value}"])["_"] == value
+    return f"{name}={value if is_plain else repr(value)}"
+
+
 _NAMED_VALUES = {
     "true": True,
     "false": False,
     "null": None,
     "nan": float("nan"),
+    "inf": float("inf"),
     "np.nan": float("nan"),
 }
 

@@ -20,16 +20,17 @@ def verify(
     target: Target,
     references: Sequence[Reference],
     settings: VerifySettings,
-    command: str | None = None,
+    commands: Sequence[str] | None = None,
 ) -> Verification:
     """Give a verdict for each named measure or, if none is named, for the one that fits.
 
-    `command` is the command line without its measures, which advice adds to. It is None in Python.
+    `commands` has the command line that asks for each verdict alone, which advice adds to.
     """
     target.check(settings)
     source, results, kwargs = target.source, [], dict(settings.kwargs)
     asked: Sequence[Reference | None] = references or [None]
-    for reference in asked:
+    for place, reference in enumerate(asked):
+        command = commands[place] if commands else None
         session = Session(target, settings, reference.measure.id if reference else None, command)
         result = judged(session, reference)
         kwargs |= session.weight_keywords

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from mlpaudit.conformance.document import Challenge, Counterexample, MeasureVerdict, Verification
+from mlpaudit.conformance.verify import outcome_of
 from mlpaudit.measures.titles import in_words
 from mlpaudit.render.escaping import visible
 from mlpaudit.render.junit import JunitCase
@@ -14,13 +15,15 @@ from mlpaudit.render.views import View
 from mlpaudit.words import counted, joined
 
 _MOST_LISTED = 3
-"""With more results than this, only the failures are shown."""
+"""With more results than this for one target, only the failures are shown."""
 
 
 def explanation(result: MeasureVerdict) -> str:
     """A result as plain text, for an assertion's message."""
     lines = [f"{result.verdict}: {result.message}"]
     lines += [f"Likely cause: {result.cause}"] if result.cause else []
+    lines += [f"Run: {result.command}"] if result.command else []
+    lines += [_untested(result)] if _untested(result) else []
     if example := result.counterexample:
         lines += ["", *(f"{name:9}{text}" for name, text in _facts(example))]
         lines += ["", "A test to paste:", "", example.test] if example.test else []
@@ -39,8 +42,10 @@ def _facts(example: Counterexample) -> Iterator[tuple[str, str]]:
         yield from ((name if place == 0 else "", line) for place, line in enumerate(lines))
 
 
-def _tone(result: MeasureVerdict) -> str:
-    return "passed" if result.verdict == "conforms" else "failed"
+def _untested(result: MeasureVerdict) -> str:
+    """It matters where the code passed. A failure has enough to say already."""
+    is_shown = result.untested and result.verdict == "conforms"
+    return f"Untested: {'; '.join(result.untested)}." if is_shown else ""
 
 
 def _tally(checks: list[Challenge]) -> str:
@@ -58,25 +63,32 @@ def _context(document: Verification) -> dict[str, object]:
         "summary": _summary(document),
         "headline": _headline(document),
         "facts": _facts,
-        "tone": _tone,
+        "tone": outcome_of,
+        "untested": _untested,
     }
 
 
 def _headline(document: Verification) -> str:
     first, *others = document.results
     if others:
-        wrong = sum(result.verdict != "conforms" for result in document.results)
+        outcomes = Counter(map(outcome_of, document.results))
         total = len(document.results)
-        return (
-            f"The code fails on {wrong:,} of {total:,} measures."
-            if wrong
-            else f"The code computes all {total:,} measures as defined."
-        )
+        if outcomes["failed"]:
+            return f"The code fails on {outcomes['failed']:,} of {total:,} measures."
+        if outcomes["undecided"]:
+            return (
+                f"The code could not be judged on {outcomes['undecided']:,} of {total:,} measures."
+            )
+        return f"The code computes all {total:,} measures as defined."
     measure = in_words(first.measure) if first.measure else "any known measure"
     if first.verdict == "conforms":
         return f"The code computes {measure} as defined."
     if first.verdict == "other-measure":
         return f"The code computes {in_words(first.matches[0].measure)}, not {measure}."
+    if first.command:
+        return "The code must be called in another way."
+    if first.verdict == "unrecognised":
+        return "What the code computes could not be recognised."
     if first.verdict == "error":
         return "The code breaks down on some input."
     return f"The code does not compute {measure}" + (
@@ -85,7 +97,7 @@ def _headline(document: Verification) -> str:
 
 
 def _shown(document: Verification) -> list[MeasureVerdict]:
-    few = len(document.results) <= _MOST_LISTED
+    few = len(document.results) <= _MOST_LISTED or document.targets
     return [result for result in document.results if few or result.verdict != "conforms"]
 
 
@@ -102,10 +114,16 @@ def _terminal(document: Verification, terminal: Terminal) -> None:
     terminal.print(styled(document.input.name, "bold"), soft_wrap=True)
     for result in _shown(document):
         terminal.print()
-        subject = f"{result.measure}: " if len(document.results) > 1 else ""
-        terminal.print(styled(f"{subject}{result.verdict}", _tone(result)), "", result.message)
+        subject = f"{result.measure}: " if len(document.results) > 1 and result.measure else ""
+        if result.target:
+            terminal.print(styled(result.target, "bold"), soft_wrap=True)
+        terminal.print(styled(f"{subject}{result.verdict}", outcome_of(result)), "", result.message)
         if result.cause:
             terminal.print(styled("Likely cause:", "bold"), result.cause)
+        if result.command:
+            terminal.print(styled("Run:", "bold"), result.command, soft_wrap=True)
+        if _untested(result):
+            terminal.print(_untested(result), style="dim")
         if result.counterexample:
             _print_counterexample(result.counterexample, terminal)
         if failed := [c.name for c in result.checks if c.status in ("failed", "error")]:
@@ -140,7 +158,10 @@ def _markdown(document: Verification) -> str:
     """The code blocks are added outside the templates, which would escape their contents."""
     parts = [markdown_page("verify/head.md.j2", **_context(document))]
     for result in _shown(document):
-        parts.append(markdown_page("verify/result.md.j2", result=result))
+        parts.append(
+            markdown_page("verify/result.md.j2", result=result, untested=_untested(result))
+        )
+        parts += ["Run:\n", _fenced(result.command)] if result.command else []
         if example := result.counterexample:
             parts.append(_fenced("\n".join(f"{name:9}{text}" for name, text in _facts(example))))
             parts += ["A test to paste:\n", _fenced(example.test)] if example.test else []
@@ -150,7 +171,7 @@ def _markdown(document: Verification) -> str:
 def _cases(document: Verification) -> list[JunitCase]:
     cases = []
     for result in document.results:
-        group = result.measure or "unknown"
+        group = ".".join(filter(None, [result.target, result.measure or "unknown"]))
         outcomes = {"conforms": "passed", "error": "error"}
         outcome = outcomes.get(result.verdict, "failed")
         cases.append(JunitCase(group, "verdict", outcome, explanation(result)))  # type: ignore[arg-type]

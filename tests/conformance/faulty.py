@@ -236,12 +236,12 @@ def sums_over_one_set_and_divides_by_another(y_true, y_pred):
     return sum(hits[c] / predicted[c] for c in predicted) / min(len(true), len(predicted))
 
 
-@faulty("accuracy", "wrong", "percentage")
+@faulty("accuracy", "error", "percent=True")
 def in_percent(y_true, y_pred):
     return 100 * np.mean(y_true == y_pred)
 
 
-@faulty("accuracy", "wrong", "rounds to 4 decimals")
+@faulty("accuracy", "error", "rounds to 4 decimals")
 def rounded(y_true, y_pred):
     return round(np.mean(y_true == y_pred), 4)
 
@@ -282,11 +282,6 @@ def forgets_to_return(y_true, y_pred):
     np.mean(y_true == y_pred)
 
 
-@faulty("top_1_accuracy", "wrong", "tied scores", "score-ties")
-def ties_go_to_the_truth(y_true, y_score):
-    return np.mean(y_score[np.arange(len(y_true)), y_true] == y_score.max(1))
-
-
 @faulty("roc_auc_macro", "wrong", "another convention", "auc-absent-class", undefined="skip")
 def absent_class_is_zero(y_true, y_score):
     return np.nan_to_num([by_ranks(y_true == c, s) for c, s in enumerate(y_score.T)]).mean()
@@ -297,7 +292,7 @@ def thresholded(y_true, y_score):
     return by_ranks(y_true, y_score > 0.5)
 
 
-@faulty("roc_auc", "wrong", "differs from roc_auc[1]")
+@faulty("roc_auc", "wrong", "differs from roc_auc[1]", "score-ties")
 def ties_count_as_losses(y_true, y_score):
     negatives = np.sort(y_score[y_true == 0])
     return np.searchsorted(negatives, y_score[y_true == 1]).mean() / len(negatives)

@@ -111,8 +111,8 @@ def test_an_unnamed_measure_is_identified(name, measure):
 
 
 def test_code_that_computes_no_measure_is_not_identified():
-    result = verified(FAULTY["in_percent"], named=False)
-    assert (result.verdict, result.measure) == ("wrong", None)
+    result = verified(FAULTY["one_class_too_many"], named=False)
+    assert (result.verdict, result.measure) == ("unrecognised", None)
 
 
 def test_each_known_pitfall_is_in_the_gallery(shared):

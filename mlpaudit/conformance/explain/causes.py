@@ -101,7 +101,7 @@ def likely_cause(
 
 
 def _ablations(exam: Examination, example: Observation) -> Iterator[tuple[Case, str]]:
-    """The counterexample without each of its features, and what it means if the code is then right."""
+    """The counterexample less each feature, and what it means if the code is then right."""
     case = example.case
     yield case.at_once(), _OF_HISTORY.get(case.history, "")
     if (rows := case.without_ignored().rows) != case.rows:
@@ -121,7 +121,7 @@ def _ablations(exam: Examination, example: Observation) -> Iterator[tuple[Case, 
         case.numbered(),
         "It fails only on text labels."
         if exam.form.takes_any_integers and _fails_only_on_text(exam, case)
-        else "It is right when the classes are 0, 1, 2, …, as code is that takes labels for positions.",
+        else "It is right only on the classes 0, 1, 2, …, as if it takes labels for positions.",
     )
     yield replace(case, offset=0), "It fails on large logits, as a softmax does that overflows."
     if case.size > _MANY_ROWS:
@@ -132,7 +132,7 @@ def _ablations(exam: Examination, example: Observation) -> Iterator[tuple[Case, 
             + (
                 ", whatever their order, as when a count overflows or stalls."
                 if behaviour(backwards) == behaviour(example.answer)
-                else ", and their order matters, as when a last batch is dropped or batches are averaged."
+                else ", and their order matters, as when batches are dropped or averaged."
             ),
         )
 

@@ -7,7 +7,6 @@ about labels, and the command leaves that to the user unless the code itself ref
 import shlex
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
 
 from msgspec.structs import replace
 
@@ -18,6 +17,7 @@ from mlpaudit.conformance.judge.matching import explains
 from mlpaudit.conformance.judge.probing import form_for
 from mlpaudit.conformance.judge.session import Session, StoppedError
 from mlpaudit.conformance.judge.trial import judged
+from mlpaudit.conformance.settings import keyword_text
 from mlpaudit.errors import InputError
 from mlpaudit.measures.names import Reference
 from mlpaudit.measures.registry import registry
@@ -49,7 +49,7 @@ def with_remedy(
     """Add to a failed verdict the options that describe the code, if there are any."""
     with suppress(StoppedError):
         if narrower := _narrower_labels(result, session, reference):
-            return _with_narrower_labels(result, session, reference, narrower)
+            return _with_narrower_labels(result, session, narrower)
         if attempt := better_call(session, reference):
             return _with_call(result, session, reference, attempt.change, attempt.reach == FITS)
     return result
@@ -90,9 +90,7 @@ def _passes(session: Session, reference: Reference) -> bool:
     return judged(session, reference).verdict == "conforms"
 
 
-def _with_narrower_labels(
-    result: MeasureVerdict, session: Session, reference: Reference | None, labels: str
-) -> MeasureVerdict:
+def _with_narrower_labels(result: MeasureVerdict, session: Session, labels: str) -> MeasureVerdict:
     change = _NARROWER[labels]
     advice = f"If it is meant only for {labels}, say {_as_typed(change, session)}."
     if result.verdict == "unrecognised":
@@ -101,7 +99,7 @@ def _with_narrower_labels(
         result,
         message=f"It is right on {labels}, but not on all labels. {result.message}",
         cause=f"{result.cause or ''} {advice}".lstrip(),
-        command=_command(change, session, reference) if result.verdict == "error" else None,
+        command=_command(change, session) if result.verdict == "error" else None,
     )
 
 
@@ -119,7 +117,7 @@ def _with_call(
         proviso = f" If it is meant only for {labels}, add {_as_typed(_NARROWER[labels], session)}."
     say = "If that is meant, say" if {"without", "digits"} & wide.keys() else "Say"
     advice = f"It {joined(list(_described(wide)))}. {say} {_as_typed(wide, session)}.{proviso}"
-    result = replace(result, cause=advice, command=_command(wide, session, reference))
+    result = replace(result, cause=advice, command=_command(wide, session))
     if result.verdict == "other-measure":
         return result
     if "without" in wide or (result.verdict == "wrong" and "pick" in wide):
@@ -156,22 +154,19 @@ def _as_typed(change: Change, session: Session) -> str:
     """Settings as the user would type them: flags in a command, and keywords in a test suite."""
     if session.command is None:
         return ", ".join(f"{name}={value!r}" for name, value in change.items())
-    return shlex.join(flags_of(change))
+    return shlex.join(_flags(change))
 
 
-def flags_of(change: dict[str, Any]) -> Iterator[str]:
+def _flags(change: Change) -> Iterator[str]:
     for name, value in change.items():
         flag = f"--{name.replace('_', '-')}"
         if name == "kwargs":
-            yield from (word for pair in value.items() for word in (flag, "{}={}".format(*pair)))
+            yield from (word for pair in value.items() for word in (flag, keyword_text(*pair)))
         elif value is True:
             yield flag
         else:
             yield from (flag, ",".join(map(str, value)) if isinstance(value, tuple) else str(value))
 
 
-def _command(change: Change, session: Session, reference: Reference | None) -> str | None:
-    if session.command is None:
-        return None
-    measure = ["--measure", str(reference)] if reference else []
-    return f"{session.command} {shlex.join([*measure, *flags_of(change)])}"
+def _command(change: Change, session: Session) -> str | None:
+    return session.command and f"{session.command} {_as_typed(change, session)}"

@@ -32,7 +32,7 @@ class Session:
     settings: VerifySettings
     measure: str | None
     command: str | None = None
-    """The command line without its measures, for advice. None in Python."""
+    """The command line for this measure alone, for advice. None in Python."""
     weight_keywords: dict[str, str] = field(default_factory=dict)
     """The `kwargs` that were found to take sample weights, which the document records."""
     _stops: list[Answer] = field(default_factory=list)

@@ -168,7 +168,7 @@ class Judgement:
         """Pick the most convincing failure, and shrink it without making it less convincing.
 
         Best is a wrong number that no convention excuses, that is too far off to look like
-        rounding, and whose case has no 0/0. `rank` is lowest for such a failure.
+        rounding, and whose expected value is defined. `rank` is lowest for such a failure.
         """
         if self.exam.stopped:
             return self.exam.stopped
@@ -183,7 +183,7 @@ class Judgement:
             unconvincing = (
                 excusable,
                 is_near_miss(self.closest, one),
-                not is_convention_free(self.closest, one.case),
+                is_undefined(expected(self.closest, one.case)),
             )
             return is_error(self.closest, one), *unconvincing
 

@@ -72,13 +72,14 @@ def expected(variant: Variant, case: Case) -> Value | Values:
     if is_convention_free(variant, case):  # one evaluation then serves every convention
         return _evaluated(variant.with_rules(**_STRICTEST), case)
     if variant.choice == "half":
-        return _halfway(*(expected(variant.with_rules(undefined=u), case) for u in ("zero", "one")))
+        low, high = (expected(variant.with_rules(undefined=u), case) for u in ("zero", "one"))
+        return _halfway(low, high)
     return _evaluated(variant, case)
 
 
-def _halfway(low: Any, high: Any) -> Any:
+def _halfway(low: Any, high: Any) -> Value | Values:
     if isinstance(low, dict):
-        return {label: _halfway(value, high[label]) for label, value in low.items()}
+        return {label: (value + high[label]) / 2 for label, value in low.items()}
     return None if low is None else (low + high) / 2
 
 

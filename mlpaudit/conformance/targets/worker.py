@@ -129,7 +129,7 @@ def _feed(
     function: Any, columns: dict[str, Any], request: dict[str, Any], fixed: Mapping[str, Any] = {}
 ) -> Any:
     data = [columns[name] for name in request["arguments"]]
-    named = {**fixed, **dict.fromkeys(request["weights_as"], columns["weights"])}
+    named = {**fixed, **dict.fromkeys(request["weights_as"], columns.get("weights"))}
     if request["as_pair"]:
         data = [Pair(*data)]
     if request["by_name"]:

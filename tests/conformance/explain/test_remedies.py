@@ -68,8 +68,12 @@ def test_the_command_is_advised_in_flags(tmp_path):
     (tmp_path / "cells.py").write_text("def f(m):\n    return (m[0, 0] + m[1, 1]) / m.sum()\n")
     worker = Worker(f"{tmp_path / 'cells.py'}:f", timeout=30)
     with worker:
-        [result] = verify(worker, [resolve("accuracy")], settings_of({})).results
-    assert result.cause == "It takes a confusion matrix. Say --takes matrix --labels 0,1."
+        [result] = verify(worker, [resolve("accuracy")], settings_of({}), ["start"]).results
+    assert result.cause == (
+        "It takes a confusion matrix. Say --takes matrix. "
+        "If it is meant only for the classes 0 and 1, add --labels 0,1."
+    )
+    assert result.command == "start --takes matrix"  # it gives wrong numbers on three classes
 
 
 def test_a_fault_on_many_rows_is_not_blamed_on_the_labels():
@@ -98,14 +102,14 @@ def test_a_default_average_that_refuses_three_classes_is_another_measure():
 def test_parameters_in_the_other_order_are_pointed_out():
     result = verified(lambda preds, target: np.mean(preds[target == 1] == 1), "recall")
     assert result.verdict == "other-measure"
-    assert result.cause.startswith("Its parameters are (preds, target)")
+    assert result.cause == "It takes the predictions first. Say order='pred-first'."
 
 
 @pytest.mark.parametrize(
     ("function", "words"),
     [
         (lambda t, p: None, "Is a return missing?"),
-        (lambda t, p: {"accuracy": np.mean(t == p), "rows": len(t)}, "picks that one out"),
+        (lambda t, p: {"accuracy": np.mean(t == p), "rows": len(t)}, "accuracy'"),
         (lambda t, p: f"{np.mean(t == p):.1%}", "Return the number itself"),
         (lambda t, p: t.eq(p).mean(), "--takes, --kwargs"),
     ],

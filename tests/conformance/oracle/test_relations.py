@@ -23,7 +23,11 @@ FAULTS = {
     "row_order": ("accuracy", lambda value, case: value + case.rows[-1].true),
     "scaling": ("accuracy", lambda value, case: value * case.size / (case.size + 1)),
     "weights_are_repeats": ("accuracy", lambda value, case: value / (1 + case.weighted)),
-    "merging": ("accuracy", lambda value, case: value + case.cut),
+    "merging": ("accuracy", lambda value, case: value + bool(case.history)),
+    **dict.fromkeys(
+        ("batching", "resetting", "recomputing", "independence"),
+        ("accuracy", lambda value, case: value + bool(case.history)),
+    ),
     "transposition": ("precision_macro", nudged),
     "fixing_an_error": ("accuracy", lambda value, case: 1 - value),
     "only_order_counts": ("roc_auc_macro", lambda value, case: value * case.rows[0].pred[0]),

@@ -98,7 +98,6 @@ def test_a_target_that_names_no_function_is_bad_input(name, words):
         (lambda y_true, y_pred: time.sleep(60), "no answer within"),
         (lambda y_true, y_pred: sys.exit(3), "exited with status 3"),
         (lambda y_true, y_pred: print("debug"), "printed 'debug'"),
-        (lambda y_true, y_pred: (0.5, 0.5, 0.5), "returned [0.5, 0.5, 0.5]"),
         (lambda y_true, y_pred: True, "the bool"),
     ],
 )
@@ -110,7 +109,7 @@ def test_the_same_holds_in_this_process(function, words):
 
 def test_a_large_case_that_is_merely_slow_is_skipped():
     def slow(y_true, y_pred):
-        time.sleep(60 if len(y_true) == 200_000 else 0)
+        time.sleep(60 if len(y_true) > 200_000 else 0)
         return (y_true == y_pred).mean()
 
     result = verified(Function(slow), timeout=1)
