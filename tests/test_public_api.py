@@ -64,7 +64,8 @@ FLAGS = {
     "check": f"{OUTPUTS} claim support classes rows runs labels positive time-limit encoding "
     "test-set folds folding repeats fold-support tolerance table save-claims spec",
     "verify": f"{OUTPUTS} {MEASURING} measure command takes accepts labels multilabel kwargs "
-    "positive thorough seed timeout export",
+    "positive thorough seed timeout export order pred-as pick percent digits tolerance ignore "
+    "without python no-config",
     "reproduce": f"{OUTPUTS} no-html dataset hidden runs epochs jobs cache",
     "measures": "spec",
     "datasets": "",

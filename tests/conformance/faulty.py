@@ -298,7 +298,7 @@ def ties_count_as_losses(y_true, y_score):
     return np.searchsorted(negatives, y_score[y_true == 1]).mean() / len(negatives)
 
 
-@faulty("average_precision", "wrong", "by lines", "pr-area-trapezoid")
+@faulty("average_precision", "other-measure", "pr_auc_trapezoid", "pr-area-trapezoid")
 def trapezoids(y_true, y_score):
     _, level = np.unique(-y_score, return_inverse=True)
     hits, rows = np.bincount(level, y_true).cumsum(), np.bincount(level).cumsum()

@@ -172,7 +172,7 @@ class Case(msgspec.Struct, frozen=True, cache_hash=True):
     def columns(self) -> tuple[Array, Array]:
         """The truth and the predictions, with classes by name. encoding.py has other shapes."""
         true, pred = self.column("true"), self.column("pred")
-        names = np.array([*self.labels, *self.ignored * bool(true.min() < 0)])
+        names = np.array([*self.labels, *self.ignored * bool((true < 0).any())])
         if self.kind != "label_sets":
             true = names[true]
         if self.kind == "labels":

@@ -43,6 +43,7 @@ class Attempt(NamedTuple):
     change: Change
     reach: int
     seen: Sequence[Observation] = ()
+    is_ever_right: bool = False
 
 
 def changed(session: Session, change: Change) -> Session:
@@ -57,7 +58,7 @@ def better_call(session: Session, reference: Reference | None) -> Attempt | None
     """
     start = _attempt(session, reference, {})
     best = start
-    for going_in in _ways_in(session, reference, start.reach) if start.reach < FITS else ():
+    for going_in in _ways_in(session, reference, start) if start.reach < FITS else ():
         first = _attempt(session, reference, going_in) if going_in else start
         for attempt in _with_ways_out(session, reference, first):
             if attempt.reach == FITS:
@@ -73,30 +74,30 @@ def _attempt(session: Session, reference: Reference | None, change: Change) -> A
         check_consistent(asked.settings)
         if reference is None:
             form, variant, seen, wider = identify(asked)
-            fits = variant is not None and wider is None
+            right = [variant is not None and wider is None]
         else:
             form, variant = form_for(asked, reference)
             seen, allowed = probes(asked, form, CALLS_TO_IDENTIFY), form.conventions(variant)
-            fits = all(explained_by_any(allowed, one) for one in seen)
+            right = [explained_by_any(allowed, one) for one in seen]
     except InputError:
         return Attempt(change, NOTHING)
-    if fits:
+    if all(right):
         return Attempt(change, FITS, seen)
     if any(one.answer.fault not in (None, "shape") for one in seen):
         return Attempt(change, NOTHING, seen)
     if next(fitting(form, seen), None):
-        return Attempt(change, OTHER_MEASURE, seen)
+        return Attempt(change, OTHER_MEASURE, seen, any(right))
     is_numbers = all(isinstance(unwrap_single(one.answer.value), float) for one in seen)
-    return Attempt(change, NUMBERS if is_numbers else ANSWERS, seen)
+    return Attempt(change, NUMBERS if is_numbers else ANSWERS, seen, any(right))
 
 
-def _ways_in(session: Session, reference: Reference | None, reach: int) -> list[Change]:
+def _ways_in(session: Session, reference: Reference | None, start: Attempt) -> list[Change]:
     """Every combination of the open options that the signature allows, the smallest first."""
-    settings = session.settings
+    settings, reach = session.settings, start.reach
     choices = {
         "takes": _containers(session, reach),
         "order": _orders(session),
-        "pred_as": _prediction_forms(session, reference, reach),
+        "pred_as": [None] if start.is_ever_right else _prediction_forms(session, reference, reach),
         "labels": [(), (0, 1)] if reach == NOTHING else [()],
     }
     is_open = {name: getattr(settings, name) == getattr(_DEFAULTS, name) for name in choices}

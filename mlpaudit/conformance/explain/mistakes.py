@@ -93,7 +93,6 @@ def _mistakes() -> Iterator[tuple[str, FaultyFormula]]:
         _broadcast_accuracy,
     )
     yield "It turns the scores into hard labels first.", _from_hard_labels
-    yield "It joins the points of the precision–recall curve by lines, not by steps.", _trapezoids
     yield "It takes the plain mean of the bins, not weighted by their rows.", _equal_bins
     for places in range(1, 6):
         yield (
@@ -118,6 +117,8 @@ def _value(variant: Variant, case: Case) -> float | None:
     """The measure with 0/0 counted as 0, as most hand-written code has it."""
     if not case.rows or not case.counted().rows:
         return 0.0
+    if not applies(variant.measure, case):
+        return None
     value = expected(variant.under(Convention("zero", variant.convention.classes)), case)
     return float(value) if isinstance(value, Fraction | float) else None
 
@@ -142,7 +143,7 @@ def _on_scores(change: Callable[[float], float]) -> FaultyFormula:
         if variant.id == "log_loss":
             rows = altered.column("pred")[np.arange(case.size), case.column("true")]
             return float(-np.log(rows).mean()) if rows.all() else None
-        return _value(variant, altered) if applies(variant.measure, altered) else None
+        return _value(variant, altered)
 
     return value
 
@@ -192,15 +193,6 @@ def _from_hard_labels(variant: Variant, case: Case) -> float | None:
         return None
     rows = (replace(r, pred=tuple(float(s == max(r.pred)) for s in r.pred)) for r in case.rows)
     return _value(variant, case.with_rows(rows))
-
-
-def _trapezoids(variant: Variant, case: Case) -> float | None:
-    if variant.id != "average_precision" or variant.label is None:
-        return None
-    scores, positive = case.column("pred")[:, variant.label], case.column("true") == variant.label
-    above = scores >= np.unique(scores)[::-1, None]
-    hits = (above & positive).sum(axis=1)
-    return float(np.trapezoid([1, *hits / above.sum(axis=1)], [0, *hits / positive.sum()]))
 
 
 def _equal_bins(variant: Variant, case: Case) -> float | None:

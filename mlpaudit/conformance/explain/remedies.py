@@ -122,14 +122,18 @@ def _with_call(
         return result
     if "without" in wide or (result.verdict == "wrong" and "pick" in wide):
         result = replace(result, verdict="unrecognised")
+    message, example = "Its result must be read in another way.", result.counterexample
+    if not wide.keys() <= {"percent", "digits", "without"}:  # or else the test to paste may stand
+        message = "It is written for another call than it was given."
+        example = example and replace(example, test=None)
     return replace(
         result,
         verdict="unrecognised" if result.verdict == "unrecognised" else "error",
-        message="It is written for another call than it was given.",
+        message=message,
         convention=None,
         matches=(),
         untested=(),
-        counterexample=result.counterexample and replace(result.counterexample, test=None),
+        counterexample=example,
     )
 
 

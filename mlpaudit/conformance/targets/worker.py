@@ -64,10 +64,15 @@ def describe(code: Any) -> dict[str, Any]:
 
 
 def _parameters(function: Any) -> list[inspect.Parameter]:
+    """The named parameters. `*args` stands as two optional ones, as it can take both columns."""
+    found: list[inspect.Parameter] = []
     with suppress(TypeError, ValueError):
-        found = inspect.signature(function).parameters.values()
-        return [p for p in found if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
-    return []
+        for p in inspect.signature(function).parameters.values():
+            if p.kind is p.VAR_POSITIONAL:
+                found += [inspect.Parameter("_", p.POSITIONAL_ONLY, default=None)] * 2
+            elif p.kind is not p.VAR_KEYWORD:
+                found.append(p)
+    return found
 
 
 def answer(code: Any, request: dict[str, Any]) -> dict[str, Any]:
