@@ -72,7 +72,12 @@ def merged(readings: Sequence[Reading], name: str, sha256: str) -> Reading:
     whole = _added([reading.evidence for reading in readings])
     dependence = next(filter(None, (reading.dependence for reading in readings)), None)
     added = Reading(
-        whole, source, _merged_slices(readings), _merged_repeats(readings), dependence=dependence
+        whole,
+        source,
+        _merged_slices(readings),
+        _merged_repeats(readings),
+        dependence=dependence,
+        overlaps=tuple(overlap for reading in readings for overlap in reading.overlaps),
     )
     grouped_by = (x.evidence.groups.column for x in readings if x.evidence.groups)
     return with_groups_forgotten(added, next(grouped_by, None))

@@ -13,7 +13,7 @@ from mlpaudit.counts.arrays import LARGEST_COUNT
 from mlpaudit.counts.cells import NO_CLASS, summed
 from mlpaudit.counts.class_counts import Array
 from mlpaudit.counts.confusion import Confusion
-from mlpaudit.counts.evidence import Dependence, Evidence, Reading, RepeatedIds, Slice
+from mlpaudit.counts.evidence import Dependence, Evidence, Overlap, Reading, RepeatedIds, Slice
 from mlpaudit.counts.groups import Grouping
 from mlpaudit.counts.labels import MOST_CLASSES, Declared, label_text, sort_labels
 from mlpaudit.counts.matrix_checks import widened
@@ -75,6 +75,7 @@ class SavedCounts(Document, frozen=True, kw_only=True, forbid_unknown_fields=Tru
     grouped_by: str | msgspec.UnsetType = msgspec.UNSET
     """The column of groups or recurring ids. Counts cannot keep those, so they get no intervals."""
     dependence: Dependence | msgspec.UnsetType = msgspec.UNSET
+    overlaps: tuple[Overlap, ...] | msgspec.UnsetType = msgspec.UNSET
 
 
 class _Envelope(msgspec.Struct):
@@ -96,6 +97,7 @@ def counts_json(reading: Reading) -> str:
         repeated_ids=reading.repeated_ids,
         grouped_by=groups.column if (groups := reading.evidence.groups) else msgspec.UNSET,
         dependence=reading.dependence or msgspec.UNSET,
+        overlaps=reading.overlaps or msgspec.UNSET,
     )
     return msgspec.json.encode(saved).decode() + "\n"
 
@@ -131,7 +133,12 @@ def load(path: Path, name: str | None = None) -> Reading:
         )
     source = structs.replace(saved.input, name=name, sha256=sha256_of(path), notes=tuple(notes))
     reading = Reading(
-        evidence, source, slices, saved.repeated_ids, dependence=saved.dependence or None
+        evidence,
+        source,
+        slices,
+        saved.repeated_ids,
+        dependence=saved.dependence or None,
+        overlaps=saved.overlaps or (),
     )
     return with_groups_forgotten(reading, saved.grouped_by or None)
 

@@ -11,7 +11,7 @@ FIRST_ROWS = 100_000
 """How many rows are searched for signs that they are not independent."""
 
 _ID_ENDING = re.compile(r"(?:[ _.-](?i:id)|[a-z]I[Dd])$")
-_NUMBERING = r"(?:id|ids|idx|index|no|nr|nbr|num|number|name|code|key)?"
+_NUMBERING = r"(?:id|ids|idx|index|no|nr|nbr|num|number|name|code|key|uid|uuid|hash|ref)?"
 _WORDS: dict[Kind, str] = {
     "fold": "(?:cv|k|test|outer)?fold (?:cv)?split resample",
     "repeat": "(?:random)?seed randomstate run rep repeat repetition replicate iteration",
@@ -20,7 +20,9 @@ _WORDS: dict[Kind, str] = {
     "author writer annotator rater animal mouse donor specimen slide scan study series lesion "
     "encounter admission stay session recording record video clip scene document doc article "
     "conversation dialogue thread prompt question problem task query item device machine "
-    "sensor site hospital clinic centre center",
+    "sensor site hospital clinic centre center "
+    "grp case pt usubj child mother player driver worker employee trial visit exam volume product "
+    "utterance sentence paragraph passage district village",
 }
 _KINDS = {
     kind: re.compile(f"(?:{words.replace(' ', '|')}){_NUMBERING}") for kind, words in _WORDS.items()

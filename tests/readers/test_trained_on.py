@@ -29,6 +29,12 @@ def test_a_bare_list_holds_ids(run):
     assert "In 2 of 100" in overlap(written("a.csv", **TABLE), id="id", trained_on="train.txt")
 
 
+def test_saved_counts_keep_the_finding(run):
+    name, train = written("a.csv", **TABLE), written("train.csv", id=[1], x=[0])
+    run("audit", name, "--id", "id", "--trained-on", train, "--save-counts", "counts.json")
+    assert "In 1 of 100" in overlap("counts.json")
+
+
 def test_a_comparison_is_told_too(run):
     name, train = written("a.csv", **TABLE), written("train.csv", id=[1], x=[0])
     assert (
