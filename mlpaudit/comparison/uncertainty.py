@@ -80,12 +80,15 @@ class Uncertainty:
         return self.shared if measure.reads_matrix else self.own
 
     def accuracy_test(self) -> tuple[str, float]:
-        """The name and p-value of the test that suits the rows best or, if that one finds a winner,
-        of the test that is the least sure."""
+        """The name and p-value of the first test that finds no winner.
+
+        If all find one, it is the test that suits the rows best, unless McNemar's is less sure.
+        """
         gained, lost = (int(rows.sum()) for rows in self.joint.gains_and_losses)
-        tests = [(x.test, x.p_value()) for x in self.variations]
+        tests = [test for variation in self.variations for test in variation.tests().items()]
         tests.append((MCNEMAR, mcnemar(lost, gained)))
-        return tests[0] if tests[0][1] > 1 - self.confidence else max(tests, key=lambda x: x[1])
+        doubts = (test for test in tests if test[1] > 1 - self.confidence)
+        return next(doubts, max(tests[0], tests[-1], key=lambda test: test[1]))
 
     def class_p_values(self) -> Sequence[float | None]:
         """For the change in each class's recall, with Holm's correction for those that changed."""

@@ -25,9 +25,6 @@ from mlpaudit.words import listed, quoted
 
 
 class Variation(Protocol):
-    test: str
-    """The name of the test."""
-
     @property
     def freedom(self) -> int:
         """One fewer than the groups or folds."""
@@ -35,8 +32,8 @@ class Variation(Protocol):
     @property
     def method(self) -> str: ...
 
-    def p_value(self) -> float:
-        """Of the two-sided test that the models are equally accurate."""
+    def tests(self) -> dict[str, float]:
+        """The p-value of each two-sided test that the models are equally accurate, by its name."""
 
     def spread(self, measure: Measure, options: Options) -> Spread | None:
         """That of b − a for a measure. None where the paired interval needs no widening."""
@@ -69,7 +66,6 @@ def variations(a: Reading, b: Reading, shared: Sequence[Evidence]) -> list[Varia
 class _OverGroups:
     a: Evidence
     b: Evidence
-    test: str = "t-test over groups"
 
     @property
     def freedom(self) -> int:
@@ -85,10 +81,11 @@ class _OverGroups:
             "and not the rows: each difference has the variance of a jackknife of the groups."
         )
 
-    def p_value(self) -> float:
+    def tests(self) -> dict[str, float]:
         of_a, of_b = (groups.totals(groups.true == groups.pred) for groups in self._groups)
         rows = self._groups[0].totals()
-        return float(ratio_spread(of_b - of_a, rows).p_value((of_b - of_a).sum() / rows.sum()))
+        change = (of_b - of_a).sum() / rows.sum()
+        return {"t-test over groups": float(ratio_spread(of_b - of_a, rows).p_value(change))}
 
     def spread(self, measure: Measure, options: Options) -> Spread | None:
         if not measure.reads_matrix:  # `paired_scores` keeps each group in one block
@@ -118,16 +115,19 @@ class _OverFolds:
 
     Over J folds, the variance of the mean difference is (1/J + test rows / training rows) · s², and
     not s²/J, because the models of different folds were trained on much the same rows.
+
+    Repeats shrink the 1/J, though they bring no new rows, and for an unstable learner such as the
+    nearest neighbour that names false winners. So a winner must also pass with the folds of one
+    repeat in the place of J, and the intervals use that variance.
     """
 
     a: Folds
     b: Folds
     labels: tuple[str, ...]
 
-    def __post_init__(self) -> None:
-        corrected = training_overlap(self.a)
-        self.test = "corrected resampled t-test" if corrected else "paired t-test over runs"
-        self.freedom = len(self.a.parts) - 1
+    @property
+    def freedom(self) -> int:
+        return len(self.a.parts) - 1
 
     @property
     def method(self) -> str:
@@ -137,11 +137,19 @@ class _OverFolds:
         return (
             f"{folds} share training rows, so each difference has Nadeau and Bengio's corrected "
             f"variance over folds, for {1 / overlap:.3g} training rows to a test row."
+            + " Repeats add no evidence to an interval, or to a win."
+            * (self.a.repeats > 1)
         )
 
-    def p_value(self) -> float:
+    def tests(self) -> dict[str, float]:
         changes = self._changes(registry()["accuracy"], Options())
-        return float(self._of_mean(changes).p_value(changes.mean()))
+        cautious = float(self._of_mean(changes).p_value(changes.mean()))
+        if not (overlap := training_overlap(self.a)):
+            return {"paired t-test over runs": cautious}
+        variance = np.asarray((1 / len(changes) + overlap) * changes.var(ddof=1))
+        usual = float(Spread(variance, np.array(self.freedom)).p_value(changes.mean()))
+        name = "corrected resampled t-test"
+        return {name: usual, f"{name}, as for one repeat": cautious}
 
     def spread(self, measure: Measure, options: Options) -> Spread:
         return self._of_mean(self._changes(measure, options))
@@ -162,7 +170,8 @@ class _OverFolds:
         return self._corrected(np.asarray(changes.var(ddof=1) / len(changes)))
 
     def _corrected(self, variance: Array) -> Spread:
-        correction = 1 + len(self.a.parts) * training_overlap(self.a)
+        overlap = training_overlap(self.a)
+        correction = self.a.repeats + len(self.a.parts) * overlap if overlap else 1
         return Spread(variance * correction, np.array(self.freedom))
 
     def _by_class(self, folds: Folds) -> Array:

@@ -23,6 +23,7 @@ from mlpaudit.statistics.groups import (
     jackknife_spread,
     middle,
     most_blocks,
+    with_fewer_rows,
 )
 from mlpaudit.statistics.proportions import Ends
 from mlpaudit.statistics.replicates import replicates_of, score_values
@@ -52,29 +53,15 @@ def grouped_intervals(
             value = dirichlet.extremes(evaluate_on(measure, evidence, options), options)
             share = jackknife.groups.typical_size / evidence.tally.rows
             found[measure.id] = _ends(measure, value, spread, share, confidence)
-    if (repeats := jackknife.groups.repeats) > 1:
-        of_rows = {
-            m.id: _of_one_repeat(m, of_rows[m.id], repeats, evidence, options) for m in measures
-        }
-    return {
-        name: hull(ends, of_rows[name]) for name, ends in found.items() if not np.isnan(ends).any()
-    }
-
-
-def _of_one_repeat(
-    measure: Measure,
-    ends: Ends | tuple[float, float],
-    repeats: float,
-    evidence: Evidence,
-    options: Options,
-) -> Ends:
-    """The interval that the rows would have if each were tested once: √repeats times as wide."""
-    least, most = dirichlet.extremes(evaluate_on(measure, evidence, options), options)
-    low, high = (
-        at + (end - at) * repeats**0.5 for at, end in zip((least, most), ends, strict=True)
-    )
-    lowest, highest = measure.spec.range
-    return np.fmax(low, lowest), np.fmin(high, highest)
+    widened = {}
+    for measure in (measure for measure in measures if measure.id in found):
+        least = of_rows[measure.id]
+        if (repeats := jackknife.groups.repeats) > 1:  # no surer than if each row were tested once
+            value = dirichlet.extremes(evaluate_on(measure, evidence, options), options)
+            least = hull(least, with_fewer_rows(value, least, measure.spec.range, repeats))
+        if not np.isnan(found[measure.id]).any():
+            widened[measure.id] = hull(found[measure.id], least)
+    return widened
 
 
 def left_out_values(measure: Measure, jackknife: GroupJackknife, options: Options) -> Array:

@@ -19,13 +19,15 @@ from mlpaudit.statistics.proportions import Ends
 from mlpaudit.words import counted, quoted
 
 FEWEST_GROUPS = 5
-UNSEEN_GROUP = 0.1
-"""The share of a wholly wrong, or wholly right, group that is added to the variance.
-benchmarks/groups.py measures the coverage and the width that this gives."""
+UNSEEN_GROUP = (0.04, 0.4)
+"""The share of a wholly wrong, or wholly right, group that is added to the variance: where rows
+seem independent, and where a group's rows are all alike. benchmarks/groups.py measures the coverage
+and the width that this gives."""
 
 _MOST_BLOCKS = 1_000
 _FEWEST_BLOCKS = 30
 _MOST_COUNTS = 100_000
+_TINY = 1e-100
 _FAR = 1e6
 """An infinite end of a range is put this many times further away than the value can move."""
 
@@ -43,7 +45,7 @@ class Spread(NamedTuple):
         """Student's two-sided test of whether the statistic is zero."""
         from scipy.special import stdtr
 
-        error = np.maximum(np.sqrt(self.variance), 1e-100)
+        error = np.maximum(np.sqrt(self.variance), _TINY)
         return np.asarray(2 * stdtr(self.freedom, -np.abs(value) / error))
 
 
@@ -98,7 +100,7 @@ def effective_rows(groups: Grouping) -> float:
     share, variance = right.sum() / rows.sum(), float(ratio_spread(right, rows).variance)
     if share in (0, 1) or groups.count == 1:
         return float(rows.sum() / groups.typical_size)
-    return float(min(share * (1 - share) / max(variance, 1e-100), rows.sum() / groups.repeats))
+    return float(min(share * (1 - share) / max(variance, _TINY), rows.sum() / groups.repeats))
 
 
 def design_effect(groups: Grouping, values: Array, kinds: Array) -> float:
@@ -121,27 +123,51 @@ def grouped_ends(
     `value` is the least and the most that each is in the sample. `shifts` is how far one more
     group could move it down, and up. With the range scaled to 0…1, each end has
 
-        effective size = (p(1 − p) + UNSEEN_GROUP · shift) / (variance + UNSEEN_GROUP · shift²)
+        effective size = (p(1 − p) + share · shift) / (variance + share · shift²)
 
     which is the number of groups where no error was seen, and p(1 − p) / variance with many.
+    The share grows with variance / (p(1 − p) · shift), which is about the correlation in a group.
     """
     t = t_quantile(spread.freedom, confidence)
     ends = []
     for sign, at, shift in zip((-1, 1), value, shifts, strict=True):
-        far = _FAR * (np.abs(at) + np.sqrt(spread.variance) + shift + 1)
-        lowest, highest = np.maximum(limits[0], at - far), np.minimum(limits[1], at + far)
-        width = highest - lowest
-        p, unseen = np.clip((at - lowest) / width, 0, 1), shift / width
-        variance = spread.variance / width**2 + UNSEEN_GROUP * unseen**2
-        k = t**2 * variance / np.maximum(p * (1 - p) + UNSEEN_GROUP * unseen, 1e-100)  # t² / size
-        end = (p + k / 2 + sign * np.sqrt(k * p * (1 - p) + k**2 / 4)) / (1 + k)
-        ends.append(np.clip(lowest + width * end, *limits))
+        lowest, width, p = _scaled(at, np.sqrt(spread.variance) + shift, limits)
+        move, variance = shift / width, spread.variance / width**2
+        share = np.interp(variance / np.maximum(p * (1 - p) * move, _TINY), (0, 1), UNSEEN_GROUP)
+        inverse_size = (variance + share * move**2) / np.maximum(p * (1 - p) + share * move, _TINY)
+        ends.append(np.clip(lowest + width * _wilson_end(p, t**2 * inverse_size, sign), *limits))
     return ends[0], ends[1]
+
+
+def with_fewer_rows(
+    value: Ends, ends: Ends | tuple[float, float], limits: tuple[float, float], times: float
+) -> Ends:
+    """An interval as it would be with `times` fewer rows, if it were Wilson's."""
+    found = []
+    for sign, at, end in zip((-1, 1), value, ends, strict=True):
+        lowest, width, p = _scaled(at, np.abs(end - at), limits)
+        reach = np.clip((end - lowest) / width, 0, 1)
+        k = np.minimum((reach - p) ** 2 / np.maximum(reach * (1 - reach), _TINY), _FAR)
+        found.append(np.clip(lowest + width * _wilson_end(p, k * times, sign), *limits))
+    return found[0], found[1]
+
+
+def _scaled(at: Array, moves: Array, limits: tuple[float, float]) -> tuple[Array, Array, Array]:
+    """The start and the width of a finite range, and where the value lies in it, from 0 to 1."""
+    far = _FAR * (np.abs(at) + moves + 1)
+    lowest = np.maximum(limits[0], at - far)
+    width = np.minimum(limits[1], at + far) - lowest
+    return lowest, width, np.clip((at - lowest) / width, 0, 1)
+
+
+def _wilson_end(p: Array, k: Array, sign: int) -> Array:
+    """The lower or upper root of (x − p)² = k · x(1 − x), where k is t² over the sample's size."""
+    return np.asarray((p + k / 2 + sign * np.sqrt(k * p * (1 - p) + k**2 / 4)) / (1 + k))
 
 
 def hull(a: Ends | tuple[float, float], b: Ends | tuple[float, float]) -> Ends:
     """The smallest interval that holds both."""
-    return np.minimum(a[0], b[0]), np.maximum(a[1], b[1])
+    return np.fmin(a[0], b[0]), np.fmax(a[1], b[1])
 
 
 def most_blocks(classes: int) -> int:

@@ -61,6 +61,17 @@ def test_repeated_cross_validation_gets_the_corrected_t_test(run, ids):
     assert found["models"][1]["folds"]["accuracy"]["mean"] == pytest.approx(0.75)
 
 
+def test_a_win_must_not_rest_on_the_repeats(run):
+    a, b = cross_validation([5] * 10), cross_validation([9, 7, 8, 6, 10, 5, 8, 7, 6, 9])
+    a["pred"][5] = a["true"][5]  # so the gains are 3, 2, 3, 1, 5, 0, 3, 2, 1 and 4
+    (pair,) = compared(run, a, b, *FOLDS, "--confidence", "0.96")["pairs"]
+    assert 2 * t.sf(2.4 / sqrt((1 / 10 + 1 / 4) * 20.4 / 9), 9) < 0.04
+    one_repeat = 2.4 / sqrt((1 / 5 + 1 / 4) * 20.4 / 9)
+    assert pair["test"]["p_value"] == pytest.approx(2 * t.sf(one_repeat, 9))
+    assert pair["winner"] is None
+    assert pair["differences"]["accuracy"]["interval"][0] < 0
+
+
 def test_folds_that_agree_exactly_do_not_prove_a_small_lead(run):
     found = compared(run, cross_validation([6] * 5), cross_validation([7] * 5), "--fold", "fold")
     assert found["pairs"][0]["test"]["p_value"] == pytest.approx(2 / 2**5)

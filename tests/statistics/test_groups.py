@@ -13,6 +13,7 @@ from mlpaudit.statistics.groups import (
     grouped_ends,
     jackknife_spread,
     ratio_spread,
+    with_fewer_rows,
 )
 from tests.support.grouped_rows import RIGHT_OF_TEN, patients
 
@@ -44,6 +45,12 @@ def test_without_an_error_each_group_is_one_trial_of_wilsons_interval():
     one, spread = np.array(1.0), Spread(np.array(0.0), np.array(np.inf))
     low, high = grouped_ends((one, one), spread, (np.array(1 / 20), 0 * one), (0, 1), 0.95)
     assert (low, high) == pytest.approx((20 / (20 + 1.959964**2), 1))
+
+
+def test_wilsons_interval_for_fewer_rows():
+    one, z = np.array(1.0), 1.959964
+    ends = with_fewer_rows((one, one), (100 / (100 + z**2), 1), (0, 1), 5)
+    assert ends == pytest.approx((20 / (20 + z**2), 1))
 
 
 def test_an_unbounded_statistic_gets_a_t_interval():
