@@ -63,6 +63,10 @@ class AccuracyTest(Record, frozen=True, kw_only=True):
     """Why there is no p-value, as a clause."""
 
 
+_NOT_RECORDED = AccuracyTest(name="", p_value=None, p_holm=None)
+"""The default, so that the JSON of the first release, which has only `mcnemar`, stays valid."""
+
+
 class ClassChange(Record, frozen=True, kw_only=True):
     label: str
     support: float
@@ -110,7 +114,7 @@ class Pair(Record, frozen=True, kw_only=True):
     depends_on: tuple[Literal["measure", "convention"], ...]
     mcnemar: McNemar | None
     """None for independent samples, which have `recalls` in place of `classes`."""
-    test: AccuracyTest
+    test: AccuracyTest = _NOT_RECORDED
     differences: dict[str, Difference]
     conventions: tuple[Reversal, ...]
     classes: tuple[ClassChange, ...]

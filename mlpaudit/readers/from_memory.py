@@ -87,6 +87,8 @@ class Columns:
         ):
             if isinstance(given, Mapping):
                 roles |= {f"{prefix}{name}": column for name, column in given.items()}
+            elif prefix == FOLD and isinstance(given, list | tuple) and np.ndim(given[:1]) == 2:
+                roles |= {f"{FOLD}fold {i}": column for i, column in enumerate(given, 1)}
             elif given is not None:
                 roles[f"{prefix}{getattr(given, 'name', None) or unnamed}"] = given
         return roles
@@ -158,7 +160,7 @@ def _argument(role: str) -> str:
     """What the caller called a role's column."""
     if role.startswith((BY, GROUP, FOLD)):
         keyword, _, name = role.partition(" ")
-        return f"{keyword} {quoted(name)}"
+        return keyword if name == keyword else f"{keyword} {quoted(name)}"
     return _ARGUMENTS.get(role, role)
 
 

@@ -14,6 +14,7 @@ from mlpaudit.render.deployment import Panel, panels_of, print_panels
 from mlpaudit.render.junit import JunitCase
 from mlpaudit.render.pages import html_page, markdown_page
 from mlpaudit.render.runs import mean_and_sd
+from mlpaudit.render.sampling import rows_in_groups
 from mlpaudit.render.terminal import Terminal, styled, table
 from mlpaudit.render.views import View
 from mlpaudit.words import UNDEFINED, amount, chance, decimal, joined, percent, quoted
@@ -128,9 +129,10 @@ def _standing(gap: Difference, section: Section) -> str:
     return f"{name}, clearly" if gap.clear else f"{name}, not clearly"
 
 
-def _over_folds(comparison: Comparison) -> str:
+def _sampling(comparison: Comparison) -> str:
+    """A sentence on the folds or else the groups, if there are any."""
     if comparison.folds is None:
-        return ""
+        return rows_in_groups(comparison.rows, comparison.groups) if comparison.groups else ""
     means = [f"{mean_and_sd(x.folds['accuracy'])} for {x.short_name}" for x in comparison.models]
     return f"Over {comparison.folds.count:,} folds, accuracy has a mean ± sd of {joined(means)}."
 
@@ -146,7 +148,7 @@ def _context(comparison: Comparison) -> dict[str, object]:
         "short": _short_names(comparison),
         "banner_parts": banner(comparison),
         "ending": ending(comparison),
-        "over_folds": _over_folds(comparison),
+        "sampling": _sampling(comparison),
         "panels": _panels(comparison),
         "mean_and_sd": mean_and_sd,
         "signed": _signed,
@@ -163,8 +165,8 @@ def _terminal(comparison: Comparison, terminal: Terminal) -> None:
         _print_pair(_section(comparison, comparison.pairs[0]), terminal)
     else:
         _print_ranking(comparison, terminal)
-    if over_folds := _over_folds(comparison):
-        terminal.print(over_folds)
+    if sampling := _sampling(comparison):
+        terminal.print(sampling)
     print_panels(_panels(comparison), terminal)
     print_results(
         comparison.findings,

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from mlpaudit.measures.registry import registry
 from mlpaudit.pipeline.audit import Audit
+from mlpaudit.pipeline.sampling import GroupSummary
 from mlpaudit.render.runs import mean_and_sd, undefined_runs
 from mlpaudit.render.terminal import Terminal, styled, table
 from mlpaudit.statistics.groups import FEWEST_GROUPS
@@ -33,12 +34,17 @@ def about_groups(audit: Audit) -> str:
     """Empty where the rows have no groups."""
     if (groups := audit.groups) is None:
         return ""
-    column, rows = quoted(groups.column), counted(audit.rows, "row")
     if type(audit) is not Audit:  # a training audit
-        return f"Each of the {groups.count:,} groups of {column} is wholly in training or in test."
+        each = f"Each of the {groups.count:,} groups of {quoted(groups.column)}"
+        return f"{each} is wholly in training or in test."
     if groups.count < FEWEST_GROUPS:
         return audit.interval_method
-    text = f"The {rows} come in {groups.count:,} groups of {column}"
+    return rows_in_groups(audit.rows, groups)
+
+
+def rows_in_groups(rows: int, groups: GroupSummary) -> str:
+    text = f"The {counted(rows, 'row')} come in {counted(groups.count, 'group')}"
+    text += f" of {quoted(groups.column)}"
     if groups.effective_rows is None:
         return f"{text}."
     effective = counted(round(groups.effective_rows), "independent row")

@@ -116,9 +116,11 @@ def audit_runs(
 
     test_rows, curve = round(fmean(map(len, truths))), _learning_curve(runs)
     on_training = fmean(run.accuracy_train for run in runs)
+    # Groups on both sides of the split explain a perfect score, and --drop would not mend that.
+    of_runs = rules.in_most_runs([audit.findings for audit in audits], facts)
     findings = worst_first(
         [
-            *rules.in_most_runs([audit.findings for audit in audits], facts),
+            *(x for x in of_runs if not (examples.dependence and x.code == "suspiciously-perfect")),
             *rules.on_means(facts),
             *rules.overfitting(on_training, facts.accuracy or 0, _effective_rows(audits), curve),
             *rules.train_test_overlap(examples, runs),

@@ -38,6 +38,7 @@ def test_a_coin_flip_for_each_patient_is_not_learned(run):
         by_row = run("audit", "--train", name, *QUICK, *options).json
         (found,) = (x for x in by_row["findings"] if x["code"] == "rows-not-independent")
         assert "--group 'patient_id'" in found["message"]
+        assert by_row["headline"] == found["headline"]
         assert by_row["measures"]["accuracy"]["value"] > 0.75
     by_group = run("audit", "--train", name, *QUICK, "--group", "patient_id").json
     assert by_group["measures"]["accuracy"]["value"] < 0.65

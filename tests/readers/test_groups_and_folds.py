@@ -114,6 +114,12 @@ def test_repeats_of_a_cross_validation_are_not_new_evidence(run, form):
     assert found["measures"]["accuracy"]["interval"] == pytest.approx([0.648, 0.872], abs=0.01)
 
 
+def test_columns_of_folds_in_memory():
+    table = cross_validation(RIGHT)
+    for fold in ([table["seed"], table["fold"]], {name: table[name] for name in ("seed", "fold")}):
+        assert mlpaudit.audit(table["true"], table["pred"], fold=fold).folds.count == 10
+
+
 def test_one_fold_is_refused(run):
     name = written("a.csv", **cross_validation(RIGHT[:5]))
     assert "there is 1 fold in 'seed'" in run("audit", name, "--fold", "seed").err

@@ -13,6 +13,7 @@ FOLDS = ["--fold", "seed", "--fold", "fold", "--id", "id"]
         (["audit", "groups.csv", "--group", "patient"], "tell as much as 13 independent rows"),
         (["audit", "a.csv", *FOLDS], "0.7600 ± 0.1350"),
         (["compare", "a.csv", "b.csv", *FOLDS], "0.7600 ± 0.1350"),
+        (["compare", "groups.csv", "groups.csv", "--group", "patient"], "as much as 13 "),
         (["compare", "a.csv", "b.csv"], "hold only 50 values"),
     ],
 )
