@@ -11,7 +11,9 @@ from statistics import NormalDist
 import numpy as np
 
 from benchmarks.harness import print_table
+from mlpaudit.comparison.unpaired import every_pair
 from mlpaudit.counts.class_counts import Array
+from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.evidence import Evidence
 from mlpaudit.counts.groups import Grouping
 from mlpaudit.counts.scores.from_columns import from_scores
@@ -21,7 +23,9 @@ from mlpaudit.findings.slices import is_weak
 from mlpaudit.measures.costs import OutcomeCosts, expected_cost
 from mlpaudit.measures.names import resolve
 from mlpaudit.measures.options import Options
-from mlpaudit.measures.registry import extended
+from mlpaudit.measures.registry import extended, registry
+from mlpaudit.pipeline.settings import AuditSettings
+from mlpaudit.readers.from_memory import reading_of
 from mlpaudit.statistics.estimates import Estimator
 from mlpaudit.statistics.slices import slice_gaps
 
@@ -148,9 +152,39 @@ def coverage(samples: int) -> None:
     print_table(["coverage of 95% intervals", *DEPLOYED], lines)
 
 
+def unpaired(samples: int) -> None:
+    """Two samples of three classes. The second has 2,000 rows."""
+    recalls, level = np.array([0.95, 0.8, 0.6]), 0.05
+    cases = {  # the first's rows, the second's shares, and the second's gain in each recall
+        "equal models, 200 rows": (200, [6, 3, 1], 0),
+        "equal models, 2,000 rows": (2000, [6, 3, 1], 0),
+        "equal models, an easier mix": (2000, [8, 1, 1], 0),
+        "3 points better, 2,000 rows": (2000, [6, 3, 1], 0.03),
+    }
+
+    def trial(rows: int, shares: list, gain: float, generator: np.random.Generator) -> list[bool]:
+        readings = []
+        for size, mix, recall in ((rows, [6, 3, 1], recalls), (2000, shares, recalls + gain)):
+            cells = np.diag(recall) + np.roll(np.diag(1 - recall), 1, axis=1)
+            counts = generator.multinomial(size, (cells * np.c_[mix] / 10).ravel()).reshape(3, 3)
+            readings.append(reading_of(Evidence(Confusion.from_matrix(counts)), "counts"))
+        (pair,) = every_pair(readings, AuditSettings())
+        low, high = pair.intervals([registry()["recall_macro"]], Options(), 0)["recall_macro"]
+        return [pair.p_value() <= level, low <= gain <= high]
+
+    def lines() -> Iterator[list[object]]:
+        for name, case in cases.items():
+            generator = np.random.default_rng(0)
+            rates = np.mean([trial(*case, generator) for _ in range(samples)], axis=0)
+            yield [name, *(f"{rate:.1%}" for rate in rates)]
+
+    print_table(["counts compared", "names a winner", "covers macro recall's change"], lines())
+
+
 if __name__ == "__main__":
-    count = int(sys.argv[1]) if sys.argv[1:] else 1000
+    count = int(sys.argv[1]) if sys.argv[1:] else 800
     slices(count)
+    unpaired(count)
     cost = expected_cost(OutcomeCosts("1", fn=MISS_COST, fp=1))
     with extended([cost], {cost.id: cost.spec}):
         coverage(count // 4)

@@ -41,6 +41,7 @@ from mlpaudit.counts.evidence import Evidence, Reading
 from mlpaudit.deployment.deploy import NOT_DEPLOYED, DeploymentSettings, deploy
 from mlpaudit.documents import overall
 from mlpaudit.errors import InputError
+from mlpaudit.findings.answers import stray_answers
 from mlpaudit.findings.finding import Finding
 from mlpaudit.findings.independence import not_independent, overlaps
 from mlpaudit.measures.costs import EXPECTED_COST
@@ -115,6 +116,11 @@ def compare(
         )
         for pairing, test in zip(pairings, tests, strict=True)
     )
+    strays = [
+        finding
+        for model, reading in zip(models, readings, strict=True)
+        for finding in stray_answers(reading.evidence, settings.options, model.short_name)
+    ]
     first = readings[0]
     winners = [pair.winner for pair in pairs]
     opening = overall_verdict(models, pairs, headline)
@@ -132,7 +138,7 @@ def compare(
         headline=headline,
         models=tuple(models),
         pairs=pairs,
-        findings=findings,
+        findings=(*strays, *findings),
         groups=group_summary(first.evidence),
         folds=fold_summary(first.folds, models[0].measures, settings.options),
     )

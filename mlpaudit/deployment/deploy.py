@@ -58,6 +58,10 @@ def deploy(
     """The operating points on the rows as they are, and the figures at another prevalence."""
     if settings == NOT_DEPLOYED:
         return (), None
+    if evidence.confusion is None:
+        raise InputError(
+            "--at, --cost and --prevalence need one class a row. Leave out them or --multilabel."
+        )
     rules, given = settings.rules, settings.shares
     positive = positive_class(evidence, estimator.options)
     if estimator.options.positive is None and len(given) == 1 and set(given) <= {*evidence.labels}:
@@ -67,8 +71,6 @@ def deploy(
     points = tuple(operating_points(evidence, rules, estimator))
     if not given:
         return points, None
-    if evidence.confusion is None:
-        raise InputError("--prevalence needs one class a row. Leave out it or --multilabel.")
     shares = class_shares(given, evidence.confusion, options)
     by_label = {
         x: share for x, share in zip(evidence.labels, shares.tolist(), strict=True) if share

@@ -6,36 +6,44 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from msgspec import structs
 
+from mlpaudit.counts.evidence import Evidence
+from mlpaudit.counts.stray_answers import outside_classes
 from mlpaudit.findings.facts import Facts
 from mlpaudit.findings.finding import Finding
 from mlpaudit.measures.evaluate import score_of
 from mlpaudit.measures.names import resolve
-from mlpaudit.words import amount, counted, decimal, listed, percent
+from mlpaudit.measures.options import Options
+from mlpaudit.words import amount, counted, decimal, listed, percent, quoted
 
 LONGEST_LABELS_OPTION = 60
 """Where the classes take more characters than this, the advice is --classes truth."""
 
 
 def answers_outside_classes(facts: Facts) -> Iterator[Finding]:
-    which, counts = facts.outside_classes, facts.counts
+    return stray_answers(facts.reading.evidence, facts.options)
+
+
+def stray_answers(evidence: Evidence, options: Options, model: str = "") -> Iterator[Finding]:
+    """`model` names one of several."""
+    which, counts = outside_classes(evidence), evidence.tally.class_counts()
     if not which.any():
         return
-    labels = facts.reading.evidence.labels
+    labels, whose = evidence.labels, f" of {quoted(model)}" if model else ""
     commonest = sorted(np.flatnonzero(which).tolist(), key=lambda i: -counts.predicted[i])
     answers, total = counts.predicted[which].sum(), counts.predicted.sum() + counts.unanswered
     message = (
-        f"{amount(answers)} of {counted(total, 'answer')} ({percent(answers / total)}) "
+        f"{amount(answers)} of {counted(total, 'answer')}{whose} ({percent(answers / total)}) "
         f"{'is' if answers == 1 else 'are'} no class. Answers such as "
         f"{listed([labels[i] for i in commonest[:2]], word='or')} count as wrong"
     )
-    settled = not (facts.averaged & which).any()
+    settled = not (counts.averaged(options.classes) & which).any()
     if not settled:
-        classes = facts.labels(counts.support > 0)
-        over_truth = structs.replace(facts.options, classes="truth")
-        fscore = score_of(resolve("fscore_macro"), facts.reading.evidence, over_truth).value
+        classes = [labels[i] for i in np.flatnonzero(counts.support)]
+        over_truth = structs.replace(options, classes="truth")
+        fscore = score_of(resolve("fscore_macro"), evidence, over_truth).value
         message += (
             ", and also as classes of their own, which drags macro averages down. "
-            f"{_option_for(classes, facts)} settles it: macro F is then {decimal(fscore, 3)}"
+            f"{_option_for(classes, evidence)} settles it: macro F is then {decimal(fscore, 3)}"
         )
     yield Finding(
         code="answers-outside-classes",
@@ -43,13 +51,13 @@ def answers_outside_classes(facts: Facts) -> Iterator[Finding]:
         classes=tuple(labels[i] for i in commonest),
         message=f"{message}.",
         advice="Report this share beside the scores. If some of them mean a class, map them to it.",
-        headline=f"{percent(answers / total)} of the answers are not one of the classes.",
+        headline=f"{percent(answers / total)} of the answers{whose} are not one of the classes.",
     )
 
 
-def _option_for(classes: Sequence[str], facts: Facts) -> str:
+def _option_for(classes: Sequence[str], evidence: Evidence) -> str:
     names = ",".join(classes)
     is_plain = shlex.quote(names) == names and names.count(",") == len(classes) - 1
-    if is_plain and len(names) <= LONGEST_LABELS_OPTION and facts.counts.declared is None:
+    if is_plain and len(names) <= LONGEST_LABELS_OPTION and not evidence.tally.declared:
         return f"--labels {names}"
     return "--classes truth"

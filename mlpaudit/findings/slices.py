@@ -100,10 +100,10 @@ def weak_slices(slices: Sequence[SliceResult], runs: int = 1) -> Iterator[Findin
             severity="warning",
             classes=(weakness.label,) if weakness.label else (),
             message=f"{place}, {_against_the_rest(weakness)}.{more}",
-            advice="Report it apart, and look at what differs in its rows. Its mix of classes "
+            advice="Report this slice apart, and look at how its rows differ. Its mix of classes "
             "does not explain the gap."
             if "accuracy" in worst.measures or weakness.label
-            else "Report it apart, and see whether its mix of labels explains the gap.",
+            else "Report this slice apart, and see whether its mix of labels explains the gap.",
             headline=f"{place}, {_what_goes_wrong(weakness)}.",
             column=column,
             value=worst.value,

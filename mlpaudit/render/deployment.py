@@ -43,7 +43,8 @@ def panels_of(result: "Audit | Model", model: str = "") -> list[Panel]:
     if not model and (cost := result.measures.get(EXPECTED_COST)):
         value, interval = _shown(EXPECTED_COST, cost)
         text = f"The predictions cost {value} a row{f' ({interval})' * bool(interval)}."
-        found.append(Panel("Expected cost", text))
+        note = "" if points else "With --scores for two classes, the cheapest threshold is found."
+        found.append(Panel("Expected cost", text, note=note))
     if at_prevalence:
         found.append(_prevalence_panel(at_prevalence))
     if at_prevalence and at_prevalence.operating_points:

@@ -1,7 +1,8 @@
 """Exact tests on counts, and Holm's correction. SciPy has them too, but takes long to import."""
 
 from collections.abc import Callable, Sequence
-from math import ceil, erfc, sqrt
+from math import erfc, sqrt
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,6 +10,18 @@ from mlpaudit.counts.class_counts import Array
 
 WIDEST_SUMMED = 20_000
 """Above this standard deviation (over a billion rows), tails use the normal approximation."""
+WIDEST_CONVOLVED = 200
+"""The same for a sum over strata, which takes more work."""
+
+_NEGLIGIBLE = 1e-30
+
+
+class _Distribution(NamedTuple):
+    support: tuple[int, int]
+    mean: float
+    variance: float
+    ratio: Callable[[Array], Array]
+    """From counts k to P(k + 1) / P(k)."""
 
 
 def binomial_tail(hits: int, rows: int, chance: float) -> float:
@@ -18,7 +31,10 @@ def binomial_tail(hits: int, rows: int, chance: float) -> float:
     if chance <= 0:
         return 0.0
     mean, odds = rows * chance, chance / (1 - chance)
-    return _tail(hits, (0, rows), mean, mean * (1 - chance), lambda k: odds * (rows - k) / (k + 1))
+    return _tail(
+        hits,
+        _Distribution((0, rows), mean, mean * (1 - chance), lambda k: odds * (rows - k) / (k + 1)),
+    )
 
 
 def least_chance(hits: int, rows: int, level: float) -> float:
@@ -38,9 +54,12 @@ def hypergeometric_tail(marked_in_part: int, part: int, marked: int, rows: int) 
     """
     if part in (0, rows):
         return 1.0
+    return _tail(marked_in_part, _hypergeometric(part, marked, rows))
+
+
+def _hypergeometric(part: int, marked: int, rows: int) -> _Distribution:
     share, plain = marked / rows, rows - marked
-    return _tail(
-        marked_in_part,
+    return _Distribution(
         (max(0, part - plain), min(part, marked)),
         part * share,
         part * share * (1 - share) * (rows - part) / (rows - 1),
@@ -51,20 +70,27 @@ def hypergeometric_tail(marked_in_part: int, part: int, marked: int, rows: int) 
 def stratified_tail(marked_in_part: Array, part: Array, marked: Array, rows: Array) -> float:
     """Fisher's one-sided test over several strata, each given as in `hypergeometric_tail`.
 
-    The statistic is the sum of the marked rows in the part. With one stratum that varies, the test
-    is exact. With more, the sum is taken to be the binomial with the same mean and variance, which
-    has its skew where a normal does not: a hypergeometric count is a sum of independent tries.
+    The statistic is the sum of the marked rows in the part, and its distribution is the convolution
+    of the strata's. The normal one stands in where that is too wide, or the sum is unremarkable.
     """
     varies = (part > 0) & (part < rows) & (marked > 0) & (marked < rows)
     table = np.array([marked_in_part, part, marked, rows], dtype=float)[:, varies]
     if varies.sum() <= 1:
         return hypergeometric_tail(*map(int, table[:, 0])) if varies.any() else 1.0
     hits, part, marked, rows = table
-    means, certain = part * marked / rows, np.maximum(part + marked - rows, 0).sum()
-    variance = (means * (1 - marked / rows) * (rows - part) / (rows - 1)).sum()
-    mean, observed = means.sum() - certain, int(hits.sum() - certain)
-    tries = max(ceil(mean**2 / max(mean - variance, mean * 1e-9) - 1e-9), observed)
-    return binomial_tail(observed, tries, float(mean / tries))
+    means = part * marked / rows
+    deviation = sqrt((means * (1 - marked / rows) * (rows - part) / (rows - 1)).sum())
+    z = (hits.sum() - 0.5 - means.sum()) / deviation
+    if z < 1 or deviation > WIDEST_CONVOLVED:
+        return erfc(z / sqrt(2)) / 2
+    least, chances = 0, np.ones(1)
+    for stratum in table[1:].T:
+        first, terms = _terms(_hypergeometric(*map(int, stratum)))
+        kept = np.flatnonzero(terms > _NEGLIGIBLE)
+        chances = np.convolve(chances, terms[kept] / terms.sum())
+        likely = np.flatnonzero(chances > _NEGLIGIBLE)
+        least, chances = least + first + kept[0] + likely[0], chances[likely]
+    return min(1.0, float(chances[max(int(hits.sum()) - least, 0) :].sum()))
 
 
 def mcnemar(only_a: int, only_b: int) -> float:
@@ -83,25 +109,25 @@ def holm(p_values: Sequence[float]) -> list[float]:
     return [float(p) for p in corrected]
 
 
-def _tail(
-    at_least: int,
-    support: tuple[int, int],
-    mean: float,
-    variance: float,
-    ratio: Callable[[Array], Array],
-) -> float:
-    """P(X ≥ at_least) for a discrete distribution, where `ratio(k)` is P(k + 1) / P(k).
-
-    Only a window around the mean is summed: the terms outside it are too small for a float.
-    """
-    deviation = sqrt(variance)
+def _tail(at_least: int, distribution: _Distribution) -> float:
+    """P(X ≥ at_least)."""
+    deviation = sqrt(distribution.variance)
     if deviation > WIDEST_SUMMED:
-        return erfc((at_least - 0.5 - mean) / (deviation * sqrt(2))) / 2
-    window = int(40 * deviation) + 400
+        return erfc((at_least - 0.5 - distribution.mean) / (deviation * sqrt(2))) / 2
+    first, terms = _terms(distribution)
+    if at_least <= first:
+        return 1.0
+    return min(1.0, float(terms[at_least - first :].sum() / terms.sum()))
+
+
+def _terms(distribution: _Distribution) -> tuple[int, Array]:
+    """The first count of a window around the mean, and the relative probabilities from there on.
+
+    The terms outside the window are too small for a float.
+    """
+    support, mean, variance, ratio = distribution
+    window = int(40 * sqrt(variance)) + 400
     first, last = max(support[0], int(mean) - window), min(support[1], int(mean) + window)
-    if at_least <= first or at_least > last:
-        return float(at_least <= first)
     counts = np.arange(first, last, dtype=float if support[1] < 2**53 else object)
     logs = np.concatenate([[0], np.cumsum(np.log(ratio(counts).astype(float)))])
-    terms = np.exp(logs - logs.max())
-    return min(1.0, float(terms[at_least - first :].sum() / terms.sum()))
+    return first, np.exp(logs - logs.max())

@@ -1,6 +1,6 @@
 import pytest
 
-from mlpaudit import Confusion, InputError
+from mlpaudit import Confusion, InputError, audit
 from mlpaudit.claims.gates import apply_gate, parse_gate
 from mlpaudit.counts.evidence import Evidence
 from mlpaudit.statistics.estimates import Estimator
@@ -63,3 +63,68 @@ def test_several_runs_are_gated_on_their_mean():
 def test_a_bad_gate_is_refused(gate, message):
     with pytest.raises(InputError, match=message):
         apply_gate(parse_gate(gate), [RUN], Estimator())
+
+
+def sites(*gates, **options):
+    """Site a finds 8 of 10, b finds 2 of 10 with 5 false alarms, and c has no row of class 1."""
+    cells = {"a": [[10, 0], [2, 8]], "b": [[5, 5], [8, 2]], "c": [[10, 0], [0, 0]]}
+    rows = [
+        (t, p, s) for s, m in cells.items() for t in (0, 1) for p in (0, 1) for _ in range(m[t][p])
+    ]
+    true, pred, site = zip(*rows, strict=True)
+    return audit(true, pred, by={"Site": site}, require=gates, **options).gates
+
+
+@pytest.mark.parametrize(
+    ("gate", "outcome", "value", "worst"),
+    [  # Wilson's interval is 0.2993 to 0.7007 for 10 of 20, and 0.0567 to 0.5098 for 2 of 10.
+        ("lower(recall[1])>=0.3", "failed", 0.2993, None),
+        ("Upper( recall[1] ) > 70%", "passed", 0.7007, None),
+        ("worst(accuracy, site)>=0.35", "passed", 7 / 20, "b"),
+        ("worst(fpr[1],site)<=0.4", "failed", 5 / 10, "b"),
+        ("worst(recall[1], site)>=0.5", "failed", 0.2, "b"),
+        ("worst(recall[1], site)>=0.1", "undecided", 0.2, "b"),
+        ("worst(lower(recall[1]), site)>=0.1", "failed", 0.0567, "b"),
+        ("lower(worst(recall[1], site))>=0.1", "failed", 0.0567, "b"),
+    ],
+)
+def test_gates_on_an_end_and_on_the_worst_slice(gate, outcome, value, worst):
+    (result,) = sites(gate)
+    assert (result.outcome, result.slice) == (outcome, worst)
+    assert result.value == pytest.approx(value, abs=1e-4)
+    assert "95% interval" in result.message
+
+
+def test_slices_without_a_value_can_be_skipped():
+    (result,) = sites("worst(recall[1], site)>=0.1", undefined="skip")
+    assert result.outcome == "passed"
+    assert result.message.endswith("It is unknown for 'c'.")
+
+
+def test_an_end_is_undecided_where_there_is_no_interval():
+    (weighted,) = sites("lower(accuracy)>=0", weights=[1.5] * 50)
+    of_runs = apply_gate(parse_gate("lower(accuracy)>=0"), [RUN, RUN], Estimator())
+    assert [(x.outcome, x.value) for x in (weighted, of_runs)] == [("undecided", None)] * 2
+
+
+def test_a_label_or_a_column_may_hold_commas_and_brackets():
+    gate = parse_gate("worst(lower(recall[a, (b)]), age (years), binned)>=0.5")
+    assert (gate.reference.label, gate.column, gate.end) == (
+        "a, (b)",
+        "age (years), binned",
+        "lower",
+    )
+
+
+@pytest.mark.parametrize(
+    ("gate", "message"),
+    [
+        ("worst(accuracy)>=0.5", "is not a gate"),
+        ("lower(upper(accuracy))>=0.5", "is not a gate"),
+        ("mean(accuracy)>=0.5", "is not a gate"),
+        ("worst(accuracy, sex)>=0.5", "there are those of 'Site'"),
+    ],
+)
+def test_a_bad_function_is_refused(gate, message):
+    with pytest.raises(InputError, match=message):
+        sites(gate)

@@ -1,6 +1,7 @@
 from fractions import Fraction
 from math import comb, erfc, sqrt
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -12,6 +13,7 @@ from mlpaudit.statistics.significance import (
     hypergeometric_tail,
     least_chance,
     mcnemar,
+    stratified_tail,
 )
 
 
@@ -71,3 +73,15 @@ def test_holm_scales_by_rank_and_never_falls():
 def test_the_least_chance_of_all_hits_is_a_root_of_the_level():
     assert least_chance(10, 10, 0.025) == pytest.approx(0.025 ** (1 / 10))
     assert least_chance(0, 10, 0.025) == 0
+
+
+@pytest.mark.parametrize("hits", [(5, 12, 3), (7, 14, 5), (10, 18, 8)])
+def test_the_stratified_tail_is_the_exact_sum_of_hypergeometrics(hits):
+    part, marked, rows = np.array([[30, 25, 100], [20, 60, 12], [200, 150, 400]])
+    exact = np.array([1.0])
+    for n, m, total in zip(part.tolist(), marked.tolist(), rows.tolist(), strict=True):
+        exact = np.convolve(
+            exact, [comb(m, k) * comb(total - m, n - k) / comb(total, n) for k in range(n + 1)]
+        )
+    found = stratified_tail(np.array(hits), part, marked, rows)
+    assert found == pytest.approx(exact[sum(hits) :].sum(), rel=1e-9)
