@@ -29,7 +29,12 @@ from mlpaudit.feasibility.methods.stand_ins import with_plain_kappa
 from mlpaudit.feasibility.refusals import impossible, impossible_unless_lenient
 from mlpaudit.feasibility.results import result_of, undecided, with_values
 from mlpaudit.feasibility.scenarios import is_bare, meanings, scales
-from mlpaudit.feasibility.sizes import fitting_rows, with_classes, witness_of_unstated_size
+from mlpaudit.feasibility.sizes import (
+    fitting_rows,
+    sized_by_counts,
+    with_classes,
+    witness_of_unstated_size,
+)
 from mlpaudit.feasibility.witness import Witness
 
 DEFAULT_TIME_LIMIT = 10.0
@@ -61,7 +66,7 @@ def check(
 
 def decide(claim: Reported, time_limit: float = DEFAULT_TIME_LIMIT) -> ClaimVerdict:
     """The verdict on one claim. The time limit, in seconds, covers finding and explaining it."""
-    claim = with_plain_kappa(_sized_by_counts(claim))
+    claim = with_plain_kappa(sized_by_counts(claim))
     result = _without_a_matrix(claim) or (
         _from_matrix(claim, claim.matrix) if claim.matrix else _from_search(claim, time_limit)
     )
@@ -77,19 +82,6 @@ def decide(claim: Reported, time_limit: float = DEFAULT_TIME_LIMIT) -> ClaimVerd
             implications=(sentence, *result.implications),
         )
     return result
-
-
-def _sized_by_counts(claim: Reported) -> Reported:
-    """A class's four counts add up to the rows."""
-    counts = [stated for stated in claim.figures if stated.is_count]
-    own = {
-        stated.reference.measure.id: int(stated.figure.value)
-        for stated in counts
-        if stated.reference.label == counts[0].reference.label
-    }
-    if claim.total or len(own) < 4 or not claim.is_single:
-        return claim
-    return replace(claim, rows=sum(own.values()) or None)
 
 
 def _doubt(claim: Reported) -> str | None:

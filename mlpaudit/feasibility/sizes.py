@@ -24,6 +24,7 @@ _ROUND_SIZES = (100, 10_000, 1_000_000)
 _CLASS_COUNTS = (2, 3, 5, 10)
 """What is tried where the rows, or the classes, are unknown."""
 _TRIALS_WITH_TWO_CLASSES, _TRIALS_WITH_MORE = 40, 4
+_SUMMED_COUNTS = "But fp equals fn, so the counts may be sums over more than two classes."
 
 
 def fitting_rows(claims: Sequence[Reported], deadline: Deadline) -> tuple[int, ...]:
@@ -64,6 +65,23 @@ def witness_of_unstated_size(
 def is_told_by_digits(claim: Reported, rows: int) -> bool:
     """Whether the figures are so long that they would hardly fit this size by chance."""
     return claim.is_single and rows in _telling_sizes([claim], None)[:_TRIALS_WITH_TWO_CLASSES]
+
+
+def sized_by_counts(claim: Reported) -> Reported:
+    """A class's four counts add up to the rows. If they name no class, there are two."""
+    counts = [stated for stated in claim.figures if stated.is_count]
+    own = {
+        stated.reference.measure.id: int(stated.figure.value)
+        for stated in counts
+        if stated.reference.label == counts[0].reference.label
+    }
+    is_bare = bool(counts) and counts[0].reference.label is None
+    if is_bare and own.get("fp") == own.get("fn", -1) and claim.size > 2:
+        claim = replace(claim, doubt=claim.doubt or _SUMMED_COUNTS)
+    if len(own) < 4 or not claim.is_single:
+        return claim
+    claim = with_classes(claim, 2) if is_bare else claim
+    return claim if claim.total else replace(claim, rows=sum(own.values()) or None)
 
 
 def with_classes(claim: Reported, count: int) -> Reported:

@@ -1,0 +1,28 @@
+import pytest
+
+from mlpaudit.feasibility.check import decide
+from mlpaudit.feasibility.deadline import Deadline
+from mlpaudit.feasibility.designs import settle_claim
+from tests.feasibility.oracle import claim
+
+
+@pytest.mark.parametrize(
+    ("spread", "verdict"), [("0.0224", "possible"), ("0.0447", "possible"), ("0.05", "impossible")]
+)
+def test_a_spread_too_wide_for_its_mean(spread, verdict):
+    # 1, 1, 1, 1 and 0.95 have sd 0.0224, and a 99% interval of ± 4.604 × 0.0224/√5 = 0.046.
+    text = f"0.99000 ± {spread:0<6}"
+    assert decide(claim({"accuracy": text}, support=[50, 50], folds=5)).verdict == verdict
+
+
+@pytest.mark.parametrize("sizes", [{"runs": 5}, {"folds": 5, "repeats": 1}])
+@pytest.mark.parametrize(("spread", "verdict"), [("0.0000", "impossible"), ("0.0022", "possible")])
+def test_a_spread_too_narrow_for_the_rows(sizes, spread, verdict):
+    # Three of 0.87 and two of 0.88 have a standard error of √(0.004 × 0.006/5) = 0.0022.
+    support = [50, 50] if "runs" in sizes else [250, 250]
+    found = settle_claim(
+        claim({"accuracy": f"0.874 ± {spread}"}, support=support, **sizes), Deadline(60)
+    )
+    # A pooled score of 437/500 has no spread over folds to contradict.
+    assert found.verdict == (verdict if "runs" in sizes else "possible")
+    assert "runs" in sizes or bool(found.witness.folds) == (verdict == "possible")
