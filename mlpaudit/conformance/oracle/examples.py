@@ -5,7 +5,6 @@ from itertools import chain
 from msgspec.structs import replace
 
 from mlpaudit.conformance.cases.case import Case, Row
-from mlpaudit.measures.examples import disagreements as disagreements
 from mlpaudit.measures.examples import stated
 from mlpaudit.measures.registry import Measure
 from mlpaudit.measures.spec import Example, Inputs

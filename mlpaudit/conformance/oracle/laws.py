@@ -49,8 +49,12 @@ def laws() -> dict[str, Law]:
 
 @cached_per_registry
 def named(patterns: Sequence[str]) -> list[str]:
-    """The ids of the measures that match any of these glob patterns, such as `precision*`."""
-    return [name for name in registry() if any(fnmatchcase(name, p) for p in patterns)]
+    """The ids of the measures that match any of these glob patterns, such as `precision*`.
+
+    A measure from --spec matches none: a function must not be held to a law that it may not have.
+    """
+    ours = (name for name, measure in registry().items() if not measure.promises)
+    return [name for name in ours if any(fnmatchcase(name, p) for p in patterns)]
 
 
 def only_ranks(measure: Measure) -> bool:
