@@ -13,7 +13,9 @@ from mlpaudit.conformance.verify import verify
 from mlpaudit.errors import InputError
 from mlpaudit.keywords import with_keywords
 from mlpaudit.measures.names import Reference, resolve
+from mlpaudit.measures.registry import added, scope
 from mlpaudit.render.verify import explanation
+from mlpaudit.tasks.specs import takes_spec
 from mlpaudit.words import did_you_mean, quoted
 
 if TYPE_CHECKING:
@@ -26,6 +28,7 @@ __all__ = ["assert_conforms", "parametrize_checks"]
 
 
 @with_keywords
+@takes_spec
 def assert_conforms(function: Code, measure: str, **options: Any) -> MeasureVerdict:
     """Raise AssertionError, with a counterexample, unless the function computes the measure.
 
@@ -34,6 +37,7 @@ def assert_conforms(function: Code, measure: str, **options: Any) -> MeasureVerd
     It is called in this process, unless it is given by name or `python` names an interpreter.
     """
     __tracebackhide__ = True
+    options.pop("spec", None)
     result = _verified(function, resolve(measure), settings_of(options))
     if result.verdict != "conforms":
         raise AssertionError(explanation(result))
@@ -41,6 +45,7 @@ def assert_conforms(function: Code, measure: str, **options: Any) -> MeasureVerd
 
 
 @with_keywords
+@takes_spec
 def parametrize_checks(
     function: Code,
     measure: str,
@@ -59,12 +64,17 @@ def parametrize_checks(
     """
     import pytest
 
-    reference, settings = resolve(measure), settings_of(options)
+    options.pop("spec", None)
+    reference, settings, measures = resolve(measure), settings_of(options), added()
     names, reasons = _challenge_names(function, reference, settings), dict(known_failures or {})
     for name in reasons.keys() - set(names):
         advice = did_you_mean(name, names) or " Remove it."
         raise InputError(f"the known failure {quoted(name)} is no check of {reference}.{advice}")
-    result = cache(lambda: _verified(function, reference, settings))
+
+    @cache
+    def result() -> MeasureVerdict:
+        with scope(measures):
+            return _verified(function, reference, settings)
 
     def test(name: str) -> Any:
         known = pytest.mark.xfail(reason=reasons.get(name, ""), raises=AssertionError, strict=True)

@@ -65,7 +65,7 @@ FLAGS = {
     "test-set folds folding repeats fold-support tolerance table save-claims spec",
     "verify": f"{OUTPUTS} {MEASURING} measure command takes accepts labels multilabel kwargs "
     "positive thorough seed timeout export order pred-as pick percent digits tolerance ignore "
-    "without python no-config",
+    "without python no-config spec",
     "reproduce": f"{OUTPUTS} no-html dataset hidden runs epochs jobs cache",
     "measures": "spec",
     "datasets": "",

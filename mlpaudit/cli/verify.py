@@ -12,6 +12,7 @@ from typer import Argument, Option
 from mlpaudit.cli import options
 from mlpaudit.cli.options import Text, Texts, option, switch
 from mlpaudit.cli.outputs import Html, Json, Junit, Markdown, Outputs, command_line
+from mlpaudit.cli.spec import Spec
 from mlpaudit.cli.verify_config import TABLE, Configured, configured
 from mlpaudit.conformance.settings import Order as OrderRule
 from mlpaudit.conformance.settings import PredAs as PredAsRule
@@ -26,7 +27,9 @@ from mlpaudit.errors import InputError
 from mlpaudit.measures.names import resolve
 from mlpaudit.measures.options import Undefined as UndefinedRule
 from mlpaudit.measures.registry import Measure, registry
+from mlpaudit.measures.user_spec import add_specs
 from mlpaudit.render.terminal import Terminal
+from mlpaudit.tasks.specs import takes_spec
 from mlpaudit.tasks.task import fields_of
 from mlpaudit.words import counted
 
@@ -104,10 +107,12 @@ Export = Annotated[
 ]
 
 
+@takes_spec
 def command(
     context: typer.Context,
     target: Target = None,
     measure: Measures = None,
+    spec: Spec = None,
     program: Command = None,
     takes: Takes = None,
     order: Order = None,
@@ -141,20 +146,20 @@ def command(
 ) -> None:
     """Hold metric code to the spec's examples and laws."""
     from mlpaudit.conformance.installed import verify_installed
+    from mlpaudit.conformance.own_spec import verify_spec
     from mlpaudit.render.verify import VIEW
 
-    measures = [resolve(name).measure for name in measure or ()]
     outputs = Outputs(html, json, markdown, junit)
     if sum(job is not None for job in (target, program, export)) > 1:
         raise InputError("a function, --command and --export are three jobs. Give one of them.")
     if export is not None:
         if outputs != Outputs():
             raise InputError("--export writes only the examples. Leave out the other outputs.")
-        _export(export, measures or list(registry().values()))
+        _export(export, _named(measure) or list(registry().values()))
         return
     typed = shlex.split(command_line(context))[2:]
     config = None if no_config else configured(context)
-    if config and (target or program or (config.targets and not measures)):
+    if config and (target or program or (config.targets and not (measure or spec))):
         Terminal(stderr=True).print(f"Options are from {TABLE} in {config.path}", style="dim")
         merged = _parsed(context, [*config.shared, *context.obj[1:]], config)
         outputs = Outputs(*(merged.params[form] for form in ("html", "json", "markdown", "junit")))
@@ -167,7 +172,13 @@ def command(
         outputs.deliver(_verify_one(context, typed, outputs), VIEW)
     if settings != VerifySettings(thorough=thorough, seed=settings.seed):
         raise InputError("these options describe a function. Name one, as module:function.")
-    outputs.deliver(verify_installed(measures, settings), VIEW)
+    measures = _named(measure)
+    is_own = spec and all(one.promises for one in measures)
+    outputs.deliver((verify_spec if is_own else verify_installed)(measures, settings), VIEW)
+
+
+def _named(names: Sequence[str] | None) -> list[Measure]:
+    return [resolve(name).measure for name in names or ()]
 
 
 def _settings(context: typer.Context) -> VerifySettings:
@@ -181,8 +192,9 @@ def _parsed(context: typer.Context, words: Sequence[str], config: Configured) ->
     try:
         parsed: typer.Context = context.command.make_context("verify", list(words), context.parent)  # type: ignore[assignment]
         _settings(parsed)
-        for name in parsed.params["measure"] or ():
-            resolve(name)
+        own = [x for x in parsed.params["spec"] or () if x not in (context.params["spec"] or ())]
+        add_specs([config.path.parent / name for name in own])
+        _named(parsed.params["measure"])
     except (typer.BadParameter, InputError) as error:
         problem = error.format_message() if isinstance(error, typer.BadParameter) else error
         raise InputError(f"{config.path}, {TABLE}: {problem}") from error

@@ -8,12 +8,12 @@ from mlpaudit.conformance.cases.case import Case, Kind
 from mlpaudit.conformance.cases.random_cases import draw_classes, draw_full
 from mlpaudit.conformance.document import Challenge, Followed, MeasureVerdict, Verification
 from mlpaudit.conformance.explain.wording import input_lines
-from mlpaudit.measures.examples import disagreements
 from mlpaudit.conformance.oracle.expected import Variant, applies
 from mlpaudit.conformance.oracle.laws import ROUNDING, breaks, laws, named, relations
 from mlpaudit.conformance.settings import VerifySettings
 from mlpaudit.conformance.verify import verification
 from mlpaudit.documents import Source, sha256_hex
+from mlpaudit.measures.examples import disagreements
 from mlpaudit.measures.registry import Measure, registry
 from mlpaudit.resources import SPEC
 

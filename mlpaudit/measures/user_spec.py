@@ -16,7 +16,15 @@ from mlpaudit.errors import InputError
 from mlpaudit.measures.arithmetic import LARGEST_NUMBER, NotArithmeticError, parsed
 from mlpaudit.measures.examples import disagreements
 from mlpaudit.measures.names import claimed_by
-from mlpaudit.measures.registry import AVERAGES, Measure, Promises, add, measures_of, registry
+from mlpaudit.measures.registry import (
+    AVERAGES,
+    Measure,
+    Promises,
+    add,
+    added,
+    measures_of,
+    registry,
+)
 from mlpaudit.measures.spec import Example, SpecEntry
 from mlpaudit.measures.stated_formula import COUNTS, StatedFormula
 from mlpaudit.resources import SPEC
@@ -53,7 +61,9 @@ class _Entry(msgspec.Struct, frozen=True, kw_only=True):
 
 def add_specs(paths: Sequence[Path]) -> None:
     """Register the measures of each file, until the enclosing `registry.scope` ends."""
-    for path in {path.resolve(): path for path in paths}.values():
+    for path in paths:
+        if path.resolve() in map(Path.resolve, added().files):
+            continue
         for name, table in _tables(path).items():
             with _at(f"{path}: {name}"):
                 _add_family(name, table, path)

@@ -38,6 +38,7 @@ FAULTS = {
     "skew_gap": ("recall_macro", nudged),
     "two_macro_fscores": ("fscore_macro", lambda value, case: value + 0.2),
     "complements": ("fpr_macro", nudged),
+    "recall_and_specificity": ("youden", nudged),
     "brier_is_mse": ("brier", lambda value, case: value / 2),
 }
 
@@ -65,6 +66,8 @@ def test_the_law_says_something_about_each_measure_that_it_binds(name):
     law = laws()[name]
     cases = [case for kind in law.inputs for case in some_cases(kind)]
     for measure in named(law.binds):
+        if name == "perfect" and measure.startswith(("lr_positive", "dor")):
+            continue  # their best value is infinite, and so undefined
         if own := [case for case in cases if applies(registry()[measure], case)]:
             assert any(next(relations(name, Variant(measure), case), None) for case in own), measure
 

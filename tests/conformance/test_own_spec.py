@@ -1,0 +1,74 @@
+import inspect
+
+import pytest
+
+from mlpaudit import Confusion, score
+from mlpaudit.testing import assert_conforms
+from tests.support.specs import TRIAGE, spec_of
+
+
+@pytest.fixture
+def verified(run, tmp_path):
+    def verify(text, *more):
+        (tmp_path / "own.toml").write_text(text)
+        result = run("verify", "--spec", "own.toml", *more, "--json", "-")
+        return result.code, result.json["results"][0]
+
+    return verify
+
+
+def test_a_sound_file_conforms(verified):
+    code, result = verified(TRIAGE)
+    assert (code, result["measure"], result["verdict"]) == (0, "triage_cost", "conforms")
+    names = [check["name"] for check in result["checks"] if check["cases"]]
+    assert names == ["worked_examples", "in_range", "fixing_an_error"]
+
+
+def test_a_wrong_range_gets_the_smallest_counterexample(verified):
+    code, result = verified(TRIAGE.replace("[0, 50]", "[0, 10]"))
+    example = result["counterexample"]
+    assert (code, example["matrix"], example["actual"]) == (1, [[0, 0], [1, 0]], 50)
+
+
+@pytest.mark.parametrize(
+    ("formula", "better", "law"),
+    [
+        ("fp / (fp + fn)", "lower", "fixing_an_error"),
+        ("tp / (tp + fn)", "lower", "fixing_an_error"),
+        ("tp / (tp + fn + 1)", "higher", "scaling"),
+        ("tp / (tp + fp + fn + tn)", "higher", "perfect"),
+        ("tp / (tp + fp)", "higher", "transposition"),
+    ],
+)
+def test_a_broken_law_gets_a_counterexample(verified, tmp_path, formula, better, law):
+    code, result = verified(spec_of(formula, better=better, laws=["row_order", law]))
+    assert (code, [c["name"] for c in result["checks"] if c["status"] == "failed"]) == (1, [law])
+    example = result["counterexample"]
+    name = f"own[{example['inputs'][1][-1]}]"
+    again = score(name, Confusion.from_matrix(example["matrix"]), spec=tmp_path / "own.toml")
+    assert again.value == example["actual"]
+    assert sum(map(sum, example["matrix"])) <= 3
+
+
+@pytest.mark.parametrize(("cost", "verdict"), [(50, "conforms"), (5, "wrong")])
+def test_a_function_is_held_to_the_formula_and_not_to_a_false_law(
+    verified, tmp_path, cost, verdict
+):
+    (tmp_path / "costs.py").write_text(
+        "def cost(true, pred):\n"
+        f"    return ({cost} * ((true == 1) & (pred != 1)) + ((true != 1) & (pred == 1))).mean()\n"
+    )
+    false_law = TRIAGE.replace("fixing_an_error", "worst")
+    assert verified(false_law, "costs.py:cost", "--measure", "triage_cost")[1]["verdict"] == verdict
+
+
+def cost(true, pred):
+    return (50 * ((true == 1) & (pred != 1)) + ((true != 1) & (pred == 1))).mean()
+
+
+def test_from_a_test_suite_and_from_the_configuration(run, tmp_path):
+    (tmp_path / "own.toml").write_text(TRIAGE)
+    assert assert_conforms(cost, "triage_cost", spec=tmp_path / "own.toml").measure == "triage_cost"
+    (tmp_path / "costs.py").write_text(inspect.getsource(cost))
+    (tmp_path / "pyproject.toml").write_text('[tool.mlpaudit.verify]\nspec = ["own.toml"]')
+    assert run("verify", "costs.py:cost", "--measure", "triage_cost").code == 0
