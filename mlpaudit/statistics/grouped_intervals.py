@@ -7,6 +7,7 @@ import numpy as np
 
 from mlpaudit.counts.class_counts import Array
 from mlpaudit.counts.evidence import Evidence
+from mlpaudit.counts.groups import Grouping
 from mlpaudit.counts.matrix_cells import MatrixCells
 from mlpaudit.counts.multilabel import LabelSets
 from mlpaudit.measures.evaluate import evaluate_on
@@ -64,17 +65,22 @@ def grouped_intervals(
     return widened
 
 
-def left_out_values(measure: Measure, jackknife: GroupJackknife, options: Options) -> Array:
-    """A measure that needs no scores, with each block left out along the first axis."""
-    groups, observed, tally = jackknife.groups, jackknife.observed, jackknife.tally
-    if measure.reads == "counts":
-        return middle(dirichlet.values_of(measure, jackknife.left_out, observed, options))
-    classes = len(observed.tp)
+def cells_left_out(groups: Grouping, classes: int) -> tuple[Array, Array, Array]:
+    """Each cell's true and predicted class, and its rows with each block left out in turn."""
     keys, cell = np.unique(groups.true * (classes + 1) + groups.pred + 1, return_inverse=True)
     block, blocks = groups.blocks(most_blocks(len(keys)))
     table = np.bincount(block * len(keys) + cell, groups.rows, blocks * len(keys))
     rest = table.reshape(blocks, -1).sum(axis=0) - table.reshape(blocks, -1)
     true, pred = keys // (classes + 1), keys % (classes + 1) - 1
+    return true, pred, rest
+
+
+def left_out_values(measure: Measure, jackknife: GroupJackknife, options: Options) -> Array:
+    """A measure that needs no scores, with each block left out along the first axis."""
+    groups, observed, tally = jackknife.groups, jackknife.observed, jackknife.tally
+    if measure.reads == "counts":
+        return middle(dirichlet.values_of(measure, jackknife.left_out, observed, options))
+    true, pred, rest = cells_left_out(groups, len(observed.tp))
     if isinstance(tally, LabelSets):
         return np.asarray(rest @ (true == pred) / rest.sum(axis=1))
     return middle(cell_extremes(measure, MatrixCells.over(tally, true, pred, rest), options))

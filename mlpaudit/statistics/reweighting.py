@@ -20,13 +20,13 @@ from mlpaudit.measures.evaluate import one_class
 from mlpaudit.measures.registry import registry
 from mlpaudit.statistics import dirichlet
 from mlpaudit.statistics.estimates import Estimator
+from mlpaudit.statistics.grouped_intervals import cells_left_out
 from mlpaudit.statistics.groups import (
     GroupJackknife,
     grouped_ends,
     hull,
     jackknife_spread,
     middle,
-    most_blocks,
 )
 from mlpaudit.statistics.proportions import Ends
 
@@ -78,7 +78,7 @@ class Reweighting:
     def _by_groups(
         self, values: Mapping[str, float], groups: Grouping
     ) -> Iterator[tuple[str, Ends]]:
-        true, pred, rest = _cells_left_out(groups, len(self.shares))
+        true, pred, rest = cells_left_out(groups, len(self.shares))
         left_out = self._measured(true, pred, rest.T)
         typical = GroupJackknife(Evidence(self.confusion, None, groups)).typical_support
         with_a_group = self._with_rows(
@@ -123,12 +123,3 @@ class Reweighting:
             return dirichlet.extremes(evaluation, options)
 
         return extremes
-
-
-def _cells_left_out(groups: Grouping, classes: int) -> tuple[Array, Array, Array]:
-    keys, cell = np.unique(groups.true * (classes + 1) + groups.pred + 1, return_inverse=True)
-    block, blocks = groups.blocks(most_blocks(len(keys)))
-    table = np.bincount(block * len(keys) + cell, groups.rows, blocks * len(keys)).reshape(
-        blocks, -1
-    )
-    return keys // (classes + 1), keys % (classes + 1) - 1, table.sum(axis=0) - table
