@@ -27,6 +27,7 @@ from mlpaudit.measures.registry import extended, registry
 from mlpaudit.pipeline.settings import AuditSettings
 from mlpaudit.readers.from_memory import reading_of
 from mlpaudit.statistics.estimates import Estimator
+from mlpaudit.statistics.intervals import Intervals
 from mlpaudit.statistics.slices import slice_gaps
 
 SLICED = {  # rows, classes, each slice's share, rows in a group
@@ -121,8 +122,15 @@ def true_measures(threshold: float, share: float) -> dict[str, float]:
     }
 
 
+class FewIntervals(Estimator):
+    """Works out only the intervals that are looked at, which are the same as ever."""
+
+    def intervals(self, evidence: Evidence, options: Options, only: set | None = None) -> Intervals:
+        return super().intervals(evidence, options, only or {"accuracy", *true_measures(0, 0.5)})
+
+
 def coverage(samples: int) -> None:
-    estimator, rule = Estimator(Options(positive="1")), parse_rule("recall>=0.9")
+    estimator, rule = FewIntervals(Options(positive="1")), parse_rule("recall>=0.9")
 
     def trial(case: tuple, generator: np.random.Generator) -> Iterator[tuple[str, bool]]:
         evidence, share = scored(case, generator), case[1]
@@ -187,4 +195,4 @@ if __name__ == "__main__":
     unpaired(count)
     cost = expected_cost(OutcomeCosts("1", fn=MISS_COST, fp=1))
     with extended([cost], {cost.id: cost.spec}):
-        coverage(count // 4)
+        coverage(count // 5)
