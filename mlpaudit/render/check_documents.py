@@ -80,8 +80,8 @@ def review(document: Check) -> str:
     parts = ["I checked whether any confusion matrix gives the reported scores, as rounded."]
     parts += [sentence.partition(" Doubt")[0] for _, sentence in doubted[:MOST_EXPLAINED]]
     parts += [
-        f"For {claim.name} ({claim.place}), taking the test set as {claim.test_set}, none does: "
-        f"{claim.reason}"
+        f"For {claim.name} ({claim.place}; {claim.test_set}), the figures cannot all be right. "
+        + claim.reason.partition(" This rests on")[0]
         for claim in wrong[:MOST_EXPLAINED]
     ]
     if len(wrong) > MOST_EXPLAINED:

@@ -26,7 +26,7 @@ class Draft:
     may_lack_classes: bool = False
     """It is a table by class, and nothing shows that every class is listed."""
 
-    def add_matrix(self, matrix: Matrix) -> bool:
+    def add_matrix(self, matrix: Matrix, *, has_truth_in_rows: bool = False) -> bool:
         """Take a matrix that was printed beside the figures, unless their own sizes differ."""
         claim, turned = self.claim, tuple(zip(*matrix, strict=True))
         if claim.support:
@@ -39,7 +39,8 @@ class Draft:
         if not any(support) or any(stated.reference.label for stated in claim.figures):
             return False
         measures = {stated.reference.measure.id for stated in claim.figures if stated.counted}
-        doubt = claim.doubt or (None if measures <= _SAME_WHEN_TRANSPOSED else _MAY_BE_TRANSPOSED)
+        is_clear = has_truth_in_rows or measures <= _SAME_WHEN_TRANSPOSED
+        doubt = claim.doubt or (None if is_clear else _MAY_BE_TRANSPOSED)
         self.claim = replace(claim, matrix=matrix, support=support, doubt=doubt)
         self.sizes_from = "the matrix beside the figures"
         return True
@@ -52,6 +53,8 @@ class Excerpt:
     grid: CellGrid | None = None
     drafts: list[Draft] = field(default_factory=list)
     unread: list[Unread] = field(default_factory=list)
+    matrix: Matrix | None = None
+    """Set if the grid is a confusion matrix."""
     number: int | None = None
     """What `--table` calls it."""
     file: str = ""

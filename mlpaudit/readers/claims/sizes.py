@@ -5,8 +5,14 @@ from dataclasses import replace
 
 from mlpaudit.claims.catalogue import KnownTestSet, find_test_set
 from mlpaudit.claims.reported import Reported, stated
+from mlpaudit.claims.unread import Unread
 from mlpaudit.readers.claims.claims_file import Entry, claim_of
 from mlpaudit.readers.claims.drafts import Draft, Excerpt
+
+_SOME_CLASSES = (
+    "But a micro average is often printed because it leaves out a class, such as 'none', or "
+    "because rows have several labels."
+)
 
 
 def described_by(entry: Entry) -> Reported:
@@ -26,6 +32,7 @@ def apply_sizes(
 
     Unless the document or the user fixes one test set, a claim is marked `method_unknown`.
     """
+    _place_matrices(excerpts)
     options = options or described_by(Entry(scores={}))
     splits = {draft.split for excerpt in excerpts for draft in excerpt.drafts}
     named = {excerpt.grid.data_set for excerpt in document if excerpt.grid} - {()}
@@ -44,6 +51,19 @@ def apply_sizes(
             else:
                 applies = _is_the_options_split(draft.split, splits, options)
                 _from_options(draft, options if applies else options.unsized())
+
+
+def _place_matrices(excerpts: Sequence[Excerpt]) -> None:
+    """A document's only matrix goes with its only claim about a test set. Others are not read."""
+    tables = [excerpt for excerpt in excerpts if excerpt.matrix]
+    drafts = [d for excerpt in excerpts for d in excerpt.drafts if d.split in ("", "test")]
+    for table in tables:
+        is_alone = len(tables) == len(drafts) == 1 and not drafts[0].is_qualified
+        if table.matrix and is_alone and drafts[0].add_matrix(table.matrix, has_truth_in_rows=True):
+            continue
+        place = table.grid.place if table.grid else ""
+        reason = "nothing shows which figures it goes with"
+        table.unread.append(Unread(text="a confusion matrix", place=place, reason=reason))
 
 
 def _is_the_options_split(split: str, splits: set[str], options: Reported) -> bool:
@@ -75,13 +95,14 @@ def _from_options(draft: Draft, options: Reported) -> None:
         options = replace(
             options.unsized(), labels=own.labels, classes=None, positive=None, rows=rows
         )
+    has_micro = any(stated.reference.measure.scope == "micro" for stated in own.figures)
     is_fixed = bool(options.total) and not (draft.may_be_means or draft.is_qualified)
     draft.claim = replace(
         options,
         name=own.name,
         figures=own.figures,
         unread=own.unread,
-        doubt=own.doubt,
+        doubt=own.doubt or (_SOME_CLASSES if has_micro and not options.total else None),
         positive=None if draft.is_qualified or draft.may_lack_classes else options.positive,
         method_unknown=own.method_unknown or (options.is_single and not is_fixed),
     )

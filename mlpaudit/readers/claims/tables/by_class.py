@@ -49,6 +49,8 @@ def class_draft(
             figures += _figures(grid, section, row, group, skipped, f"[{label}]")
             continue
         totals += [size] if size and size > 1 else []
+    if not figures:
+        return None
     if not any(figure.stated.counted for figure in figures):
         raise NotAFigureError("a confusion matrix does not determine it")
     known = [size for size in sizes.values() if size is not None]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from mlpaudit.claims.reported import Reported
 from mlpaudit.errors import InputError
+from mlpaudit.measures.names import is_measure, resolve
 from mlpaudit.readers.claims.drafts import Draft, Excerpt
 from mlpaudit.readers.claims.layout import CellGrid, GridCell
 from mlpaudit.readers.claims.tables.by_class import class_draft
@@ -27,7 +28,8 @@ from mlpaudit.readers.claims.tables.headings import (
     split_in_caption,
     split_of,
 )
-from mlpaudit.readers.claims.tables.rows import RowSubject, subjects_of
+from mlpaudit.readers.claims.tables.matrix import matrix_in
+from mlpaudit.readers.claims.tables.rows import RowSubject, name_columns, subjects_of
 from mlpaudit.readers.claims.tables.values import count_in, looks_like_a_score, values_in
 
 _NO_NAME = "no heading names it as a known measure"
@@ -44,6 +46,8 @@ class _Reading(NamedTuple):
 
 def read_grid(grid: CellGrid, labels: Sequence[str] = ()) -> Excerpt:
     """`labels` are the classes' names, where the user gave them."""
+    if matrix := grid.is_table and matrix_in(grid):
+        return Excerpt(grid, matrix=matrix)
     skipped, drafts = Skipped(), list[Draft]()
     sections = sections_of(grid)
     for section in sections:
@@ -60,7 +64,9 @@ def _skip_unnamed(grid: CellGrid, skipped: Skipped) -> None:
     if grid.is_table:
         numbers = [cell for row in grid.rows for cell in row if values_in(cell.text)]
         scores = [cell for cell in numbers if looks_like_a_score(cell.text)]
-        if mentions_a_measure(grid.caption) or 2 * len(scores) > len(numbers):
+        shares = [cell for cell in scores if re.match(r"0?[.,]|.*%", cell.text)]
+        likely = scores if grid.caption else shares
+        if mentions_a_measure(grid.caption) or 2 * len(likely) > max(len(numbers), 2):
             for cell in scores:
                 skipped.add(grid.caption, cell, _NO_NAME)
         return
@@ -73,7 +79,7 @@ def _skip_unnamed(grid: CellGrid, skipped: Skipped) -> None:
 def _drafts(reading: _Reading, labels: Sequence[str]) -> Iterator[Draft]:
     section, skipped = reading.section, reading.skipped
     groups = column_groups(section, labels)
-    subjects = list(subjects_of(section, labels))
+    subjects = list(subjects_of(section, reading.grid.caption, labels))
     _skip_other_columns(reading, subjects)
     for rows in _by_claim(subjects):
         for group in groups:
@@ -91,13 +97,13 @@ def _drafts(reading: _Reading, labels: Sequence[str]) -> Iterator[Draft]:
 
 def _skip_other_columns(reading: _Reading, subjects: Sequence[RowSubject]) -> None:
     columns = reading.section.columns
-    first = next((at for at, column in enumerate(columns) if column.heading), 0)
+    names = name_columns(reading.section)
     for at, column in enumerate(columns):
         if column.heading or is_not_a_score(column.title) or size_heading(column.title) is not None:
             continue
         is_named = mentions_a_measure(column.title)
         for cell in (subject.cells[at] for subject in subjects):
-            if is_named or (at > first and _is_a_lone_score(cell, column)):
+            if is_named or (at not in names and _is_a_lone_score(cell, column)):
                 reading.skipped.add(column.title, cell, _NO_NAME)
 
 
@@ -123,7 +129,7 @@ def _draft(reading: _Reading, rows: Sequence[RowSubject], group: ColumnGroup) ->
     if rows[0].label is not None:
         return class_draft(reading.grid, reading.section, rows, group, reading.skipped)
     (row,) = rows
-    if row.names and is_derived(row.names[-1]):
+    if (row.names and is_derived(row.names[-1])) or _holds_differences(reading, row, group):
         raise NotAFigureError("it is a spread, a difference or an extreme, and not one result")
     figures: list[CellFigure] = []
     for at, names in group.names.items():
@@ -139,6 +145,21 @@ def _draft(reading: _Reading, rows: Sequence[RowSubject], group: ColumnGroup) ->
     claim = Reported(name="", figures=tuple(cells), labels=group.labels)
     draft = Draft(claim, figures[0].cell.place, cells, may_be_means=any(f.is_mean for f in figures))
     return _with_rows(draft, reading.section, row, group)
+
+
+def _holds_differences(reading: _Reading, row: RowSubject, group: ColumnGroup) -> bool:
+    """A row with a sign in it, or with only tiny figures in a table where others have signs."""
+    columns = [at for at, names in group.names.items() if not _may_be_negative(names[0])]
+    values = [value for at in columns for value in values_in(row.cells[at].text)]
+    if any(value.figure[0] in "+-−–" for value in values):
+        return True
+    others = (cells[at].text for cells in reading.section.body[:50] for at in columns)
+    is_tiny = bool(values) and all(value.number < 0.1 for value in values)
+    return is_tiny and any(re.match(r"[+−-][0-9.]", text) for text in others)
+
+
+def _may_be_negative(name: str) -> bool:
+    return is_measure(name) and resolve(name).measure.spec.range[0] < 0
 
 
 def _with_rows(draft: Draft, section: GridSection, row: RowSubject, group: ColumnGroup) -> Draft:
@@ -177,7 +198,9 @@ def _in_context(draft: Draft, reading: _Reading, names: Sequence[str], group: Co
         or (during_training and not draft.split)
         or _has_several_data_sets(reading.section)
     )
-    words = [*(names or [grid.caption.strip(" :")]), *group.context, group.qualifier, group.shown]
+    title = re.split(r"(?<=[0-9IVX])[:.] ", grid.caption)[0].strip(" :")[:60]
+    own = names if any(not name.isdigit() for name in names) else [title, *names]
+    words = [*own, *group.context, group.qualifier, group.shown]
     name = ", ".join(dict.fromkeys(filter(None, words)))[:150]
     doubt = _BEST_OF_MANY if "best" in group.qualifier.split() else None
     draft.claim = replace(

@@ -73,7 +73,9 @@ def _sections(rows: Sequence[CellRow]) -> Iterator[GridSection]:
         above = rows[:start] if start == starts[0] else []
         header = [row for row in (*above, *rows[start:first]) if not is_title(row)] or [rows[start]]
         titles = [row for row in rows[start + 1 : first] if is_title(row)]
-        yield GridSection(_columns(header[-4:]), [*titles, *rows[first:stop]])
+        columns = _columns(header[-4:])
+        if any(column.heading for column in columns):
+            yield GridSection(columns, [*titles, *rows[first:stop]])
 
 
 def _names_measures(row: CellRow) -> bool:

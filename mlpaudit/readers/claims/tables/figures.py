@@ -49,9 +49,9 @@ def figures_in(cell: GridCell, names: Sequence[str], *, percent: bool = False) -
     if is_blank(cell.text):
         return []
     if count_named(names[0]):
-        if count_in(cell.text) is None:
+        if (count := count_in(cell.text)) is None:
             raise NotAFigureError("it is not a whole number of rows")
-        return [CellFigure(stated(names[0], cell.text), cell, False)]
+        return [CellFigure(stated(names[0], str(count)), cell, False)]
     values = values_in(cell.text)
     if len(values) != len(names):
         raise NotAFigureError("it is not one figure for each name in its heading")

@@ -64,7 +64,9 @@ def _of_a_class(
     """`Cat recall`, or `Recall` under `Cat`, is `recall[cat]` if that is known to be a class."""
     for text in (heading.qualifier, *context):
         label = labels.get(text.lower().removeprefix("class "))
-        if label and not any("accuracy" in name for name in heading.measures):
+        if label and any("accuracy" in name for name in heading.measures):
+            return heading._replace(qualifier=text), context
+        if label:
             measures = tuple(f"{name}[{label}]" for name in heading.measures)
             qualifier = "" if text == heading.qualifier else heading.qualifier
             rest = tuple(other for other in context if other != text)

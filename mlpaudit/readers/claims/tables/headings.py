@@ -24,7 +24,9 @@ _REWRITTEN = [
         (r"\(?(95 ?% ?ci|mean ?(±|\+/-) ?(sd|std))\)?|['’]s\b|,none$", " "),
         (r"cross[ _-]?val(idat(ion|ed))?|\b([0-9]+|k)[ -]folds?", " cv "),
         (r"\bf[ _-]([0-9])\b", r"f\1"),
-        (r"\bf(?=macro|micro)", "f "),
+        (r"\bf[ _-]?(?=macro|micro|score|measure)", "fscore "),
+        (r"\bmf1\b", "macro f1"),
+        (r"\(?area under (the )?(roc )?curve\)?", " auc "),
         (r"^acc[ _]macro$", "ovr_accuracy"),  # as PyCM prints it
         (r"(?<![a-z])acc(?:uracy)? ?@ ?([0-9]+)", r"top\1 accuracy"),
         (r"(?<![a-z])top[ _-]?1$", "accuracy"),
@@ -34,9 +36,10 @@ _REWRITTEN = [
         (r"κ", "kappa"),
     ]
 ]
-_SPELLED_OUT = {"acc": "accuracy", "err": "error", "p": "precision", "r": "recall"}
+_SPELLED_OUT = {"acc": "accuracy", "err": "error", "p": "precision", "r": "recall", "fscore": "f_score"}
 _FILLERS = {"score", "scores", "value", "overall", "total", "final", "the", "set", "data", "model"}
 _FILLERS |= {"sparse", "categorical", "binary", "classification", "metrics", "measure", "in"}
+_FILLERS |= {"found", "achieved", "obtained"}
 _MEANS = {"avg", "average", "averaged", "mean"}
 _NOT_SCORES = re.compile(
     r"(?<![a-z])(loss|mse|rmse|mae|time|runtime|seconds?|latency|params|parameters|flops|lr|learning"
@@ -59,7 +62,6 @@ class Heading(NamedTuple):
     split: str = ""
     qualifier: str = ""
     """Its other words, such as a model or a class. They keep its figures in a claim apart."""
-    percent: bool = False
     abbreviation: str = ""
     """Set where the name is so short that it needs other measures around it."""
 
@@ -77,12 +79,12 @@ def heading_of(text: str) -> Heading | None:
     if len(text) > LONGEST_HEADING or not re.search(r"[^\W\d_]", text):
         return None
     if count_named(text) and "[" not in text:
-        return Heading((text.strip().lower(),), abbreviation=text.lower() * (len(text) == 2))
+        return Heading((text.strip().lower(),), abbreviation="count")
     parts = [_single(part) for part in text.split("/")] if "/" in text else []
     named = [part for part in parts if part and not part.qualifier]
     if named and len(named) == len(parts):
         measures = {resolve(part.measures[0]).measure.id: part.measures[0] for part in named}
-        return Heading(tuple(measures.values()), named[0].split, percent="%" in text)
+        return Heading(tuple(measures.values()), named[0].split)
     return _single(text) or _single(re.sub(r"(?<=[a-z0-9])(?=[A-Z])", " ", text))
 
 
@@ -98,11 +100,11 @@ def _single(text: str) -> Heading | None:
     before, after = words[:start], [w for w in words[stop:] if w != "("]
     if _is_same_measure(after, name) or after in (["on"], ["of"], ["for"], ["rate"]):
         after = []
-    elif after and words[stop] not in ("(", "on", "of", "for", "class", *_MEANS):
+    elif after and words[stop] not in ("(", "on", "of", "for", "class", "norm", *_MEANS):
         return None
     qualifier = " ".join(word for word in (*before, *after) if word != "(")
     short = words[start] if stop - start == 1 and _is_short(words[start]) else ""
-    if _NOT_SCORES.search(f"{qualifier} {name}".strip()) or _NOT_SCORES.search(qualifier):
+    if _NOT_SCORES.search(name) or _NOT_SCORES.search(qualifier):
         return None
     if _NOT_RESULTS.search(qualifier) or _longest_name(after) or _longest_name(before):
         return None
@@ -112,7 +114,7 @@ def _single(text: str) -> Heading | None:
     name += f"_{scope}" if scope else ""
     if not is_measure(name) or resolve(name).measure.id in ("log_loss", "mse"):
         return None
-    return Heading((name,), split_of(text), qualifier, percent, short)
+    return Heading((name,), split_of(text), qualifier, short)
 
 
 def _name(words: Sequence[str]) -> str:
@@ -181,9 +183,9 @@ def size_heading(text: str) -> str | None:
 
 def is_not_a_score(text: str) -> bool:
     """Whether a heading names a loss, a time, a setting or a spread."""
-    settings = r"(?<![a-z])(epochs?|steps?|version|second|norm$|threshold|dropout)(?![a-z])"
+    settings = r"(?<![a-z])(epochs?|steps?|version|second|norm|threshold|dropout)(?![a-z])"
     plain = text.lower().strip()
-    return bool(_NOT_SCORES.search(plain) or re.search(settings, plain.replace("acc_norm", "")))
+    return bool(_NOT_SCORES.search(plain) or re.search(settings, plain))
 
 
 def is_derived(text: str) -> bool:
@@ -192,7 +194,7 @@ def is_derived(text: str) -> bool:
     if not words:
         return text.strip() == "±" or "CI" in text
     return bool(
-        (len(words) <= 2 and _NOT_RESULTS.fullmatch(words[0]) and words[0] in ("δ", "∆"))
+        words[0] in ("δ", "∆")
         or all(_NOT_RESULTS.fullmatch(w) or _NOT_SCORES.fullmatch(w) for w in words)
         or words == ["p", "value"]
     )

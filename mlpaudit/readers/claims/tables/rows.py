@@ -9,7 +9,12 @@ from mlpaudit.readers.claims.tables.columns import GridSection, is_title
 from mlpaudit.readers.claims.tables.headings import is_not_a_score, size_heading, split_of
 from mlpaudit.readers.claims.tables.values import is_blank, value_in, values_in
 
-_CLASS_COLUMN = re.compile(r"(?i)(class|label|category)(es|s)?([ _](name|label|id))?")
+_CLASS_COLUMN = re.compile(
+    r"(?i)(class|label|category|categories|disease|diagnosis|emotion|sentiment|activity|species"
+    r"|stage|attack|entity|tag)(es|s)?([ _](name|label|id|type))?"
+)
+_BY_CLASS = re.compile(r"(?i)confusion matrix|(per|by|each)[ _-]class|class[ -]?wise")
+_MODEL_COLUMN = re.compile(r"(?i)model|method|classifier|algorithm|network|system")
 _SUPPORT_COLUMN = re.compile(r"(?i)sup(port)?")
 _AVERAGE = re.compile(r"(micro|macro|weighted|samples)[ _-]*(avg|average|mean)?\.?")
 _SOME_AVERAGE = re.compile(r"avg\.?|average|mean|overall|total|all|average ?/ ?total")
@@ -46,10 +51,12 @@ def average_named(label: str) -> str | None:
     return "" if _SOME_AVERAGE.fullmatch(plain) else None
 
 
-def subjects_of(section: GridSection, known_labels: Sequence[str]) -> Iterator[RowSubject]:
+def subjects_of(
+    section: GridSection, caption: str, known_labels: Sequence[str]
+) -> Iterator[RowSubject]:
     """Each row of figures. A title row, or a name left blank, carries on from the rows above."""
-    stubs = _name_columns(section)
-    by_class = _class_column(section, stubs, known_labels)
+    stubs = name_columns(section)
+    by_class = _class_column(section, stubs, caption, known_labels)
     title: tuple[str, ...] = ()
     above: dict[int, str] = {}
     rows = [row for row in section.body if not is_title(row)]
@@ -70,44 +77,44 @@ def _name(section: GridSection, column: int, text: str) -> str:
     return f"{section.columns[column].title} {text}".strip() if value_in(text) else text
 
 
-def _name_columns(section: GridSection) -> list[int]:
-    """The columns before the first score that hold text or number the rows."""
-    first = next((i for i, column in enumerate(section.columns) if column.heading), 0)
-    texts = [
-        place
-        for place, column in enumerate(section.columns)
-        if not column.heading
-        and any(
-            not (values_in(row[place].text) or is_blank(row[place].text)) for row in section.body
-        )
-        and not is_not_a_score(column.title)
-    ]
+def name_columns(section: GridSection) -> list[int]:
+    """The columns that hold text or number the rows, or else the numbers before the first score."""
+    first = next(at for at, column in enumerate(section.columns) if column.heading)
+    others = {at: column.title for at, column in enumerate(section.columns) if not column.heading}
+    plain = [at for at, title in others.items() if not is_not_a_score(title)]
+    texts = [at for at in plain if _holds_text(section, at)]
     numbering = [
-        place
-        for place, column in enumerate(section.columns)
-        if not column.heading
-        and (_NAMES_A_ROW.match(column.title) or _CLASS_COLUMN.fullmatch(column.title))
-        and "time" not in column.title.lower()
+        at
+        for at, title in others.items()
+        if (_NAMES_A_ROW.match(title) and "time" not in title.lower())
+        or _CLASS_COLUMN.fullmatch(title)
     ]
-    before = [place for place in texts if place < first]
-    leading = [0] if first and not before and not is_not_a_score(section.columns[0].title) else []
-    return sorted({*before[:4], *numbering[:2], *leading}) or texts[:1]
+    before = [at for at in texts if at < first][:4] or [at for at in plain if at < first][:3]
+    return sorted({*before, *numbering[:2]}) or texts[:1]
 
 
-def _class_column(section: GridSection, stubs: Sequence[int], known: Sequence[str]) -> int | None:
-    """The column that names classes: by its title, its averages, or the supports beside it."""
-    for place in reversed(stubs):
-        names = {row[place].text for row in section.body if not is_title(row)}
+def _holds_text(section: GridSection, column: int) -> bool:
+    texts = [row[column].text for row in section.body if not is_blank(row[column].text)]
+    return 2 * sum(bool(values_in(text)) for text in texts) <= len(texts) > 0
+
+
+def _class_column(
+    section: GridSection, stubs: Sequence[int], caption: str, known: Sequence[str]
+) -> int | None:
+    """The column that names classes: by its title, its averages, the caption or the supports."""
+    for at in reversed(stubs):
+        names = {row[at].text for row in section.body if not is_title(row)}
         classes = {name for name in names if average_named(name) is None}
-        if classes and (
-            _CLASS_COLUMN.fullmatch(section.columns[place].title)
+        is_list = any(name.count(",") > 1 for name in classes)
+        if (len(classes) > 1 and not is_list) and (
+            _CLASS_COLUMN.fullmatch(section.columns[at].title)
             or any(map(average_named, names))
             or classes == set(known)
         ):
-            return place
+            return at
+    if not stubs or _MODEL_COLUMN.search(section.columns[stubs[0]].title):
+        return None
     has_accuracy = any(c.heading and "accuracy" in c.heading.measures for c in section.columns)
-    if stubs and support_column(section) is not None and not has_accuracy:
-        return (
-            None if re.search("(?i)model|method", section.columns[stubs[-1]].title) else stubs[-1]
-        )
-    return None
+    has_support = support_column(section) is not None and not has_accuracy
+    has_groups = any(column.context for column in section.columns)
+    return stubs[0] if has_support or (_BY_CLASS.search(caption) and not has_groups) else None

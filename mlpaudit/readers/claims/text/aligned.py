@@ -40,13 +40,27 @@ def aligned_tables(lines: Sequence[PlacedLine]) -> Iterator[tuple[CellGrid, list
     rows = [_phrases(line) if _is_row(line) else [] for line in kept]
     done = 0
     for start, stop in _runs(kept, rows):
-        top = start
-        while top > max(done, start - 3) and _is_header(kept[top - 1], is_upper=top < start):
-            top -= 1
+        top = _header_start(kept, start, done)
         body = [(kept[at], rows[at] or _phrases(kept[at])) for at in range(start, stop)]
-        if top < start and (cells := _cells(kept[top:start], body)):
-            caption, done = _caption(kept, done, top, stop)
+        cells = _cells(kept[top:start], body)
+        caption, end = _caption(kept, done, top, stop)
+        is_a_list = cells and len(cells[0]) == 2 and heading_of(cells[-1][0].text)
+        if cells and len(cells) > 1 and (caption or not is_a_list):
+            done = end
             yield CellGrid(cells, kept[top].place, caption), shown[top:stop]
+
+
+def _header_start(lines: Sequence[PlacedLine], start: int, done: int) -> int:
+    """Up to three lines. A lone phrase at the top is a title, unless it is part of a heading."""
+    top = start
+    while top > max(done, start - 3) and _is_header(lines[top - 1], is_upper=top < start):
+        top -= 1
+    while top < start - 1 and len(phrases := _phrases(lines[top])) == 1:
+        wholes = (heading_of(f"{phrases[0].text} {p.text}") for p in _phrases(lines[top + 1]))
+        if heading_of(phrases[0].text) or any(whole and not whole.qualifier for whole in wholes):
+            break
+        top += 1
+    return top
 
 
 def _words(line: PlacedLine) -> Sequence[Word]:
@@ -102,11 +116,11 @@ def _is_row(line: PlacedLine) -> bool:
 
 
 def _runs(lines: Sequence[PlacedLine], rows: Sequence[_Row]) -> Iterator[tuple[int, int]]:
-    """Consecutive rows of figures. Two short lines may come between, such as a wrapped name."""
+    """Consecutive rows of figures, and the lines between them, such as those of a wrapped name."""
     start = last = -1
     for at in (at for at, row in enumerate(rows) if row):
         between = lines[last + 1 : at]
-        if start >= 0 and (len(between) > 2 or not all(map(_is_label, between))):
+        if start >= 0 and (len(between) > 8 or not all(_is_inside(x, rows[last]) for x in between)):
             yield start, last + 1
             start = -1
         start, last = at if start < 0 else start, at
@@ -114,14 +128,15 @@ def _runs(lines: Sequence[PlacedLine], rows: Sequence[_Row]) -> Iterator[tuple[i
         yield start, last + 1
 
 
-def _is_label(line: PlacedLine) -> bool:
-    phrases = _phrases(line)
-    texts = [p for p in phrases if not _is_figure(p) and not is_blank(p.text)]
-    return (
-        len(texts) <= 2
-        and all(len(phrase.words) <= 5 and not heading_of(phrase.text) for phrase in texts)
-        and not _CAPTION.match(line.text)
-    )
+def _is_inside(line: PlacedLine, above: _Row) -> bool:
+    """Whether a line leaves the figures' columns free of words, or is a short title across them."""
+    words = [p for p in _phrases(line) if re.search(r"[^\W\d]", p.text) and not is_blank(p.text)]
+    if _CAPTION.match(line.text) or any(heading_of(phrase.text) for phrase in words[1:]):
+        return False
+    if len(words) == 1 and len(words[0].words) <= 4 and not heading_of(words[0].text):
+        return True
+    figures = [phrase.extent for phrase in above if _is_figure(phrase) and "." in phrase.text]
+    return bool(figures) and not any(_under(phrase.extent, figures) for phrase in words)
 
 
 def _is_header(line: PlacedLine, *, is_upper: bool) -> bool:
@@ -150,7 +165,7 @@ def _cells(
     columns = _columns(rows)
     placed = [_placed(row, columns) for row in rows]
     if any(len([*filter(value_in, texts)]) > 1 for row in placed for texts in row):
-        return _by_counting(header[-1], body)
+        return _by_counting(header[-1], body) if header else None
     if not 1 < len(columns) <= _MOST_COLUMNS:
         return None
     titles = [_titles(_phrases(line), columns) for line in header]

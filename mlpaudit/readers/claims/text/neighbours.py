@@ -1,10 +1,9 @@
 """Scores and a matrix that are printed directly beside a report are about the same predictions."""
 
 import re
+from bisect import bisect
 from collections.abc import Sequence
-from dataclasses import replace
-from itertools import pairwise
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 from mlpaudit.claims.reported import Matrix
 from mlpaudit.readers.claims.drafts import Draft, Excerpt
@@ -16,50 +15,51 @@ _NEUTRAL = re.compile(
 """A line that starts no new result."""
 
 
-class Found(NamedTuple):
+@dataclass
+class Found:
     """An excerpt, with the indexes of its first and last lines."""
 
     first: int
     last: int
     excerpt: Excerpt
+    has_joined: bool = False
 
 
 def join_neighbours(
     found: Sequence[Found], matrices: Sequence[tuple[range, Matrix]], lines: Sequence[PlacedLine]
 ) -> None:
     """Move figures and matrices into the claims beside them. Between two, they go to neither."""
-    touching = [
-        (above, below)
-        for above, below in pairwise(found)
-        if _nothing_between(above.last, below.first, lines)
-    ]
-    reports: dict[int, list[Found]] = {}
-    for pair in touching:
-        for report, other in (pair, pair[::-1]):
-            if _is_report(report.excerpt) and _joining(other.excerpt):
-                reports.setdefault(id(other), []).append(report)
-    for each in found:
-        if len(beside := reports.get(id(each), [])) == 1 and (draft := _joining(each.excerpt)):
-            each.excerpt.drafts.remove(draft)
-            whole = beside[0].excerpt.drafts[0]
-            whole.claim = replace(whole.claim, figures=whole.claim.figures + draft.claim.figures)
-            whole.cells |= draft.cells
-    _add_matrices([each for each in found if len(each.excerpt.drafts) == 1], matrices, lines)
+    for at, each in enumerate(found):
+        beside = [
+            other
+            for other in found[max(at - 1, 0) : at + 2]
+            if _is_report(other.excerpt) and _touch(each, other.first, other.last, lines)
+        ]
+        if len(beside) == 1 and (draft := _joining(each.excerpt, lines[each.first].text)):
+            _join(draft, each, beside[0])
+    claims = [each for each in found if len(each.excerpt.drafts) == 1]
+    starts = [each.first for each in claims]
+    for span, matrix in matrices:
+        at = bisect(starts, span[0])
+        beside = [x for x in claims[max(at - 1, 0) : at + 1] if _touch(x, span[0], span[-1], lines)]
+        if len(beside) == 1 and not beside[0].excerpt.drafts[0].claim.matrix:
+            beside[0].excerpt.drafts[0].add_matrix(matrix)
 
 
-def _add_matrices(
-    found: Sequence[Found], matrices: Sequence[tuple[range, Matrix]], lines: Sequence[PlacedLine]
-) -> None:
-    """Only where there is one matrix and one claim, as the order of printing is not known."""
-    if len(found) == len(matrices) == 1:
-        (first, last, excerpt), (span, matrix) = found[0], matrices[0]
-        gap = (last, span[0]) if last < span[0] else (span[-1], first)
-        if _nothing_between(*gap, lines) and not excerpt.drafts[0].claim.matrix:
-            excerpt.drafts[0].add_matrix(matrix)
+def _join(draft: Draft, pairs: Found, report: Found) -> None:
+    """A report that has lines above it takes none from below, which may start the next result."""
+    if not report.has_joined:
+        whole = report.excerpt.drafts[0]
+        whole.claim = replace(whole.claim, figures=whole.claim.figures + draft.claim.figures)
+        whole.cells |= draft.cells
+        pairs.excerpt.drafts.remove(draft)
+        report.first, report.last = min(report.first, pairs.first), max(report.last, pairs.last)
+        report.has_joined = True
 
 
-def _nothing_between(above: int, below: int, lines: Sequence[PlacedLine]) -> bool:
-    return all(_NEUTRAL.fullmatch(lines[at].text) for at in range(above + 1, below))
+def _touch(found: Found, first: int, last: int, lines: Sequence[PlacedLine]) -> bool:
+    between = range(min(found.last, last) + 1, max(found.first, first))
+    return all(_NEUTRAL.fullmatch(lines[at].text) for at in between)
 
 
 def _is_report(excerpt: Excerpt) -> bool:
@@ -67,9 +67,12 @@ def _is_report(excerpt: Excerpt) -> bool:
     return bool(is_printed and len(excerpt.drafts) == 1 and excerpt.drafts[0].claim.support)
 
 
-def _joining(excerpt: Excerpt) -> Draft | None:
+def _joining(excerpt: Excerpt, first_line: str) -> Draft | None:
     """The one claim of `name: value` lines that nothing marks as of another split or model."""
     if not excerpt.grid or excerpt.grid.is_table:
+        return None
+    prefix = excerpt.grid.caption if excerpt.grid.caption in first_line else ""
+    if len(excerpt.drafts) > 3 or not _NEUTRAL.fullmatch(prefix):
         return None
     plain = [
         draft

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from mlpaudit.claims.printed_counts import count_named
 from mlpaudit.readers.claims.layout import CellGrid, GridCell, PlacedLine
 from mlpaudit.readers.claims.tables.headings import (
     heading_of,
@@ -66,9 +67,11 @@ def _shape(group: Sequence[_PairLine]) -> tuple[str, ...]:
 
 
 def _title(lines: Sequence[PlacedLine], at: int) -> str:
-    above = [line.text.strip(" \t#*=-") for line in lines[max(at - 3, 0) : at]]
-    title = next(filter(None, reversed(above)), "")
-    return title if len(title) <= 80 and not re.search(r"[0-9]\.[0-9]", title) else ""
+    """The line above, if it is short and is no item of a list."""
+    above = [line.text.strip() for line in lines[max(at - 3, 0) : at]]
+    title = next((text for text in reversed(above) if re.search(r"[^\W\d]", text)), "")
+    is_title = len(title.split()) <= 8 and not re.search(r"[0-9]\.[0-9]|^[-*+] \w| = ", title)
+    return title.strip(" \t#*=-")[:80] if is_title else ""
 
 
 def _groups(lines: Sequence[PlacedLine], is_prose: bool) -> Iterator[list[_PairLine]]:
@@ -106,10 +109,11 @@ def _pair_line(line: PlacedLine, at: int, is_prose: bool) -> _PairLine | None:
             continue
         *before, name = _BETWEEN_PAIRS.split(text[done : found.start()].strip(" \t)"))
         name = _closed(re.sub(r"^(?:\W|[0-9]+[.)] )+", "", name).strip(" '\""))
-        if len(name.split()) > (6 if is_prose else 10) or (is_prose and not is_marked):
+        is_sentence = is_prose and (not is_marked or found["separator"].strip().isalpha())
+        if len(name.split()) > (6 if is_prose else 10) or is_sentence:
             return None
         if not pairs:
-            prefix = " ".join(" ".join(before).split()).strip("-*•#>[ ")
+            prefix = _prefix(before)
         elif words := " ".join(before).strip(" -"):
             name = f"{words} {name}" if split_of(words) else name
         if split_of(name.partition(" ")[0]) and " " in name:
@@ -118,12 +122,30 @@ def _pair_line(line: PlacedLine, at: int, is_prose: bool) -> _PairLine | None:
             name = f"{split} {name}"
         pairs.append(_Pair(GridCell(name, line.place), GridCell(found["value"], line.place)))
         done = found.end()
-    if not pairs or len(text[done:].split()) > 3 or len(prefix.split()) > 8:
+    if not pairs or _goes_on(text[done:]) or len(prefix.split()) > 8:
         return None
-    if re.match(r"\s*(?:[,/–-]|to|vs\.?|→|->)?\s*[0-9.]+", text[done:].rstrip(". ")):
+    if len(pairs) == 1 and _is_an_assignment(pairs[0], text):
         return None
     scores: list[object] = [h[:3] for pair in pairs if (h := heading_of(pair.name.text))]
     return _PairLine(at, prefix, pairs, scores)
+
+
+def _goes_on(rest: str) -> bool:
+    """Whether a sentence follows the last figure, or another figure, as in `0.82 to 0.85`."""
+    another = re.match(r"\s*(?:[,/–-]|to|vs\.?|→|->)?\s*[0-9.]+", rest.rstrip(". "))
+    return bool(another) or len(rest.split()) > 3
+
+
+def _prefix(parts: Sequence[str]) -> str:
+    """Keras draws a bar and its timing before the figures, of which the step alone is kept."""
+    text = " ".join(" ".join(parts).split()).strip("-*•#>[ ")
+    return re.sub(r"^([0-9]+/[0-9]+) .*s/(?:step|epoch).*", r"Step \1", text)
+
+
+def _is_an_assignment(pair: _Pair, text: str) -> bool:
+    """`best_acc = 0` or `f1 = 2 * p * r / (p + r)` is code or a formula, and no result."""
+    is_whole = re.fullmatch(r"[0-9]|0\.0", pair.value.text) and not count_named(pair.name.text)
+    return bool(is_whole and " = " in text)
 
 
 def _closed(name: str) -> str:
@@ -134,6 +156,8 @@ def figures_in_sentence(text: str) -> str | None:
     """The stretch of a line in which a measure's name stands near something like a score."""
     words = text[:LONGEST_LINE].split() if re.search(r"[0-9](\.[0-9]| ?%)", text) else []
     for at, word in enumerate(words):
+        if not at and re.match(r"[0-9]\.[0-9.]+ [A-Z]", text.strip()):
+            continue  # a section's number
         if looks_like_a_score(re.sub(r".*[=:]", "", word).strip("()[]{},;").rstrip(".")):
             nearby = " ".join(words[max(at - 5, 0) : at + 5])
             if mentions_a_measure(nearby):

@@ -20,7 +20,7 @@ from mlpaudit.readers.claims.text.neighbours import Found, join_neighbours
 from mlpaudit.readers.claims.text.pairs import figures_in_sentence, pair_grids
 from mlpaudit.readers.claims.text.prefixes import without_prefixes
 
-_BAR = re.compile("[|│┃]")
+_BAR = re.compile("[|│┃║]")
 _MOST_LINES_IN_BRACKETS = 2_000
 
 
@@ -61,7 +61,9 @@ def _is_kept(excerpt: Excerpt, grid: CellGrid) -> bool:
     """A row or two of numbers with no measure's name are more often a chart's axis than a table."""
     if not grid.is_table:
         return bool(excerpt.drafts or excerpt.unread)
-    return bool(excerpt.drafts or grid.caption or (excerpt.unread and len(grid.rows) > 2))
+    return bool(
+        excerpt.drafts or excerpt.matrix or grid.caption or (excerpt.unread and len(grid.rows) > 2)
+    )
 
 
 def _reports(
