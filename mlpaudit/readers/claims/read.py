@@ -43,7 +43,7 @@ _SIGNS = {
     "notebook": r'\A\s*\{.*"nbformat"',
     "html": r"\A\s*<.*<table",
     "latex": r"\\begin\{tabular",
-    "markdown": r"\A---\n|^ *\|? *:?-+:? *\|[-:| ]*$",
+    "markdown": r"\A---\n|^ *+\|? *+:?-++:? *+\|[-:| ]*+$",
 }
 """For standard input, and other files whose name does not give the format."""
 
@@ -126,8 +126,10 @@ def read_document(
     kind = _FORMATS.get(suffix) or next(signs, "text")
     labels = options.labels or () if options else ()
     is_strict = kind == "text" and parts is None
-    excerpts, claims = [], 0
+    excerpts, claims, size = [], 0, 0
     for part in _text_parts(text, kind) if parts is None else parts:
+        if (size := size + _characters_in(part)) > MOST_CHARACTERS:
+            raise InputError(f"its text has over {MOST_CHARACTERS:,} characters. Split it up.")
         excerpts += (read := read_part(part, labels, is_strict=is_strict))
         if (claims := claims + sum(len(excerpt.drafts) for excerpt in read)) > MOST_CLAIMS:
             raise InputError(f"it makes over {MOST_CLAIMS:,} claims, the limit. Split it up.")
@@ -135,6 +137,11 @@ def read_document(
     chosen = excerpts if table is None else _chosen(excerpts, table)
     apply_sizes(excerpts, chosen, options)
     return chosen
+
+
+def _characters_in(part: Part) -> int:
+    rows = [part.lines] if isinstance(part, Passage) else part.rows
+    return sum(len(piece.text) or 1 for row in rows for piece in row)
 
 
 def _binary_parts(path: Path, start: bytes) -> Iterable[Part]:

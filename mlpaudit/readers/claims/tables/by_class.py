@@ -14,6 +14,7 @@ from mlpaudit.readers.claims.tables.figures import (
     NotAFigureError,
     Skipped,
     figures_in,
+    refuse_uncheckable,
 )
 from mlpaudit.readers.claims.tables.groups import ColumnGroup
 from mlpaudit.readers.claims.tables.headings import heading_of, is_derived
@@ -51,8 +52,7 @@ def class_draft(
         totals += [size] if size and size > 1 else []
     if not figures:
         return None
-    if not any(figure.stated.counted for figure in figures):
-        raise NotAFigureError("a confusion matrix does not determine it")
+    refuse_uncheckable(figures)
     known = [size for size in sizes.values() if size is not None]
     support = tuple(known) if len(known) == len(sizes) > 1 else None
     other_total = next((total for total in totals if support and total != sum(support)), None)

@@ -17,6 +17,7 @@ from mlpaudit.readers.claims.tables.figures import (
     NotAFigureError,
     Skipped,
     figures_in,
+    refuse_uncheckable,
 )
 from mlpaudit.readers.claims.tables.groups import ColumnGroup, column_groups
 from mlpaudit.readers.claims.tables.headings import (
@@ -139,8 +140,7 @@ def _draft(reading: _Reading, rows: Sequence[RowSubject], group: ColumnGroup) ->
             reading.skipped.add(reading.section.columns[at].title, row.cells[at], str(error))
     if not figures:
         return None
-    if not any(figure.stated.counted for figure in figures):
-        raise NotAFigureError("a confusion matrix does not determine it")
+    refuse_uncheckable(figures)
     cells = {figure.stated: figure.cell for figure in figures}
     claim = Reported(name="", figures=tuple(cells), labels=group.labels)
     draft = Draft(claim, figures[0].cell.place, cells, may_be_means=any(f.is_mean for f in figures))

@@ -59,6 +59,14 @@ def figures_in(cell: GridCell, names: Sequence[str], *, percent: bool = False) -
     return [CellFigure(_stated(name, value, percent), cell, value.is_mean) for name, value in pairs]
 
 
+def refuse_uncheckable(figures: Sequence[CellFigure]) -> None:
+    counted = [figure.stated for figure in figures if figure.stated.counted]
+    if all(stated.is_count for stated in counted):
+        raise NotAFigureError(
+            "no score is beside these counts" if counted else "no confusion matrix determines it"
+        )
+
+
 def _stated(name: str, value: CellValue, percent: bool) -> Stated:
     try:
         low, high = resolve(name).measure.spec.range

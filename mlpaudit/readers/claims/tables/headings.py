@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from mlpaudit.claims.printed_counts import count_named
 from mlpaudit.measures.names import is_measure, resolve
-from mlpaudit.measures.registry import AVERAGES
+from mlpaudit.measures.registry import AVERAGES, cached_per_registry
 
 LONGEST_HEADING = 100
 
@@ -36,7 +36,13 @@ _REWRITTEN = [
         (r"κ", "kappa"),
     ]
 ]
-_SPELLED_OUT = {"acc": "accuracy", "err": "error", "p": "precision", "r": "recall", "fscore": "f_score"}
+_SPELLED_OUT = {
+    "acc": "accuracy",
+    "err": "error",
+    "p": "precision",
+    "r": "recall",
+    "fscore": "f_score",
+}
 _FILLERS = {"score", "scores", "value", "overall", "total", "final", "the", "set", "data", "model"}
 _FILLERS |= {"sparse", "categorical", "binary", "classification", "metrics", "measure", "in"}
 _FILLERS |= {"found", "achieved", "obtained"}
@@ -74,6 +80,7 @@ def _words(text: str) -> tuple[str, ...]:
     return tuple(re.findall(r"[^\W_]+(?:\.[0-9]+)?|[(δ∆@<>≤≥]", plain))
 
 
+@cached_per_registry
 def heading_of(text: str) -> Heading | None:
     """None unless the text names a score."""
     if len(text) > LONGEST_HEADING or not re.search(r"[^\W\d_]", text):

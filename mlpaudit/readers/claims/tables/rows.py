@@ -82,7 +82,7 @@ def name_columns(section: GridSection) -> list[int]:
     first = next(at for at, column in enumerate(section.columns) if column.heading)
     others = {at: column.title for at, column in enumerate(section.columns) if not column.heading}
     plain = [at for at, title in others.items() if not is_not_a_score(title)]
-    texts = [at for at in plain if _holds_text(section, at)]
+    texts = [at for at in others if _holds_text(section, at, or_digits=at in plain)]
     numbering = [
         at
         for at, title in others.items()
@@ -93,8 +93,11 @@ def name_columns(section: GridSection) -> list[int]:
     return sorted({*before, *numbering[:2]}) or texts[:1]
 
 
-def _holds_text(section: GridSection, column: int) -> bool:
+def _holds_text(section: GridSection, column: int, *, or_digits: bool) -> bool:
+    """Under `Size`, `small` names a row and `1.2M` does not."""
     texts = [row[column].text for row in section.body if not is_blank(row[column].text)]
+    if not or_digits and any(re.search("[0-9]", text) for text in texts):
+        return False
     return 2 * sum(bool(values_in(text)) for text in texts) <= len(texts) > 0
 
 

@@ -20,7 +20,9 @@ from mlpaudit.readers.claims.text.neighbours import Found, join_neighbours
 from mlpaudit.readers.claims.text.pairs import figures_in_sentence, pair_grids
 from mlpaudit.readers.claims.text.prefixes import without_prefixes
 
-_BAR = re.compile("[|│┃║]")
+_BAR = re.compile(r"[|│┃║]|(?<!\t)\t(?!\t)")
+_RULE = re.compile(r"[\s|+:=─-╿-]+")
+_NAME_AND_VALUE = re.compile(r"\w(?:\s?[:=]\s*+|[ \t])[0-9]*\.[0-9]")
 _MOST_LINES_IN_BRACKETS = 2_000
 
 
@@ -119,25 +121,18 @@ def _bracketed(lines: Sequence[PlacedLine]) -> Iterator[tuple[range, object]]:
 
 
 def _barred_tables(lines: Sequence[PlacedLine]) -> Iterator[tuple[CellGrid, list[int]]]:
-    """Cells between bars, as tabulate and rich draw them. Rules between rows are passed over."""
-    ruled = re.compile(r"[\s|+:=─-╿-]+")
-    shown = [at for at, line in enumerate(lines) if not ruled.fullmatch(line.text)]
+    """Cells between bars, as tabulate and rich draw them, or between single tabs."""
+    shown = [at for at, line in enumerate(lines) if not _RULE.fullmatch(line.text)]
     for bars, run in groupby(shown, key=lambda at: len(_BAR.findall(lines[at].text))):
         taken = list(run)
-        if (
-            bars
-            and len(taken) > 1
-            and not re.search(r"[a-z] ?[:=]? *[0-9]*\.[0-9]", lines[taken[0]].text)
-        ):
-            rows = [
-                [
-                    GridCell(" ".join(text.split()), lines[at].place)
-                    for text in _BAR.split(lines[at].text)
-                ]
-                for at in taken
-            ]
+        if bars and len(taken) > 1 and not _NAME_AND_VALUE.search(lines[taken[0]].text):
+            rows = [_barred_cells(lines[at]) for at in taken]
             edge = 0 if any(row[0].text for row in rows) else 1
             yield CellGrid([row[edge:] for row in rows], lines[taken[0]].place), taken
+
+
+def _barred_cells(line: PlacedLine) -> list[GridCell]:
+    return [GridCell(" ".join(text.split()), line.place) for text in _BAR.split(line.text)]
 
 
 def _sentences(lines: Sequence[PlacedLine]) -> Iterator[Found]:

@@ -1,0 +1,22 @@
+from tests.support.documents import excerpts_of, figures_in
+
+TABLE = r"""\newcommand{\Sens}{Sens.}
+\begin{tabular}{@{}l*{4}{c}@{}} \toprule
+ & \multicolumn{2}{c}{North} & \multicolumn{2}{c}{South} \\ \cmidrule(lr){2-3}
+Method & $F_1$ & \Sens/Spec. & $F_1$ & \Sens/Spec. \\ \midrule
+% Old & 0.5 & 0.1/0.1 & 0.5 & 0.1/0.1 \\
+\multirow{1}{*}{R\&D}~\cite{x} & $\mathbf{0.91}^{2}$ & 88%/94% &
+  \cellcolor{red!10}0.86 $\pm$ 0.02 & -- \\[2pt]
+\end{tabular}
+"""
+
+
+def test_macros_spans_comments_and_unescaped_percent_signs():
+    assert figures_in(TABLE, ".tex") == [
+        ("R&D, North", "f1 = 0.91; sens = 88%; spec = 94%"),
+        ("R&D, South", "f1 = 0.86 ± 0.02"),
+    ]
+    assert {d.place for excerpt in excerpts_of(TABLE) for d in excerpt.drafts} == {
+        "line 6",
+        "line 7",
+    }
