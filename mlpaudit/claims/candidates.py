@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 from statistics import fmean
 
 import numpy as np
 
 from mlpaudit.claims.mixups import lookalikes, mixups
-from mlpaudit.claims.slips import value_with
+from mlpaudit.claims.slips import values_with
 from mlpaudit.counts.evidence import Evidence
 from mlpaudit.measures.conventions import CLASS_RULES, UNDEFINED_RULES, conventions
 from mlpaudit.measures.evaluate import applicable, evaluate_on, mean_score
@@ -67,24 +68,31 @@ class Subject:
                 yield candidate
 
     def _with_repeats(self, named: Reference) -> Iterator[Candidate]:
-        measure = named.measure
-        if self.is_bare_family(named):
-            for scope in AVERAGES:
-                if average := registry().get(f"{measure.family}_{scope}"):
-                    yield from self._honest(replace(named, measure=average), "unnamed-average")
+        bare = self.is_bare_family(named)
+        if bare:
+            for average in _averages(named):
+                yield from self._honest(average, "unnamed-average")
             yield from self._classes(named, "unnamed-class", "", accepted=True)
         else:
             yield from self._honest(named, "convention")
-        for row in lookalikes(measure):
-            accepted = row.is_honest(named, bare=self.is_bare_family(named))
-            other = Reference(registry()[row.actual], None, named.fixed)
-            yield from self._conventions(other, row.code, row.meaning, accepted=accepted)
-        if not self.is_bare_family(named):
-            if measure.scope == "class":
+        yield from self._lookalikes(named, bare=bare)
+        if not bare:
+            if named.measure.scope == "class":
                 yield from self._classes(named, "other-class", "another class taken as positive")
-            yield from self._slips(named)
             yield from self._fold_means(named)
+        yield from self._slips(named, bare=bare)
         yield from self._other_measures(named)
+
+    def _lookalikes(self, named: Reference, *, bare: bool) -> Iterator[Candidate]:
+        for row in lookalikes(named.measure):
+            accepted, measure = row.is_honest(named, bare=bare), registry()[row.actual]
+            label = named.label if measure.scope == "class" else None
+            other, meaning = Reference(measure, label, named.fixed), row.in_words()
+            is_bare = self.is_bare_family(other)
+            for one in _averages(other) if is_bare else [other]:
+                yield from self._conventions(one, row.code, meaning, accepted=accepted)
+            if is_bare:
+                yield from self._classes(other, row.code, meaning, accepted=accepted)
 
     def _honest(self, reference: Reference, code: str) -> Iterator[Candidate]:
         return self._conventions(reference, code, "", accepted=True)
@@ -127,15 +135,19 @@ class Subject:
             reference = Reference(named.measure, labels[index], named.fixed)
             yield Candidate(reference, convention, float(values[index]), code, meaning, accepted)
 
-    def _slips(self, named: Reference) -> Iterator[Candidate]:
-        if named.measure.reads != "counts":
-            return
+    def _slips(self, named: Reference, *, bare: bool) -> Iterator[Candidate]:
+        """A bare name is tried as either of two classes, or as the averages of more."""
+        labels, meant = self.runs[0].labels, [named]
+        if bare:
+            two = len(labels) == 2
+            meant = [replace(named, label=x) for x in labels[::-1]] if two else _averages(named)
         options = named.options(self.options).under(self.convention)
-        for slip in mixups().slip:
-            found = (value_with(slip, named, run, options) for run in self.runs)
-            values = [value for value in found if value is not None]
-            if len(values) == len(self.runs):
-                yield Candidate(named, self.convention, fmean(values), slip.code, slip.meaning)
+        for slip, reference in product(mixups().slip, meant):
+            first, *others = (values_with(slip, reference, run, options) for run in self.runs)
+            accepted = slip.is_honest(reference, bare=bare)
+            for way in (way for way in first if all(way in values for values in others)):
+                value, meaning = fmean(run[way] for run in (first, *others)), slip.in_words(way)
+                yield Candidate(reference, self.convention, value, slip.code, meaning, accepted)
 
     def _fold_means(self, named: Reference) -> Iterator[Candidate]:
         label = named.label or self.options.positive
@@ -150,3 +162,8 @@ class Subject:
             reference = Reference(measure, named.label if measure.scope == "class" else None)
             if not (measure.secondary or self.is_bare_family(reference)):
                 yield from self._conventions(reference, "other-measure", "")
+
+
+def _averages(bare: Reference) -> list[Reference]:
+    names = (f"{bare.measure.family}_{scope}" for scope in AVERAGES)
+    return [replace(bare, measure=registry()[name]) for name in names if name in registry()]

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-import numpy as np
-
 from mlpaudit.claims.candidates import Candidate, Subject
+from mlpaudit.claims.coincidence import coincidence_warning
 from mlpaudit.claims.figures import Figure, parse_with_spread
 from mlpaudit.claims.gates import FLOAT_ERROR, describe_undefined, spoken_name
+from mlpaudit.claims.slips import SLIPS
 from mlpaudit.documents import Record
 from mlpaudit.errors import InputError
 from mlpaudit.measures.conventions import departures, libraries_following
@@ -19,8 +19,6 @@ from mlpaudit.words import joined, quoted
 
 MOST_MATCHES = 200
 MOST_ALSO = 3
-NEIGHBOURS = 20
-"""How many nearby figures are tried, to see how easily anything matches."""
 
 
 class ClaimMatch(Record, frozen=True, kw_only=True):
@@ -31,6 +29,8 @@ class ClaimMatch(Record, frozen=True, kw_only=True):
     value: float
     reason: str
     """`as-named`, `convention`, `other-measure`, or the code of a known mix-up."""
+    meaning: str = ""
+    """The mix-up or the other meaning, in words."""
     truncated: bool = False
     description: str
 
@@ -101,11 +101,11 @@ def judge(claim: Claim, subject: Subject) -> ClaimResult:
     passed = hits[0].accepted
     if passed:
         summary = f"{figure.text} holds as {matches[0].description}"
-    elif hits[0].reference == named:
+    elif hits[0].reference == named or (own is None and hits[0].code in SLIPS):
         summary = f"{figure.text} only matches {matches[0].description}"
     else:
         summary = f"{figure.text} is not the {claim.name}, but it matches {matches[0].description}"
-    doubt = _coincidence_warning(figure, candidates)
+    doubt = coincidence_warning(figure, candidates, hits[0], own.value if own else None)
     message = " ".join(filter(None, [f"{summary}.", actual, _also(matches, len(hits)), doubt]))
     return _result(claim, own, matches, summary, message, passed=passed, doubtful=bool(doubt))
 
@@ -143,7 +143,7 @@ def _match(candidate: Candidate, claim: Claim, own: Convention) -> ClaimMatch:
     if (convention.undefined, convention.f_needs) != (own.undefined, own.f_needs) and (
         users := libraries_following(convention, candidate.reference.measure)
     ):
-        details[-1 - (convention.classes != own.classes)] += f", as in {joined(users)}"
+        details[bool(candidate.meaning)] += f", as in {joined(users)}"
     if truncated:
         details.append(f"truncated from {figure.like(candidate.value)}")
     return ClaimMatch(
@@ -151,6 +151,7 @@ def _match(candidate: Candidate, claim: Claim, own: Convention) -> ClaimMatch:
         convention=convention,
         value=candidate.value,
         reason=candidate.code,
+        meaning=candidate.meaning,
         truncated=truncated,
         description=f"{name} ({'; '.join(details)})".removesuffix(" ()"),
     )
@@ -182,17 +183,6 @@ def _also(matches: Sequence[ClaimMatch], total: int) -> str:
     if more := total - 1 - len(others):
         others.append(f"{more:,} more")
     return f"It also matches {joined(others)}." if others else ""
-
-
-def _coincidence_warning(figure: Figure, candidates: Sequence[Candidate]) -> str:
-    """A warning where the figure is so short, or candidates so dense, that a match says little."""
-    steps = np.array([c.value - float(figure.value) for c in candidates]) / float(figure.step)
-    near = np.unique(np.round(steps[np.abs(steps) < NEIGHBOURS / 2 + 0.5]))
-    taken = np.count_nonzero(near)
-    if figure.step * 100 < 1 and taken < NEIGHBOURS / 4:
-        return ""
-    crowd = f": {taken} of the {NEIGHBOURS} nearest figures would match something too"
-    return f"With so few digits the match may be a coincidence{crowd if taken else ''}."
 
 
 def _result(

@@ -18,6 +18,16 @@ from mlpaudit.documents import Source
 Reads = Literal["counts", "cells", "probabilities", "label_sets"]
 
 
+@dataclass(frozen=True, eq=False)
+class RowOrder:
+    """The counted rows in the input's order, as indexes into the labels."""
+
+    true: Array
+    pred: Array
+    own_marks: tuple[tuple[str, float], ...] = ()
+    """The name and the mean of each unused column that marks rows right or wrong."""
+
+
 @dataclass(frozen=True)
 class Evidence:
     """Everything that measures are computed from."""
@@ -26,6 +36,8 @@ class Evidence:
     probabilities: Probabilities | None = None
     groups: Grouping | None = None
     """None where the rows are taken to be independent."""
+    order: RowOrder | None = None
+    """None where equal rows were only counted, as they are in a large input."""
 
     @property
     def labels(self) -> tuple[str, ...]:

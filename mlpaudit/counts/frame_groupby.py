@@ -51,6 +51,7 @@ class Frame:
             names = table.collect_schema() if table.implementation.is_polars() else table.columns
             self.columns = [str(name) for name in names]
             self._table = _plainly_named(table)
+        self.is_lazy = isinstance(table, nw.LazyFrame)
 
     def named(self, name: object) -> str:
         """The frame's own spelling of a column's name."""

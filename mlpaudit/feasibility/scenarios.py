@@ -8,11 +8,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
-from itertools import product
+from itertools import chain, product
 from typing import NamedTuple
 
 from mlpaudit.claims.figures import Figure
-from mlpaudit.claims.mixups import listed_lookalikes
+from mlpaudit.claims.mixups import Slip, honest_slips, other_meanings
 from mlpaudit.claims.reported import Reported, Stated
 from mlpaudit.counts.class_counts import Classes
 from mlpaudit.measures.averaging import FILLS
@@ -63,11 +63,17 @@ class Term:
 
     def under(self, convention: Convention) -> "Term":
         """Under a convention, but for what its name fixes, as `balanced_accuracy` does classes."""
-        return replace(self, options=self.stated.reference.options(Options().under(convention)))
+        options = Options().under(self._applicable(convention))
+        return replace(self, options=self.stated.reference.options(options))
 
     def exactly_under(self, convention: Convention) -> "Term":
         """Under a convention, whatever its name fixes."""
-        return replace(self, options=self.options.under(convention))
+        return replace(self, options=self.options.under(self._applicable(convention)))
+
+    def _applicable(self, convention: Convention) -> Convention:
+        """A class that a mean F leaves out may still have its own F printed, as 0."""
+        is_one_class = self.index is not None
+        return Convention(convention.undefined, convention.classes) if is_one_class else convention
 
     def with_fitting_fill(self) -> "Term":
         """With 0/0 counted as 1 if the figure could be 1, and otherwise as 0."""
@@ -93,7 +99,7 @@ class Scenario:
     size: int
     convention: Convention
     degenerate: bool = False
-    """Only matrices with an empty row or column need be searched.
+    """Only matrices with an empty row or column need be searched, but see `may_lack_only_hits`.
 
     On any other matrix all conventions agree, so the scenario under PLAIN covers it.
     """
@@ -109,6 +115,11 @@ class Scenario:
     @property
     def support(self) -> tuple[int, ...] | None:
         return self.claim.support
+
+    @property
+    def may_lack_only_hits(self) -> bool:
+        """Under caret's rule for F, a class with no hits is enough to make a matrix degenerate."""
+        return any(term.options.f_needs == "hits" for term in chain(self.terms, *self.alternatives))
 
     @property
     def averages_all(self) -> bool:
@@ -145,7 +156,10 @@ def scenarios_of(claim: Reported) -> Iterator[Scenario]:
 
 
 def conventions_need_empty_margin(claim: Reported, terms: Sequence[Term]) -> bool:
-    """Whether conventions can differ only through an empty row or column that is not yet known."""
+    """Whether conventions can differ only through an empty row or column that is not yet known.
+
+    For caret's rule, an empty cell of the diagonal counts as one.
+    """
     has_empty_row = claim.support is not None and not has_every_class(claim)
     return not has_empty_row and all(
         is_defined_with_full_margins(term.measure, term.options.beta)
@@ -252,7 +266,17 @@ def _intervals(stated: Stated, claim: Reported) -> list[Figure]:
         share = stated.figure.value / claim.total
         return [replace(stated.figure, value=share, step=Fraction(1, claim.total))]
     figures = scales(stated.figure, claim)
+    if claim.lenient and unsearched_meanings(stated, claim):
+        return [replace(figure, noise=Fraction(1)) for figure in figures]
     return [figure.or_truncated() for figure in figures] if claim.lenient else figures
+
+
+def unsearched_meanings(stated: Stated, claim: Reported) -> list[Slip]:
+    """What a name fairly stands for that is no measure of ours, so that it refutes nothing.
+
+    With two classes, the geometric mean of the recalls is either class's own G-mean.
+    """
+    return honest_slips(stated.reference, bare=is_bare(stated, claim) and claim.size > 2)
 
 
 def scales(figure: Figure, claim: Reported) -> list[Figure]:
@@ -271,17 +295,13 @@ def _measures(stated: Stated, claim: Reported) -> list[tuple[Measure, int | None
     """The measures that a figure's name may mean, each with its class if it has one."""
     reference, known = stated.reference, registry()
     measure, label = reference.measure, reference.label or claim.positive
+    meant = [measure, *(known[row.actual] for row in other_meanings(reference))]
     if measure.scope != "class":
-        others = (
-            known[row.actual]
-            for row in listed_lookalikes(measure.id)
-            if row.is_honest(reference, bare=False)
-        )
-        return [(meant, None) for meant in (measure, *others)]
+        return [(one, None) for one in meant]
     if label is not None:
-        return [(measure, claim.places[label])]
-    averages = [f"{measure.family}_{scope}" for scope in AVERAGES] + [f"{measure.family}_of_macro"]
+        return [(one, claim.places[label]) for one in meant]
+    averages = [f"{one.family}_{scope}" for one in meant for scope in (*AVERAGES, "of_macro")]
     return [
-        *((measure, index) for index in reversed(range(claim.size))),
+        *((one, index) for one in meant for index in reversed(range(claim.size))),
         *((known[name], None) for name in averages if name in known),
     ]

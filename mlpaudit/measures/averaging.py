@@ -18,6 +18,7 @@ FILLS = {"zero": 0, "one": 1}
 
 _HAS_F: dict[FNeeds, Callable[[ClassCounts], Array]] = {
     "precision-and-recall": lambda c: (c.support > 0) & (c.predicted > 0),
+    "hits": lambda c: c.tp > 0,
 }
 """The classes that have an F-score, under each rule that is stricter than F's own formula."""
 

@@ -44,6 +44,9 @@ F_RULES: dict[FNeeds, RuleWords] = {
         "F is undefined wherever precision or recall is",
         "F undefined wherever precision or recall is",
     ),
+    "hits": RuleWords(
+        "F is undefined for a class with no hits", "F undefined for a class with no hits"
+    ),
 }
 """The rules for F other than its own formula."""
 
@@ -114,11 +117,15 @@ def libraries() -> dict[str, Library]:
 
 
 def libraries_following(convention: Convention, measure: Measure) -> list[str]:
-    """Those that offer the measure, and by default treat its undefined classes in this way."""
+    """Those that offer the measure, and by default treat its undefined classes in this way.
+
+    Under a stricter rule for F, they are those that have the rule, whatever they then print.
+    """
+    is_f_rule = convention.f_needs in F_RULES and is_f_by_class(measure)
     return [
         name
         for name, library in libraries().items()
         if measure.id in library.offers
-        and library.undefined == convention.undefined
+        and (library.undefined == convention.undefined or is_f_rule)
         and (library.f_needs == convention.f_needs or not is_f_by_class(measure))
     ]

@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import msgspec
 
@@ -30,8 +30,8 @@ class Reference:
     """The class in brackets. None on a per-class measure means the positive class."""
     fixed: Fixed = ()
     """The options that the name itself sets, as `f1` sets β."""
-    ambiguous: bool = False
-    """The name is used for both macro F-scores."""
+    alias: str = field(default="", compare=False)
+    """The name, normalised, unless it was written as the id. An alias may have other meanings."""
 
     def __str__(self) -> str:
         return self.measure.id if self.label is None else f"{self.measure.name}[{self.label}]"
@@ -47,9 +47,9 @@ def resolve(text: str) -> Reference:
     name, bracket, rest = text.strip().partition("[")
     of_one_class = f"class_{_normalised(name)}"
     measure, fixed = _look_up(of_one_class if bracket and of_one_class in registry() else name)
+    alias = "" if name == measure.id else _normalised(name)
     if not bracket:
-        ambiguous = measure.id == "fscore_macro" and name != measure.id
-        return Reference(measure, None, fixed, ambiguous)
+        return Reference(measure, None, fixed, alias)
     label = label_text(rest.removesuffix("]"))
     if label is None or not rest.endswith("]"):
         raise InputError(f"{quoted(text)} names no class. Write it like recall[cat].")
@@ -59,7 +59,7 @@ def resolve(text: str) -> Reference:
             f"{measure.id} is one value for all classes, so {quoted(text)} means nothing. "
             "Leave out the brackets, or name a per-class measure, as in recall[cat]."
         )
-    return Reference(measure, label, fixed)
+    return Reference(measure, label, fixed, alias)
 
 
 def is_measure(name: str) -> bool:
@@ -94,6 +94,8 @@ def _found(name: str) -> tuple[Measure, Fixed] | None:
     key = _normalised(name)
     if key in _measures_by_name():
         return _measures_by_name()[key]
+    if name.startswith("Mean_"):  # as caret's multiClassSummary names its macro averages
+        return _found(f"{name.removeprefix('Mean_')}_macro")
     for pattern, stem, option, number in _PARAMETER_IN_NAME:
         if (found := pattern.match(key)) and (
             plain := stem + key[found.end() :]

@@ -10,11 +10,12 @@ from mlpaudit.errors import InputError
 
 Undefined = Literal["strict", "zero", "one", "skip"]
 """What a class's 0/0 counts as. `strict` leaves an average with it undefined."""
-FNeeds = Literal["any-row", "precision-and-recall"]
+FNeeds = Literal["any-row", "precision-and-recall", "hits"]
 """What a class needs to have an F-score.
 
 F = 2·tp / (2·tp + fp + fn) needs only one row that is true or predicted, so a class that is never
-predicted has F = 0. yardstick works F out from precision and recall, so there it has none.
+predicted has F = 0. yardstick works F out from precision and recall, so there it has none. caret
+also leaves it undefined where both are 0, so there a class needs a hit.
 """
 T = TypeVar("T")
 

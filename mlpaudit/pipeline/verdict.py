@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from mlpaudit.claims.explain import ClaimResult
 from mlpaudit.claims.gates import GateResult
+from mlpaudit.claims.slips import SLIPS
 from mlpaudit.findings.facts import Facts
 from mlpaudit.findings.finding import Finding, Severity
 from mlpaudit.measures.titles import in_words
@@ -106,6 +107,10 @@ def _about(claim: ClaimResult) -> list[str]:
         return [f"{figure} is not the {named} of these predictions."]
     match = claim.matches[0]
     other = in_words(match.measure)
+    if match.reason in SLIPS and not claim.coincidence_likely:
+        if claim.passed:
+            return [f"{figure} holds as the {other}, {match.meaning}."]
+        return [f"{figure} is not the {named}.", f"It is what one gets {match.meaning}."]
     if claim.passed:
         how = ", cut short" if match.truncated else ", under another convention" * (other == named)
         return [f"{figure} holds as the {other}{how}."]

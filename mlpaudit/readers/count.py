@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import cast
 
 import numpy as np
@@ -12,7 +12,7 @@ from mlpaudit.counts.arrays import Coded, count_pairs, rows_by_code
 from mlpaudit.counts.cells import MissingLabelError, kept_rows, resolve
 from mlpaudit.counts.class_counts import Array, Mask
 from mlpaudit.counts.confusion import Confusion
-from mlpaudit.counts.evidence import Dependence, Evidence, Reading, Slice
+from mlpaudit.counts.evidence import Evidence, Reading, Slice
 from mlpaudit.counts.labels import Labelling, sort_labels
 from mlpaudit.counts.multilabel import LabelSets
 from mlpaudit.counts.scores.confident_errors import ConfidentError, confident_errors
@@ -60,7 +60,11 @@ def count_rows(given: SourceRows, options: ReadOptions) -> tuple[Reading, Rows]:
     notes = [*notes, *counts.notes(), *given.hints(whole.labels)]
     source = given.with_rows(counts.rows, notes=notes, left_out=whole.tally.left_out).source
     source = structs.replace(source, sha256=source.sha256 or sha256_of(whole))
-    dependence = _in_first_rows(given.first_rows, options) or counts.dependence()
+    first = _first_rows_counted(given.first_rows, options)
+    dependence = (first and first.dependence()) or counts.dependence()
+    in_order = first if first and first.whole.tally.rows == whole.tally.rows else counts
+    if in_order.whole.labels == whole.labels and (order := in_order.order()):
+        whole = replace(whole, order=replace(order, own_marks=given.own_marks))
     overlaps, errors = tuple(counts.overlaps()), _confident_errors(counts)
     reading = Reading(
         whole, source, slices, given.repeated_ids, folds, dependence, overlaps, errors
@@ -80,14 +84,14 @@ def _confident_errors(counts: CountedRows) -> tuple[ConfidentError, ...]:
     return confident_errors(scores, lambda row: {"id": str(texts[int(ids[row])])}, ids)
 
 
-def _in_first_rows(rows: Rows | None, options: ReadOptions) -> Dependence | None:
+def _first_rows_counted(rows: Rows | None, options: ReadOptions) -> CountedRows | None:
     if rows is None or options.weight:
         return None
     try:
         counts, _ = _count(rows.take(~rows.holding(TRUE, {None})), options, ID)
     except InputError:  # a check on labels, which the first rows fail and the whole has passed
         return None
-    return counts.dependence() if counts.kept.any() else None
+    return counts if counts.kept.any() else None
 
 
 def sha256_of(evidence: Evidence) -> str:

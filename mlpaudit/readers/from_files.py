@@ -1,5 +1,6 @@
 """Files of predictions, a truth file and an .npy array of scores become `Rows`."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import partial
@@ -38,6 +39,7 @@ from mlpaudit.readers.suspects import FIRST_ROWS
 from mlpaudit.words import counted, joined, listed, quoted
 
 _MOST_NOTES = 5
+_MARKS = re.compile(r"(?i)(is_?)?(acc|accuracy|correct|exact_match)(_\w+)?")
 
 
 def rows_of_files(
@@ -65,17 +67,39 @@ def rows_of_files(
     if isinstance(first.opened, HeaderlessFile):
         return answers
     hints = partial(unused_column_hints, first.opened, first.choice, options)
-    return replace(answers, hints=hints, first_rows=_first_rows(files, options, context))
+    first_rows = _first_rows(files, options, context)
+    marks = _own_marks(first, first.opened, context) if len(files) == 1 else ()
+    return replace(answers, hints=hints, first_rows=first_rows, own_marks=marks)
+
+
+def _own_marks(
+    file: FileRows, table: FileTable, context: ReadContext
+) -> tuple[tuple[str, float], ...]:
+    """The means of columns such as `acc_norm`, in which the file scores its own rows."""
+    used = file.choice.columns.values()
+    places = [i for i, x in enumerate(table.columns) if _MARKS.fullmatch(x) and i not in used]
+    if not places or file.rows.counts.sum() > FIRST_ROWS:
+        return ()
+    cells = (
+        f"coalesce({table.number(i)}, try_cast({table.text(i)} AS BOOLEAN)::INT)" for i in places
+    )
+    means = ", ".join(f"avg({cell})" for cell in cells)
+    (found,) = context.engine.run(f"SELECT {means} FROM {table.relation(places)}")
+    return tuple((table.columns[i], x) for i, x in zip(places, found, strict=True) if x is not None)
 
 
 def _first_rows(files: list[FileRows], options: ReadOptions, context: ReadContext) -> Rows | None:
-    """Read the first rows again, where a group-by has left out columns that look like groups."""
+    """Read the first rows again, where a group-by has lost something that may be needed.
+
+    That is a column that looks like a group, or the order of one short file, which explains claims.
+    """
     parts, wanted = [], FIRST_ROWS
+    is_short = len(files) == 1 and files[0].rows.counts.sum() <= FIRST_ROWS
     for file in files:
         table, rows = file.opened, int(file.rows.counts.sum())
         if wanted <= 0 or isinstance(table, HeaderlessFile) or COUNT not in file.rows.numbers:
             break
-        if choosing.suspect_columns(table, file.choice, rows):
+        if is_short or choosing.suspect_columns(table, file.choice, rows):
             query = RowQuery(table, file.choice, context, options.multilabel is not None)
             first = query.all_rows(wanted)
             parts.append(as_labels(first, options, decimal_comma=table.decimal_comma))

@@ -45,6 +45,7 @@ from mlpaudit.readers.rows import (
     is_text,
     recoded,
 )
+from mlpaudit.readers.suspects import FIRST_ROWS
 from mlpaudit.words import counted, quoted
 
 NAME = "labels in memory"
@@ -128,6 +129,7 @@ def rows_in_memory(
     if WEIGHT in columns:
         numbers[WEIGHT] = checked_weights(columns[WEIGHT], size)
     combinations = prod(len(column.values) for column in text.values())
+    in_order |= size <= FIRST_ROWS and options.multilabel is None  # order explains some claims
     if in_order or numbers.keys() - {WEIGHT} or combinations > _LARGEST_KEY:
         rows = Rows(text, numbers | {MARK: np.arange(size)}, place=lambda x: _at(name, x.min()))
     else:

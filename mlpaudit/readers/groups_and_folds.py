@@ -11,7 +11,7 @@ from mlpaudit.counts.arrays import Coded, equal_rows, rows_by_code
 from mlpaudit.counts.cells import NO_CLASS
 from mlpaudit.counts.class_counts import Array, ClassCounts, Mask
 from mlpaudit.counts.confusion import Confusion
-from mlpaudit.counts.evidence import Dependence, Evidence, Folds, Overlap
+from mlpaudit.counts.evidence import Dependence, Evidence, Folds, Overlap, RowOrder
 from mlpaudit.counts.groups import Grouping
 from mlpaudit.counts.labels import Labelling
 from mlpaudit.errors import InputError
@@ -19,6 +19,7 @@ from mlpaudit.readers.dependence import dependence_of, recurring
 from mlpaudit.readers.options import MOST_SLICES
 from mlpaudit.readers.rows import (
     BY,
+    COUNT,
     FOLD,
     GROUP,
     ID,
@@ -66,6 +67,11 @@ class CountedRows:
         elif evidence.labels != self.whole.labels:
             groups = groups.relabelled(self.whole.labels, evidence.labels)
         return replace(evidence, groups=groups)
+
+    def order(self) -> RowOrder | None:
+        """Only for rows of one label each, which were read one by one."""
+        is_in_order = COUNT not in self.rows.numbers and self.whole.confusion is not None
+        return RowOrder(*self._classes) if is_in_order else None
 
     def folds(self) -> Folds | None:
         if self._split is None:

@@ -138,6 +138,8 @@ class SourceRows:
     """Given the classes, notes on unused columns that the user may want to use."""
     first_rows: Rows | None = None
     """Where equal rows were only counted: the first rows in order, with the SUSPECT columns."""
+    own_marks: tuple[tuple[str, float], ...] = ()
+    """The name and the mean of each unused column that marks rows right or wrong."""
 
     def with_rows(
         self, rows: Rows, *, notes: Iterable[str] = (), left_out: Mapping[str, int] | None = None

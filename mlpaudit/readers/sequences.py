@@ -13,7 +13,7 @@ from mlpaudit.counts.labels import Labelling, is_fractional
 from mlpaudit.errors import InputError
 from mlpaudit.readers.label_lists import MARKS
 from mlpaudit.readers.list_cells import TAG, Labels, column_of_lists
-from mlpaudit.readers.rows import COUNT, ID_ROLES, PRED, SCORES, SUSPECT, TRUE, Rows, recoded
+from mlpaudit.readers.rows import ID_ROLES, PRED, SCORES, SUSPECT, TRUE, Rows, recoded
 from mlpaudit.words import counted, quoted
 
 _MISSING = -1
@@ -81,9 +81,7 @@ def as_tokens(rows: Rows, labelling: Labelling) -> tuple[Rows, list[str]]:
         f"The lists are compared place by place: {counted(tokens.counts.sum(), 'token')} "
         f"in {counted(rows.counts.sum(), 'sequence')}. Each token counts as a row."
     )
-    return replace(tokens, text=tokens.text | text, numbers=numbers | {COUNT: tokens.counts}), [
-        note
-    ]
+    return replace(tokens, text=tokens.text | text, numbers=numbers), [note]
 
 
 def _cells(column: Coded) -> Sequence[Labels | None]:

@@ -4,7 +4,7 @@ from itertools import groupby
 
 import msgspec
 
-from mlpaudit.measures.conventions import libraries
+from mlpaudit.measures.conventions import F_RULES, libraries
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.registry import Measure, registry
 from mlpaudit.measures.spec import Example
@@ -39,7 +39,9 @@ def manual_page() -> str:
         [(_display_name(measure), measure.spec, _facts(measure)) for measure in measures]
         for _, measures in groupby(registry().values(), lambda measure: measure.family)
     ]
-    return markdown_page("measures.md.j2", families=families, libraries=libraries())
+    return markdown_page(
+        "measures.md.j2", families=families, libraries=libraries(), f_rules=F_RULES
+    )
 
 
 def _display_name(measure: Measure) -> str:

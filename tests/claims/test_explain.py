@@ -131,7 +131,7 @@ def test_a_name_that_sets_an_option_is_not_shown_as_the_plain_id():
         ("fscore[b]", "fscore[b]"),
     ]
     assert result.claims[0].message.startswith("Here f2[b] is 0.7576")
-    assert result.gates[0].message == "f2[b] is 0.7576."
+    assert result.gates[0].message.startswith("f2[b] is 0.7576 (95% interval")
 
 
 @pytest.mark.parametrize(("name", "passed"), [("auc", True), ("roc_auc_macro", False)])

@@ -9,7 +9,7 @@ def test_the_table_names_registered_measures():
 
 
 def test_every_slip_has_a_function():
-    assert {slip.code for slip in mixups().slip} == slips._FUNCTIONS.keys()
+    assert {slip.code for slip in mixups().slip} == slips.SLIPS.keys()
 
 
 def test_an_average_has_its_own_lookalikes_and_those_of_its_family():

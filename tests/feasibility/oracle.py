@@ -7,8 +7,8 @@ from math import sqrt
 from mlpaudit.claims.reported import Reported, stated
 
 CONVENTIONS = list(product(["strict", "zero", "one", "skip"], ["seen", "truth", "declared"]))
-CONVENTIONS += [("skip", classes, True) for classes in ("seen", "truth", "declared")]
-"""A third part that is True leaves F undefined wherever precision or recall is."""
+CONVENTIONS += product(["skip"], ["seen", "truth", "declared"], ["precision-and-recall", "hits"])
+"""A third part says what a class needs to have an F."""
 FAMILIES = ["precision", "recall", "specificity", "fscore", "npv", "fpr", "fnr", "jaccard", "gmean"]
 OVERALL = ["accuracy", "error_rate", "average_accuracy", "fscore_of_macro", "mcc", "kappa"]
 ALIASES = ["f1_macro", "f2_macro", "balanced_accuracy"]
@@ -50,6 +50,7 @@ def own(family, tp, fp, fn, tn, beta=1):
         "npv": (tn, tn + fn),
         "fpr": (fp, fp + tn),
         "fnr": (fn, fn + tp),
+        "balance": (tp * (tn + fp) + tn * (tp + fn), 2 * (tp + fn) * (tn + fp)),
         "fdr": (fp, fp + tp),
         "jaccard": (tp, tp + fp + fn),
         "gmean": (tp * tn, (tp + fn) * (tn + fp)),
@@ -61,13 +62,13 @@ def filled(value, undefined):
     return {"zero": 0, "one": 1}.get(undefined) if value is None else value
 
 
-def average(family, scope, counts, undefined, classes, f_needs_both=False, beta=1):
+def average(family, scope, counts, undefined, classes, f_needs="any-row", beta=1):
     present = {"seen": lambda c: sum(c[:3]), "truth": lambda c: c[0] + c[2], "declared": sum}
     kept = list(filter(present[classes], counts))
     if scope == "micro":
         return filled(own(family, *map(sum, zip(*kept, strict=True)), beta), undefined)
-    if f_needs_both and family == "fscore":
-        kept = [c for c in kept if c[0] + c[1] and c[0] + c[2]]
+    if f_needs != "any-row" and family == "fscore":
+        kept = [c for c in kept if (c[0] if f_needs == "hits" else c[0] + c[1] and c[0] + c[2])]
     pairs = [
         (filled(own(family, *c, beta), undefined), c[0] + c[2] if scope == "weighted" else 1)
         for c in kept
@@ -92,7 +93,7 @@ def agreement(name, counts):
     return top / bottom if bottom else None
 
 
-def value(name, counts, undefined="strict", classes="seen", f_needs_both=False):
+def value(name, counts, undefined="strict", classes="seen", f_needs="any-row"):
     if "[" in name:
         family, index = name[:-1].split("[")
         return filled(own(family, *counts[int(index)]), undefined)
@@ -105,16 +106,22 @@ def value(name, counts, undefined="strict", classes="seen", f_needs_both=False):
         return None if p is None or r is None else 2 * p * r / (p + r or 1)
     if name == "balanced_accuracy":
         return average("recall", "macro", counts, undefined, "truth")
+    if name == "any_balanced_accuracy":
+        return average("recall", "macro", counts, undefined, classes)
     if name in ("f1_macro", "f2_macro"):
-        return average("fscore", "macro", counts, undefined, classes, f_needs_both, int(name[1]))
+        return average("fscore", "macro", counts, undefined, classes, f_needs, int(name[1]))
     family, scope = name.replace("average_accuracy", "accuracy_macro").split("_")
-    return average(family, scope, counts, undefined, classes, f_needs_both)
+    return average(family, scope, counts, undefined, classes, f_needs)
 
 
 def readings(name, counts, convention):
     yield value(name, counts, *convention)
     if name in ("mcc", "kappa"):  # their 0/0 is no class's, so it has a convention of its own
         yield from (value(name, counts, fill) for fill in ("zero", "one"))
+    if name == "balanced_accuracy":  # yardstick's meaning
+        yield average("balance", "macro", counts, convention[0], "truth")
+    if name == "any_balanced_accuracy":  # either meaning, over any classes
+        yield average("balance", "macro", counts, *convention[:2])
     if name in ("f1_macro", "f2_macro"):
         p, r = (average(f, "macro", counts, *convention) for f in ("precision", "recall"))
         weight = int(name[1]) ** 2
@@ -145,7 +152,7 @@ def gives_leniently(scores, counts):
             found is not None and fits(text, found)
             for convention in conventions_on(counts)
             for found in readings(
-                name.replace("balanced_accuracy", "recall_macro"), counts, convention
+                name.replace("balanced_accuracy", "any_balanced_accuracy"), counts, convention
             )
         )
         for name, text in scores.items()
@@ -173,11 +180,7 @@ def is_leniently_possible(scores, **shape):
 
 
 def conventions_on(counts):
-    return CONVENTIONS if has_empty_margin(counts) else CONVENTIONS[:1]
-
-
-def has_empty_margin(counts):
-    return any(not tp + fp or not tp + fn for tp, fp, fn, _ in counts)
+    return CONVENTIONS[:1] if all(tp for tp, *_ in counts) else CONVENTIONS
 
 
 def random_matrix(random, support):

@@ -119,7 +119,9 @@ def test_a_mean_f_that_leaves_out_a_class_with_no_precision_is_possible(shape):
         assert "with F undefined wherever precision or recall is" in result.reason.replace(
             "f1_macro read as fscore_macro, ", ""
         )
-        assert oracle.gives(scores, oracle.counts_of(result.witness), ("skip", "seen", True))
+        assert oracle.gives(
+            scores, oracle.counts_of(result.witness), ("skip", "seen", "precision-and-recall")
+        )
         assert decide(replace(oracle.claim(scores, **shape), matrix=UNPREDICTED)).witness
 
 

@@ -19,7 +19,7 @@ def assert_equals_brute_force(random):
     assert outcome.verdict == expected, (scores, shape)
     if witness := outcome.witness:
         rules = witness.convention
-        convention = rules.undefined, rules.classes, rules.f_needs != "any-row"
+        convention = rules.undefined, rules.classes, rules.f_needs
         assert oracle.gives(scores, oracle.counts_of(witness.matrix), convention)
         assert min(map(min, witness.matrix)) >= 0
         sums = tuple(map(sum, witness.matrix))

@@ -20,7 +20,8 @@ EVIDENCE = Evidence(Confusion.from_labels(list("aaaabbcc"), list("aaaabaaa"), la
         ("yardstick", "precision_macro", (4 / 7 + 1) / 2),
         ("yardstick", "recall_macro", (1 + 1 / 2 + 0) / 3),
         ("yardstick", "fscore_macro", (8 / 11 + 2 / 3) / 2),
-        ("Weka", "precision_weighted", (4 * 4 / 7 + 2) / 8),
+        ("Weka", "precision_weighted", None),
+        ("Weka 3.6", "precision_weighted", (4 * 4 / 7 + 2) / 8),
     ],
 )
 def test_what_a_library_prints(library, name, value):
@@ -47,7 +48,7 @@ def test_the_rule_for_f_is_listed_only_for_an_f_whose_0_over_0_gets_no_number():
     assert len(set(usual)) == 4 * 3
     more = conventions([registry()["fscore_macro"]])
     assert more[:12] == usual
-    assert sorted(rule.undefined for rule in more[12:]) == ["skip"] * 3 + ["strict"] * 3
+    assert sorted(rule.undefined for rule in more[12:]) == ["skip"] * 6 + ["strict"] * 6
 
 
 def test_every_library_follows_a_listed_convention():

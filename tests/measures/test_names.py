@@ -1,6 +1,7 @@
 import pytest
 
 from mlpaudit import Confusion, InputError, score, scores
+from mlpaudit.claims.mixups import other_meanings
 from mlpaudit.measures.names import resolve
 from mlpaudit.measures.registry import registry
 
@@ -36,9 +37,9 @@ def test_no_alias_is_taken_by_two_measures():
             assert resolve(name).measure is measure
 
 
-def test_only_an_alias_of_macro_f_is_ambiguous():
+def test_only_an_alias_of_macro_f_stands_for_both_macro_f_scores():
     names = ["f1_macro", "macro f-score", "fscore_macro", "fscore_of_macro", "f1_weighted"]
-    assert [resolve(name).ambiguous for name in names] == [True, True, False, False, False]
+    assert [len(other_meanings(resolve(name))) for name in names] == [1, 1, 0, 0, 0]
 
 
 def test_f1_keeps_beta_one():

@@ -26,7 +26,7 @@ def followed(variant: Variant) -> Followed:
         undefined="half" if variant.choice == "half" else rule.undefined,
         classes=rule.classes,
         f_needs_both=rule.f_needs != "any-row",
-        f_needs_hits=str(rule.f_needs) == "hits",
+        f_needs_hits=rule.f_needs == "hits",
         ties=_TIES.get(variant.choice),
     )
 

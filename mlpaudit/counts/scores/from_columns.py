@@ -110,7 +110,15 @@ def from_scores(
     if ties is not None:
         instead = "The predictions in the input are not used. " if supplied_pred else ""
         notes.append(f"{instead}The prediction is {rule}: {counted(ties[rows].sum(), 'row')} tied.")
-    return Scored(Evidence(confusion, probabilities), tuple(notes), kept)
+    return Scored(Evidence(confusion, _completed(probabilities)), tuple(notes), kept)
+
+
+def _completed(p: Probabilities) -> Probabilities:
+    """With two classes, the confidence in the predicted one gives both probabilities."""
+    if p.given != "top" or len(p.labels) != 2 or p.pred.min() == NO_CLASS or p.scores.min() < 0.5:
+        return p
+    both = np.where(p.pred[:, None] == np.arange(2), p.scores[:, None], 1 - p.scores[:, None])
+    return replace(p, scores=both, given="classes")
 
 
 def _coded(column: object, name: str) -> Coded:

@@ -132,7 +132,7 @@ def _swaps(claim: Reported, conflict: Sequence[Stated]) -> Iterator[tuple[str, R
 
 def _renamed(claim: Reported, others: dict[Stated, str]) -> Reported:
     return claim.only(
-        replace(s, reference=replace(s.reference, measure=registry()[others[s]], ambiguous=False))
+        replace(s, reference=replace(s.reference, measure=registry()[others[s]], alias=""))
         if s in others
         else s
         for s in claim.figures

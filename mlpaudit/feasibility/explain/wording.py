@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from mlpaudit.claims.mixups import other_meanings
 from mlpaudit.claims.reported import Reported, Stated
 from mlpaudit.feasibility.document import Cause
 from mlpaudit.feasibility.methods import cp_sat
@@ -105,6 +106,12 @@ def _gives(claim: Reported, witness: Witness) -> str:
 
 def way_out(witness: Witness, subject: str = "a matrix") -> tuple[Cause, str]:
     """What a witness of the lenient search needs, and the cause that goes with that."""
+    for term in witness.terms:
+        if term.figure.noise == 1:  # left free, as `unsearched_meanings` explains
+            return "convention", (
+                f"But {term.stated.name} has another meaning in imbalanced-learn, which is not "
+                f"searched for, and {subject} gives the other figures."
+            )
     truncated = [
         term.stated
         for term, value in zip(witness.terms, witness.values, strict=True)
@@ -123,7 +130,7 @@ def way_out(witness: Witness, subject: str = "a matrix") -> tuple[Cause, str]:
 
 
 def _has_several_meanings(term: Term, claim: Reported) -> bool:
-    return is_bare(term.stated, claim) or term.stated.reference.ambiguous
+    return is_bare(term.stated, claim) or bool(other_meanings(term.stated.reference))
 
 
 def why_means_are_open(scenarios: Sequence[Scenario], decision: Decision) -> tuple[Cause, str]:

@@ -128,13 +128,11 @@ def _average_rule(scenario: Scenario) -> Iterator[Argument]:
 
 
 def _unpredicted_class_rule(scenario: Scenario) -> Iterator[Argument]:
-    """Conventions differ only if a class is never predicted, and its recall of 0 caps the mean."""
+    """Conventions differ only if a class has no hits, and its recall of 0 caps the mean."""
     if scenario.degenerate and has_every_class(scenario.claim) and scenario.claim.runs == 1:
         for term in scenario.terms:
             if term.measure.id == "recall_macro" and term.low > 1 - Fraction(1, scenario.size):
-                yield argument_of(
-                    [term], f"{term.stated} is too high if a class is never predicted."
-                )
+                yield argument_of([term], f"{term.stated} is too high if a class has no hits.")
 
 
 def _kappa_rule(scenario: Scenario) -> Iterator[Argument]:

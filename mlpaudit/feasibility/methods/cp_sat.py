@@ -123,7 +123,8 @@ class _Model:
         total(misses).equals(errors)
         self.errors, self.margins = errors, (support, hits, predicted)
         if scenario.degenerate:
-            flags = [size.positive() for size in support + predicted]
+            may_be_zero = hits if scenario.may_lack_only_hits else support + predicted
+            flags = [size.positive() for size in may_be_zero]
             (self.zero + len(flags) - 1).at_least(total(flags))
 
     def rule_out(self, found: Margins) -> None:
@@ -212,11 +213,10 @@ class _Model:
                 value = (value * self.scale).root(slack=self.scale)
             self.class_values[key] = value, bottom.positive()
         value, defined = self.class_values[key]
-        if term.options.f_needs == "precision-and-recall" and is_f_by_class(
-            measure
-        ):  # F is 0 wherever this drops a class
-            support, _, predicted = (margin[index] for margin in self.margins)
-            defined = support.positive() * predicted.positive()
+        if term.options.f_needs and is_f_by_class(measure):  # F is 0 wherever these drop a class
+            support, hits, predicted = (margin[index] for margin in self.margins)
+            needs_hits = term.options.f_needs == "hits"
+            defined = hits.positive() if needs_hits else support.positive() * predicted.positive()
         return value, defined
 
     def _mean(self, term: Term, measure: Measure) -> tuple[Whole, Whole]:

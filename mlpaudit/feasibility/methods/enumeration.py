@@ -50,6 +50,8 @@ def batches(scenario: Scenario, allowance: Allowance) -> Iterator[Array]:
     forms = _AffineCounts(scenario)
     rows = forms.inequalities()
     may_be_empty = [*forms.predicted, *([] if scenario.support else forms.support)]
+    if scenario.may_lack_only_hits:
+        may_be_empty = list(forms.tp)
     margins = np.concatenate([forms.support, forms.tp, forms.predicted])
     # A degenerate scenario needs an empty row or column, so each is set to zero in turn.
     for system in [[*rows, -form] for form in may_be_empty] if scenario.degenerate else [rows]:

@@ -20,12 +20,15 @@ def test_verify_accepts_each_convention_that_audit_accepts(rules):
         counts = oracle.counts_of([list(map(int, row)) for row in matrix])
         if rules.f_needs == "any-row":
             return oracle.value("fscore_macro", counts, rules.undefined, rules.classes)
-        skipping = oracle.value("fscore_macro", counts, "skip", rules.classes, True)
+        skipping = oracle.value("fscore_macro", counts, "skip", rules.classes, rules.f_needs)
         both = [
             oracle.value(f"{x}_macro", counts, "strict", rules.classes)
             for x in ("precision", "recall")
         ]
-        return None if rules.undefined == "strict" and None in both else skipping
+        is_missed = rules.f_needs == "hits" and any(
+            not c[0] and c[1] + c[2] for c in counts if c[2] or rules.classes != "truth"
+        )
+        return None if rules.undefined == "strict" and (None in both or is_missed) else skipping
 
     if (value := macro_f(MATRIX)) is not None:
         claims = {"fscore_macro": f"{value:.6f}"}
@@ -33,7 +36,8 @@ def test_verify_accepts_each_convention_that_audit_accepts(rules):
     settings = settings_of({"takes": "matrix"})
     (result,) = verify(Function(macro_f), [resolve("fscore_macro")], settings).results
     assert result.verdict == "conforms"
-    assert result.convention.f_needs_both == (rules.f_needs != "any-row")
+    assert result.convention.f_needs_both == (rules.f_needs == "precision-and-recall")
+    assert ("a class with no hits" in result.message) == (rules.f_needs == "hits")
 
 
 def test_a_rule_for_f_that_undefined_refuses_is_named_as_the_cause_and_given_no_flag():

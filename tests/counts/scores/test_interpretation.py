@@ -41,7 +41,10 @@ def predictions(scored):
 def test_what_one_column_stands_for(true, pred, scores, options, read_as):
     scored = from_scores(list(true), pred and list(pred), scores, **options)
     p = scored.evidence.probabilities
-    assert ("top" if p.given == "top" else p.labels[p.positive]) == read_as
+    if read_as == "top":
+        assert (p.positive, p.forecasts[0].tolist()) == (None, scores)
+    else:
+        assert p.labels[p.positive] == read_as
     said = "the confidence in each row's predicted class" if read_as == "top" else f"'{read_as}'"
     assert scored.notes[0].endswith(f"{said}.")
 

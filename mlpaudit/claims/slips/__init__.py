@@ -1,0 +1,59 @@
+"""What a measure comes to when it is computed with one of the slips in spec/mixups.toml.
+
+Each slip has a function, which yields the value that code with that slip would give. It yields
+nothing where the slip cannot be made, and several values where there are several ways to make it,
+such as batches of different sizes.
+"""
+
+from collections.abc import Callable, Iterator
+
+from mlpaudit.claims.mixups import Slip
+from mlpaudit.claims.slips import counts, order, scores
+from mlpaudit.claims.slips.common import Slipped
+from mlpaudit.counts.evidence import Evidence
+from mlpaudit.measures.names import Reference
+from mlpaudit.measures.options import Options
+
+SLIPS: dict[str, Callable[[Reference, Evidence, Options], Iterator[Slipped]]] = {
+    "answered-only": counts.answered_only,
+    "swapped": counts.swapped,
+    "ignored-class-as-zero": counts.ignored_as_zero,
+    "root-of-averages": counts.root_of_averages,
+    "geometric-mean-of-recalls": counts.geometric_mean_of_recalls,
+    "class-left-out": counts.class_left_out,
+    "rows-of-a-class-left-out": counts.rows_left_out,
+    "renumbered": counts.renumbered,
+    "shifted": counts.shifted,
+    "entity-level": order.by_entity,
+    "last-batch-dropped": order.last_batch_dropped,
+    "mean-over-batches": order.mean_over_batches,
+    "mean-of-a-column": order.mean_of_a_column,
+    "brier-halved": scores.brier_halved,
+    "brier-summed": scores.brier_summed,
+    "mean-over-outputs": scores.mean_over_outputs,
+    "other-bins": scores.other_bins,
+    "other-clipping": scores.other_clipping,
+    "other-k": scores.other_k,
+    "negated": scores.negated,
+    "scores-reversed": scores.reversed_scores,
+    "confidence-as-score": scores.confidence_as_score,
+    "softmax-twice": scores.softmax_twice,
+    "other-threshold": scores.other_threshold,
+}
+
+
+def values_with(
+    slip: Slip, reference: Reference, evidence: Evidence, options: Options
+) -> dict[str, float]:
+    """The value for each way of making the slip, by the words that fill `{}` in its meaning."""
+    if slip.families and reference.measure.family not in slip.families:
+        return {}
+    found = SLIPS[slip.code](reference, evidence, options)
+    return {way: value for value, way in found if value is not None}
+
+
+def value_with(
+    slip: Slip, reference: Reference, evidence: Evidence, options: Options
+) -> float | None:
+    """The value with a slip that can be made in one way only, or None if it does not apply."""
+    return None if "{}" in slip.meaning else values_with(slip, reference, evidence, options).get("")

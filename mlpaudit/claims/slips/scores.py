@@ -1,0 +1,168 @@
+"""Slips with a model's scores: the wrong column, scale, threshold or form of a formula."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+from msgspec import structs
+
+from mlpaudit.claims.slips.common import MOST_ROWS_REPLAYED, Slipped, value_of, values_of
+from mlpaudit.counts.class_counts import Array, ClassCounts
+from mlpaudit.counts.evidence import Evidence
+from mlpaudit.counts.scores.probabilities import Probabilities
+from mlpaudit.counts.scores.scales import log_odds_of, probability_of
+from mlpaudit.measures.names import Reference
+from mlpaudit.measures.options import Options
+from mlpaudit.words import quoted
+
+THRESHOLDS = [0.5, 0.3, 0.4, 0.6, 0.7, 0.2, 0.8, 0.1, 0.9, *(n / 100 for n in range(5, 100, 10))]
+"""The most usual first."""
+LOGIT_OF_A_HALF = float(probability_of(np.array(0.5)))
+"""Where logits are cut at 0.5, as if they were probabilities."""
+
+_OF_ROW_VALUES = ("log_loss", "brier", "mse", "ece")
+"""The measures that read each row's probabilities, and need no ranking of the rows."""
+
+
+def brier_halved(reference: Reference, evidence: Evidence, _: Options) -> Iterator[Slipped]:
+    if p := evidence.probabilities:
+        yield Slipped(_squared_error(p) / 2)
+
+
+def brier_summed(reference: Reference, evidence: Evidence, _: Options) -> Iterator[Slipped]:
+    if p := evidence.probabilities:
+        yield Slipped(_squared_error(p))
+
+
+def mean_over_outputs(reference: Reference, evidence: Evidence, _: Options) -> Iterator[Slipped]:
+    if p := evidence.probabilities:
+        yield Slipped(_squared_error(p) / p.matrix.shape[1])
+
+
+def other_bins(reference: Reference, evidence: Evidence, options: Options) -> Iterator[Slipped]:
+    for bins in (15, 10, 20):
+        value = value_of(reference, evidence, structs.replace(options, bins=bins))
+        yield Slipped(value, f"{bins} bins, as --bins {bins} gives")
+
+
+def other_k(reference: Reference, evidence: Evidence, options: Options) -> Iterator[Slipped]:
+    for k in (5, 3, 2, 10):
+        options = structs.replace(options, top_k=k)
+        yield Slipped(value_of(replace(reference, fixed=()), evidence, options), str(k))
+
+
+def other_clipping(reference: Reference, evidence: Evidence, _: Options) -> Iterator[Slipped]:
+    """Libraries differ in what a probability of 0 for the true class costs."""
+    if p := evidence.probabilities:
+        for least in (1e-15, 1e-7):
+            if p.of_truth.min() < least:
+                losses = -np.log(np.clip(p.of_truth, least, 1))
+                yield Slipped(p.summed(losses) / p.total, f"{least:.0e}")
+
+
+def negated(reference: Reference, evidence: Evidence, options: Options) -> Iterator[Slipped]:
+    """scikit-learn's scorers negate a loss, so that higher is always better."""
+    if reference.measure.spec.better == "lower":
+        value = value_of(reference, evidence, options)
+        yield Slipped(-value if value else None)
+
+
+def reversed_scores(
+    reference: Reference, evidence: Evidence, options: Options
+) -> Iterator[Slipped]:
+    """The other class's column, or scores with their sign flipped: both reverse the ranking."""
+    p = evidence.probabilities
+    if p is None or reference.measure.reads != "probabilities" or p.given == "top":
+        return
+    if "roc_auc" in reference.measure.family:
+        value = value_of(reference, evidence, options)
+        yield Slipped(None if value is None else 1 - value)
+    elif len(p.labels) == 2 and _can_replay(reference, p):
+        yield _rescored(reference, evidence, options, p.matrix[:, 1::-1])
+
+
+def confidence_as_score(
+    reference: Reference, evidence: Evidence, options: Options
+) -> Iterator[Slipped]:
+    """The probability of whichever class was predicted, taken as that of the positive class."""
+    p = evidence.probabilities
+    if p and p.given != "top" and p.scale == "probabilities" and len(p.labels) == 2:
+        for positive in _positives(p, options) if _can_replay(reference, p) else ():
+            confidence = np.maximum(p.matrix[:, 0], p.matrix[:, 1])
+            columns = [1 - confidence, confidence] if positive else [confidence, 1 - confidence]
+            value, _ = _rescored(reference, evidence, options, np.column_stack(columns))
+            yield Slipped(value, quoted(p.labels[positive]))
+
+
+def softmax_twice(reference: Reference, evidence: Evidence, options: Options) -> Iterator[Slipped]:
+    """Probabilities were handed to code that takes logits, such as PyTorch's cross-entropy."""
+    p = evidence.probabilities
+    if p is None or p.given == "top" or p.scale == "margins" or not _can_replay(reference, p):
+        return
+    if reference.measure.id == "log_loss":  # no need to keep a second table of scores
+        losses = np.log(np.einsum("ij->i", np.exp(p.matrix))) - p.of_truth
+        yield Slipped(p.summed(losses) / p.total, "softmax")
+    elif len(p.true) <= MOST_ROWS_REPLAYED:
+        again = probability_of(log_odds_of(p.matrix))
+        yield _rescored(reference, evidence, options, again)._replace(way="softmax")
+    if p.given == "positive":
+        squashed = replace(p, scores=probability_of(p.scores), log_odds=None)
+        value = value_of(reference, replace(evidence, probabilities=squashed), options)
+        yield Slipped(value, "sigmoid")
+
+
+def other_threshold(
+    reference: Reference, evidence: Evidence, options: Options
+) -> Iterator[Slipped]:
+    p = evidence.probabilities
+    if p is None or p.given == "top" or p.scale == "margins" or len(p.labels) != 2:
+        return
+    if reference.measure.reads != "counts":
+        return
+    cuts = np.array([*THRESHOLDS, *([] if p.log_odds is None else [LOGIT_OF_A_HALF])])
+    positive = _positives(p, options)[0]
+    values = values_of(reference, _counts_at(p, positive, cuts), p.labels, options)
+    for cut, value in zip(cuts.tolist(), values.tolist(), strict=True):
+        where = "a logit of 0.5" if cut == LOGIT_OF_A_HALF else f"a probability of {cut:g}"
+        way = f"{quoted(p.labels[positive])} from {where}"
+        yield Slipped(None if np.isnan(value) else value, way)
+
+
+def _counts_at(p: Probabilities, positive: int, cuts: Array) -> ClassCounts:
+    """The counts for each threshold, from one histogram of the scores."""
+    rising = np.sort(cuts)
+    keys = np.searchsorted(rising, p.matrix[:, positive], "right") * 2 + p.true
+    by_bin = np.bincount(keys, p.weights, 2 * len(cuts) + 2).reshape(-1, 2)
+    below = by_bin.cumsum(axis=0)[np.searchsorted(rising, cuts)]  # (threshold, true class)
+    support = by_bin.sum(axis=0)
+    is_positive = np.arange(2) == positive
+    hits = np.where(is_positive, support - below, below)
+    not_flagged = below.sum(axis=1, keepdims=True)
+    predicted = np.where(is_positive, support.sum() - not_flagged, not_flagged)
+    return ClassCounts.from_margins(hits, support, predicted)
+
+
+def _positives(p: Probabilities, options: Options) -> list[int]:
+    """The positive class if it is known, and otherwise both, the usual one first."""
+    if options.positive in p.labels:
+        return [p.labels.index(options.positive)]
+    return [1, 0] if p.positive is None else [p.positive]
+
+
+def _can_replay(reference: Reference, p: Probabilities) -> bool:
+    is_quick = reference.measure.id in _OF_ROW_VALUES or len(p.true) <= MOST_ROWS_REPLAYED
+    return reference.measure.reads == "probabilities" and is_quick
+
+
+def _rescored(reference: Reference, evidence: Evidence, options: Options, scores: Array) -> Slipped:
+    """The measure on the same rows with other scores, in a column for each class."""
+    p = evidence.probabilities
+    assert p is not None
+    if p.given == "positive":
+        scores = scores[:, p.positive]
+    other = replace(p, scores=scores, log_odds=None, whole_scale=p.scale)
+    return Slipped(value_of(reference, replace(evidence, probabilities=other), options))
+
+
+def _squared_error(p: Probabilities) -> float:
+    return p.summed(p.squared_errors) / p.total
