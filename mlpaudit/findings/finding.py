@@ -9,6 +9,8 @@ Severity = Literal["note", "warning", "critical"]
 WORST_FIRST: tuple[Severity, ...] = ("critical", "warning", "note")
 LEADING = (
     # The score may not measure the model at all.
+    "placeholder-truth",
+    "labels-renumbered",
     "one-column-gives-the-class",
     "answers-outside-classes",
     "train-test-overlap",

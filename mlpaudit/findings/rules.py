@@ -2,11 +2,14 @@
 
 from collections.abc import Callable, Iterable
 
-from mlpaudit.findings import answers, classes, headline, independence, rows
+from mlpaudit.findings import answers, classes, headline, independence, labels, rows
 from mlpaudit.findings.facts import Facts
 from mlpaudit.findings.finding import Finding
 
 RULES: tuple[Callable[[Facts], Iterable[Finding]], ...] = (
+    labels.placeholder_truth,
+    labels.labels_renumbered,
+    labels.tag_sequences,
     classes.class_never_predicted,
     classes.class_never_found,
     headline.no_better_than_baseline,

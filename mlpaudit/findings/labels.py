@@ -1,0 +1,90 @@
+"""Findings that the labels are not what a score assumes: placeholders, other numbers, or tags."""
+
+from collections.abc import Iterator
+from math import lgamma, log
+
+from mlpaudit.counts.renumbering import best_renumbering, in_words, with_predictions_as
+from mlpaudit.counts.tags import are_tags, entity_counts
+from mlpaudit.findings.facts import Facts
+from mlpaudit.findings.finding import Finding
+from mlpaudit.words import amount, brief, counted, listed, percent
+
+PLACEHOLDERS = frozenset(
+    {"-1", "-100", "-99", "-999", "?", "-", "unknown", "unlabeled", "unlabelled", "hidden", "test"}
+)
+LEAST_GAIN = 0.3
+"""How much of the rows a renumbering must put right, for it to be named without a claim."""
+LEVEL = 0.01
+
+
+def placeholder_truth(facts: Facts) -> Iterator[Finding]:
+    """One true class only, named like a placeholder, which the model never predicts."""
+    truth = facts.labels(facts.counts.support > 0)
+    if len(truth) == 1 and truth[0].casefold() in PLACEHOLDERS and not facts.counts.tp.any():
+        yield Finding(
+            code="placeholder-truth",
+            severity="critical",
+            classes=truth,
+            headline=f"Every true label is {brief(truth[0])}, a placeholder, so no score here "
+            "means anything.",
+            message=f"Every true label is {listed(truth)}, the placeholder of an unlabelled test "
+            "split. The measures compare the predictions with nothing.",
+            advice="Score the validation split, or send these predictions to whoever holds the "
+            "test labels.",
+        )
+
+
+def labels_renumbered(facts: Facts) -> Iterator[Finding]:
+    """The model is worse than guessing, and would be clearly good under another numbering.
+
+    Trying all m! numberings flatters a small sample. By the Chernoff bound, a model that guesses
+    reaches an accuracy a under one of them with a chance of at most m!·exp(−rows·KL(a, majority)).
+    """
+    table, counts = facts.reading.evidence.confusion, facts.counts
+    if table is None or facts.accuracy is None or facts.accuracy > 1 - LEAST_GAIN:
+        return
+    total = counts.support.sum()
+    majority = counts.support.max() / total
+    if facts.accuracy >= majority or (meant := best_renumbering(table)) is None:
+        return
+    better = float(with_predictions_as(table, meant).class_counts().tp.sum() / total)
+    if better <= majority or better - facts.accuracy < LEAST_GAIN:
+        return
+    shares = ((better, majority), (1 - better, 1 - majority))
+    divergence = sum(found * log(found / guessed) for found, guessed in shares if found > 0)
+    if lgamma(len(table.labels) + 1) - table.rows * divergence < log(LEVEL):
+        yield Finding(
+            code="labels-renumbered",
+            severity="critical",
+            classes=(),
+            headline="The predictions seem to number the classes differently: renumbered, "
+            f"{percent(better, 0)} are right, not {percent(facts.accuracy, 0)}.",
+            message=f"{percent(facts.accuracy)} of the rows are right, but {percent(better)} would "
+            f"be with the predictions renumbered {in_words(table, meant)}.",
+            advice="Check that the model and the truth use one mapping from classes to numbers.",
+        )
+
+
+def tag_sequences(facts: Facts) -> Iterator[Finding]:
+    evidence = facts.reading.evidence
+    if evidence.confusion is None or not are_tags(evidence.labels):
+        return
+    message = "The labels are B-/I-/O tags, and these measures count tokens. Published F-scores "
+    message += "for tagging count whole entities"
+    if evidence.order:
+        _, counts = entity_counts(evidence.labels, evidence.order.true, evidence.order.pred)
+        hits, wanted, found = (x.sum() for x in (counts.tp, counts.support, counts.predicted))
+        if wanted:
+            message += (
+                f": {amount(hits)} of {counted(wanted, 'entity', 'entities')} are found exactly, "
+                f"among {amount(found)} predicted, an F1 of {percent(2 * hits / (wanted + found))}"
+            )
+    yield Finding(
+        code="tag-sequences",
+        severity="warning",
+        classes=(),
+        headline="These scores count single tokens, while published tagging scores count whole "
+        "entities.",
+        message=f"{message}.",
+        advice="Do not set these figures beside entity-level ones, such as seqeval's.",
+    )
