@@ -79,9 +79,8 @@ def chance_ece(p: Probabilities, bins: int, groups: Grouping | None = None) -> f
     multiply the variances by their design effect.
     """
     shares, confidence = p.sizes / p.total, p.forecasts[0].clip(0, 1)
-    variances = np.bincount(p.bin_of(bins), shares**2 * confidence * (1 - confidence))
     effect = design_effect(groups, p.forecasts[1] - confidence, p.bin_of(bins)) if groups else 1
-    variances = variances * effect
+    variances = effect * np.bincount(p.bin_of(bins), shares**2 * confidence * (1 - confidence))
     log_inverse_rate = -log(FALSE_ALARM_RATE)
     margin = (
         sqrt(2 * log_inverse_rate * variances.sum()) + log_inverse_rate / 3 * shares.max() * effect
