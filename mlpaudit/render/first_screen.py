@@ -190,6 +190,8 @@ def _next_steps(audit: Audit) -> str:
     serious = [finding.code for finding in audit.findings if finding.is_at_least("warning")]
     if "accuracy-traded-for-recall" in advice:
         serious = [code for code in serious if code != "skew-gap"]
+    if "threshold-at-fault" in advice and serious and serious[0].startswith("class-never"):
+        serious = []  # the scores show that the threshold is the cause
     remedies = [*serious[:1], "threshold-at-fault", "accuracy-traded-for-recall"]
     steps += [advice[code] for code in remedies if code in advice]
     if not steps and (more_rows := _too_few_rows(audit)):

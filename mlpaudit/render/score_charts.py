@@ -7,6 +7,8 @@ if TYPE_CHECKING:
 
 LOWEST_LABEL = 0.2
 """A label hangs below its point, so a lower one would touch the axis."""
+FURTHEST_LABEL = 0.5
+"""One further right would leave a narrow chart."""
 
 
 class CurveLabel(NamedTuple):
@@ -19,7 +21,8 @@ def threshold_labels(curve: "Curve", spacing: float) -> list[CurveLabel]:
     """Points of a ROC curve that are at least `spacing` above each other, with their thresholds."""
     labels: list[CurveLabel] = []
     for x, y, threshold in zip(curve.x, curve.y, curve.thresholds, strict=True):
-        if threshold is not None and y >= (labels[-1].y + spacing if labels else LOWEST_LABEL):
+        lowest = labels[-1].y + spacing if labels else LOWEST_LABEL
+        if threshold is not None and y >= lowest and x <= FURTHEST_LABEL:
             labels.append(CurveLabel(x, y, f"≥ {_rounded(threshold)}"))
     return labels
 
