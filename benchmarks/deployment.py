@@ -71,7 +71,8 @@ def slices(samples: int) -> None:
     def weak_rates(case: tuple, fault: float) -> Array:
         """How often any slice is weak, and how often the first is."""
         generator, found = np.random.default_rng(0), []
-        for _ in range(samples):
+        is_slow = case[0] > 5000 or case[3] > 1
+        for _ in range(samples // 4 if is_slow else samples):
             gaps, tests = slice_gaps(*sliced(case, generator, fault), "1")
             weak = [any(is_weak(gap, tests) for gap in own) for own in gaps]
             found.append([any(weak), weak[0]])
@@ -192,7 +193,7 @@ def unpaired(samples: int) -> None:
 if __name__ == "__main__":
     count = int(sys.argv[1]) if sys.argv[1:] else 800
     slices(count)
-    unpaired(count)
+    unpaired(count // 4)
     cost = expected_cost(OutcomeCosts("1", fn=MISS_COST, fp=1))
     with extended([cost], {cost.id: cost.spec}):
         coverage(count // 5)
