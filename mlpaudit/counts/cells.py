@@ -73,7 +73,9 @@ def sum_by(index: Array, amounts: Array, size: int) -> Array:
     return totals
 
 
-def refuse_continuous(true: Iterable[str], pred: Iterable[str]) -> None:
+def refuse_continuous(
+    true: Iterable[str], pred: Iterable[str], *, multilabel: bool = False
+) -> None:
     """Refuse scores or regression values given as labels. Codes such as 250.01 are let through."""
     truth, predicted = set(true), set(pred)
     for role, own, other in (("predicted", predicted, truth), ("true", truth, predicted)):
@@ -83,10 +85,12 @@ def refuse_continuous(true: Iterable[str], pred: Iterable[str]) -> None:
         unlike_other = not any(map(is_fractional, other))
         many = len(strays) >= 3
         if (unlike_other or many) if role == "predicted" else (unlike_other and many):
+            remedy = "Pass probabilities as scores (--scores)"
+            if multilabel or role == "true":
+                remedy = "Cut them at a threshold first" if multilabel else "Check the column"
             raise InputError(
                 f"the {role} labels {listed(sort_labels(strays), 3)} look like probabilities or "
-                "regression values, not classes. Pass probabilities as scores (--scores), or "
-                "declare these as classes (--labels)."
+                f"regression values, not classes. {remedy}, or declare these as classes (--labels)."
             )
 
 

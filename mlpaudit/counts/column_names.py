@@ -68,7 +68,9 @@ def listed_columns(columns: Sequence[str], sought: str = "") -> str:
         name, is_one_of_many = columns[column], sizes[families[column]] > 3
         own = name_key(name)
         is_sought = bool(key and own) and (key in own or own in key)
-        return not is_sought, own not in USUAL_NAMES, is_one_of_many, not _LIKELY.search(name)
+        last_word = re.split(r"[\W_]", name)[-1]
+        unlike_a_label = not _LIKELY.search(last_word), not _LIKELY.search(name)
+        return not is_sought, own not in USUAL_NAMES, is_one_of_many, *unlike_a_label
 
     return listed([columns[i] for i in sorted(range(len(columns)), key=unlikeliness)], _MOST_LISTED)
 
@@ -99,10 +101,14 @@ def usual_column(
     return found[0] if found else None
 
 
-def no_column(role: Role, columns: Sequence[str], where: str, remedy: str = "") -> InputError:
+def no_column(
+    role: Role, columns: Sequence[str], where: str, remedy: str = "", *, has_other: bool = False
+) -> InputError:
+    """`has_other` says that the other role needs no choosing."""
+    options = f"--{role}" if has_other else "--true and --pred"
     return InputError(
         f"{where}: no column has a usual name for {MEANING[role]}. The columns are "
-        f"{listed_columns(columns)}. Choose with --true and --pred{remedy}."
+        f"{listed_columns(columns)}. Choose with {options}{remedy}."
     )
 
 
@@ -115,6 +121,6 @@ def label_columns(
     for role in [role for role in given if role not in chosen]:
         found = usual_column(role, columns, where, chosen.values())
         if found is None:
-            raise no_column(role, columns, where)
+            raise no_column(role, columns, where, has_other=bool(chosen))
         chosen[role] = found
     return columns[chosen["true"]], columns[chosen["pred"]]

@@ -42,7 +42,14 @@ def unused_column_hints(
         ids = Counter(filter(None, (row[column].strip() for row in table.sample)))
         if ids.total() > len(ids) > ids.total() / 2:
             name = quoted(table.columns[column])
-            yield f"Values repeat in {name}, and every row counts. Add --id to count each once."
+            used = [column, *choice.columns.values()]
+            rows = {
+                tuple(row[i].strip() for i in used) for row in table.sample if row[column].strip()
+            }
+            remedy = f"Add --id {name} to count each once."
+            if len(rows) > len(ids):  # the repeats disagree, which --id refuses
+                remedy = "" if options.group else f"If those are groups, add --group {name}."
+            yield f"Values repeat in {name}, and every row counts. {remedy}".strip()
 
 
 def no_column_found(role: Role, table: Table, choice: Choice, options: ReadOptions) -> InputError:
@@ -62,10 +69,14 @@ def no_column_found(role: Role, table: Table, choice: Choice, options: ReadOptio
     elif patterns := _mark_patterns(marks):
         remedy = f". For the columns of 0 and 1, that is {patterns}"
     if table.sample and all(map(looks_like_a_value, columns, zip(*table.sample, strict=True))):
-        remedy = ". If the file has no header, use --true column1 --pred column2"
+        places = "--true column1 --pred column2"
+        if options.truth_file:
+            places = f"--{role} column{len(columns)}"
+        remedy = f". If the file has no header, use {places}"
     if len(table.sample) > 1 and {row[0] for row in table.sample} <= set(columns[1:]):
         remedy = ". If this is a confusion matrix, give it as --matrix"
-    return no_column(role, columns, table.name, remedy)
+    has_other = choice.has(TRUE) or choice.has(PRED) or bool(options.truth_file)
+    return no_column(role, columns, table.name, remedy, has_other=has_other)
 
 
 def refuse_nested_scores(table: Table, column: int) -> None:
@@ -82,8 +93,12 @@ def refuse_nested_scores(table: Table, column: int) -> None:
 def _likely_weight(table: Table, choice: Choice) -> str | None:
     """An unused column that may say how many rows each row stands for."""
     used = set(choice.columns.values())
-    found = (x for i, x in enumerate(table.columns) if name_key(x) in _WEIGHTS and i not in used)
-    return next(found, None)
+    for column, name in enumerate(table.columns):
+        if name_key(name) in _WEIGHTS and column not in used:
+            cells = (row[column].strip().replace(",", ".") for row in table.sample if any(row))
+            if all(NUMBER.fullmatch(cell) and cell[0] != "-" for cell in cells):
+                return name
+    return None
 
 
 def _likely_scores(
@@ -96,7 +111,7 @@ def _likely_scores(
         for column, name in enumerate(table.columns)
         if column not in taken
         and (name in labels or _SCORE_NAME.search(name))
-        and (table.holds_fractions(column) or table.holds_lists(column))
+        and (table.holds_fractions(column) or _holds_lists_of_scores(table, column))
     ]
     names = [table.columns[column] for column in places]
     if len(places) == 1 and table.holds_lists(places[0]):
@@ -115,6 +130,12 @@ def _likely_scores(
     if 1 < len(names) <= 12 and set(names) == set(labels):
         return f"'{','.join(names)}'"
     return None
+
+
+def _holds_lists_of_scores(table: Table, column: int) -> bool:
+    """Where there is a sample, it must show a fraction."""
+    shown = any(re.search(r"[0-9]\.[0-9]", row[column]) for row in table.sample[:50])
+    return table.holds_lists(column) and (shown or not table.sample)
 
 
 def _order_of(labels: Collection[str], options: ReadOptions) -> str:

@@ -140,7 +140,7 @@ def check_positions(a: Rows, b: Rows, names: tuple[str, str]) -> None:
         heading = " If a first line is a heading, name it with --true or --pred."
         raise InputError(
             f"{names[0]} has {counted(len(a), 'row')} and {names[1]} has {len(b):,}. "
-            "Give the same rows in the same order, or pair them with --id COLUMN."
+            "Give the same rows in the same order or, if both have ids, pair them with --id COLUMN."
             + heading
             * (abs(len(a) - len(b)) == 1)
         )

@@ -17,6 +17,7 @@ from mlpaudit.words import LONGEST_QUOTE, listed, quoted
 _WHOLE = re.compile(r"-?[0-9]{1,19}")
 _STANDS_FOR_NOTHING = ("nan", "na", "n/a", "#n/a", "<na>", "null", "none", "#value!", "#ref!")
 _MISSING_IN_R_OR_PYTHON = ("NA", "<NA>", "NaN", "nan", "#N/A")
+_HIDDEN = "-1"
 _PADDING = "-100"
 """What PyTorch and Hugging Face give as the true class of rows that their loss leaves out."""
 _SMALL_BATCH = 20
@@ -28,6 +29,7 @@ def in_the_same_terms(
 ) -> tuple[Rows, list[str]]:
     """Respell labels where their meaning is certain, and refuse or note other mismatches."""
     rows, notes = with_one_spelling(_without_plus_signs(rows), labelling, positive)
+    notes += _hidden_truth_notes(rows, labelling)
     if notes or PRED not in rows.text:
         return rows, notes
     truth, answers = (rows.labels(role) - labelling.ignored for role in (TRUE, PRED))
@@ -49,6 +51,20 @@ def score_headings(rows: Rows, labelling: Labelling) -> Sequence[object] | None:
     if names is None or len(spelling) < len(labels) or not labels.isdisjoint(names):
         return names
     return [spelling.get(x.casefold(), x) if isinstance(x, str) else x for x in names]
+
+
+def _hidden_truth_notes(rows: Rows, labelling: Labelling) -> list[str]:
+    """Beside predictions of −1 or 1 alone, it may also be a test set of one class."""
+    if rows.value(TRUE, 0) != _HIDDEN or _HIDDEN in labelling.declared | labelling.ignored:
+        return []
+    if rows.labels(TRUE) != {_HIDDEN}:
+        return []
+    cause = (
+        f"every true label is {_HIDDEN}, which an unlabelled test split has in place of its classes"
+    )
+    if PRED in rows.text and "0" in (answers := rows.labels(PRED)) and _HIDDEN not in answers:
+        raise InputError(f"{cause}. Use a split that has labels, such as the validation set.")
+    return [f"The scores may mean nothing: {cause}."]
 
 
 def _without_plus_signs(rows: Rows) -> Rows:

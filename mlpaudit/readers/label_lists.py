@@ -36,7 +36,7 @@ def as_label_sets(rows: Rows, labelling: Labelling) -> tuple[Rows, Labelling, li
             "the rows of marks were cut short with '...' when they were written. Write them in "
             "full, as with array.tolist(), or save them as .npy."
         )
-    refuse_continuous(truth | labelling.declared, answers | labelling.declared)
+    refuse_continuous(truth | labelling.declared, answers | labelling.declared, multilabel=True)
     notes = joined_labels(truth | answers)
     marks = {role: _mostly_marks(rows, role) for role in sides}
     if width := _indicator_width(used[TRUE] + used[PRED]):

@@ -105,6 +105,9 @@ def _tokens(column: Coded, place: Array, labelling: Labelling) -> Coded:
 def _are_marks(cells: Sequence[Labels | None]) -> bool:
     """Rows of one length, of 0 and 1 or of what stands in their place: scores, or NumPy's `...`."""
     lists = [cell for cell in cells if cell is not None]
+    words = {cell for cell in lists if cell and all(x[0].isalpha() for x in cell)}
+    if len(words) == 1 and words != set(lists):  # a header, which is refused later
+        lists = [cell for cell in lists if cell not in words]
     others = (x for x in set(chain.from_iterable(lists)) if x.casefold() not in MARKS)
     return len(set(map(len, lists))) == 1 and all(x == "..." or is_fractional(x) for x in others)
 

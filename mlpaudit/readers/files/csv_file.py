@@ -37,6 +37,7 @@ TOTALS_LABEL = re.compile(
 _HEAD_CHARACTERS = 1 << 18
 _TAIL_BYTES = 1 << 14
 _LAST_ROWS = 5
+_LONGEST_LINE_BYTES = 4 * LONGEST_LINE
 _UNQUOTED_IN_R = {"NA", "NaN", "Inf", "TRUE", "FALSE", "e"}
 
 
@@ -86,7 +87,7 @@ class CsvTable(FileTable):
         self._bare_na = _bare_na(header, lines) if na_may_be_missing else None
         for record in islice(csv_records(file.lines(), header.separator), header.start):
             if record.open_quote:
-                raise _open_quote(f"{self.name}, line {record.line:,}")
+                raise _open_quote(f"{self.name}, line {record.line:,}", record)
         head = [r.cells for r in islice(csv_records(lines, header.separator), header.start, None)]
         names = _with_row_names(header.names, head, lines[-1]) or [""] * usual_width(head)
         refuse_too_wide(self.name, len(names))
@@ -220,7 +221,7 @@ class CsvTable(FileTable):
         """Pad or cut a row to the header's width if only empty cells differ, or else refuse it."""
         cells, width = record.cells, len(self.columns)
         if record.open_quote:
-            raise _open_quote(self.where(at))
+            raise _open_quote(self.where(at), record)
         if used_width(cells) <= width and (
             len(cells) >= self._fewest_cells or not used_width(cells)
         ):
@@ -261,8 +262,9 @@ class CsvTable(FileTable):
         return {(column, x) for row in self._head for column, x in enumerate(row) if x}
 
 
-def _open_quote(where: str) -> InputError:
-    return InputError(f'{where}: a quote (") is never closed. Close or remove it.')
+def _open_quote(where: str, record: CsvRecord) -> InputError:
+    limit = "" if any(record.cells) else f" within the limit of {LONGEST_LINE:,} characters"
+    return InputError(f'{where}: a quote (") is never closed{limit}. Close or remove it.')
 
 
 def read_csv_sql(path: Path, width: int, dialect: str) -> str:
@@ -271,7 +273,7 @@ def read_csv_sql(path: Path, width: int, dialect: str) -> str:
     return (
         f"read_csv({sql_string(path)}, columns = {{{columns}}}, {dialect}, auto_detect = false, "
         "header = false, comment = '', compression = 'none', hive_partitioning = false, "
-        f"max_line_size = {LONGEST_LINE}, buffer_size = {8 * LONGEST_LINE})"
+        f"max_line_size = {_LONGEST_LINE_BYTES}, buffer_size = {8 * LONGEST_LINE})"
     )
 
 

@@ -124,6 +124,8 @@ def find_header(
         _, separator, row = max(ranked, key=lambda entry: (entry[0], -entry[2]))
         _refuse_rows_above(tables[separator], row, keys, name)
     else:
+        if not by_position:
+            _refuse_late_header(lines, separators, keys, name)
         separator = likeliest_separator(tables)
         row = _first_full_row(tables[separator])
     rows = tables[separator]
@@ -215,6 +217,16 @@ def _refuse_rows_above(rows: list[RowCells], row: int, wanted: set[str], name: s
             f"{name}: there are rows of data above the header, which is row {row + 1}. "
             "Move the header to the top."
         )
+
+
+def _refuse_late_header(lines: Sequence[str], separators: str, wanted: set[str], name: str) -> None:
+    for number, line in enumerate(lines[MOST_TITLE_ROWS + 1 :], MOST_TITLE_ROWS + 2):
+        for cells in (line.split(separator) for separator in separators if separator in line):
+            if len(set(_recognised_names(cells[:50], wanted).values()) - {"id"}) > 1:
+                raise InputError(
+                    f"{name}: the header is on line {number:,}, and the limit is "
+                    f"{MOST_TITLE_ROWS} rows above it. Delete those rows."
+                )
 
 
 def _first_full_row(rows: list[RowCells]) -> int:

@@ -121,11 +121,12 @@ def _open_text(
     if not _is_one_column(file, header, lines, separator):
         keeps_na = separator is not None or "NA" in (*read_options.labels, *read_options.ignore)
         return CsvTable(file, header, context, na_may_be_missing=not keeps_na)
-    if not header.known and (spaced := find_header(lines, wanted, file.name, " ")).known > 1:
+    spaced = header if header.known else find_header(lines, wanted, file.name, " ")
+    if not header.known and spaced.known > 1 and not (last_wanted and spaced.titles):
         return CsvTable(file, spaced, context, na_may_be_missing=True)
     words = {len(line.split()) for line in lines} - {0}
     if last_wanted and max(words) > 1 and (len(words) == 1 or last_wanted > 1):
-        return split_table(file, str.split, header_of, context)
+        return split_table(file, str.split, lambda _: Header(",", [], 0, 0, 0), context)
     if last_wanted == 1 and max(words) > 1:
         return open_lines(file, wanted, context, lambda line: "".join(line.split()[:1]))
     labels = open_lines(file, wanted, context)

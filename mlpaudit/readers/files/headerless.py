@@ -96,7 +96,10 @@ def with_columns_noticed(lines: HeaderlessFile, context: ReadContext) -> Headerl
 
 
 def open_array(file: InputFile) -> HeaderlessFile:
-    values = np.array(load_array(file))
+    mapped = load_array(file)
+    if mapped.size > len(mapped):
+        refuse_too_many(mapped.size)
+    values = np.array(mapped)
     if values.ndim == 2 and values.shape[1] == 1:
         values = values[:, 0]
     return HeaderlessFile(file.name, values, lambda row: f"{file.name}, index {row:,}")
@@ -121,8 +124,6 @@ def load_array(file: InputFile) -> Array:
         )
     if not values.size:
         raise no_rows_error(file.name)
-    if values.ndim == 2:
-        refuse_too_many(values.size)
     return values
 
 

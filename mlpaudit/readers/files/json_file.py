@@ -16,7 +16,7 @@ from mlpaudit.readers.files.context import ReadContext
 from mlpaudit.readers.files.csv_file import CsvTable, write_temporary_csv
 from mlpaudit.readers.files.csv_header import Header
 from mlpaudit.readers.files.duckdb_engine import sql_string
-from mlpaudit.readers.files.inputs import InputFile
+from mlpaudit.readers.files.inputs import LONGEST_LINE, InputFile
 from mlpaudit.readers.files.table import (
     SAMPLE_ROWS,
     FileTable,
@@ -159,10 +159,19 @@ def open_document(
     keys = list(dict.fromkeys(chain.from_iterable(flat))) or [("",)]
     refuse_too_wide(file.name, len(keys))
     names = _column_names(keys)
-    cells = ([_cell_text(row.get(key)) for key in keys] for row in flat)
+    cells = (_row_cells(row, keys, f"{file.name}, item {n:,}") for n, row in enumerate(flat, 1))
     copy = write_temporary_csv(file.name, chain([names], cells), context)
     header = Header(",", names, 1, 0, len(names))
     return CsvTable(copy, header, context, "item {:,}".format, has_blank_rows=False)
+
+
+def _row_cells(row: dict[KeyPath, Any], keys: Sequence[KeyPath], where: str) -> list[str]:
+    cells = [_cell_text(row.get(key)) for key in keys]
+    if sum(map(len, cells)) >= LONGEST_LINE:
+        raise InputError(
+            f"{where}: the limit is {LONGEST_LINE:,} characters a row. Leave out the long key."
+        )
+    return cells
 
 
 def _rows(document: Any, name: str, chosen: str | None, context: ReadContext) -> list[Any]:

@@ -3,7 +3,6 @@
 import json
 import zipfile
 import zlib
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from math import prod
@@ -21,7 +20,7 @@ from mlpaudit.readers.files.context import ReadContext
 from mlpaudit.readers.files.csv_file import read_csv_sql, write_temporary_csv
 from mlpaudit.readers.files.inputs import InputFile
 from mlpaudit.readers.files.table import FileTable, no_rows_error
-from mlpaudit.words import listed
+from mlpaudit.words import counted, listed, quoted
 
 
 def is_npz(file: InputFile) -> bool:
@@ -51,11 +50,16 @@ class NpzTable(FileTable):
                 "dimensions. Pickled objects are never loaded: save array.astype(str)."
             )
         lengths = {name: shape[0] for name, (shape, _) in self._headers.items()}
-        named = [x for x in lengths if x in wanted] + [x for x in lengths if name_key(x) in keys]
-        named = [name for name in named if name_key(name) != "classes"] or list(lengths)
-        rows = max(Counter(lengths[x] for x in named).items(), key=_by_frequency, default=(0, 0))[0]
+        named = [x for x in lengths if x in wanted] or [x for x in lengths if name_key(x) in keys]
+        named = [name for name in named if name_key(name) != "classes"]
+        rows = max((lengths[name] for name in named or lengths), default=0)
         if not rows:
             raise no_rows_error(self.name)
+        if odd := [x for x in named if lengths[x] != rows]:
+            raise InputError(
+                f"{self.name}: {quoted(odd[0])} has {counted(lengths[odd[0]], 'row')}, and other "
+                f"arrays have {rows:,}. Give a value for every row."
+            )
         self.columns = [name for name in lengths if lengths[name] == rows]
         if others := [f"{x} ({lengths[x]:,})" for x in lengths if lengths[x] != rows]:
             context.notes.append(
@@ -108,8 +112,8 @@ class NpzTable(FileTable):
             return [None if value != value else value for value in values.tolist()]  # NaN
         if values.dtype.kind == "f" and (values % 1 > 0).any():
             raise InputError(
-                f"{self.name}: {listed([self.columns[column]])} holds scores, and not classes. "
-                f"Give it as --scores {listed([self.columns[column]])}."
+                f"{self.name}: {quoted(self.columns[column])} holds scores, and not classes. "
+                f"Give it as --scores {quoted(self.columns[column])}."
             )
         return [json.dumps(row, ensure_ascii=False) for row in values.tolist()]
 
@@ -122,10 +126,6 @@ class NpzTable(FileTable):
             raise InputError(
                 f"{self.name} is a damaged .npz file ({error}). Save it again."
             ) from error
-
-
-def _by_frequency(length_and_times: tuple[int, int]) -> tuple[int, int]:
-    return length_and_times[::-1]
 
 
 def _header(stream: IO[bytes]) -> tuple[tuple[int, ...], str]:

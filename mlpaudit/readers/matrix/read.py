@@ -90,6 +90,8 @@ def oriented(grid: Grid, read_options: ReadOptions, notes: list[str]) -> Labelle
     if len(names) != height:
         raise InputError(f"--labels names {len(names)} of {height} classes. Name each, in order.")
     rows, columns, from_labels = classes_and_axis(names, grid.columns or names)
+    if height == 1 and width > 2 and rows[0] not in columns:
+        raise InputError("there is one row of figures. A matrix has a row for each true class.")
     rows_are = read_options.rows_are or from_labels or row_axis_from_titles(grid)
     matrix = _without_totals(LabelledMatrix(rows, columns, grid.counts), "row", read_options, notes)
     matrix = _without_totals(matrix.transposed, "column", read_options, notes).transposed
@@ -173,8 +175,10 @@ def _check_labels(
     if rows.isdisjoint(columns) and min(len(rows), len(columns)) > 1:
         numbered = any(all(map(str.isdigit, axis)) for axis in (rows, columns))
         raise InputError(
-            f"the rows are {listed(sorted(rows))} and the columns {listed(sorted(columns))}. Spell "
-            "their labels alike" + ", or name the numbers' classes with --names" * numbered + "."
+            f"the rows are {listed(sorted(rows))} and the columns {listed(sorted(columns))}. A "
+            "matrix has the same classes on both, so spell their labels alike"
+            + ", or name the numbers' classes with --names" * numbered
+            + "."
         )
     if only_true and only_pred:
         raise InputError(

@@ -1,0 +1,131 @@
+"""Each option that a refusal or a note spells out is new, and leads to the right value."""
+
+import json
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+SPELLED_OUT = re.compile(
+    r"(?:--(?:true|pred|scores|names|multilabel|sheet|weight|id|group|ignore|missing) "
+    r"(?:'[^']*'|column[0-9]+|drop)|--logits)"
+)
+"""An option with its value, as it can be typed. COLUMN and the like are for the user to fill."""
+ALTERNATIVES = re.compile(r", or (?=give|declare|leave|--)|If they are logits")
+
+
+def followed(run, arguments, notes=True):
+    """The result after doing all that was advised, and the options that this added."""
+    added = []
+    for _ in range(4):
+        ran = run(*arguments, *added, "--no-html", "--json", "-")
+        said = [ran.err] if ran.code == 2 else ran.json["input"].get("notes", []) * notes
+        advice = [x for text in said for x in SPELLED_OUT.findall(ALTERNATIVES.split(text)[0])]
+        if not advice:
+            assert ran.code == 0, ran.err
+            return ran.json, shlex.join(added)
+        for option in map(shlex.split, advice):
+            assert option[0] not in [*arguments, *added], said
+            added += option
+    pytest.fail(f"the advice does not end: {added}")
+
+
+def lines(*rows):
+    return "".join(json.dumps(row) + "\n" for row in rows)
+
+
+CHOICES = [(0, -1, -2), (1, -3, -2), (1, -4, -5), (0, -1, -6)]
+FILES = {
+    "numbered scores": (
+        "true,pred,prob_0,prob_1\nash,ash,.9,.1\nelm,elm,.2,.8\nelm,ash,.6,.4\nash,ash,.7,.3\n",
+        "--scores 'prob_*' --names ash,elm",
+    ),
+    "lists of scores": (
+        'true,probs\nash,"[0.9, 0.1]"\nelm,"[0.2, 0.8]"\nelm,"[0.6, 0.4]"\nash,"[0.7, 0.3]"\n',
+        "--scores probs --names ash,elm",
+    ),
+    "lists of scores as predictions": (
+        'true,pred\n0,"[0.9, 0.1]"\n1,"[0.2, 0.8]"\n1,"[0.6, 0.4]"\n0,"[0.7, 0.3]"\n',
+        "--scores pred",
+    ),
+    "scores of something else": (
+        "true,pred,score_mean,score_sd\na,a,.1,.2\nb,b,.1,.2\nb,a,.1,.2\na,a,.1,.2\n",
+        "",
+    ),
+    "a score that is no confidence": ("true,pred,score\na,a,1.5\nb,b,2.5\nc,a,.5\na,a,3.5\n", ""),
+    "names against numbers": ("true,pred\n0,ash\n1,elm\n1,ash\n0,ash\n", "--names ash,elm"),
+    "LABEL_0": ("true,pred\n0,LABEL_0\n1,LABEL_1\n1,LABEL_0\n0,LABEL_0\n", "--names 0,1"),
+    "spaces": ("x a a\ny b b\n\nz b a\nx a a\n", "--true column2 --pred column3"),
+    "no header": ("a,a\nb,b\nb,a\na,a\n", "--true column1 --pred column2"),
+    "one-hot columns": (
+        "y_a,y_b,pred_a,pred_b\n1,0,1,0\n0,1,0,1\n0,1,1,0\n1,0,1,0\n",
+        "--true 'y_*' --pred 'pred_*'",
+    ),
+    "indicator columns": (
+        "a_true,b_true,a_pred,b_pred\n1,1,1,1\n0,1,0,1\n0,1,1,0\n0,0,0,0\n",
+        "--true '*_true' --pred '*_pred' --multilabel '|'",
+    ),
+    "lists of labels": (
+        lines(*[{"true": ["a", "b"], "pred": x} for x in [["b", "a"]] * 3 + [["a"]]]),
+        "--multilabel '|'",
+    ),
+    "log-likelihoods": (
+        lines(*[{"target": t, "resps": [[f"{x}.5", "False"] for x in xs]} for t, *xs in CHOICES]),
+        "--scores 'resps.*.0' --logits",
+    ),
+    "two lists of rows": (
+        json.dumps(
+            {
+                "dev": [{"true": "a", "pred": "b"}],
+                "test": [{"true": t, "pred": p} for t, p in ["aa", "bb", "ba", "aa"]],
+            }
+        ),
+        "--sheet test",
+    ),
+    "counts": ("true,pred,n\na,a,2\nb,b,1\nb,a,1\n", "--weight n"),
+    "words named like counts": ("true,pred,n\na,a,x\nb,b,y\nb,a,z\na,a,x\n", ""),
+    "repeated ids": ("id,true,pred\n1,a,a\n2,b,b\n3,b,a\n3,b,a\n4,a,a\n", "--id id"),
+    "ids that are groups": ("id,true,pred\n1,a,a\n2,b,b\n3,b,a\n3,a,a\n", "--group id"),
+    "R's NA": ('"true","pred"\n"a","a"\n"b","b"\n"b","a"\n"a","a"\n"a",NA\n', "--missing drop"),
+    "padding": ("true,pred\n0,0\n1,1\n1,0\n0,0\n-100,1\n", "--ignore -100"),
+}
+
+
+@pytest.mark.parametrize(("content", "options"), FILES.values(), ids=FILES)
+def test_the_advice_leads_to_three_rows_in_four_right(run, content, options):
+    Path("rows").write_text(content)
+    found, added = followed(run, ["audit", "rows"])
+    accuracy = found["measures"]["subset_accuracy" if "--multilabel" in added else "accuracy"]
+    assert (added, accuracy["value"]) == (options, 0.75)
+
+
+def test_the_likely_column_is_never_cut_from_a_list(desk):
+    names = [*(f"pixel{i}" for i in range(40)), "true", "svm_output", "zone"]
+    content = ",".join(names) + "\n" + ",".join("x" * len(names)) + "\n"
+    assert "'svm_output', 'zone'" in desk.refusal(content)
+    assert "The columns are 'zone'" in desk.refusal(content, pred="zon")
+
+
+def test_the_worked_cases_give_their_values(run, shared, monkeypatch):
+    cases = json.loads((shared / "cases/inputs/cases.json").read_text())
+    said = {
+        "hidden-test-labels": "unlabelled test split",
+        "matrix-of-percentages": "may be percentages",
+        "r-missing-values": "--missing drop",
+        "summary-line-below": "line 62",
+        "thousands-in-weights": "1.200 may be 1200",
+        "zero-width-space": "similar-labels",
+    }
+    cases = [case for case in cases if "--claim" not in case["command"]]
+    assert len(cases) == 22
+    for case in cases:
+        monkeypatch.chdir(shared / "cases/inputs" / case["name"])
+        ran = run(*case["command"], "--no-html", "--json", "-")
+        assert ran.code == case["expected"].get("exit", ran.code), case
+        if case["name"] in said:
+            assert said[case["name"]] in ran.out + ran.err, case
+            continue
+        values = {name: x["value"] for name, x in ran.json["measures"].items()}
+        found = {name: (values | {"rows": ran.json["rows"]})[name] for name in case["expected"]}
+        assert found == pytest.approx(case["expected"], abs=1e-5), case
