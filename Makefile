@@ -64,12 +64,23 @@ mutation: .venv/.test
 	$(INSTALL) mutmut
 	$(BIN)/python -m benchmarks.mutation
 
-# What other libraries' metrics compute. PyTorch is large, so it has an environment of its own.
-peers:
+# What other libraries' metrics compute. They are large, so they have environments of their own.
+peers: .venv-peers/.peers .venv-numpy1/.numpy1
+	KERAS_BACKEND=torch .venv-peers/bin/python -m benchmarks.peers
+
+# Only one file of timm is read, so it needs none of its dependencies.
+.venv-peers/.peers: benchmarks/peers.txt pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv-peers
 	.venv-peers/bin/python -m pip install --quiet --constraint constraints.txt --editable . \
-		scikit-learn imbalanced-learn pycm torch torchmetrics
-	.venv-peers/bin/python -m benchmarks.peers
+		--requirement benchmarks/peers.txt
+	.venv-peers/bin/python -m pip install --quiet --no-deps timm==1.0.32
+	touch $@
+
+# An old scikit-learn, with no mlpaudit beside it. It has wheels for Python 3.11, and no later one.
+.venv-numpy1/.numpy1:
+	$(PYTHON) -m venv .venv-numpy1
+	.venv-numpy1/bin/python -m pip install --quiet scikit-learn==1.3.0 numpy==1.26.4 scipy==1.13.1
+	touch $@
 
 .venv/.runtime: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

@@ -8,7 +8,7 @@ from mlpaudit.conformance.cases.groups import GROUPS
 from mlpaudit.conformance.document import MeasureVerdict
 from mlpaudit.conformance.oracle.laws import laws, named
 from mlpaudit.conformance.settings import VerifySettings, settings_of
-from mlpaudit.conformance.targets.adapters import Function, Target, Worker
+from mlpaudit.conformance.targets.adapters import Function, python_target
 from mlpaudit.conformance.verify import verify
 from mlpaudit.errors import InputError
 from mlpaudit.keywords import with_keywords
@@ -85,12 +85,7 @@ def parametrize_checks(
 
 
 def _verified(function: Code, reference: Reference, settings: VerifySettings) -> MeasureVerdict:
-    target: Target
-    if isinstance(function, str) or settings.python:
-        name = function if isinstance(function, str) else Function(function).name
-        target = Worker(name, settings.timeout, settings.python)
-    else:
-        target = Function(function)
+    target = python_target(function, settings)
     with target:
         return verify(target, [reference], settings).results[0]
 

@@ -6,11 +6,11 @@ from mlpaudit.measures.conventions import libraries
 from tests.support.peers import LIBRARIES, disagreement
 
 FINDINGS = [
-    ("scikit-learn", "precision_score(average='macro')", "conforms"),
-    ("scikit-learn", "balanced_accuracy_score()", "conforms"),
-    ("scikit-learn", "roc_auc_score()", "conforms"),
-    ("PyCM", "PPV_Macro", "error"),
-    ("PyCM", "Overall_ACC", "wrong"),
+    ("scikit-learn", "precision_score --kwargs average=macro", "conforms"),
+    ("scikit-learn", "balanced_accuracy_score", "conforms"),
+    ("scikit-learn", "roc_auc_score --pred-as logits", "conforms"),
+    ("PyCM", "PPV_Macro --takes lists", "error"),
+    ("PyCM", "Overall_ACC --takes lists", "wrong"),
 ]
 
 
@@ -34,7 +34,7 @@ def test_what_a_peer_computes_agrees_with_the_spec_s_record(library, call, verdi
 
 
 def test_a_record_that_differs_is_noticed(monkeypatch):
-    peer = peer_of("PyCM", "ACC_Macro")
+    peer = peer_of("PyCM", "ACC_Macro --takes matrix")
     result = peer.verified()
     assert disagreement("PyCM", peer, result) is None
     monkeypatch.setitem(libraries(), "PyCM", libraries()["torchmetrics"])
@@ -42,8 +42,11 @@ def test_a_record_that_differs_is_noticed(monkeypatch):
 
 
 def test_imbalanced_learn_s_weighted_specificity_is_wrong():
-    result = peer_of("imbalanced-learn", "specificity_score(average='macro')").verified()
+    result = peer_of("imbalanced-learn", "specificity_score --kwargs average=macro").verified()
     example = result.counterexample
-    assert (result.verdict, failed(result)) == ("wrong", {"sample_weights", "weights_are_repeats"})
+    assert (result.verdict, failed(result)) == (
+        "wrong",
+        {"sample_weights", "zero_weights", "weights_are_repeats"},
+    )
     assert example.y_true == example.y_pred == [0, 1]
     assert example.expected == 1 != example.actual

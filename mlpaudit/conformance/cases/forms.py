@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from mlpaudit.conformance.cases.case import Case, Kind, Label, Layout
 from mlpaudit.conformance.cases.random_cases import untied
-from mlpaudit.conformance.oracle.expected import Choice, Variant
+from mlpaudit.conformance.oracle.expected import OpenChoice, Variant
 from mlpaudit.conformance.settings import CLASSES, LABELS, WEIGHTS, VerifySettings
 from mlpaudit.counts.class_counts import Classes
 from mlpaudit.counts.evidence import Reads
@@ -107,7 +107,9 @@ class Form:
         # --undefined asks for exactly one treatment of 0/0, so F then follows its own formula.
         measures = [] if pinned and self.settings.undefined else [measure]
         found = list(map(variant.under, conventions(measures, undefined=fills, classes=rules)))
-        choices: list[Choice] = ["ties-hit", "ties-miss"] if measure.id == "top_k_accuracy" else []
+        choices: list[OpenChoice] = (
+            ["ties-hit", "ties-miss"] if measure.id == "top_k_accuracy" else []
+        )
         choices += ["half"] if "roc_auc" in measure.family and measures else []
         strict = [one for one in found if one.options.undefined == "strict"] or found
         return found + [one._replace(choice=choice) for choice in choices for one in strict]

@@ -14,7 +14,7 @@ from mlpaudit.conformance.cases import score_groups
 from mlpaudit.conformance.cases.case import Case, Label, Row
 from mlpaudit.conformance.cases.forms import Form
 from mlpaudit.conformance.cases.random_cases import with_weights
-from mlpaudit.conformance.cases.source import CaseSource, Group, Groups, is_contested
+from mlpaudit.conformance.cases.source import CaseGroups, CaseSource, Group, is_contested
 from mlpaudit.conformance.oracle.examples import case_of
 from mlpaudit.conformance.oracle.expected import Variant
 from mlpaudit.conformance.settings import WEIGHTS
@@ -39,7 +39,7 @@ _LABELS_WITH_GAPS: tuple[tuple[Label, ...], ...] = (
 )
 
 
-group = Groups()
+group = CaseGroups()
 
 
 def cases_of(one: Group, form: Form, variant: Variant) -> list[Case]:

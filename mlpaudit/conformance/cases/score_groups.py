@@ -6,12 +6,12 @@ from math import exp
 from msgspec.structs import replace
 
 from mlpaudit.conformance.cases.case import Case, Row
-from mlpaudit.conformance.cases.source import CaseSource, Groups, is_contested
+from mlpaudit.conformance.cases.source import CaseGroups, CaseSource, is_contested
 from mlpaudit.conformance.oracle.laws import only_ranks
 from mlpaudit.conformance.settings import VerifySettings
 from mlpaudit.counts.evidence import Reads
 
-group = Groups()
+group = CaseGroups()
 
 _GAP = 2e-6
 """Between close scores. float32 tells them apart, and rounding to five decimals does not."""

@@ -57,7 +57,7 @@ class Group(NamedTuple):
         return is_wanted and bool(self.when(settings, reads))
 
 
-class Groups(dict[str, Group]):
+class CaseGroups(dict[str, Group]):
     """Groups by name. As a decorator, it adds one for measures that read the given kinds of input,
     or for all if none is given."""
 

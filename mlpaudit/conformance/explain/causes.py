@@ -90,7 +90,8 @@ def likely_cause(
             "It fails where a batch's logits all lie from 0 to 1, and so look like probabilities."
         )
     allowed = exam.form.conventions(variant)
-    for simpler, cause in () if "generated" in challenges else _ablations(exam, example):
+    is_general = any(f.challenge == "generated" and f.case.size <= _MANY_ROWS for f in failures)
+    for simpler, cause in () if is_general else _ablations(exam, example):
         case = exam.form.fit(simpler) if simpler != example.case else None
         if case and explained_by_any(allowed, exam.session.observe(case, example.challenge)):
             return cause

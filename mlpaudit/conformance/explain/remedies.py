@@ -24,7 +24,6 @@ from mlpaudit.measures.registry import registry
 from mlpaudit.words import counted, joined, quoted
 
 _ODD_LABELS = {"text_labels", "non_contiguous_labels", "mixed_number_types"}
-_FEW_ROWS = 20
 _NARROWER = {
     "integer labels": {"accepts": "integers"},
     "classes numbered from 0": {"accepts": "indices"},
@@ -66,7 +65,7 @@ def _narrower_labels(
     if not (reference and example) or session.settings.labels or result.verdict == "other-measure":
         return None
     failed = {check.name for check in result.checks if check.status in ("failed", "error")}
-    is_small = example.repeats is None and len(example.y_true) <= _FEW_ROWS
+    is_small = example.repeats is None or result.verdict == "unrecognised"
     for words, change in _NARROWER.items():
         about_labels = (
             "generated" in failed and is_small if "labels" in change else failed <= _ODD_LABELS
@@ -158,10 +157,11 @@ def _as_typed(change: Change, session: Session) -> str:
     """Settings as the user would type them: flags in a command, and keywords in a test suite."""
     if session.command is None:
         return ", ".join(f"{name}={value!r}" for name, value in change.items())
-    return shlex.join(_flags(change))
+    return shlex.join(flags_of(change))
 
 
-def _flags(change: Change) -> Iterator[str]:
+def flags_of(change: Change) -> Iterator[str]:
+    """Settings as the words of a command line."""
     for name, value in change.items():
         flag = f"--{name.replace('_', '-')}"
         if name == "kwargs":

@@ -221,6 +221,8 @@ class Judgement:
         text = f"It computes {named(first, form.labels)}" + (f", not {name}" if example else "")
         if not example and (form.labels or form.kind != "labels"):
             text += f" of {form}"
+        if form.settings.without:
+            text += f" without class {joined(list(map(str, form.settings.without)))}"
         strict = first.with_rules(undefined="strict")
         meant = [one.case for one in self.exam.seen if self._is_fair_test(first, one.case)]
         has_gaps = any(is_undefined(expected(strict, case)) for case in meant)

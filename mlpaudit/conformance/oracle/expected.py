@@ -31,7 +31,7 @@ Value = Number | None
 Values = dict[int, Value]
 """A value for each class that the convention lists."""
 
-Choice = Literal["", "half", "ties-hit", "ties-miss"]
+OpenChoice = Literal["", "half", "ties-hit", "ties-miss"]
 """What some libraries document for a case that the spec leaves open, beyond the conventions: an
 undefined AUC counts as 1/2, or a tie across the cut of top-k counts as a hit, or as a miss."""
 
@@ -47,7 +47,7 @@ class Variant(NamedTuple):
     options: Options = Options()
     label: int | None = None
     """The class of a per-class measure, as an index. None stands for all of them."""
-    choice: Choice = ""
+    choice: OpenChoice = ""
 
     @property
     def measure(self) -> Measure:

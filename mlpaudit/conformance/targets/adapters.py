@@ -224,6 +224,14 @@ class Worker(_ChildTarget):
         return answer_of(child.exchange(asked, seconds, ("answer",))["answer"], settings)
 
 
+def python_target(code: Callable[..., object] | str, settings: VerifySettings) -> Target:
+    """Code is called in this process, unless it is given by name or needs another Python."""
+    if isinstance(code, str) or settings.python:
+        name = code if isinstance(code, str) else Function(code).name
+        return Worker(name, settings.timeout, settings.python)
+    return Function(code)
+
+
 def _interpreter(python: str) -> str:
     """The program that --python names, which may be given as its environment's folder."""
     path = Path(python).expanduser()

@@ -66,7 +66,7 @@ class Interface(msgspec.Struct, frozen=True):
         return {name: name in self.required for name in self.parameters[inputs:]}
 
 
-class Step(NamedTuple):
+class MetricStep(NamedTuple):
     """One thing that is done to an instance of a class. `peek` computes, and drops the result."""
 
     instance: Literal["metric", "other"]
@@ -76,25 +76,25 @@ class Step(NamedTuple):
     """`update` gets the rows from `start` up to `stop`."""
 
 
-def steps(case: Case) -> Iterator[Step]:
+def steps(case: Case) -> Iterator[MetricStep]:
     """How the rows reach a metric with state: the case's history, spelled out."""
     history, batches = case.history, case.batches()
     first = batches.pop(0) if case.has_decoy else None
-    yield Step("metric", "new")
+    yield MetricStep("metric", "new")
     if first and history == "resetting":
-        yield from (Step("metric", "update", *first), Step("metric", "peek"))
-        yield Step("metric", "reset")
+        yield from (MetricStep("metric", "update", *first), MetricStep("metric", "peek"))
+        yield MetricStep("metric", "reset")
     for place, batch in enumerate(batches):
         if history == "merging" and place:
-            yield from (Step("other", "new"), Step("other", "update", *batch))
-            yield Step("metric", "merge")
+            yield from (MetricStep("other", "new"), MetricStep("other", "update", *batch))
+            yield MetricStep("metric", "merge")
         else:
-            yield Step("metric", "update", *batch)
+            yield MetricStep("metric", "update", *batch)
         if history == "recomputing":
-            yield Step("metric", "peek")
+            yield MetricStep("metric", "peek")
     if first and history == "independence":
-        yield from (Step("other", "new"), Step("other", "update", *first))
-    yield Step("metric", "compute")
+        yield from (MetricStep("other", "new"), MetricStep("other", "update", *first))
+    yield MetricStep("metric", "compute")
 
 
 def plan(case: Case, settings: VerifySettings, interface: Interface) -> dict[str, Any]:
