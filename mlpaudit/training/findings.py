@@ -117,7 +117,7 @@ def _missed_classes(found: Sequence[Finding], runs: int, pooled: Facts) -> Findi
             f"In {len(found)} of {runs} runs, a class {sometimes}. Most often it is "
             f"{quoted(labels[0])}, in {counted(tally[0][1], 'run')}."
         )
-        news = f"In {len(found)} of {runs} runs, every row of some class was missed."
+        news = f"In {tally[0][1]} of {runs} runs, class {brief(labels[0])} {sometimes}."
     return msgspec.structs.replace(first, classes=labels, headline=news, message=message)
 
 
