@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from mlpaudit.claims.reported import Matrix
+from mlpaudit.claims.unread import Unread
 from mlpaudit.errors import InputError
 
 MOST_CELLS = 200_000
@@ -62,7 +63,7 @@ class Passage(NamedTuple):
     """People wrote it, and not a program."""
 
 
-Part = CellGrid | Passage
+Part = CellGrid | Passage | Unread
 
 
 class Spanning(NamedTuple):

@@ -140,6 +140,8 @@ def read_document(
 
 
 def _characters_in(part: Part) -> int:
+    if isinstance(part, Unread):
+        return len(part.text)
     rows = [part.lines] if isinstance(part, Passage) else part.rows
     return sum(len(piece.text) or 1 for row in rows for piece in row)
 

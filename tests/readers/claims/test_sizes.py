@@ -23,6 +23,7 @@ def test_the_options_are_the_test_splits():
     [
         "Model,Acc\nA,0.91 ± 0.02",
         "Model,Acc\nMean,0.91",
+        "Threshold,Acc\n0.5,0.91",
         "Model,CV accuracy\nA,0.91",
         "Model,Pixel accuracy\nA,0.91",
         "Dataset,Acc\nIris,0.91\nWine,0.93",

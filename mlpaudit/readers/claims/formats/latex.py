@@ -8,6 +8,7 @@ from typing import Any
 
 from pylatexenc import latex2text, latexwalker, macrospec
 
+from mlpaudit.claims.unread import Unread
 from mlpaudit.readers.claims.formats.html import PlaceOfLine
 from mlpaudit.readers.claims.layout import (
     CellGrid,
@@ -43,6 +44,10 @@ _SILENT_TOO = ("cellcolor", "rowcolor", "color", "label", "phantom", "hspace", "
 
 def latex_parts(text: str, place_of: PlaceOfLine) -> Iterator[Part]:
     text = _expanded(_COMMENT.sub("", text))
+    for number, source in enumerate(text.split("\n"), start=1):
+        if found := re.search(r"\\(?:input|include)\{[^{}]*\}", source):
+            reason = "other files are not opened, so give them too"
+            yield Unread(text=found[0], place=place_of(number), reason=reason)
     done, line = 0, 1
     for start, body, stop in _tabulars(text):
         yield _prose(text[done:start], line, place_of)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import zip_longest
 from typing import NamedTuple
 
 from mlpaudit.claims.reported import Reported
@@ -34,7 +35,8 @@ from mlpaudit.readers.claims.tables.rows import RowSubject, name_columns, subjec
 from mlpaudit.readers.claims.tables.values import count_in, looks_like_a_score, values_in
 
 _NO_NAME = "no heading names it as a known measure"
-_DURING_TRAINING = re.compile(r"(?i)(?<![a-z])(epoch|step|batch|iter)")
+_DURING_TRAINING = re.compile(r"(?i)(?<![a-z])(epoch|step|batch|iter|threshold)")
+"""Unless a split is named, such rows are often of the training or validation rows."""
 _DATA_SET_COLUMN = re.compile(r"(?i)(data ?set|test set|task|corpus|benchmark)s?")
 _BEST_OF_MANY = "But each figure may be the best of several runs or epochs."
 
@@ -64,7 +66,13 @@ def _skip_unnamed(grid: CellGrid, skipped: Skipped) -> None:
     """A grid with no measure in its headings may still hold scores, as one data set to a column."""
     if grid.is_table:
         numbers = [cell for row in grid.rows for cell in row if values_in(cell.text)]
-        scores = [cell for cell in numbers if looks_like_a_score(cell.text)]
+        scores = [
+            cell
+            for row in grid.rows
+            for title, cell in zip_longest(grid.rows[0][: len(row)], row)
+            if looks_like_a_score(cell.text)
+            and not any(is_not_a_score(name.text) for name in (title, row[0]) if name)
+        ]
         shares = [cell for cell in scores if re.match(r"0?[.,]|.*%", cell.text)]
         likely = scores if grid.caption else shares
         if mentions_a_measure(grid.caption) or 2 * len(likely) > max(len(numbers), 2):

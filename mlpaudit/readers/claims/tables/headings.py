@@ -33,7 +33,12 @@ _REWRITTEN = [
         (r"(?<![a-z])top[ _-]?1[ _-]err(or)?", "error rate"),
         (r"(?<![a-z])top[ _-]?1(?![0-9])", " "),
         (r"(?<![a-z])top[ _-]([0-9])", r"top\1"),
+        (r"@ ?(0\.[0-9]+)", r" (at \1"),  # a threshold, where `@5` would be a rank
         (r"κ", "kappa"),
+        ("准确率", " accuracy "),
+        ("精确率", " precision "),
+        ("召回率", " recall "),
+        ("宏(观|平均)?", " macro "),
     ]
 ]
 _SPELLED_OUT = {

@@ -70,7 +70,7 @@ def _title(lines: Sequence[PlacedLine], at: int) -> str:
     """The line above, if it is short and is no item of a list."""
     above = [line.text.strip() for line in lines[max(at - 3, 0) : at]]
     title = next((text for text in reversed(above) if re.search(r"[^\W\d]", text)), "")
-    is_title = len(title.split()) <= 8 and not re.search(r"[0-9]\.[0-9]|^[-*+] \w| = ", title)
+    is_title = len(title.split()) <= 8 and not re.search(r"[0-9]\.[0-9]|^[-*+] \w| = |/step", title)
     return title.strip(" \t#*=-")[:80] if is_title else ""
 
 

@@ -28,6 +28,8 @@ _MOST_LINES_IN_BRACKETS = 2_000
 
 def read_part(part: Part, labels: Sequence[str], *, is_strict: bool = False) -> list[Excerpt]:
     """With `is_strict`, a damaged report is an error. Otherwise it is read as any other text."""
+    if isinstance(part, Unread):
+        return [Excerpt(unread=[part])]
     if isinstance(part, CellGrid):
         return [read_grid(part, labels)]
     if not any(re.search("[0-9]", line.text) for line in part.lines):
@@ -123,7 +125,7 @@ def _bracketed(lines: Sequence[PlacedLine]) -> Iterator[tuple[range, object]]:
 def _barred_tables(lines: Sequence[PlacedLine]) -> Iterator[tuple[CellGrid, list[int]]]:
     """Cells between bars, as tabulate and rich draw them, or between single tabs."""
     shown = [at for at, line in enumerate(lines) if not _RULE.fullmatch(line.text)]
-    for bars, run in groupby(shown, key=lambda at: len(_BAR.findall(lines[at].text))):
+    for bars, run in groupby(shown, key=lambda at: len(_BAR.findall(lines[at].text.rstrip()))):
         taken = list(run)
         if bars and len(taken) > 1 and not _NAME_AND_VALUE.search(lines[taken[0]].text):
             rows = [_barred_cells(lines[at]) for at in taken]
@@ -132,7 +134,7 @@ def _barred_tables(lines: Sequence[PlacedLine]) -> Iterator[tuple[CellGrid, list
 
 
 def _barred_cells(line: PlacedLine) -> list[GridCell]:
-    return [GridCell(" ".join(text.split()), line.place) for text in _BAR.split(line.text)]
+    return [GridCell(" ".join(text.split()), line.place) for text in _BAR.split(line.text.rstrip())]
 
 
 def _sentences(lines: Sequence[PlacedLine]) -> Iterator[Found]:

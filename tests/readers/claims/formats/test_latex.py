@@ -1,4 +1,4 @@
-from tests.support.documents import excerpts_of, figures_in
+from tests.support.documents import excerpts_of, figures_in, unread_in
 
 TABLE = r"""\newcommand{\Sens}{Sens.}
 \begin{tabular}{@{}l*{4}{c}@{}} \toprule
@@ -20,3 +20,9 @@ def test_macros_spans_comments_and_unescaped_percent_signs():
         "line 6",
         "line 7",
     }
+
+
+def test_an_included_file_is_listed_and_not_opened():
+    assert unread_in("Results\n\\input{tables/main}", ".tex") == [
+        ("\\input{tables/main}", "line 2")
+    ]
