@@ -26,6 +26,7 @@ from mlpaudit.readers.claims.tables.headings import (
     is_not_a_score,
     mentions_a_measure,
     says_mean,
+    says_nothing,
     size_heading,
     split_in_caption,
     split_of,
@@ -208,6 +209,7 @@ def _in_context(draft: Draft, reading: _Reading, names: Sequence[str], group: Co
     )
     title = re.split(r"(?<=[0-9IVX])[:.] ", grid.caption)[0].strip(" :")[:60]
     own = names if any(not name.isdigit() for name in names) else [title, *names]
+    own = [name for name in own if not says_nothing(name)]
     words = [*own, *group.context, group.qualifier, group.shown]
     name = ", ".join(dict.fromkeys(filter(None, words)))[:150]
     doubt = _BEST_OF_MANY if "best" in group.qualifier.split() else None

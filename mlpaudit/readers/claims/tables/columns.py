@@ -11,11 +11,13 @@ from mlpaudit.readers.claims.tables.headings import (
     has_company,
     heading_of,
     is_derived,
+    says_nothing,
     size_heading,
 )
 from mlpaudit.readers.claims.tables.values import values_in
 
 _EMPTY = GridCell("", "")
+_MOST_HEADER_ROWS = 8
 
 
 class GridColumn(NamedTuple):
@@ -73,7 +75,7 @@ def _sections(rows: Sequence[CellRow]) -> Iterator[GridSection]:
         above = rows[:start] if start == starts[0] else []
         header = [row for row in (*above, *rows[start:first]) if not is_title(row)] or [rows[start]]
         titles = [row for row in rows[start + 1 : first] if is_title(row)]
-        columns = _columns(header[-4:])
+        columns = _columns(header[-_MOST_HEADER_ROWS:])
         if any(column.heading for column in columns):
             yield GridSection(columns, [*titles, *rows[first:stop]])
 
@@ -145,6 +147,7 @@ def _column(stack: Sequence[str]) -> GridColumn:
     *_, start, stop, heading = max(found)
     context = (*stack[:start], *stack[stop:])
     is_unclear = any(is_derived(text) or heading_of(text) for text in context)
+    context = tuple(text for text in context if not says_nothing(text))
     return GridColumn(title, None if is_unclear else heading, context)
 
 

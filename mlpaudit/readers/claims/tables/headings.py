@@ -208,8 +208,13 @@ def is_derived(text: str) -> bool:
     return bool(
         words[0] in ("δ", "∆")
         or all(_NOT_RESULTS.fullmatch(w) or _NOT_SCORES.fullmatch(w) for w in words)
-        or words == ["p", "value"]
+        or words in (["p", "value"], ["total"], ["sum"])
     )
+
+
+def says_nothing(text: str) -> bool:
+    """Whether a header cell tells no claim from another, as `Value` and `↑` do not."""
+    return bool(re.fullmatch(r"(?i)\W*(?:(?:value|score|result|metric|measure)s?|performance)?", text))
 
 
 def says_mean(text: str) -> bool:

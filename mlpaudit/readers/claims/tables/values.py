@@ -1,6 +1,8 @@
 """The figure in a cell, without its footnote marks and remarks."""
 
 import re
+import unicodedata
+from functools import lru_cache
 from typing import NamedTuple
 
 from mlpaudit.claims.figures import LONGEST_FIGURE
@@ -33,11 +35,13 @@ class CellValue(NamedTuple):
         return float(re.sub("[−–]", "-", self.figure).replace(",", ".").rstrip("% "))
 
 
+@lru_cache(maxsize=1 << 16)
 def value_in(text: str) -> CellValue | None:
     """`93.8%†` is 93.8%. None for a cell that is not one number, such as `1.2M`."""
     if len(text) > 2 * LONGEST_FIGURE:
         return None
-    if not (found := _CELL.fullmatch(" ".join(_MARKS.sub("", text).split()))):
+    plain = unicodedata.normalize("NFKC", _MARKS.sub("", text))
+    if not (found := _CELL.fullmatch(" ".join(plain.split()))):
         return None
     figure, spread, remark = found["figure"], found["spread"], found["remark"] or ""
     if spread:
@@ -51,7 +55,7 @@ def values_in(text: str) -> list[CellValue]:
     """The one value of a cell, the several of `0.88/0.94`, or none."""
     if value := value_in(text):
         return [value]
-    parts = [value_in(part) for part in text.split("/", 8)]
+    parts = [value_in(part) for part in text.split("/", 8)] if "/" in text else []
     return [part for part in parts if part] if all(parts) else []
 
 

@@ -44,7 +44,7 @@ def aligned_tables(lines: Sequence[PlacedLine]) -> Iterator[tuple[CellGrid, list
         body = [(kept[at], rows[at] or _phrases(kept[at])) for at in range(start, stop)]
         cells = _cells(kept[top:start], body)
         caption, end = _caption(kept, done, top, stop)
-        is_a_list = cells and len(cells[0]) == 2 and heading_of(cells[-1][0].text)
+        is_a_list = all(len(row) <= 2 for _, row in body) and heading_of(body[-1][1][0].text)
         if cells and len(cells) > 1 and (caption or not is_a_list):
             done = end
             yield CellGrid(cells, kept[top].place, caption), shown[top:stop]

@@ -91,7 +91,7 @@ def _groups(lines: Sequence[PlacedLine], is_prose: bool) -> Iterator[list[_PairL
 
 
 def _carries_on(last: _PairLine, line: _PairLine, seen: set[object]) -> bool:
-    alone = len(last.pairs) > 1 or len(line.pairs) > 1
+    alone = any(sum(not count_named(p.name.text) for p in x.pairs) > 1 for x in (last, line))
     return not alone and last.prefix == line.prefix and seen.isdisjoint(line.scores)
 
 

@@ -15,6 +15,7 @@ def read(text, **options):
         "Model,Acc,F1,Loss,Params\nA,0.90,0.80,0.31,1.2M\nB,0.70,0.60,0.52,3M",
         ",A,B\nAcc,0.90,0.70\nLoss,0.31,0.52\nF1,0.80,0.60",
         "Our results,,\n,,\nModel,Test accuracy,F1\nA,0.90,0.80\n\nB,0.70,0.60",
+        ",Values,\nModel,Acc,F1\nA,\uff10.90,0.80\nB,0.70,0.60\nTotal,,",
         "Model,Acc,F1\nA,0.90,0.80\nModel,Acc,F1\nB,0.70,0.60",
     ],
 )
@@ -26,7 +27,7 @@ def test_one_measure_to_a_row_under_a_name_that_is_printed_once():
     text = (
         "Model,Metric,Value,Stderr\nA,acc,0.90,0.01\n,f1,0.80,0.02\nB,acc,0.70,0.01\n,f1,0.60,0.02"
     )
-    assert read(text) == [(f"Value, {name}", figures) for name, figures in TWO]
+    assert read(text) == TWO
 
 
 @pytest.mark.parametrize(
@@ -66,7 +67,7 @@ def test_abbreviations_need_company():
 
 
 def test_differences_spreads_and_unknown_names_are_listed_as_unread():
-    text = "Model,Acc,BLEU\nA,0.90,0.31\nGain,0.20,\nB-A,-0.10,\nstd,0.01,"
+    text = "Model,Acc,BLEU\nA,0.90,0.31\nGain,0.20,\nB-A,-0.10,\nTotal,0.01,"
     assert read(text) == [("A", "accuracy = 0.90")]
     assert unread_in(text, ".csv") == [
         ("BLEU: 0.31", "line 2"),

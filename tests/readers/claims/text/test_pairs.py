@@ -28,6 +28,10 @@ def test_a_name_that_comes_again_starts_a_claim():
     assert read(text) == ["accuracy = 0.90; f1 = 0.80", "accuracy = 0.70; f1 = 0.60"]
 
 
+def test_a_line_of_counts_goes_with_the_scores_under_it():
+    assert read("TP: 2, FP: 1\nPrecision: 0.67") == ["tp = 2; fp = 1; precision = 0.67"]
+
+
 def test_another_models_figures_are_not_mixed_in():
     assert figures_in("SVM - Accuracy: 0.90\nForest - F1: 0.80") == [
         ("SVM", "accuracy = 0.90"),
