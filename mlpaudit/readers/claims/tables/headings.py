@@ -214,7 +214,9 @@ def is_derived(text: str) -> bool:
 
 def says_nothing(text: str) -> bool:
     """Whether a header cell tells no claim from another, as `Value` and `↑` do not."""
-    return bool(re.fullmatch(r"(?i)\W*(?:(?:value|score|result|metric|measure)s?|performance)?", text))
+    return bool(
+        re.fullmatch(r"(?i)\W*(?:(?:value|score|result|metric|measure)s?|performance)?", text)
+    )
 
 
 def says_mean(text: str) -> bool:

@@ -51,7 +51,7 @@ def test_what_is_not_a_score(text):
 
 
 def test_a_papers_macro_f_may_be_either_kind():
-    assert resolve(heading_of("Macro F-score").measures[0]).ambiguous
+    assert resolve(heading_of("Macro F-score").measures[0]).alias == "f_macro"
 
 
 def test_average_accuracy_is_a_mean_and_not_the_measure_of_that_name():
