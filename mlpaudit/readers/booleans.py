@@ -5,11 +5,12 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from mlpaudit.counts.arrays import Coded
-from mlpaudit.counts.labels import Labelling
+from mlpaudit.counts.labels import NUMBER, Labelling
 from mlpaudit.readers.rows import PRED, SCORES, TRUE, Rows, recoded
 from mlpaudit.words import quoted
 
 _VALUE = {"0": False, "1": True, "false": False, "true": True}
+_MOST_OTHER_WORDS = 10
 _COLUMN_IN_WORDS = {TRUE: "true classes", PRED: "predictions"}
 _ENDING = re.compile(r"(?i)(?:^|(?<=[\W_]))(?:true|false|0|1)$")
 
@@ -27,13 +28,12 @@ def with_one_spelling(
     The spelling is that of --positive, --labels or --ignore, so that those find their class, or
     else that of the truth.
     """
-    first = rows.value(TRUE, 0)  # most inputs show at once that they are not booleans
-    if first is not None and first not in labelling.ignored and boolean_value(first) is None:
+    if not any(boolean_value(label) is not None for label in rows.text[TRUE].values):
         return rows, []
     columns = {role: rows.labels(role) for role in rows.label_roles}
     seen = set().union(*columns.values())
     classes = seen - labelling.ignored
-    if classes <= labelling.declared or any(boolean_value(x) is None for x in classes):
+    if classes <= labelling.declared or not _are_booleans(classes):
         return rows, []
     # Ignoring a stray `true` in a column of 0 and 1 must not ignore the class 1 with it.
     strays = {x for x in labelling.ignored if any(_has_twin(x, c) for c in columns.values())}
@@ -49,6 +49,14 @@ def with_one_spelling(
             pairs = " and ".join(f"{quoted(old)} as {quoted(new)}" for old, new in changes.items())
             notes.append(f"The {_COLUMN_IN_WORDS[role]} are read {pairs}.")
     return replace(rows, text=text), notes
+
+
+def _are_booleans(classes: set[str]) -> bool:
+    """A few other words, such as `unsure`, do not keep `1` and `True` apart."""
+    others = {label for label in classes if boolean_value(label) is None}
+    in_digits_and_words = len({label.isdigit() for label in classes - others}) == 2
+    few = len(others) <= _MOST_OTHER_WORDS and not any(map(NUMBER.fullmatch, others))
+    return not others or (in_digits_and_words and few)
 
 
 def headings_as_spelled(

@@ -47,6 +47,12 @@ class ClassNames:
         headings = self._of_headings(rows) if SCORES in rows.numbers else None
         return replace(rows, text=text, score_names=headings)
 
+    def notes(self, rows: Rows) -> list[str]:
+        """On labels that were not named, such as where a name is misspelt."""
+        labels = {label for role in rows.label_roles for label in rows.labels(role)}
+        others = sort_labels(labels - set(self.names) - self.labelling.ignored)
+        return [f"Some classes are not among --names: {listed(others)}."] if others else []
+
     def _of_column(self, rows: Rows, role: str) -> Coded:
         column = rows.text[role].compacted()
         sets = (cell for cell in column.values if isinstance(cell, tuple))

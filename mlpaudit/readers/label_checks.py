@@ -30,15 +30,15 @@ def in_the_same_terms(
     """Respell labels where their meaning is certain, and refuse or note other mismatches."""
     rows, notes = with_one_spelling(_without_plus_signs(rows), labelling, positive)
     notes += _hidden_truth_notes(rows, labelling)
-    if notes or PRED not in rows.text:
+    if PRED not in rows.text:
         return rows, notes
     truth, answers = (rows.labels(role) - labelling.ignored for role in (TRUE, PRED))
     if not truth or not answers or (truth | answers) <= labelling.declared:
-        return rows, []
+        return rows, notes
     if joined := joined_labels(truth | answers):
-        return rows, joined
+        return rows, [*notes, *joined]
     if truth.isdisjoint(answers):
-        notes = _check_disjoint(truth, answers, labelling.declared, int(rows.counts.sum()))
+        notes += _check_disjoint(truth, answers, labelling.declared, int(rows.counts.sum()))
     return rows, [*notes, *_off_by_one_notes(truth, answers), *_placeholder_notes(truth, answers)]
 
 

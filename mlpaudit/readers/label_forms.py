@@ -35,6 +35,7 @@ def with_final_labels(rows: Rows, options: ReadOptions) -> LabelledRows:
     if options.names and is_text:
         names = ClassNames(options.names, labelling)
         rows, labelling = names.of_rows(rows), names.labelling
+        notes += names.notes(rows)
     if not multilabel:
         refuse_stray_rows(rows, labelling)
         rows, on_spelling = in_the_same_terms(rows, labelling, options.positive)

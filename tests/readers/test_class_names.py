@@ -50,3 +50,10 @@ def test_a_number_without_a_name_is_refused_until_it_is_ignored(desk):
 def test_names_that_are_numbers_are_decided_for_each_column(desk):
     assert desk.cells("true,pred\n1,0\n2,1\n", names=("1", "2")) == {("1", "1"): 1, ("2", "2"): 1}
     assert "may be places" in desk.refusal("true,pred\n1,1\n2,1\n", names=("1", "2"))
+
+
+def test_a_misspelt_name_is_pointed_out(desk):
+    assert (
+        "not among --names: 'Elm'"
+        in desk.read("true,pred\n0,oak\n1,Elm\n", names=NAMES).source.notes[0]
+    )

@@ -5,6 +5,7 @@ import pytest
     ("rows", "cells"),
     [
         ("1,True\n0,False\n1,False\n", {("0", "0"): 1, ("1", "0"): 1, ("1", "1"): 1}),
+        ("0,False\n1,True\n1,unsure\n", {("0", "0"): 1, ("1", "1"): 1, ("1", "unsure"): 1}),
         ("TRUE,1.0\nFALSE,1\n", {("FALSE", "TRUE"): 1, ("TRUE", "TRUE"): 1}),
     ],
 )
@@ -60,3 +61,8 @@ def test_a_small_batch_may_share_no_label_and_a_large_one_may_not(desk, rows):
 def test_a_batch_from_many_classes_may_share_no_label(desk):
     rows = "".join(f"{row},{500 + row}\n" for row in range(32))
     assert len(desk.cells("true,pred\n" + rows)) == 32
+
+
+def test_an_unlabelled_split_is_refused_and_one_class_of_outliers_is_noted(desk):
+    assert "unlabelled test split" in desk.refusal("true,pred\n-1,0\n-1,1\n")
+    assert "unlabelled test split" in desk.read("true,pred\n-1,-1\n-1,1\n").source.notes[0]

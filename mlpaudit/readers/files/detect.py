@@ -13,6 +13,7 @@ from mlpaudit.readers.files.csv_header import (
     BY_POSITION,
     SEPARATORS,
     Header,
+    count_filled,
     csv_records,
     find_header,
 )
@@ -172,7 +173,7 @@ def _is_one_column(
     if header.known:
         return len(header.names) == 1
     if header.separator == label_separator:
-        return not _has_named_marks(rows[header.titles :])
+        return not _has_named_marks([row for row in rows[header.titles :] if count_filled(row) > 1])
     if 2 * widths.count(1) > len(widths):
         return True
     return (

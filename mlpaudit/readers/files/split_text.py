@@ -1,12 +1,14 @@
 """Text whose quotes are ordinary characters: columns between spaces, and TSV as GLUE writes it."""
 
+import csv
 import re
 from collections.abc import Callable
 
+from mlpaudit.errors import InputError
 from mlpaudit.readers.files.context import ReadContext
 from mlpaudit.readers.files.csv_file import CsvTable, first_lines, write_temporary_csv
 from mlpaudit.readers.files.csv_header import Header, RowCells
-from mlpaudit.readers.files.inputs import InputFile
+from mlpaudit.readers.files.inputs import LONGEST_LINE, InputFile
 
 QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 
@@ -43,9 +45,36 @@ def has_bare_quotes(file: InputFile, lines: list[str]) -> bool:
         blocks = iter(lambda: stream.read(_BLOCK) + stream.readline(_BLOCK), "")
         if not any('"' in block and _BARE_QUOTE.search(block) for block in blocks):
             return False
-    width = 0
-    for tabs in (line.count("\t") for line in file.lines() if line.strip()):
-        if width and tabs != width:
+    if _has_even_tabs(file):
+        return True
+    _refuse_loose_quotes(file)
+    return False
+
+
+def _has_even_tabs(file: InputFile) -> bool:
+    """Whether every line below the titles has the header's tabs, with or without trailing ones."""
+    fewest = most = 0
+    for line in filter(str.strip, file.lines()):
+        filled, tabs = line.rstrip().count("\t"), line.count("\t")
+        if not fewest:
+            fewest, most = filled, tabs
+        elif tabs < fewest or filled > most:
             return False
-        width = tabs
     return True
+
+
+def _refuse_loose_quotes(file: InputFile) -> None:
+    """A cell of several lines must end at its closing quote. If not, it has swallowed rows."""
+    csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
+    reader, start = csv.reader(file.lines(), delimiter="\t", strict=True), 1
+    while True:
+        try:
+            if next(reader, None) is None:
+                return
+        except csv.Error as error:
+            if reader.line_num > start:
+                raise InputError(
+                    f'{file.name}, line {start:,}: a stray quote (") joins several lines. Remove '
+                    "it, or give every line as many tabs as the header."
+                ) from error
+        start = reader.line_num + 1

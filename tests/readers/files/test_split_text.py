@@ -40,3 +40,9 @@ def test_lines_that_hold_more_than_a_label(desk, truth, answers):
 def test_the_first_word_can_be_chosen(desk):
     truth = desk.write("t.txt", "a good fun\nb dull\nb too long\n")
     assert desk.cells("a\na\nb\n", truth_file=truth, true="column1") == CELLS
+
+
+def test_bare_quotes_among_uneven_lines(desk):
+    rows = 'a\ta\t"We left\nb\ta\tx\nb\tb\t"No," he said\n'
+    assert desk.cells("true\tpred\ttext\t\n" + rows) == CELLS
+    assert "line 2: a stray quote" in desk.refusal("true\tpred\ttext\n" + rows + "b\tb\tx\ty\n")
