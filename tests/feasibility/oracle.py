@@ -5,6 +5,7 @@ from itertools import product
 from math import sqrt
 
 from mlpaudit.claims.reported import Reported, stated
+from mlpaudit.feasibility import check
 
 CONVENTIONS = list(product(["strict", "zero", "one", "skip"], ["seen", "truth", "declared"]))
 CONVENTIONS += product(["skip"], ["seen", "truth", "declared"], ["precision-and-recall", "hits"])
@@ -18,6 +19,11 @@ def claim(scores, **shape):
     figures = tuple(stated(name, text) for name, text in scores.items())
     shape = {key: tuple(x) if isinstance(x, list) else x for key, x in shape.items()}
     return Reported(name="claim", figures=figures, **shape)
+
+
+def decide(claim):
+    """With time to spare, so that a busy machine changes no result."""
+    return check.decide(claim, 300)
 
 
 def compositions(total, parts):

@@ -1,7 +1,6 @@
-from mlpaudit.feasibility.check import decide
 from mlpaudit.feasibility.deadline import Deadline
 from mlpaudit.feasibility.sizes import fitting_rows
-from tests.feasibility.oracle import claim
+from tests.feasibility.oracle import claim, decide
 
 
 def test_a_long_figure_gives_away_the_size():

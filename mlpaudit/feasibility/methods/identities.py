@@ -7,6 +7,7 @@ to an interval, and the intervals must overlap. measures/accuracy_identity.py ha
 
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import lru_cache
 from math import ceil, floor
 from typing import NamedTuple
 
@@ -75,8 +76,12 @@ def class_counts(scenario: Scenario) -> range:
 
 def error_span(term: Term, *class_counts: int) -> Span:
     """The shares of wrong rows that print as the figure, with any of these numbers of classes."""
-    error = identity_of(term).error
-    ends = [error(value, count) for value in span_of(term) for count in class_counts]
+    return _error_span(identity_of(term), span_of(term), class_counts)
+
+
+@lru_cache(maxsize=4096)
+def _error_span(identity: AccuracyIdentity, values: Span, class_counts: tuple[int, ...]) -> Span:
+    ends = [identity.error(value, count) for value in values for count in class_counts]
     return Span(min(ends), max(ends))
 
 

@@ -6,13 +6,21 @@ bounds a sum of them, and Fourier–Motzkin elimination gives the range that is 
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from itertools import product
+from math import gcd, lcm
 
+import numpy as np
+
+from mlpaudit.counts.class_counts import Array, ClassCounts, Mask
 from mlpaudit.feasibility.methods.arguments import Argument, argument_of, between, places_for
 from mlpaudit.feasibility.methods.identities import ONE, ZERO, Span
 from mlpaudit.feasibility.methods.rate_forms import rate_form
-from mlpaudit.feasibility.scenarios import Margins, Scenario, Term
-from mlpaudit.feasibility.witness import exact_values, nearly_prints_as
+from mlpaudit.feasibility.scenarios import Scenario, Term
+from mlpaudit.feasibility.witness import nearly_prints_as
+from mlpaudit.measures.averaging import evaluate
+from mlpaudit.measures.options import Options
+from mlpaudit.measures.registry import Measure
 from mlpaudit.words import joined
 
 Inequality = tuple[Fraction | int, ...]
@@ -42,7 +50,7 @@ def two_class_rule(scenario: Scenario) -> Iterator[Argument]:
     cases, earlier = _MEANS if is_mean else _ONE_RUN, list[Term]()
     for (term, *_), form in linear:
         slopes = (*form.misses, form.errors)
-        spans = [_range((form.constant, *slopes), case) for case in cases]
+        spans = [_range((form.constant, *slopes), tuple(case)) for case in cases]
         printed = Span(term.low, term.high)
         left = [case for case, s in zip(cases, spans, strict=True) if not s.meet(printed).empty]
         if not left:
@@ -67,28 +75,31 @@ def _at(reach: str) -> str:
     return reach if reach.startswith("between") else f"at {reach}"
 
 
-def _range(form: Inequality, case: Sequence[Inequality]) -> Span:
+@lru_cache(maxsize=4096)
+def _range(form: Inequality, case: tuple[Inequality, ...]) -> Span:
     """The least and most that the form can be where the inequalities hold, as they can."""
-    rows = [(*row, 0) for row in case] + [(*form, -1), (*(-a for a in form), 1)]
+    exact = [(*row, 0) for row in case] + [(*form, -1), (*(-a for a in form), 1)]
+    rows = [tuple(int(a * lcm(*(b.denominator for b in row))) for a in row) for row in exact]
     for _ in range(3):
         rows = _without_first_unknown(rows)
-    ends = [(slope > 0, Fraction(-constant) / slope) for constant, slope in rows if slope]
+    ends = [(slope > 0, Fraction(-constant, slope)) for constant, slope in rows if slope]
     return Span(max(x for is_low, x in ends if is_low), min(x for is_low, x in ends if not is_low))
 
 
-def _without_first_unknown(rows: Sequence[Inequality]) -> list[Inequality]:
+def _without_first_unknown(rows: Sequence[tuple[int, ...]]) -> list[tuple[int, ...]]:
     """Pair each of its lower bounds with each upper one. Of parallel rows, keep the tightest."""
     lower, upper = ([row for row in rows if sign * row[1] > 0] for sign in (1, -1))
     paired = [
         tuple(a * -high[1] + b * low[1] for a, b in zip(low, high, strict=True))
         for low, high in product(lower, upper)
     ]
-    tightest: dict[Inequality, Fraction] = {}
+    tightest: dict[tuple[int, ...], tuple[int, int]] = {}
     for constant, _, *slopes in [*paired, *(row for row in rows if not row[1])]:
-        if scale := max(abs(Fraction(a)) for a in slopes):
-            key = tuple(a / scale for a in slopes)
-            tightest[key] = min(constant / scale, tightest.get(key, constant / scale))
-    return [(constant, *slopes) for slopes, constant in tightest.items()]
+        if scale := gcd(*slopes):
+            key = tuple(a // scale for a in slopes)
+            if key not in tightest or constant * tightest[key][1] < tightest[key][0] * scale:
+                tightest[key] = constant, scale
+    return [(constant, *(a * scale for a in key)) for key, (constant, scale) in tightest.items()]
 
 
 def _fit_one_class(figures: Sequence[Sequence[Term]]) -> bool:
@@ -96,22 +107,37 @@ def _fit_one_class(figures: Sequence[Sequence[Term]]) -> bool:
 
     Apart from none right and all right, each value is linear in the share of right rows.
     """
-    terms = [term for figure in figures for term in figure]
-    for step in (1, -1):
-        thirds = [Margins((3, 0)[::step], (n, 0)[::step], (n, 3 - n)[::step]) for n in range(4)]
-        none, one, two, every = (
-            dict(zip(terms, exact_values(terms, m), strict=True)) for m in thirds
-        )
-        for end in (none, every):
-            if all(any(nearly_prints_as(term, end[term]) for term in figure) for figure in figures):
+    for own in (0, 1):
+        values = {term: _in_thirds(term, own) for figure in figures for term in figure}
+        for end in (0, 3):
+            if all(any(nearly_prints_as(t, values[t][end]) for t in figure) for figure in figures):
                 return True
         shares = [Span(ZERO, ONE)]
         for figure in figures:
-            own = [_shares_giving(term, one[term], two[term]) for term in figure]
-            shares = list({both for a, b in product(shares, own) if not (both := a.meet(b)).empty})
+            spans = {_shares_giving(term, *values[term][1:3]) for term in figure}
+            shares = list(
+                {both for a, b in product(shares, spans) if not (both := a.meet(b)).empty}
+            )
         if shares:
             return True
     return False
+
+
+def _in_thirds(term: Term, own: int) -> list[Fraction | None]:
+    """Its values on three rows of one class, with 0, 1, 2 and 3 of them right."""
+    values, defined = _on_three_rows(term.measure, term.options, own)
+    pairs = zip(values, defined, strict=True)
+    picked = pairs if term.index is None else ((v[term.index], ok[term.index]) for v, ok in pairs)
+    return [Fraction(value) if is_defined else None for value, is_defined in picked]
+
+
+@lru_cache(maxsize=4096)
+def _on_three_rows(measure: Measure, options: Options, own: int) -> tuple[Array, Mask]:
+    right, step = np.arange(4), 1 - 2 * own
+    hits, predicted = (np.column_stack([right, other][::step]) for other in (0 * right, 3 - right))
+    counts = ClassCounts.from_margins(hits, (3, 0)[::step], predicted, exact=True)
+    found = evaluate(measure, counts, options)
+    return found.value, found.defined
 
 
 def _shares_giving(

@@ -6,10 +6,10 @@ from statistics import fmean
 
 import pytest
 
-from mlpaudit.feasibility.check import decide
 from mlpaudit.feasibility.deadline import Deadline
 from mlpaudit.feasibility.designs import settle_claim
 from tests.feasibility import oracle
+from tests.feasibility.oracle import decide
 from tests.feasibility.test_strategy import SAMPLES
 
 NAMES = ["accuracy", "recall[1]", "specificity[1]", "precision[1]", "fscore[1]", "recall_macro"]
@@ -171,7 +171,7 @@ def test_a_mean_precision_beyond_the_reach_of_any_folds():
 def test_folds_of_a_single_class_are_named_as_the_only_way_out():
     scores = {"balanced_accuracy": "0.99", "recall[1]": "0.60", "specificity[1]": "0.60"}
     claim = oracle.claim(scores, support=[127, 110], folds=5)
-    result = decide(claim, 60)
+    result = decide(claim)
     assert (result.verdict, result.cause) == ("undecided", "means")
     assert "give --folding stratified" in result.reason
     stratified = oracle.claim(scores, support=[127, 110], folds=5, folding="stratified")

@@ -1,9 +1,8 @@
 import pytest
 
-from mlpaudit.feasibility.check import decide
 from mlpaudit.feasibility.deadline import Deadline
 from mlpaudit.feasibility.designs import settle_claim
-from tests.feasibility.oracle import claim
+from tests.feasibility.oracle import claim, decide
 
 
 @pytest.mark.parametrize(

@@ -3,10 +3,10 @@ from statistics import fmean
 
 import pytest
 
-from mlpaudit.feasibility.check import decide
 from mlpaudit.feasibility.deadline import Deadline
 from mlpaudit.feasibility.designs import settle_claim
 from tests.feasibility import oracle
+from tests.feasibility.oracle import decide
 from tests.feasibility.test_strategy import SAMPLES
 
 LINEAR = ["accuracy", "recall[0]", "recall[1]", "specificity[1]", "fpr[0]", "balanced_accuracy"]
