@@ -91,9 +91,11 @@ def scores_of(matrix: np.ndarray) -> dict[str, float]:
     return scores | {"fscore_of_macro": statistics.harmonic_mean(means)}
 
 
-def honest_table(random: np.random.Generator, band: str | None = None) -> Table:
-    """One of the sets of figures that papers print, at 2–4 decimals."""
-    matrix, places = random_matrix(random, band), int(random.integers(2, 5))
+def honest_table(
+    random: np.random.Generator, band: str | None = None, *, long: bool = False
+) -> Table:
+    """One of the sets of figures that papers print, at 2–4 decimals or at 16."""
+    matrix, places = random_matrix(random, band), 16 if long else int(random.integers(2, 5))
     macro, weighted = ([name.format(kind) for name in AVERAGED] for kind in ("macro", "weighted"))
     own = [f"{f}[{i}]" for i in range(len(matrix)) for f in ("precision", "recall", "f1")]
     layouts = [
@@ -196,6 +198,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--honest", type=int, default=2000)
     parser.add_argument("--tampered", type=int, default=300, help="half small, half large")
+    parser.add_argument("--long", type=int, default=200, help="honest, at full precision")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--no-peer", action="store_true")
     options = parser.parse_args()
@@ -208,6 +211,9 @@ def main() -> None:
         random = np.random.default_rng([options.seed, 0])
         if tables := [honest_table(random) for _ in range(options.honest)]:
             yield measured("honest", tables, not options.no_peer)
+        random = np.random.default_rng([options.seed, 3])
+        if tables := [honest_table(random, long=True) for _ in range(options.long)]:
+            yield measured("honest, 16 decimals", tables, with_peer=False)
         for stream, band in enumerate((SMALL, LARGE), start=1):
             random = np.random.default_rng([options.seed, stream])
             if tables := [tampered_table(random, band) for _ in range(options.tampered // 2)]:

@@ -56,6 +56,11 @@ class Figure:
         return self.step / 2 + self.noise
 
     @property
+    def is_long(self) -> bool:
+        """Whether it has so many digits that few matrices give it by chance."""
+        return self.rounding < Fraction(1, 10**6)
+
+    @property
     def low(self) -> Fraction:
         return self.value - (self._outwards if self.value < 0 else self.rounding)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from fractions import Fraction
 
 from msgspec.structs import replace as amended
 
@@ -9,7 +10,7 @@ from mlpaudit.claims.reported import Matrix, Reported, Stated
 from mlpaudit.documents import Source, overall
 from mlpaudit.errors import InputError
 from mlpaudit.feasibility.deadline import Deadline
-from mlpaudit.feasibility.designs import settle_claim
+from mlpaudit.feasibility.designs import find_witness, settle_claim
 from mlpaudit.feasibility.document import (
     OUTCOMES,
     Check,
@@ -197,6 +198,8 @@ def _from_search(claim: Reported, time_limit: float) -> ClaimVerdict:
         result = undecided(claim, "unknown-rows", reason)
     else:
         result = undecided(claim, "too-large", wording.TOO_LARGE)
+    if not witness and not decision.exhausted and _fits_when_shortened(claim):
+        result = amended(result, reason=f"{wording.FITS_SHORTENED} {result.reason}")
     if claim.is_single and not claim.total:
         result = amended(result, fits_rows=fitting_rows([claim], Deadline(1)))
     if not witness and (narrowed := wording.only_f_rule_left(survey.scenarios, decision)):
@@ -208,6 +211,13 @@ def _from_search(claim: Reported, time_limit: float) -> ClaimVerdict:
         implications=tuple(implications.on_accuracy(claim, survey)),
         ranges=implications.unreported(claim, survey.ranges),
     )
+
+
+def _fits_when_shortened(claim: Reported) -> bool:
+    """Whether long figures that no search reached have a witness to four decimals."""
+    if not any(stated.figure.is_long and stated.counted for stated in claim.figures):
+        return False
+    return bool(find_witness(replace(claim, tolerance=Fraction(1, 20_000)), Deadline(2), 2))
 
 
 def _possible(claim: Reported, witness: Witness, survey: Survey) -> ClaimVerdict:

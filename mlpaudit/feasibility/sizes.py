@@ -14,6 +14,7 @@ from mlpaudit.claims.reported import Reported, Stated
 from mlpaudit.feasibility.deadline import Deadline
 from mlpaudit.feasibility.methods.identities import Span, error_span
 from mlpaudit.feasibility.methods.rate_forms import is_accuracy
+from mlpaudit.feasibility.methods.two_class_sizes import likely_supports
 from mlpaudit.feasibility.scenarios import meanings
 from mlpaudit.feasibility.strategy import settle
 from mlpaudit.feasibility.witness import Witness
@@ -50,8 +51,12 @@ def witness_of_unstated_size(
     """Where the rows or the classes are unknown, look for a witness at the likeliest sizes."""
     if not claim.is_single or (claim.total and claim.knows_classes):
         return None
+    if witness := _witness_of_two_classes(claim, deadline):
+        return witness
     sizes = [claim.total] if claim.total else _sizes_to_try(claim)
-    counts = [claim.size] if claim.knows_classes else _CLASS_COUNTS
+    counts = [claim.size] if claim.knows_classes else list(_CLASS_COUNTS)
+    if sum(stated.figure.is_long and stated.counted for stated in claim.figures) > 1:
+        counts, sizes = counts[:1], sizes[:_TRIALS_WITH_MORE]  # more would be a hopeless search
     trials = (
         _witness(claim, rows, classes, deadline, rounds)
         for rounds in efforts
@@ -95,6 +100,13 @@ def with_classes(claim: Reported, count: int) -> Reported:
     return replace(claim, labels=(*named, *(name + "+" * (name in named) for name in others)))
 
 
+def _witness_of_two_classes(claim: Reported, deadline: Deadline) -> Witness | None:
+    claim = with_classes(claim, 2)
+    supports = likely_supports(claim, deadline) if claim.size == 2 else ()
+    trials = (settle(replace(claim, support=own, rows=None), deadline, 1) for own in supports)
+    return next(filter(None, (trial.witness for trial in trials)), None)
+
+
 def _witness(
     claim: Reported, rows: int, classes: int, deadline: Deadline, rounds: int = 1
 ) -> Witness | None:
@@ -103,7 +115,7 @@ def _witness(
 
 def _sizes_to_try(claim: Reported) -> list[int]:
     trials = _TRIALS_WITH_TWO_CLASSES if claim.size <= 3 else _TRIALS_WITH_MORE
-    is_long = any(stated.figure.noise for stated in claim.figures)
+    is_long = any(stated.figure.is_long for stated in claim.figures)
     return [*(_telling_sizes([claim], None)[:trials] if is_long else ()), *_ROUND_SIZES]
 
 

@@ -17,7 +17,7 @@ from mlpaudit.claims.reported import Reported
 from mlpaudit.feasibility.deadline import FREE_SCENARIOS, Deadline, GaveUpError, OutOfTimeError
 from mlpaudit.feasibility.document import Verdict
 from mlpaudit.feasibility.margins_to_matrix import are_real, matrix_of
-from mlpaudit.feasibility.methods import cp_sat, enumeration, identities, local_search
+from mlpaudit.feasibility.methods import cp_sat, enumeration, exact_sums, identities, local_search
 from mlpaudit.feasibility.methods.arguments import Argument
 from mlpaudit.feasibility.methods.bounds import argument_against
 from mlpaudit.feasibility.mixed_conventions import mixed_scenarios
@@ -110,8 +110,10 @@ def _search_round(scenario: Scenario, level: int, decision: Decision, deadline: 
     nodes = nodes_at(level)
     methods = {
         "enumeration": enumeration.candidates(scenario, enumeration.Allowance(nodes, deadline)),
-        "search": local_search.candidates(scenario, level, deadline),
+        "sums": exact_sums.candidates(scenario, level, deadline),
     }
+    if not exact_sums.long_averages(scenario) or _may_walk_to_long_figures(scenario, level):
+        methods["search"] = local_search.candidates(scenario, level, deadline)
     if level:
         methods["CP-SAT"] = cp_sat.candidates(scenario, 0.03 * 3**level, deadline)
     for name, candidates in methods.items():
@@ -123,6 +125,15 @@ def _search_round(scenario: Scenario, level: int, decision: Decision, deadline: 
             decision.methods.add(name)
             return True
     return False
+
+
+def _may_walk_to_long_figures(scenario: Scenario, level: int) -> bool:
+    """A walk has little chance of those, unless they are float32 or are single classes' figures."""
+    terms = exact_sums.long_averages(scenario)
+    are_coarse = all(term.figure.rounding > 1e-9 for term in terms)
+    return scenario.size > 2 and (
+        are_coarse or (not level and any(t.index is not None for t in terms))
+    )
 
 
 def _examine(scenario: Scenario, margins: Margins, decision: Decision) -> bool:

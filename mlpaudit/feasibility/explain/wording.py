@@ -22,6 +22,10 @@ NEAR_MISS_OF_FOLDS = (
     "No matrices give the figures as rounded and under one convention. But truncation, a "
     "convention for each figure, or floating-point error was not ruled out."
 )
+FITS_SHORTENED = (
+    "The figures are possible to four decimals, which --tolerance 0.00005 shows. All their digits "
+    "fit so few matrices that one is hard to find."
+)
 _NEITHER = "No matrix was found and none was ruled out"
 TOO_LARGE = (
     f"{_NEITHER}: the identities and bounds hold, but there are too many classes or "

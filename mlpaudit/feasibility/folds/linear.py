@@ -23,7 +23,7 @@ _SLACK = 2e-14
 """Above float64's error, and below the gap at which a truncated figure stops."""
 
 
-class Cell(NamedTuple):
+class Stratum(NamedTuple):
     """The rows of one class, in the folds that have a certain size and a certain number of them."""
 
     label: int
@@ -35,60 +35,60 @@ class Cell(NamedTuple):
     """Every class has rows in these folds."""
 
 
-Cells = Counter[Cell]
+Strata = Counter[Stratum]
 """With the number of folds that each stands for."""
 
 
-def cells_of_layout(layout: Layout) -> Cells:
-    return Counter(_cell(fold, label) for fold in layout for label in range(len(fold)))
+def strata_of_layout(layout: Layout) -> Strata:
+    return Counter(_stratum(fold, label) for fold in layout for label in range(len(fold)))
 
 
-def cells_of_family(family: Foldings) -> Cells:
-    """Cells that cover every layout. Of even folds only the sizes are known, as of one class."""
+def strata_of_family(family: Foldings) -> Strata:
+    """Strata that cover every layout. Of even folds only the sizes are known, as of one class."""
     if family.kind == "listed":
-        return cells_of_layout(family.listed * family.repeats)
+        return strata_of_layout(family.listed * family.repeats)
     if family.kind == "even":
         sizes = family.fold_sizes * family.repeats
-        return Counter(Cell(0, size, size, size, is_full=False) for size in sizes)
-    folds, cells = family.folds, Cells()
+        return Counter(Stratum(0, size, size, size, is_full=False) for size in sizes)
+    folds, strata = family.folds, Strata()
     base, uneven = [n // folds for n in family.support], [n % folds > 0 for n in family.support]
     for label, size in enumerate(family.support):
         for own in spread_evenly(size, folds):
             fewest = sum(base) - base[label] + own
             most = fewest + sum(uneven) - uneven[label]
-            cells[Cell(label, own, max(fewest, 1), most, all(base))] += family.repeats
-    return cells
+            strata[Stratum(label, own, max(fewest, 1), most, all(base))] += family.repeats
+    return strata
 
 
-def _cell(fold: Sequence[int], label: int) -> Cell:
-    return Cell(label, fold[label], sum(fold), sum(fold), all(fold))
+def _stratum(fold: Sequence[int], label: int) -> Stratum:
+    return Stratum(label, fold[label], sum(fold), sum(fold), all(fold))
 
 
 def solutions(
-    terms: Sequence[Term], cells: Cells, classes: int, allowance: Allowance
+    terms: Sequence[Term], strata: Strata, classes: int, allowance: Allowance
 ) -> Iterator[Array]:
-    """Batches of each cell's misses. If there are none, no matrices give the linear figures."""
+    """Batches of each stratum's misses. If there are none, no matrices give the linear figures."""
     forms = [(term, form) for term in terms if (form := rate_form(term, classes))]
-    has_alarms = any(any(form.alarms) for _, form in forms) and all(c.is_full for c in cells)
-    system = _System(cells, has_alarms=has_alarms)
+    has_alarms = any(any(form.alarms) for _, form in forms) and all(c.is_full for c in strata)
+    system = _System(strata, has_alarms=has_alarms)
     rows = np.array([*system.limits(), *(row for pair in forms for row in system.ends(*pair))])
-    largest = sum(cell.own * count for cell, count in cells.items())
+    largest = sum(stratum.own * count for stratum, count in strata.items())
     for leaves in SearchTree(rows, largest, allowance).leaves():
         if len(fitting := leaves[(leaves @ rows[:, 1:].T + rows[:, 0] >= 0).all(1)]):
             yield fitting @ system.misses[:, 1:].T
 
 
 def matrices_of(layout: Layout, misses: Array) -> Array:
-    """A matrix for each fold, with each cell's misses spread over its folds."""
-    cells, classes = cells_of_layout(layout), len(layout[0])
+    """A matrix for each fold, with each stratum's misses spread over its folds."""
+    strata, classes = strata_of_layout(layout), len(layout[0])
     shares = {
-        cell: iter(spread_evenly(int(total), count))
-        for (cell, count), total in zip(cells.items(), misses, strict=True)
+        stratum: iter(spread_evenly(int(total), count))
+        for (stratum, count), total in zip(strata.items(), misses, strict=True)
     }
     matrices = np.zeros((len(layout), classes, classes), dtype=np.int64)
     for matrix, fold in zip(matrices, layout, strict=True):
         for label, own in enumerate(fold):
-            wrong = next(shares[_cell(fold, label)])
+            wrong = next(shares[_stratum(fold, label)])
             matrix[label, label], matrix[label, (label + 1) % classes] = own - wrong, wrong
     return matrices
 
@@ -99,23 +99,23 @@ class _System:
     The first unknowns are each class's totals. The figures nearly fix those, and so prune early.
     """
 
-    def __init__(self, cells: Cells, *, has_alarms: bool) -> None:
-        self.cells, self.counts = list(cells), np.array(list(cells.values()))
+    def __init__(self, strata: Strata, *, has_alarms: bool) -> None:
+        self.strata, self.counts = list(strata), np.array(list(strata.values()))
         self.labels, self.own, self.fewest, self.most, self.is_full = map(
-            np.array, zip(*cells, strict=True)
+            np.array, zip(*strata, strict=True)
         )
-        unknowns = len(cells) * (1 + has_alarms)
+        unknowns = len(strata) * (1 + has_alarms)
         if unknowns > _MOST_UNKNOWNS:
             raise GaveUpError
         self.one, *rest = np.eye(1 + unknowns)
-        kinds = [(is_alarm, c.label) for is_alarm in range(1 + has_alarms) for c in cells]
+        kinds = [(is_alarm, c.label) for is_alarm in range(1 + has_alarms) for c in strata]
         firsts = {kind: kinds.index(kind) for kind in kinds}
         order = sorted(range(unknowns), key=lambda place: place not in firsts.values())
         parts = np.array(rest)[np.argsort(order)]
         for place, kind in enumerate(kinds):
             if place != firsts[kind]:
                 parts[firsts[kind]] -= parts[place]
-        self.misses, self.alarms = parts[: len(cells)], parts[len(cells) :]
+        self.misses, self.alarms = parts[: len(strata)], parts[len(strata) :]
 
     def limits(self) -> Iterator[Array]:
         """The inequalities that any matrices meet."""

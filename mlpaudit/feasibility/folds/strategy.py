@@ -102,7 +102,7 @@ class _Reading:
         if self.with_two_classes.verdict == "impossible" and not family.may_hold_one_class:
             self.decision.arguments = self.with_two_classes.arguments
             return True
-        if self._fails_linear(linear.cells_of_family(family), family, allowance):
+        if self._fails_linear(linear.strata_of_family(family), family, allowance):
             return True
         if family.is_unshuffled:
             self.decision.unshuffled_left |= not self._fails_in_layout(family, allowance)
@@ -115,7 +115,7 @@ class _Reading:
                 self.within_reach.add(family)
         near_miss = False
         for layout in family.layouts(allowance):
-            if self._fails_linear(linear.cells_of_layout(layout), family, allowance):
+            if self._fails_linear(linear.strata_of_layout(layout), family, allowance):
                 continue
             if not level:
                 return False
@@ -137,15 +137,15 @@ class _Reading:
             )
         return False
 
-    def _fails_linear(self, cells: linear.Cells, family: Foldings, allowance: Allowance) -> bool:
-        if (key := frozenset(cells.items())) not in self.by_linear:
+    def _fails_linear(self, strata: linear.Strata, family: Foldings, allowance: Allowance) -> bool:
+        if (key := frozenset(strata.items())) not in self.by_linear:
             allowance.spend(2_000)
             fails, own = (
-                self._is_too_steady(cells, family),
+                self._is_too_steady(strata, family),
                 replace(allowance, nodes=allowance.nodes // 2),
             )
             try:
-                found = linear.solutions(self.lenient, cells, self.claim.size, own)
+                found = linear.solutions(self.lenient, strata, self.claim.size, own)
                 self.by_linear[key] = fails or next(found, None) is None
             except GaveUpError:
                 return False
@@ -155,7 +155,7 @@ class _Reading:
             self.decision.methods.add("enumeration")
         return self.by_linear[key]
 
-    def _is_too_steady(self, cells: linear.Cells, family: Foldings) -> bool:
+    def _is_too_steady(self, strata: linear.Strata, family: Foldings) -> bool:
         """Whether a ± is too narrow for these folds. With repeats, it may be their means'."""
         count = family.folds * family.repeats
         for term in self.lenient if self.claim.repeats == 1 else ():
@@ -165,9 +165,13 @@ class _Reading:
             is_recall = list(slopes.values()) == [1] and not (form.errors or any(form.alarms))
             sizes = set[int]()
             if is_accuracy(term):
-                sizes = {size for cell in cells for size in range(cell.fewest, cell.most + 1)}
-            elif is_recall and form.constant in (0, 1) and all(cell.is_full for cell in cells):
-                sizes = {cell.own for cell in cells if cell.label in slopes}
+                sizes = {
+                    size for stratum in strata for size in range(stratum.fewest, stratum.most + 1)
+                }
+            elif (
+                is_recall and form.constant in (0, 1) and all(stratum.is_full for stratum in strata)
+            ):
+                sizes = {stratum.own for stratum in strata if stratum.label in slopes}
             if sizes and (argument := too_narrow(term, sizes, count)):
                 scenario = Scenario(self.claim, (term,), self.claim.size, PLAIN)
                 self.decision.arguments = [(scenario, argument)]
@@ -184,7 +188,7 @@ class _Reading:
                 continue
             family = left[attempt % min(len(left), 2 if attempt < 4 else len(left))]
             layout = family.drawn(random)
-            if self._is_too_steady(linear.cells_of_layout(layout), family):
+            if self._is_too_steady(linear.strata_of_layout(layout), family):
                 continue
             rules = others[random.integers(len(others))] if attempt % 3 == 2 else _LIKELIEST
             terms = [term.under(rules) for term in self.rounded]
@@ -196,13 +200,13 @@ class _Reading:
         """Where the misses fix every figure, matrices straight from the whole-number problem."""
         forms = [rate_form(term, self.claim.size) for term in self.rounded]
         if all(form and not any(form.alarms) for form in forms):
-            cells, allowance = (
-                linear.cells_of_layout(layout),
+            strata, allowance = (
+                linear.strata_of_layout(layout),
                 Allowance(nodes_at(level), self.deadline),
             )
             with suppress(GaveUpError):
                 for batch in islice(
-                    linear.solutions(self.rounded, cells, len(layout[0]), allowance), 1
+                    linear.solutions(self.rounded, strata, len(layout[0]), allowance), 1
                 ):
                     yield linear.matrices_of(layout, batch[len(batch) // 2])
 

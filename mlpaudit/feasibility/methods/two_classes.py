@@ -115,9 +115,8 @@ def _fit_one_class(figures: Sequence[Sequence[Term]]) -> bool:
         shares = [Span(ZERO, ONE)]
         for figure in figures:
             spans = {_shares_giving(term, *values[term][1:3]) for term in figure}
-            shares = list(
-                {both for a, b in product(shares, spans) if not (both := a.meet(b)).empty}
-            )
+            overlaps = {a.meet(b) for a, b in product(shares, spans)}
+            shares = [span for span in overlaps if not span.empty]
         if shares:
             return True
     return False
