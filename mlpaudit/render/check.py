@@ -96,6 +96,10 @@ def remarks(claim: ClaimVerdict) -> Iterator[tuple[str, str]]:
     if claim.conflict:
         title = "Smallest conflict" if claim.conflict_is_smallest else "Conflict"
         yield title, joined(claim.conflict)
+    if claim.miss:
+        yield "Miss", f"The nearest matrix found is {claim.miss:g} beyond the printed digits."
+    if claim.fold_witness:
+        yield "Folds", f"The JSON has all {len(claim.fold_witness):,} matrices, as fold_witness."
     if claim.other_readings:
         yield "Possible if", "; or if ".join(claim.other_readings) + "."
     if claim.implications:
@@ -129,6 +133,9 @@ def _terminal(document: Check, terminal: Terminal) -> None:
             terminal.print(Padding.indent(grid, 2))
         if claim.witness and len(claim.witness) <= LARGEST_SHOWN and not many:
             terminal.print(Padding(_matrix(claim), (1, 0, 0, 2), expand=False))
+        elif claim.nearest and len(claim.nearest) <= LARGEST_SHOWN and not many:
+            terminal.print("\n  The nearest matrix:", style="dim")
+            terminal.print(Padding(_matrix(claim), (0, 0, 0, 2), expand=False))
         elif claim.witness and not many:
             terminal.print("  --json gives the witness matrix.", style="dim")
         terminal.print()
@@ -150,7 +157,7 @@ def _print_summary(document: Check, terminal: Terminal) -> None:
 
 def _matrix(claim: ClaimVerdict) -> Table:
     grid = table("true ↓ predicted →", *claim.labels)
-    for label, row in zip(claim.labels, claim.witness or (), strict=True):
+    for label, row in zip(claim.labels, claim.witness or claim.nearest or (), strict=True):
         grid.add_row(label, *map(str, row))
     return grid
 

@@ -38,3 +38,8 @@ def test_four_counts_give_the_rows():
     result = decide(claim(counts | {"accuracy": "0.8574"}))
     assert (result.witness, result.figures[0].value) == (((146, 88), (1, 389)), 389)
     assert decide(claim(counts | {"accuracy": "0.9006"})).verdict == "impossible"
+
+
+def test_a_lone_long_f_score_has_a_matrix():
+    (_, fp), (fn, tp) = decide(claim({"f1": repr(2 * 1307 / (2 * 1307 + 175))})).witness
+    assert (tp, fp + fn) == (1307, 175)

@@ -14,7 +14,8 @@ from typing import Any
 from mlpaudit.feasibility.deadline import Deadline, GaveUpError
 from mlpaudit.feasibility.methods import identities
 from mlpaudit.feasibility.methods.cp_sat_integers import Whole, total
-from mlpaudit.feasibility.scenarios import Margins, Scenario, Term
+from mlpaudit.feasibility.methods.rate_forms import rate_form
+from mlpaudit.feasibility.scenarios import Margins, Scenario, Term, has_every_class
 from mlpaudit.measures.averaging import is_f_by_class
 from mlpaudit.measures.registry import Measure, registry
 from mlpaudit.measures.traits import linear_form, pooled_form
@@ -143,8 +144,8 @@ class _Model:
         """
         measure, beta = term.measure, term.options.beta
         if not has_encoding(measure, beta):
-            return
-        if add := _BY_HAND.get(measure.id):
+            self._add_rates(term)
+        elif add := _BY_HAND.get(measure.id):
             add(self, term)
         elif measure.scope == "overall" and (form := pooled_form(measure, beta)):
             right = self.zero + self.scenario.rows - self.errors
@@ -158,6 +159,22 @@ class _Model:
             counts = self._pooled(term) if term.index is None else self.counts[term.index]
             power = 2 if measure.family in _SQUARES else 1
             self._bound(term, *self._ratio(term, measure, counts), power)
+
+    def _add_rates(self, term: Term) -> None:
+        """A measure that is linear in the error rates, such as Youden's J, with known sizes."""
+        scenario, rows = self.scenario, self.scenario.rows
+        form = rate_form(term, scenario.size) if has_every_class(scenario.claim) else None
+        if not (form and scenario.support):
+            return
+        slopes = [(self.errors, form.errors / rows)]
+        for place, (size, (_, fp, fn, _)) in enumerate(
+            zip(scenario.support, self.counts, strict=True)
+        ):
+            slopes += [(fn, form.misses[place] / size), (fp, form.alarms[place] / (rows - size))]
+        scale = _DENOMINATOR * rows
+        for sign, end in ((1, term.low), (-1, term.high)):
+            most = total([count * ceil(sign * slope * scale) for count, slope in slopes])
+            most.at_least(floor(sign * (end - form.constant) * scale), self.only_if)
 
     def _bound(self, term: Term, top: Whole, bottom: Whole, power: int = 1) -> None:
         """Require low ≤ top/bottom ≤ high, with the ends raised to `power`.

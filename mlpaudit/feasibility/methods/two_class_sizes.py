@@ -30,6 +30,8 @@ def likely_supports(claim: Reported, deadline: Deadline) -> Iterator[tuple[int, 
         return
     rows = [*np.eye(5)[1:], *_inequalities(terms)]
     rows += [np.array([-1, 1, 0, 1, 0]), np.array([-1, 0, 1, 0, 1])]  # both classes have rows
+    if not (claim.total or any(row[-1] for row in _inequalities(terms))):
+        rows.append(np.array([1, 0, 0, 0, -1]))  # no figure reads tn, so one row will do
     if claim.total:
         rows += [sign * np.array([-claim.total, 1, 1, 1, 1]) for sign in (1, -1)]
     system = np.array(rows)
