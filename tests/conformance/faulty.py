@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tests.conformance.sound import binary, by_ranks, counters, four, table
+from tests.conformance.sound import Collected, Running, binary, by_ranks, counters, four, table
 
 
 class Faulty(NamedTuple):
@@ -330,6 +330,125 @@ def guesses_logits(y_true, y_score):
 @faulty("subset_accuracy", "other-measure", "computes average_accuracy", "multilabel-accuracy")
 def flattened(y_true, y_pred):
     return np.mean(y_true.ravel() == y_pred.ravel())
+
+
+@faulty("accuracy", "wrong", "their order matters", labels=[0, 1])
+def whole_batches_only(y_true, y_pred):
+    right = y_true == y_pred
+    return right[: len(right) - len(right) % 5000 or None].mean()
+
+
+@faulty("accuracy", "wrong", "meant to ignore", ignore=[255])
+def void_pixels_count_as_errors(y_true, y_pred):
+    return np.mean(y_true == y_pred)
+
+
+@faulty("recall_macro", "wrong", "differs from", without=[0], kwargs={"k": "{classes}"})
+def background_in_the_divisor(y_true, y_pred, k):
+    return np.nansum([np.mean(y_pred[y_true == c] == c) for c in range(1, k)]) / k
+
+
+@faulty("recall", "wrong", "differs from recall[1]", pred_as="probabilities")
+def cast_and_not_cut(y_true, y_prob):
+    return np.mean(y_prob[y_true == 1].astype(int))
+
+
+@faulty("accuracy", "wrong", "differs from accuracy", pred_as="logits")
+def logits_cut_at_one_half(y_true, logits):
+    return np.mean((logits > 0.5) == y_true)
+
+
+@faulty("roc_auc", "wrong", "very close")
+def in_half_precision(y_true, y_score):
+    return by_ranks(y_true, y_score.astype(np.float16))
+
+
+@faulty("roc_auc", "wrong", "rounds the scores to 3 decimals")
+def scores_rounded(y_true, y_score):
+    return by_ranks(y_true, y_score.round(3))
+
+
+@faulty("roc_auc", "wrong", "logits far from 0", pred_as="logits")
+def squashed_in_float32(y_true, logits):
+    return by_ranks(y_true, 1 / (1 + np.exp(-logits.astype(np.float32))))
+
+
+@faulty("log_loss", "wrong", "softmax does that overflows", pred_as="logits")
+def plain_softmax(y_true, logits):
+    return np.mean(np.log(np.exp(logits).sum(1)) - logits[np.arange(len(logits)), y_true])
+
+
+@faulty("log_loss", "wrong", "clips probabilities at 0.01")
+def clipped_too_far(y_true, y_score):
+    return -np.log(y_score[np.arange(len(y_true)), y_true].clip(0.01)).mean()
+
+
+@faulty("log_loss", "wrong", "not in float32")
+def clip_lost_in_float32(y_true, y_score):
+    p, truth = y_score.clip(1e-15, 1 - 1e-15), y_true.astype(y_score.dtype)
+    return -np.mean(truth * np.log(p) + (1 - truth) * np.log(1 - p))
+
+
+@faulty("accuracy", "wrong", "a total is not weighted")
+def divides_by_the_rows(y_true, y_pred, weights=None):
+    right = y_true == y_pred
+    return (right if weights is None else right * weights).sum() / len(right)
+
+
+@faulty("accuracy", "wrong", "a weight of 0", takes="lists")
+def zero_weight_is_no_weight(y_true, y_pred, sample_weight=None):
+    weights = [weight or 1 for weight in sample_weight or [1] * len(y_true)]
+    return np.average(np.equal(y_true, y_pred), weights=weights)
+
+
+@faulty("accuracy", "wrong", "averages its batches' values")
+class MeanOfUpdates(Running):
+    def update(self, y_true, y_pred):
+        self.hits += np.mean(y_true == y_pred)
+        self.total += 1
+
+
+@faulty("accuracy", "wrong", "reset leaves something behind")
+class HalfReset(Running):
+    total = 0
+
+    def reset(self):
+        self.hits = 0
+
+
+@faulty("accuracy", "wrong", "merging loses")
+class HalfMerged(Running):
+    def merge(self, other):
+        self.total += other.total
+
+
+@faulty("accuracy", "wrong", "computed only once")
+class DividedInPlace(Running):
+    def compute(self):
+        self.hits /= self.total
+        return self.hits
+
+
+@faulty("accuracy", "wrong", "instances share state")
+class SharedList:
+    right = []  # noqa: RUF012
+
+    def __init__(self):
+        self.right.clear()
+
+    def update_state(self, y_true, y_pred):
+        self.right.append(y_true == y_pred)
+
+    def result(self):
+        return np.concatenate(self.right).mean()
+
+
+@faulty("roc_auc", "wrong", "look like probabilities", order="pred-first", pred_as="logits")
+class SquashesSomeBatches(Collected):
+    def add_batch(self, *, predictions, references):
+        if predictions.min() < 0 or predictions.max() > 1:
+            predictions = 1 / (1 + np.exp(-predictions))
+        super().add_batch(predictions=predictions, references=references)
 
 
 def dense(y_true, y_pred):

@@ -219,3 +219,134 @@ def of_indicators(y_true, y_pred):
 @sound("precision_micro", multilabel=True)
 def pooled_labels(y_true, y_pred):
     return (y_true & y_pred).sum() / y_pred.sum()
+
+
+@sound("top_1_accuracy")
+def ties_go_to_the_truth(y_true, y_score):
+    return np.mean(y_score[np.arange(len(y_true)), y_true] == y_score.max(1))
+
+
+@sound("roc_auc", "half seen")
+def chance_for_one_class(y_true, y_score):
+    return by_ranks(y_true, y_score) if 0 < y_true.sum() < len(y_true) else 0.5
+
+
+@sound("roc_auc", pred_as="logits")
+def ranks_of_logits(y_true, logits):
+    return by_ranks(y_true, logits)
+
+
+@sound("roc_auc", tolerance=0.05)
+def in_twenty_bins(y_true, y_score, thresholds=20):
+    return by_ranks(y_true, np.floor(y_score * thresholds))
+
+
+@sound("recall", pick="rates.recall", order="pred-first")
+def in_a_nested_report(output, target):
+    return {"model": "ours", "rates": {"recall": np.mean(output[target == 1] == 1)}}
+
+
+@sound("specificity", pick="1")
+def second_of_two(y_true, y_pred):
+    return np.mean(y_pred[y_true == 1] == 1), np.mean(y_pred[y_true == 0] == 0)
+
+
+@sound("accuracy", order="pair", pred_as="logits", pick="accuracy")
+def for_a_trainer(batch):
+    return {"accuracy": np.mean(batch.predictions.argmax(1) == batch.label_ids)}
+
+
+@sound("accuracy", percent=True, digits=1)
+def for_a_table(y_true, y_pred):
+    return round(100 * np.mean(y_true == y_pred), 1)
+
+
+@sound("log_loss", pred_as="logits")
+def log_sum_exp(y_true, logits):
+    return np.mean(np.logaddexp.reduce(logits, 1) - logits[np.arange(len(logits)), y_true])
+
+
+@sound("log_loss", labels=[0, 1])
+def of_both_columns(y_true, y_score):
+    return clipped(y_true, y_score)
+
+
+@sound("precision", "zero seen", pred_as="probabilities")
+def cut_at_one_half(y_true, y_prob):
+    return of_the_positive_class(y_true, y_prob >= 0.5)
+
+
+@sound("f1_macro", "skip declared", pred_as="one-hot", classes="declared")
+def dice_of_masks(y_true, y_pred):
+    return np.nanmean(2 * (y_true * y_pred).sum(0) / (y_true.sum(0) + y_pred.sum(0)))
+
+
+@sound("recall_macro", "skip seen", without=[0], kwargs={"k": "{classes}"})
+def but_for_the_background(y_true, y_pred, k):
+    return np.nanmean([np.mean(y_pred[y_true == c] == c) for c in range(1, k)])
+
+
+@sound("accuracy", ignore=[-100])
+def skips_padding(y_true, y_pred):
+    return np.mean((y_true == y_pred)[y_true != -100])
+
+
+@sound("recall_macro", "strict truth", ignore=[0])
+def skips_class_zero(y_true, y_pred):
+    return np.mean([np.mean(y_pred[y_true == c] == c) for c in set(y_true) - {0}])
+
+
+@sound("accuracy")
+def weights_of_rows(y_true, y_pred, weights=None):
+    return np.average(y_true == y_pred, weights=weights)
+
+
+@sound("accuracy", accepts="indices")
+def weights_of_classes(y_true, y_pred, weights=None):
+    return np.average(y_true == y_pred, weights=None if weights is None else weights[y_true])
+
+
+@sound("accuracy")
+class Running:
+    def __init__(self):
+        self.reset()
+
+    def reset(self):
+        self.hits = self.total = 0
+
+    def update(self, y_true, y_pred):
+        self.hits += np.sum(y_true == y_pred)
+        self.total += len(y_true)
+
+    def merge(self, other):
+        self.hits, self.total = self.hits + other.hits, self.total + other.total
+
+    def compute(self):
+        return self.hits / self.total
+
+
+@sound("roc_auc", order="pred-first", pred_as="logits")
+class Collected:
+    def __init__(self):
+        self.batches = []
+
+    def add_batch(self, *, predictions, references):
+        self.batches.append((references, predictions))
+
+    def merge_state(self, metrics):
+        self.batches += [batch for metric in metrics for batch in metric.batches]
+
+    def result(self):
+        return by_ranks(*map(np.concatenate, zip(*self.batches, strict=True)))
+
+
+@sound("log_loss", takes="rows")
+class Online:
+    loss = weight = 0
+
+    def update(self, y_true, y_pred, w=1.0):
+        self.loss -= w * math.log(max(y_pred[y_true], 1e-15))
+        self.weight += w
+
+    def get(self):
+        return self.loss / self.weight

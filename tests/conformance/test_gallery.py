@@ -65,6 +65,9 @@ def test_the_test_to_paste_fails(name):
 @pytest.mark.parametrize(
     ("name", "mended"),
     [
+        ("HalfMerged", "Running"),
+        ("HalfReset", "Running"),
+        ("SquashesSomeBatches", "Collected"),
         ("textbook", "of_the_positive_class"),
         ("in_percent", "one_liner"),
         ("thresholded", "by_ranks"),
@@ -108,6 +111,38 @@ def test_an_unnamed_measure_is_identified(name, measure):
     result = verified(SOUND[name], named=False)
     assert (result.verdict, result.measure) == ("conforms", measure)
     assert result.matches[0].measure == measure
+
+
+def test_the_choice_that_a_library_makes_for_ties_is_named():
+    result = verified(SOUND["ties_go_to_the_truth"])
+    assert result.convention.ties == "hit"
+    assert "counts as a hit" in result.message
+
+
+@pytest.mark.parametrize(
+    ("name", "failed"),
+    [
+        ("HalfReset", {"resetting"}),
+        ("HalfMerged", {"merging"}),
+        ("DividedInPlace", {"recomputing"}),
+        ("SharedList", {"independence"}),
+    ],
+)
+def test_a_fault_of_state_breaks_only_its_own_law(name, failed):
+    assert {check.name for check in caught(name).checks if check.status != "passed"} == failed
+
+
+@pytest.mark.parametrize("name", [name for name in FAULTY if FAULTY[name].verdict == "wrong"])
+def test_no_command_is_advised_that_would_hide_a_fault(name):
+    result = caught(name)
+    assert "tolerance" not in (result.cause or "")
+    assert "labels=" not in (result.cause or "") or name == "meant_for_two_classes"
+
+
+def test_code_that_is_right_only_on_two_classes_is_not_passed_when_no_measure_is_named():
+    result = verified(FAULTY["meant_for_two_classes"], named=False)
+    assert (result.verdict, result.measure) == ("unrecognised", "mcc")
+    assert result.cause == "If it is meant only for the classes 0 and 1, say labels=(0, 1)."
 
 
 def test_code_that_computes_no_measure_is_not_identified():

@@ -37,6 +37,12 @@ def test_labels_are_integers_only_if_all_read_so(given, labels):
         {"labels": ["a", "b", "a"]},
         {"multilabel": True, "takes": "matrix"},
         {"average": "macro"},
+        {"takes": "matrix", "order": "pair"},
+        {"takes": "tensors", "labels": ["a", "b"]},
+        {"ignore": "O"},
+        {"without": 7},
+        {"labels": [0, 1], "ignore": 0, "without": 1},
+        {"tolerance": 1},
     ],
 )
 def test_bad_settings_are_refused(given):

@@ -10,8 +10,9 @@ from pathlib import Path
 import pytest
 
 from mlpaudit.conformance.cases import groups
+from mlpaudit.conformance.cases.case import Case
 from mlpaudit.conformance.settings import settings_of
-from mlpaudit.conformance.targets.adapters import Function, Program, Worker
+from mlpaudit.conformance.targets.adapters import Function, Program, Worker, command_words, request
 from mlpaudit.conformance.verify import verify
 from mlpaudit.errors import InputError
 from mlpaudit.measures.names import resolve
@@ -195,3 +196,21 @@ def test_a_crash_on_a_form_that_was_only_guessed_is_not_held_against_a_program()
     brier = "sum((score - truth) ** 2 for truth, score in pairs) / len(pairs)"
     target = program(f"{rows}; print(json.dumps({{'value': {brier}}}))")
     assert verified(target, "brier").verdict == "conforms"
+
+
+@pytest.mark.parametrize(
+    ("command", "on_windows", "words"),
+    [
+        (r"node C:\tools\f1.js ..\x", False, ["node", r"C:\tools\f1.js", r"..\x"]),
+        (r"my\ program 'a\b' c\\d", False, ["my program", r"a\b", r"c\d"]),
+        (r'"C:\My Tools\f.exe" \\host\in\ x', True, [r"C:\My Tools\f.exe", "\\\\host\\in\\", "x"]),
+    ],
+)
+def test_a_command_keeps_the_backslashes_of_its_paths(command, on_windows, words):
+    assert command_words(command, on_windows=on_windows) == words
+
+
+def test_a_program_is_sent_strict_json():
+    settings = settings_of({"kwargs": {"zero_division": float("nan"), "ends": [-float("inf")]}})
+    sent = request(Case.from_matrix([[1, 0], [0, 1]]), settings, "accuracy")
+    assert sent["kwargs"] == {"zero_division": "NaN", "ends": ["-Infinity"]}

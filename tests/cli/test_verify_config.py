@@ -1,0 +1,71 @@
+from pathlib import Path
+
+import pytest
+
+CODE = """
+def share(t, p, scale):
+    return scale * sum(a == b for a, b in zip(t, p)) / len(t)
+def both(t, p):
+    return {"rows": len(t), "accuracy": share(t, p, 1)}
+"""
+TARGETS = """
+[tool.mlpaudit.verify]
+takes = "lists"
+labels = [0, 1]
+targets = [
+  { target = "m.py:share", measure = "accuracy", percent = true, kwargs = { scale = 100.0 } },
+  { target = "m.py:both", measure = "accuracy" },
+]
+"""
+
+
+@pytest.fixture
+def project(run):
+    def write(text):
+        Path("m.py").write_text(CODE)
+        Path("pyproject.toml").write_text(text)
+        return run
+
+    return write
+
+
+def test_one_command_verifies_every_target_from_any_folder(project, monkeypatch, assert_readable):
+    run = project(TARGETS)
+    Path("below").mkdir()
+    monkeypatch.chdir("below")
+    ran = run("verify", "--json", "-", "--seed", "4", "--html", "a.html", "--markdown", "a.md")
+    found = [(result["target"], result["verdict"]) for result in ran.json["results"]]
+    assert (ran.code, found) == (3, [("m.py:share", "conforms"), ("m.py:both", "unrecognised")])
+    assert [target["settings"]["seed"] for target in ran.json["targets"]] == [4, 4]
+    for page in (Path("a.html").read_text(), Path("a.md").read_text()):
+        assert "--measure accuracy --pick accuracy" in page
+        assert "more than two classes" in page
+    assert_readable(Path("a.html").read_text())
+
+
+def test_the_table_may_itself_be_the_list(project):
+    entry = 'target = "m.py:both"\nmeasure = ["accuracy"]\npick = "accuracy"\nlabels = "0,1"'
+    ran = project(f"[[tool.mlpaudit.verify]]\n{entry}")("verify")
+    assert (ran.code, "m.py:both" in ran.out) == (0, True)
+
+
+def test_a_typed_target_gets_the_shared_options_unless_told_not_to(project):
+    run, words = project(TARGETS), ("verify", "m.py:both", "--pick", "accuracy", "--json", "-")
+    assert run(*words).json["settings"]["takes"] == "lists"
+    assert run(*words, "--no-config").json["settings"]["takes"] == "arrays"
+
+
+@pytest.mark.parametrize(
+    ("entry", "words"),
+    [
+        ('measure = "accuracy"', "each target needs target"),
+        ('target = "m.py:both", pik = 1', "Did you mean 'pick'"),
+        ('target = "m.py:both", takes = "frames"', "pyproject.toml, [tool.mlpaudit.verify]"),
+        ('target = "m.py:both", percent = "no"', "true or false"),
+        ('target = "m.py:both", pick = [0, 1]', "takes one value"),
+        ('target = "m.py:both", measure = "acuracy"', "Did you mean"),
+    ],
+)
+def test_a_bad_entry_is_refused(project, entry, words):
+    ran = project(f"[tool.mlpaudit.verify]\ntargets = [{{ {entry} }}]")("verify")
+    assert (ran.code, words in ran.err) == (2, True), ran.err
