@@ -69,11 +69,11 @@ peers: .venv-peers/.peers .venv-numpy1/.numpy1
 	KERAS_BACKEND=torch .venv-peers/bin/python -m benchmarks.peers
 
 # Only one file of timm is read, so it needs none of its dependencies.
-.venv-peers/.peers: benchmarks/peers.txt pyproject.toml constraints.txt
+.venv-peers/.peers: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv-peers
-	.venv-peers/bin/python -m pip install --quiet --constraint constraints.txt --editable . \
-		--requirement benchmarks/peers.txt
-	.venv-peers/bin/python -m pip install --quiet --no-deps timm==1.0.32
+	.venv-peers/bin/python -m pip install --quiet --constraint constraints.txt pip
+	.venv-peers/bin/python -m pip install --quiet --constraint constraints.txt --editable . --group peers
+	.venv-peers/bin/python -m pip install --quiet --constraint constraints.txt --no-deps timm
 	touch $@
 
 # An old scikit-learn, with no mlpaudit beside it. It has wheels for Python 3.11, and no later one.

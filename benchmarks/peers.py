@@ -1,17 +1,20 @@
-"""What other libraries' metrics really compute, as `verify` finds it: a table for docs/verify.md.
+"""What other libraries' metrics really compute, as `verify` finds it: a table for docs/peers.md.
 
 It exits 1 if a finding disagrees with spec/conventions.toml. A library that is not installed is
-left out: `make peers` makes an environment that has torchmetrics too.
+left out: `make peers` makes an environment that has them all.
 """
 
+import logging
 import sys
 from importlib.metadata import version
 from importlib.util import find_spec
+from pathlib import Path
 
 from benchmarks.harness import print_table
 from mlpaudit.conformance.document import MeasureVerdict
 from tests.support.peers import (
     LIBRARIES,
+    NUMPY_1,
     Peer,
     disagreement,
 )
@@ -28,35 +31,33 @@ def _convention(result: MeasureVerdict) -> str:
     return f"{'–' if untold else rule.undefined}, {rule.classes}"
 
 
-def _row(library: str, peer: Peer, result: MeasureVerdict) -> tuple[str, ...]:
-    remark = result.cause or ""
+def _row(peer: Peer, result: MeasureVerdict) -> tuple[str, ...]:
+    remark = ""
     if result.matches:
         remark = f"It computes `{result.matches[0].measure}`."
     elif example := result.counterexample:
-        inputs = ", ".join(example.inputs)
+        inputs = ", ".join(example.inputs).replace(", #", " #")
         expected = example.expectation.partition(" (--")[0]
-        remark += f" On `{inputs}` it {example.behaviour}; the spec gives {expected}."
-    return (
-        f"{library} {version(library)}",
-        f"`{peer.call}`",
-        f"`{peer.measure}`",
-        result.verdict,
-        _convention(result),
-        remark.strip(),
-    )
+        remark = f"On `{inputs}` it {example.behaviour}; the spec gives {expected}."
+    elif result.convention and result.convention.ties:
+        remark = f"A tie counts as a {result.convention.ties}."
+    return f"`{peer.call}`", f"`{peer.measure}`", result.verdict, _convention(result), remark
 
 
 def main() -> int:
-    rows, disagreements = [], []
+    logging.disable(logging.WARNING)  # torcheval logs each absent class
+    disagreements = []
     for library, (module, peers) in LIBRARIES.items():
-        if (sys.argv[1:] and library not in sys.argv[1:]) or not find_spec(module):
+        is_old = library[-1].isdecimal()
+        is_there = Path(NUMPY_1).exists() if is_old else find_spec(module)
+        if (sys.argv[1:] and library not in sys.argv[1:]) or not is_there:
             print(f"{library} is left out.", file=sys.stderr)
             continue
-        for peer in peers():
-            result = peer.verified()
-            rows.append(_row(library, peer, result))
-            disagreements += filter(None, [disagreement(library, peer, result)])
-    print_table(["library", "call", "held to", "verdict", "0/0, classes", "remark"], rows)
+        results = [(peer, peer.verified()) for peer in peers()]
+        print(f"### {library}" + ("" if is_old else f" {version(library)}"), end="\n\n")
+        header = ["call", "held to", "verdict", "0/0, classes", "remark"]
+        print_table(header, (_row(*pair) for pair in results))
+        disagreements += filter(None, (disagreement(library, *pair) for pair in results))
     print("\n".join(disagreements) or "Every finding agrees with spec/conventions.toml.")
     return 1 if disagreements else 0
 

@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -38,7 +39,7 @@ def test_one_command_verifies_every_target_from_any_folder(project, monkeypatch,
     assert (ran.code, found) == (3, [("m.py:share", "conforms"), ("m.py:both", "unrecognised")])
     assert [target["settings"]["seed"] for target in ran.json["targets"]] == [4, 4]
     for page in (Path("a.html").read_text(), Path("a.md").read_text()):
-        assert "--measure accuracy --pick accuracy" in page
+        assert "--measure accuracy --pick accuracy" in re.sub("<.*?>", "", page)
         assert "more than two classes" in page
     assert_readable(Path("a.html").read_text())
 

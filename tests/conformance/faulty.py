@@ -389,7 +389,7 @@ def clip_lost_in_float32(y_true, y_score):
     return -np.mean(truth * np.log(p) + (1 - truth) * np.log(1 - p))
 
 
-@faulty("accuracy", "wrong", "a total is not weighted")
+@faulty("accuracy", "wrong", "without sample weights")
 def divides_by_the_rows(y_true, y_pred, weights=None):
     right = y_true == y_pred
     return (right if weights is None else right * weights).sum() / len(right)

@@ -291,7 +291,7 @@ def skips_padding(y_true, y_pred):
     return np.mean((y_true == y_pred)[y_true != -100])
 
 
-@sound("recall_macro", "strict truth", ignore=[0])
+@sound("recall_macro", "skip seen", ignore=[0])
 def skips_class_zero(y_true, y_pred):
     return np.mean([np.mean(y_pred[y_true == c] == c) for c in set(y_true) - {0}])
 

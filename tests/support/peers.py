@@ -1,6 +1,5 @@
 """Other libraries' metric functions, set up for `verify`, and a check of the spec's record."""
 
-import os
 import shlex
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -17,7 +16,7 @@ from mlpaudit.conformance.verify import verify
 from mlpaudit.measures.conventions import libraries
 from mlpaudit.measures.names import resolve
 
-NUMPY_1 = os.environ.get("PEERS_NUMPY_1", ".venv-numpy1")
+NUMPY_1 = ".venv-numpy1"
 """The environment with scikit-learn 1.3.0, which `make peers` makes."""
 
 
@@ -82,6 +81,7 @@ def old_scikit_learn() -> Iterator[Peer]:
     peer = _peers_in("sklearn.metrics", python=NUMPY_1)
     yield peer("f1_score", "f1", {"zero_division": 1})
     yield peer("f1_score", "f1_macro", _MACRO)
+    yield peer("f1_score", "f1_macro", _MACRO | {"zero_division": float("nan")})
     yield peer("precision_score", "precision_macro", _MACRO | {"zero_division": float("nan")})
 
 
@@ -160,7 +160,7 @@ def keras() -> Iterator[Peer]:
     yield peer("F1Score", "f1_macro", _MACRO, pred_as="probabilities")
     yield peer("MeanIoU", "jaccard_macro", _TOLD | {"ignore_class": 255}, ignore=(255,))
     yield peer("AUC", "roc_auc", tolerance=0.005)
-    yield peer("binary_accuracy", "accuracy", pred_as="probabilities")
+    yield peer("binary_crossentropy", "log_loss")
 
 
 def ignite() -> Iterator[Peer]:

@@ -63,7 +63,8 @@ def better_call(session: Session, reference: Reference | None) -> Attempt | None
         for attempt in _with_ways_out(session, reference, first):
             if attempt.reach == FITS:
                 return attempt
-            if start.reach < NUMBERS and attempt.reach > best.reach:
+            is_evidence = attempt.reach >= NUMBERS or "labels" not in attempt.change
+            if start.reach < NUMBERS and attempt.reach > best.reach and is_evidence:
                 best = attempt
     return None if best is start else best
 

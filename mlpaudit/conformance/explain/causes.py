@@ -42,15 +42,18 @@ _OF_HISTORY = {
     "recomputing": "It is right on the same rows if computed only once, at the end.",
     "independence": "Its instances share state, as they do through a class attribute.",
 }
-_BY_CHALLENGE = [
-    ({"tied_scores"}, _TIES),
-    ({"certain_scores", "perfect", "worst"}, "It fails only on scores of exactly 0 or 1."),
-    ({"close_scores"}, "It fails only on scores that are very close to each other."),
-    ({"extreme_logits"}, "It fails only on logits far from 0, as code does that squashes them."),
-    ({"saturated_scores", "certain_scores"}, "It fails only on scores near 0 or 1."),
-    ({"many_classes", "very_many_classes"}, "It fails only on many classes."),
-]
-"""(challenges, cause): the cause applies if every failure is in one of those challenges."""
+_OF_GROUP = {
+    "tied_scores": _TIES,
+    "certain_scores": "It is right on ordinary scores, but not on exactly 0 or 1.",
+    "close_scores": "It is right on ordinary scores, but not on those that are very close.",
+    "saturated_scores": "It is right on ordinary scores, but not on those near 0 or 1.",
+    "extreme_logits": "It is right on ordinary logits, but not on logits far from 0.",
+    "many_classes": "It is right on a few classes, but not on many.",
+}
+"""What the counterexample's group says, if the code passes the small, generated cases."""
+_UNIT_LOGITS = (
+    "It fails where a batch's logits all lie from 0 to 1, and so look like probabilities."
+)
 
 
 def mistaken_for(named: Variant, found: Variant) -> str | None:
@@ -82,23 +85,21 @@ def likely_cause(
         return (
             "It runs out of memory on many classes, as a table that grows with their square does."
         )
+    advice = _if_approximate(exam) if "close_scores" in challenges else ""
     if known := known_mistake(variant, exam.seen, [example, *failures]):
-        return known + _if_approximate(exam)
-    ordinary = [one for one in failures if one.challenge != "extreme_logits"]
-    if ordinary and all(_has_unit_logits(exam, one.case) for one in (example, *ordinary)):
-        return (
-            "It fails where a batch's logits all lie from 0 to 1, and so look like probabilities."
-        )
-    allowed = exam.form.conventions(variant)
+        return known + advice
+    usual = [one for one in failures if one.challenge != "extreme_logits"]
+    if usual and all(_has_unit_logits(exam, one.case) for one in usual):
+        is_other = not _has_unit_logits(exam, example.case)
+        return f"{_OF_GROUP['extreme_logits']} " * is_other + _UNIT_LOGITS
     is_general = any(f.challenge == "generated" and f.case.size <= _MANY_ROWS for f in failures)
+    allowed = exam.form.conventions(variant)
     for simpler, cause in () if is_general else _ablations(exam, example):
         case = exam.form.fit(simpler) if simpler != example.case else None
         if case and explained_by_any(allowed, exam.session.observe(case, example.challenge)):
             return cause
-    for where, cause in _BY_CHALLENGE:
-        if challenges <= where and challenges & exam.tried.keys() - {"perfect", "worst"}:
-            return cause + _if_approximate(exam)
-    return ((_shared_feature(variant, failures) or "") + _if_approximate(exam)).strip() or None
+    of_group = None if is_general else _OF_GROUP.get(example.challenge)
+    return ((of_group or _shared_feature(variant, failures) or "") + advice).strip() or None
 
 
 def _ablations(exam: Examination, example: Observation) -> Iterator[tuple[Case, str]]:
@@ -110,7 +111,7 @@ def _ablations(exam: Examination, example: Observation) -> Iterator[tuple[Case, 
     yield case.with_rows(r for r in case.rows if r.weight != 0), "It fails on a weight of 0."
     yield (
         case.with_rows(replace(row, weight=None) for row in case.rows),
-        "It is right on the same rows without sample weights: a count or a total is not weighted.",
+        "It is right on the same rows without sample weights.",
     )
     types = "It takes the labels 1 and 1.0, or 1 and True, for different classes."
     if case.dtypes and case.dtypes[0] == case.dtypes[1]:

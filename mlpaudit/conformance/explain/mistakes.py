@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from mlpaudit.claims.mixups import Slip, mixups
 from mlpaudit.claims.slips import value_with
+from mlpaudit.conformance.cases import score_groups
 from mlpaudit.conformance.cases.case import Case, Row
 from mlpaudit.conformance.judge.matching import (
     Observation,
@@ -38,6 +39,7 @@ def known_mistake(
     if len(telling) < 2:
         return None
     telling += _most_varied(variant, seen)
+    telling += _most_varied(variant, [one for one in seen if one.challenge in score_groups.group])
     if len({unwrap_single(one.answer.value) for one in telling}) == 1:
         return None  # a constant fits a mistake by chance
     telling = [one._replace(case=one.case.without_ignored()) for one in telling]
@@ -79,6 +81,7 @@ def _mistakes() -> Iterator[tuple[str, FaultyFormula]]:
         "It ignores sample weights.",
         _on_rows(lambda rows: tuple(replace(row, weight=None) for row in rows)),
     )
+    yield "It cuts sample weights down to whole numbers.", _on_rows(_with_whole_weights)
     yield "It returns a percentage, where a share is meant.", _changed(lambda v: 100 * v)
     yield "It returns 1 minus the measure.", _changed(lambda v: 1 - v)
     yield "It has the wrong sign.", _changed(lambda v: -v)
@@ -131,6 +134,11 @@ def _changed(change: Callable[..., float]) -> FaultyFormula:
 def _on_rows(change: Callable[..., tuple[Row, ...]]) -> FaultyFormula:
     """A mistake that computes the right measure on altered rows."""
     return lambda variant, case: _value(variant, case.with_rows(change(case.one_by_one().rows)))
+
+
+def _with_whole_weights(rows: tuple[Row, ...]) -> tuple[Row, ...]:
+    cut = (row if row.weight is None else replace(row, weight=row.weight // 1) for row in rows)
+    return tuple(row for row in cut if row.weight != 0)
 
 
 def _on_scores(change: Callable[[float], float]) -> FaultyFormula:

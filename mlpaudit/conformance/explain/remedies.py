@@ -47,7 +47,8 @@ def with_remedy(
 ) -> MeasureVerdict:
     """Add to a failed verdict the options that describe the code, if there are any."""
     with suppress(StoppedError):
-        if narrower := _narrower_labels(result, session, reference):
+        is_misshapen = reference is not None and result.verdict == "unrecognised"
+        if narrower := not is_misshapen and _narrower_labels(result, session, reference):
             return _with_narrower_labels(result, session, narrower)
         if attempt := better_call(session, reference):
             return _with_call(result, session, reference, attempt.change, attempt.reach == FITS)

@@ -58,11 +58,12 @@ def form_for(session: Session, reference: Reference) -> tuple[Form, Variant]:
     return max(options, key=lambda option: _merit(session, *option))
 
 
-def _merit(session: Session, form: Form, variant: Variant) -> tuple[int, int]:
-    """How many of a few ordinary calls in this form are answered rightly, and at all."""
+def _merit(session: Session, form: Form, variant: Variant) -> tuple[int, int, int]:
+    """How many of a few ordinary calls in this form are get the right value, a number, and any result."""
     seen, allowed = probes(session, form, _CALLS_TO_CHOOSE), form.conventions(variant)
     right = sum(explained_by_any(allowed, one) for one in seen)
-    return right, sum(not is_error(variant, one) for one in seen)
+    results = sum(one.answer.fault != "raised" for one in seen)
+    return right, sum(not is_error(variant, one) for one in seen), results
 
 
 class Identification(NamedTuple):

@@ -271,8 +271,10 @@ def serve(target: str) -> None:
     sys.path[:] = [str(Path.cwd()), *(p for p in sys.path if Path(p).resolve() != here)]
     warnings.simplefilter("ignore")
     random.seed(0)
+    constants = {name: float(name) for name in ("NaN", "Infinity", "-Infinity")}
     with suppress(ImportError):
         import_module("numpy.random").seed(0)
+        constants["NaN"] = import_module("numpy").nan  # some code knows it only by identity
     try:
         code, loaded = _load(target)
     except (Exception, SystemExit) as error:
@@ -280,7 +282,7 @@ def serve(target: str) -> None:
     send(loaded)
     os.dup2(replies.fileno(), 1)
     for line in requests if code is not None else ():
-        request = json.loads(line)
+        request = json.loads(line, parse_constant=constants.get)
         with _limited_memory(request["limits_memory"]):
             send({"answer": answer(code, request)})
 

@@ -60,6 +60,12 @@ def test_code_that_takes_tensors_is_told_the_whole_command(run):
     assert run(*line.split()[1:]).code == 0
 
 
+def test_nan_arrives_as_numpy_s_own(tmp_path):
+    body = "def f(t, p, fill):\n    assert fill is np.nan\n    return np.mean(t == p)"
+    (tmp_path / "m.py").write_text(f"import numpy as np\n{body}")
+    assert assert_conforms(f"{tmp_path / 'm.py'}:f", "accuracy", kwargs={"fill": float("nan")})
+
+
 def test_a_slow_import_is_told_of_the_timeout(tmp_path):
     (tmp_path / "m.py").write_text("import time\ntime.sleep(60)")
     with pytest.raises(AssertionError, match="Give a longer --timeout"):
