@@ -13,7 +13,7 @@ from mlpaudit.conformance.judge.matching import (
     TOLERANCE,
     Observation,
     convention_free,
-    explains,
+    explained_by_any,
     unwrap_single,
     value_of_class,
 )
@@ -91,7 +91,8 @@ class Examination:
         ordinary = convention_free(
             self.variant, (one for one in self.seen if one.challenge == "generated")
         )
-        return not all(explains(self.variant, one) for one in ordinary)
+        allowed = self.form.conventions(self.variant)
+        return not all(explained_by_any(allowed, one) for one in ordinary)
 
     def _cases_for_laws(self) -> list[Case]:
         source = CaseSource(self.form, self.variant, Random(f"{self.form.settings.seed} laws"))

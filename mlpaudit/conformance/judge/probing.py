@@ -59,7 +59,7 @@ def form_for(session: Session, reference: Reference) -> tuple[Form, Variant]:
 
 
 def _merit(session: Session, form: Form, variant: Variant) -> tuple[int, int, int]:
-    """How many of a few ordinary calls in this form are get the right value, a number, and any result."""
+    """How many of a few ordinary calls get the right value, a number, and any result."""
     seen, allowed = probes(session, form, _CALLS_TO_CHOOSE), form.conventions(variant)
     right = sum(explained_by_any(allowed, one) for one in seen)
     results = sum(one.answer.fault != "raised" for one in seen)
