@@ -19,7 +19,7 @@ SIGNATURES = {
     "Confusion.cells": "self",
     "score": f"measure confusion * {CONVENTION} spec",
     "scores": f"confusion * {CONVENTION} spec",
-    "scorer": f"measure * {CONVENTION}",
+    "scorer": f"measure * {CONVENTION} spec",
     "audit": "y_true y_pred y * X claims require fail_on true pred truth_file id scores weights by "
     "group fold trained_on "
     "multilabel logits threshold labels names positive ignore ignore_case missing encoding sheet "

@@ -13,12 +13,15 @@ from mlpaudit.counts.scores.from_columns import from_scores
 from mlpaudit.errors import InputError
 from mlpaudit.keywords import with_keywords
 from mlpaudit.measures.evaluate import require_class, score_of
-from mlpaudit.measures.names import resolve
+from mlpaudit.measures.names import Reference, resolve
 from mlpaudit.measures.options import Options, Undefined
+from mlpaudit.measures.registry import Added, added, scope
+from mlpaudit.tasks.specs import Specs, takes_spec
 from mlpaudit.tasks.task import options_of
 
 
 @with_keywords
+@takes_spec
 def scorer(
     measure: str,
     *,
@@ -26,6 +29,7 @@ def scorer(
     classes: Classes | None = None,
     beta: float = 1.0,
     positive: object = None,
+    spec: Specs = (),
 ) -> "_Scorer":
     """For `scoring=` in cross-validation, grid search and threshold tuning.
 
@@ -38,7 +42,7 @@ def scorer(
         raise InputError(f"a scorer takes one label a row, and {reference} is for multilabel rows.")
     if reference.measure.scope == "class":
         require_class(reference, options)
-    return _Scorer(measure, options)
+    return _Scorer(measure, options, added() if spec else None)
 
 
 @dataclass(frozen=True)
@@ -47,6 +51,8 @@ class _Scorer:
 
     measure: str
     options: Options
+    own: Added | None = field(repr=False)
+    """The user's measures, which travel with it to other processes."""
     requests: dict[str, bool | str | None] = field(
         default_factory=lambda: {"sample_weight": None}, compare=False, repr=False
     )
@@ -57,7 +63,7 @@ class _Scorer:
         self, estimator: Any, features: object, y_true: object, sample_weight: object = None
     ) -> float:
         known = classes_of(estimator)
-        if resolve(self.measure).measure.reads != "probabilities":
+        if self._reference.measure.reads != "probabilities":
             return self._of_labels(y_true, estimator.predict(features), sample_weight, known)
         scores = class_scores(estimator, features)
         if scores is None:
@@ -92,6 +98,11 @@ class _Scorer:
         """Without metadata routing, grid search asks this before it passes weights on."""
         return True
 
+    @property
+    def _reference(self) -> Reference:
+        with scope(self.own):
+            return resolve(self.measure)
+
     def _of_labels(
         self, y_true: object, y_pred: object, weights: object, known: list[object]
     ) -> float:
@@ -99,8 +110,9 @@ class _Scorer:
         return self._value(Evidence(confusion))
 
     def _value(self, evidence: Evidence) -> float:
-        reference = resolve(self.measure)
-        value = score_of(reference, evidence, self.options).value
+        reference = self._reference
+        with scope(self.own):
+            value = score_of(reference, evidence, self.options).value
         if value is None:
             return math.nan
         return value if reference.measure.spec.better == "higher" else -value
@@ -130,7 +142,7 @@ class _AtThreshold:
 
     @with_keywords
     def __call__(self, y_true: object, y_pred: object, sample_weight: object = None) -> float:
-        measure = resolve(self.scorer.measure).measure
+        measure = self.scorer._reference.measure
         if measure.reads == "probabilities":
             raise InputError(
                 f"{measure.id} is a measure of scores, which no threshold changes. "

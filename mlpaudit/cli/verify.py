@@ -1,8 +1,9 @@
 """`mlpaudit verify`."""
 
 import shlex
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import chdir
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -107,7 +108,11 @@ Export = Annotated[
 ]
 
 
-@takes_spec
+def _tests_only_the_spec(given: Mapping[str, object]) -> bool:
+    return not any(given[job] for job in ("target", "program", "export", "measure"))
+
+
+@partial(takes_spec, on_trial=_tests_only_the_spec)
 def command(
     context: typer.Context,
     target: Target = None,

@@ -1,11 +1,10 @@
-"""`verify --spec FILE` with no target: try the range and the laws that a user's file declares.
+"""`verify --spec FILE` with no target: try the examples, range and laws in a user's file.
 
-Reading the file has already held each formula to its worked examples. Laws are tried on the
-classes' own values, from which the averages follow.
+Laws are tried on the classes' own values, from which the averages follow.
 """
 
 from functools import cache
-from itertools import product
+from itertools import islice, product
 from random import Random
 
 from mlpaudit.conformance.cases.case import Case
@@ -16,6 +15,7 @@ from mlpaudit.conformance.oracle.laws import laws, relations
 from mlpaudit.conformance.settings import VerifySettings
 from mlpaudit.conformance.verify import verification
 from mlpaudit.documents import Source, sha256_hex
+from mlpaudit.measures.examples import disagreements
 from mlpaudit.measures.registry import Measure, added
 from mlpaudit.measures.stated_formula import COUNTS, StatedFormula, tables_tried
 
@@ -40,8 +40,7 @@ def _verdict(measure: Measure, settings: VerifySettings) -> MeasureVerdict:
     assert measure.promises
     matrices = _matrices(settings.seed, _THOROUGH_CASES if settings.thorough else _CASES)
     names = [name for name in dict.fromkeys(measure.promises.laws) if name != "in_range"]
-    outcomes = [_range(measure), *(_law(name, measure, matrices) for name in names)]
-    examples = Challenge(name="worked_examples", status="passed", cases=len(measure.spec.examples))
+    outcomes = [_examples(measure), _range(measure), *(_law(x, measure, matrices) for x in names)]
     failed = [check.message for check, _ in outcomes if check.status == "failed"]
     kept = "its range and its laws" if names else "its range"
     return MeasureVerdict(
@@ -49,8 +48,20 @@ def _verdict(measure: Measure, settings: VerifySettings) -> MeasureVerdict:
         verdict="wrong" if failed else "conforms",
         message=" ".join(failed) or f"It agrees with its worked examples, and keeps {kept}.",
         counterexample=next((example for _, example in outcomes if example), None),
-        checks=(examples, *(check for check, _ in outcomes)),
+        checks=tuple(check for check, _ in outcomes),
     )
+
+
+def _examples(measure: Measure) -> Outcome:
+    examples = measure.spec.examples
+    faults = [fault for one in examples for fault in islice(disagreements(measure, one), 1)]
+    if not faults:
+        return Challenge(name="worked_examples", status="passed", cases=len(examples)), None
+    message = " ".join([*faults, "Correct whichever is wrong."])
+    failed = Challenge(
+        name="worked_examples", status="failed", cases=len(examples), message=message
+    )
+    return failed, None
 
 
 def _range(measure: Measure) -> Outcome:

@@ -59,14 +59,19 @@ class _Entry(msgspec.Struct, frozen=True, kw_only=True):
     note: str = ""
 
 
-def add_specs(paths: Sequence[Path]) -> None:
-    """Register the measures of each file, until the enclosing `registry.scope` ends."""
+def add_specs(paths: Sequence[Path], *, on_trial: bool = False) -> None:
+    """Register the measures of each file, until the enclosing `registry.scope` ends.
+
+    One that disagrees with its worked examples is refused, unless the caller is to test them.
+    """
     for path in paths:
         if path.resolve() in map(Path.resolve, added().files):
             continue
         for name, table in _tables(path).items():
             with _at(f"{path}: {name}"):
                 _add_family(name, table, path)
+                if not on_trial:
+                    _check_examples(registry()[name])
 
 
 @contextmanager
@@ -121,9 +126,12 @@ def _add_family(name: str, table: object, path: Path) -> None:
         with _at(f".examples[{place}]"):
             examples.append(_example(given, place))
     add(_measures(name, entry, examples, path), files=[path])
-    for place, example in enumerate(examples, 1):
+
+
+def _check_examples(measure: Measure) -> None:
+    for place, example in enumerate(measure.spec.examples, 1):
         with _at(f".examples[{place}]"):
-            if fault := next(disagreements(registry()[name], example), None):
+            if fault := next(disagreements(measure, example), None):
                 raise InputError(f"{fault} Correct whichever is wrong")
 
 

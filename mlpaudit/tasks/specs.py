@@ -1,7 +1,7 @@
 """The option `spec`, which every command and function that names measures shares."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import wraps
 from pathlib import Path
 from typing import ParamSpec, TypeVar
@@ -15,8 +15,13 @@ R = TypeVar("R")
 Specs = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
 
-def takes_spec(function: Callable[P, R]) -> Callable[P, R]:
-    """For one call, the registry has the measures in the files of the keyword `spec`."""
+def takes_spec(
+    function: Callable[P, R], on_trial: Callable[[Mapping[str, object]], bool] = lambda _: False
+) -> Callable[P, R]:
+    """For one call, the registry has the measures in the files of the keyword `spec`.
+
+    `on_trial` tells from the keywords whether the call tests their worked examples itself.
+    """
 
     @wraps(function)
     def with_measures(*args: P.args, **kwargs: P.kwargs) -> R:
@@ -25,7 +30,7 @@ def takes_spec(function: Callable[P, R]) -> Callable[P, R]:
             if paths := list(map(_path, several(kwargs.get("spec")))):
                 from mlpaudit.measures.user_spec import add_specs
 
-                add_specs(paths)
+                add_specs(paths, on_trial=on_trial(kwargs))
                 kwargs["spec"] = list(map(str, paths))
             return function(*args, **kwargs)
 

@@ -10,6 +10,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV, TunedThresholdClassifierCV, cross_validate
 
 from mlpaudit import InputError, scorer
+from tests.support.specs import TRIAGE
 
 X, Y = np.zeros((40, 1)), np.array(["a", "a", "a", "b"] * 10)
 
@@ -124,3 +125,13 @@ def test_permutation_importance_finds_the_one_useful_column():
     found = permutation_importance(model, features, Y, scoring=scorer("mcc"), random_state=0)
     assert found.importances_mean[0] > 0.5
     assert found.importances_mean[1] == 0
+
+
+def test_a_users_measure_travels_with_the_scorer(tmp_path):
+    (path := tmp_path / "own.toml").write_text(TRIAGE)
+    cost = pickle.loads(pickle.dumps(scorer("triage_cost[b]", spec=path)))
+    path.unlink()
+    folds = cross_validate(DummyClassifier(), X, Y, cv=2, scoring=cost, error_score="raise")
+    assert folds["test_score"] == pytest.approx([-50 / 4] * 2)  # every b is missed
+    with pytest.raises(InputError, match="no measure"):
+        scorer("triage_cost[b]")

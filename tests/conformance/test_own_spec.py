@@ -24,6 +24,15 @@ def test_a_sound_file_conforms(verified):
     assert names == ["worked_examples", "in_range", "fixing_an_error"]
 
 
+def test_an_example_that_disagrees_fails_the_file_and_is_refused_for_any_other_use(verified, run):
+    code, result = verified(TRIAGE.replace('formula = "(50*fn', 'formula = "(40*fn'))
+    assert (code, result["verdict"]) == (1, "wrong")
+    assert "states 13/5, and the formula gives 21/10" in result["message"]
+    assert run("verify", "--spec", "own.toml", "--html", "own.html", "--junit", "own.xml").code == 1
+    assert run("verify", "costs.py:cost", "--spec", "own.toml").code == 2
+    assert run("verify", "--spec", "own.toml", "--export", "examples").code == 2
+
+
 def test_a_wrong_range_gets_the_smallest_counterexample(verified):
     code, result = verified(TRIAGE.replace("[0, 50]", "[0, 10]"))
     example = result["counterexample"]
