@@ -5,6 +5,8 @@ from math import log, sqrt
 
 import numpy as np
 
+from mlpaudit.counts.blocks import by_blocks
+from mlpaudit.counts.class_counts import Array
 from mlpaudit.counts.groups import Grouping
 from mlpaudit.counts.scores.probabilities import Probabilities
 from mlpaudit.findings.finding import Finding
@@ -78,11 +80,17 @@ def chance_ece(p: Probabilities, bins: int, groups: Grouping | None = None) -> f
     the bins' standard deviations, and Bernstein's inequality gives the margin above that. Groups
     multiply the variances by their design effect.
     """
-    shares, confidence = p.sizes / p.total, p.forecasts[0].clip(0, 1)
-    effect = design_effect(groups, p.forecasts[1] - confidence, p.bin_of(bins)) if groups else 1
-    variances = effect * np.bincount(p.bin_of(bins), shares**2 * confidence * (1 - confidence))
+    (confidence, came_true), index = p.forecasts, p.bin_of(bins)
+    effect = design_effect(groups, came_true - confidence.clip(0, 1), index) if groups else 1
+
+    def variance(forecast: Array, sizes: Array) -> Array:
+        chance = forecast.clip(0, 1)
+        return np.asarray((sizes / p.total) ** 2 * chance * (1 - chance))
+
+    variances = effect * np.bincount(index, by_blocks(variance, confidence, p.sizes))
+    largest_share = p.sizes.max() / p.total
     log_inverse_rate = -log(FALSE_ALARM_RATE)
     margin = (
-        sqrt(2 * log_inverse_rate * variances.sum()) + log_inverse_rate / 3 * shares.max() * effect
+        sqrt(2 * log_inverse_rate * variances.sum()) + log_inverse_rate / 3 * largest_share * effect
     )
     return float(np.sqrt(variances).sum() + margin)

@@ -5,6 +5,7 @@ from math import log
 
 import numpy as np
 
+from mlpaudit.counts.blocks import CACHED_VALUES, blocks
 from mlpaudit.counts.class_counts import Array, Mask
 from mlpaudit.counts.evidence import Evidence
 from mlpaudit.counts.scores.probabilities import LEAST_PROBABILITY, Probabilities
@@ -46,8 +47,8 @@ def score_findings(
 def _are_hard_labels(p: Probabilities) -> bool:
     if not from_scores.can_rank(p) or p.log_odds is not None:
         return False
-    ones = p.scores == 1
-    return any((ones | (p.scores == other)).all() for other in (0, -1))
+    parts = [p.scores[part] for part in blocks(len(p.scores), CACHED_VALUES)]
+    return any(all(((x == 1) | (x == other)).all() for x in parts) for other in (0, -1))
 
 
 def _hard_labels() -> Finding:

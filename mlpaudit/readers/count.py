@@ -9,6 +9,7 @@ import numpy as np
 from msgspec import structs
 
 from mlpaudit.counts.arrays import Coded, count_pairs, rows_by_code
+from mlpaudit.counts.blocks import large_blocks
 from mlpaudit.counts.cells import MissingLabelError, kept_rows, resolve
 from mlpaudit.counts.class_counts import Array, Mask
 from mlpaudit.counts.confusion import Confusion
@@ -99,8 +100,12 @@ def sha256_of(evidence: Evidence) -> str:
     digest = hashlib.sha256()
     for part in filter(None, (evidence.tally, evidence.probabilities)):
         for value in (getattr(part, field.name) for field in fields(part) if field.compare):
-            is_numeric = isinstance(value, np.ndarray) and value.dtype != object
-            digest.update(np.ascontiguousarray(value).data if is_numeric else _as_bytes(value))
+            if not isinstance(value, np.ndarray) or value.dtype == object:
+                digest.update(_as_bytes(value))
+                continue
+            kind = float if value.dtype == np.float32 else None  # equal scores hash alike
+            for block in large_blocks(len(value), 1):
+                digest.update(np.ascontiguousarray(value[block], kind).data)
     return digest.hexdigest()
 
 

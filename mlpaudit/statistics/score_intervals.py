@@ -10,15 +10,16 @@ small sample does not get an interval of zero width.
 """
 
 from collections.abc import Callable, Iterator
-from math import log
+from math import log, sqrt
 from typing import NamedTuple
 
 import numpy as np
 
-from mlpaudit.counts.class_counts import Array, Mask
+from mlpaudit.counts.blocks import FEWEST_FOR_THREADS, by_blocks, in_parallel, large_blocks
+from mlpaudit.counts.class_counts import Array
 from mlpaudit.counts.evidence import Evidence
 from mlpaudit.counts.scores.probabilities import Probabilities
-from mlpaudit.counts.scores.ranking import Ranking
+from mlpaudit.counts.scores.ranking import Ranking, places
 from mlpaudit.measures.evaluate import evaluate_on
 from mlpaudit.measures.formulas.from_scores import (
     can_rank,
@@ -39,6 +40,8 @@ METHOD = (
     "variance for ROC AUC). Micro averages of ranks, Hand–Till AUC and ECE have none."
 )
 
+_ROWS_AT_ONCE = 1 << 18
+
 _PSEUDO_SQUARES = 1.0
 """The pseudo-rows' sum of squared deviations: two hits and two misses give 4 × (½)² = 1."""
 
@@ -56,11 +59,13 @@ class ScoreIntervals(NamedTuple):
 
 
 class _Estimate(NamedTuple):
-    """One class's value, its effective sample size, and each row's influence on it."""
+    """One class's value, and a row's influence on it, which depends only on where the row ranks."""
 
     value: float
-    effective_size: float
-    influences: Array
+    of_positives: Array
+    """For each step."""
+    of_negatives: Array
+    """For each of the ranking's `places`."""
 
 
 def score_intervals(evidence: Evidence, options: Options, confidence: float) -> ScoreIntervals:
@@ -73,19 +78,18 @@ def score_intervals(evidence: Evidence, options: Options, confidence: float) -> 
     averaged = counts.averaged(options.classes)
     weightings: dict[str, Array] = {"macro": averaged * 1.0, "weighted": averaged * counts.support}
     families = {
-        "roc_auc": _ClassIntervals(_roc_auc, p, weightings, confidence),
-        "average_precision": _ClassIntervals(_average_precision, p, weightings, confidence),
+        "roc_auc": _ClassIntervals(_roc_auc, _roc_auc_size, p, weightings, confidence),
+        "average_precision": _ClassIntervals(
+            _average_precision, _average_precision_size, p, weightings, confidence
+        ),
     }
-    for i, ranking in enumerate(p.rankings):
-        row_steps = np.searchsorted(-ranking.levels, -p.sort_keys[:, i])
-        for family in families.values():
-            family.add(i, row_steps)
+    squares = dict(zip(families, _squared_influences(p, list(families.values())), strict=True))
     for name, family in families.items():
         fewest = FEWEST_FOR_MEAN_PRECISION if name == "average_precision" else 1
         usable = family.defined & (counts.support >= fewest)
-        for scope, weights in weightings.items():
+        for (scope, weights), summed in zip(weightings.items(), squares[name], strict=True):
             if weights.any() and usable[weights > 0].all():
-                overall[f"{name}_{scope}"] = family.average(scope)
+                overall[f"{name}_{scope}"] = family.average(scope, sqrt(summed))
         if options.positive in p.labels:
             index = p.labels.index(options.positive)
             overall[name] = float(family.low[index]), float(family.high[index])
@@ -121,35 +125,33 @@ def _add_trapezoids(
 
 
 class _ClassIntervals:
-    """Collects the intervals of a per-class measure, class by class, and then its averages."""
+    """The intervals of a per-class measure, and of its averages."""
 
     def __init__(
         self,
-        estimate: Callable[[Ranking, Array, Mask, Array], _Estimate | None],
+        estimate: Callable[[Ranking], _Estimate | None],
+        effective_size: Callable[[Ranking, float, float, float], float],
         p: Probabilities,
         weightings: dict[str, Array],
         confidence: float,
     ) -> None:
-        self.estimate, self.p, self.confidence = estimate, p, confidence
+        self.estimate = estimate
         self.shares = {scope: w / (w.sum() or 1) for scope, w in weightings.items()}
-        self.influences = {scope: np.zeros(len(p.true)) for scope in weightings}
         self.value, self.standard_error, self.low = np.zeros((3, len(p.labels)))
         self.high, self.defined = np.ones(len(p.labels)), np.zeros(len(p.labels), dtype=bool)
+        for i, r in enumerate(p.rankings):
+            if (found := estimate(r)) is None:
+                continue
+            edges = np.column_stack([r.above, r.through]).ravel()
+            in_places = np.diff(np.concatenate([[0], edges, [r.negatives]]))
+            positives = float((r.hits * found.of_positives**2).sum())
+            negatives = float((in_places * found.of_negatives**2).sum())
+            size = effective_size(r, found.value, positives, negatives)
+            self.defined[i], self.value[i] = True, found.value
+            self.low[i], self.high[i] = _wilson(found.value, size, confidence)
+            self.standard_error[i] = sqrt(positives + negatives)
 
-    def add(self, i: int, row_steps: Array) -> None:
-        """Add class i. `row_steps` is each row's first ranking step at or below its score."""
-        found = self.estimate(
-            self.p.rankings[i], row_steps, self.p.true == i, self.p.sort_keys[:, i]
-        )
-        if found is None:
-            return
-        self.defined[i], self.value[i] = True, found.value
-        self.low[i], self.high[i] = _wilson(found.value, found.effective_size, self.confidence)
-        self.standard_error[i] = _norm(found.influences)
-        for scope, shares in self.shares.items():
-            self.influences[scope] += shares[i] * found.influences
-
-    def average(self, scope: str) -> tuple[float, float]:
+    def average(self, scope: str, standard_error: float) -> tuple[float, float]:
         """The interval of a macro or weighted average, from the weighted margins of the classes.
 
         All classes are scored on the same rows, so their estimates are correlated. The margins are
@@ -162,10 +164,7 @@ class _ClassIntervals:
         """
         shares = self.shares[scope]
         mean = float(shares @ self.value)
-        influences = self.influences[scope]
-        if scope == "weighted":  # a row also adds to the weight of its class
-            influences = influences + (self.value[self.p.true] - mean) / len(influences)
-        correlation_factor = _norm(influences) / (shares @ self.standard_error or 1)
+        correlation_factor = standard_error / (shares @ self.standard_error or 1)
         down, up = (
             max(correlation_factor * margins.sum(), _norm(margins))
             for margins in (shares * (self.value - self.low), shares * (self.high - self.value))
@@ -173,7 +172,33 @@ class _ClassIntervals:
         return max(float(mean - down), 0.0), min(float(mean + up), 1.0)
 
 
-def _roc_auc(r: Ranking, row_steps: Array, is_positive: Mask, scores: Array) -> _Estimate | None:
+def _squared_influences(p: Probabilities, families: list[_ClassIntervals]) -> Array:
+    """For each family and each of its averages, the sum of the rows' squared influences on it."""
+    rows, rankings, sort_keys = len(p.true), p.rankings, p.sort_keys
+
+    def of_block(block: slice) -> Array:
+        true = p.true[block]
+        totals = np.zeros((len(families), len(families[0].shares), len(true)))
+        for i, ranking in enumerate(rankings):
+            place = places(ranking.levels, sort_keys[block, i])
+            own = np.flatnonzero(true == i)
+            for family, averages in zip(families, totals, strict=True):
+                if found := family.estimate(ranking):
+                    influences = found.of_negatives[place]
+                    influences[own] = found.of_positives[place[own] // 2]
+                    for shares, total in zip(family.shares.values(), averages, strict=True):
+                        total += shares[i] * influences
+        for family, averages in zip(families, totals, strict=True):
+            for (scope, shares), total in zip(family.shares.items(), averages, strict=True):
+                if scope == "weighted":  # a row also adds to the weight of its class
+                    total += (family.value[true] - shares @ family.value) / rows
+        return np.asarray(np.einsum("ijk,ijk->ij", totals, totals))
+
+    least = rows if sort_keys.size < FEWEST_FOR_THREADS else min(rows // 2 + 1, _ROWS_AT_ONCE)
+    return np.asarray(sum(in_parallel(of_block, large_blocks(rows, least), sort_keys.size)))
+
+
+def _roc_auc(r: Ranking) -> _Estimate | None:
     """ROC AUC with DeLong's variance, or None without both positives and negatives.
 
     A positive's placement is the share of negatives that it outscores, and a negative's is the
@@ -182,44 +207,49 @@ def _roc_auc(r: Ranking, row_steps: Array, is_positive: Mask, scores: Array) -> 
     """
     if not r.positives or not r.negatives:
         return None
-    value = min(float((r.hits * r.beaten).sum()) / r.positives, 1.0)
-    tied = np.r_[r.levels, np.nan][row_steps] == scores
-    beaten_by = np.r_[0, np.cumsum(r.hits)][row_steps] + tied * np.r_[r.hits / 2, 0][row_steps]
-    influences = (beaten_by / r.positives - value) * ~is_positive
-    of_positives = r.beaten[row_steps[is_positive]] - value
-    effective_size = 1 / sum(
-        _variance_ratio(_norm(gaps) ** 2, value, size, _PSEUDO_SQUARES_FOR_AUC) / size
-        for gaps, size in ((of_positives, r.positives), (influences, r.negatives))
+    beaten, positives = r.beaten, r.positives
+    value = min(float((r.hits * beaten).sum()) / positives, 1.0)
+    beaten_by = np.append(0, np.cumsum(np.repeat(r.hits / 2, 2)))
+    return _Estimate(
+        value, (beaten - value) / positives, (beaten_by / positives - value) / r.negatives
     )
-    influences /= r.negatives
-    influences[is_positive] = of_positives / r.positives
-    return _Estimate(value, effective_size, influences)
 
 
-def _average_precision(
-    r: Ranking, row_steps: Array, is_positive: Mask, _: Array
-) -> _Estimate | None:
+def _roc_auc_size(r: Ranking, value: float, of_positives: float, of_negatives: float) -> float:
+    """The effective sample size, given the summed squares of each side's influences."""
+    return 1 / sum(
+        _variance_ratio(squares * size**2, value, size, _PSEUDO_SQUARES_FOR_AUC) / size
+        for squares, size in ((of_positives, r.positives), (of_negatives, r.negatives))
+    )
+
+
+def _average_precision(r: Ranking) -> _Estimate | None:
     """Average precision with its delta-method variance, or None without positives.
 
     A negative row lowers the precision at every threshold that it passes. A positive row raises it
     there, and also adds its own step's precision to the mean.
     """
-    if not r.positives:
+    if not (positives := r.positives):
         return None
     precision, predicted = r.precision, np.cumsum(r.hits) + r.through
-    value = min(float((r.hits * precision).sum()) / r.positives, 1.0)
+    value = min(float((r.hits * precision).sum()) / positives, 1.0)
 
     def summed_over_lower_steps(change: Array) -> Array:
         """A row is predicted positive at its own step and every lower one, so sum over those."""
-        return np.append(np.cumsum((r.hits * change / predicted / r.positives)[::-1])[::-1], 0)
+        return np.cumsum((r.hits * change / predicted / positives)[::-1])[::-1]
 
-    influences = summed_over_lower_steps(-precision)[row_steps]
-    steps = row_steps[is_positive]
-    influences[is_positive] = (
-        summed_over_lower_steps(1 - precision)[steps] + (precision[steps] - value) / r.positives
+    return _Estimate(
+        value,
+        summed_over_lower_steps(1 - precision) + (precision - value) / positives,
+        np.append(np.repeat(summed_over_lower_steps(-precision), 2), 0),
     )
-    squares = (r.positives * _norm(influences)) ** 2
-    return _Estimate(value, r.positives / _variance_ratio(squares, value, r.positives), influences)
+
+
+def _average_precision_size(
+    r: Ranking, value: float, of_positives: float, of_negatives: float
+) -> float:
+    squares = r.positives**2 * (of_positives + of_negatives)
+    return r.positives / _variance_ratio(squares, value, r.positives)
 
 
 def _row_mean_intervals(
@@ -247,7 +277,8 @@ def mean_interval(
     most = max(most, float(values.max()))
     rows = len(values) if repeats is None else float(repeats.sum())
     mean = float(np.average(values, weights=repeats)) / most
-    squares = rows * float(np.average((values / most - mean) ** 2, weights=repeats))
+    gaps = by_blocks(lambda x: (x / most - mean) ** 2, values)
+    squares = rows * float(np.average(gaps, weights=repeats))
     effective_size = rows / _variance_ratio(squares, mean, rows)
     low, high = _wilson(mean, effective_size, confidence)
     return low * most, high * most

@@ -7,6 +7,7 @@ import numpy as np
 from msgspec import structs
 
 from mlpaudit.claims.slips.common import MOST_ROWS_REPLAYED, Slipped, value_of, values_of
+from mlpaudit.counts.blocks import by_blocks
 from mlpaudit.counts.class_counts import Array, ClassCounts
 from mlpaudit.counts.evidence import Evidence
 from mlpaudit.counts.scores.probabilities import Probabilities
@@ -100,7 +101,7 @@ def softmax_twice(reference: Reference, evidence: Evidence, options: Options) ->
     if p is None or p.given == "top" or p.scale == "margins" or not _can_replay(reference, p):
         return
     if reference.measure.id == "log_loss":  # no need to keep a second table of scores
-        losses = np.log(np.einsum("ij->i", np.exp(p.matrix))) - p.of_truth
+        losses = np.log(by_blocks(lambda x: np.exp(x, dtype=float).sum(1), p.matrix)) - p.of_truth
         yield Slipped(p.summed(losses) / p.total, "softmax")
     elif len(p.true) <= MOST_ROWS_REPLAYED:
         again = probability_of(log_odds_of(p.matrix))

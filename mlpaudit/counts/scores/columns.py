@@ -14,7 +14,7 @@ from mlpaudit.errors import InputError
 from mlpaudit.words import counted, listed, quoted
 
 MOST_SCORES = 200_000_000
-"""The limit on rows times classes. Ranking holds them all in memory, at 8 bytes each."""
+"""The limit on rows times classes. Ranking holds them all in memory, at 4 or 8 bytes each."""
 
 _NUMBERED = re.compile(r"(?s)((?:.*[^0-9])?)([0-9]{1,7})[])]?")
 _NEGATIVE_OF = {
@@ -33,7 +33,7 @@ def score_table(scores: Any) -> tuple[Array, Sequence[object] | None]:
     try:
         table = np.column_stack(list(map(as_array, scores.values()))) if named else as_array(scores)
         refuse_too_many(table.size)
-        table = np.asarray(table.tolist() if table.dtype == object else table, dtype=float)
+        table = as_floats(np.asarray(table.tolist(), float) if table.dtype == object else table)
     except InputError:
         raise
     except (TypeError, ValueError) as error:
@@ -43,6 +43,13 @@ def score_table(scores: Any) -> tuple[Array, Sequence[object] | None]:
             f"the scores have shape {table.shape}. Give a row of scores, or one score, a row."
         )
     return table[:, None] if table.ndim == 1 else table, None if names == [0] else names
+
+
+def as_floats(scores: Array) -> Array:
+    """A table of three or more columns stays float32 if that is exact, to halve time and memory."""
+    is_narrow = scores.dtype.kind == "f" and scores.itemsize <= 4
+    is_table = scores.ndim == 2 and scores.shape[1] > 2
+    return scores.astype(np.float32 if is_narrow and is_table else float, copy=False)
 
 
 def column_names(table: object) -> list[object] | None:

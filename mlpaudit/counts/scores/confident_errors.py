@@ -10,6 +10,7 @@ from mlpaudit.counts.scores.probabilities import Probabilities
 from mlpaudit.documents import Record
 
 MOST_CONFIDENT_ERRORS = 10
+_MOST_SORTED = 1000 * MOST_CONFIDENT_ERRORS  # no row is tested a thousand times
 
 
 class ConfidentError(Record, frozen=True, kw_only=True):
@@ -31,9 +32,11 @@ def confident_errors(
     """Surest first. `name` gives a row's id or place. Rows of one `identity` are listed once."""
     wrong = np.flatnonzero((p.true != p.pred) & (p.pred != NO_CLASS) & (p.sizes > 0))
     scores = p.scores[wrong] if p.given == "top" else p.matrix[wrong, p.pred[wrong]]
-    order = np.argsort(-scores, kind="stable")
+    if len(scores) > _MOST_SORTED:
+        is_sure = scores >= np.partition(scores, -_MOST_SORTED)[-_MOST_SORTED]
+        wrong, scores = wrong[is_sure], scores[is_sure]
+    order = np.argsort(-scores, kind="stable")[:_MOST_SORTED]
     if identity is not None:
-        order = order[: 1000 * MOST_CONFIDENT_ERRORS]  # no row is tested a thousand times
         order = order[np.sort(np.unique(identity[wrong[order]], return_index=True)[1])]
     return tuple(
         ConfidentError(

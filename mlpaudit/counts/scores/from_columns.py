@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from mlpaudit.counts.arrays import Coded, checked_weights, count_pairs, encode
+from mlpaudit.counts.blocks import by_blocks
 from mlpaudit.counts.cells import NO_CLASS, MissingLabelError, resolve, summed
 from mlpaudit.counts.class_counts import Array, Mask
 from mlpaudit.counts.confusion import Confusion
@@ -14,7 +15,7 @@ from mlpaudit.counts.evidence import Evidence
 from mlpaudit.counts.labels import Labelling, sort_labels
 from mlpaudit.counts.scores.columns import no_column_error, refuse_too_many, score_table
 from mlpaudit.counts.scores.interpretation import ScoreMeaning, ScoreTable
-from mlpaudit.counts.scores.probabilities import Given, Probabilities
+from mlpaudit.counts.scores.probabilities import Given, Probabilities, score_of
 from mlpaudit.counts.scores.scales import (
     FLOAT_SLACK,
     largest_excess,
@@ -194,10 +195,11 @@ def _confusion(
     A class that only has a score column is among its labels, but is not marked as declared by the
     user.
     """
+    kept = slice(None) if scored.all() else scored
     row, column, rows, amounts = count_pairs(
-        Coded(true.codes[scored], true.values),
-        Coded(pred.codes[scored], pred.values),
-        None if row_weights is None else row_weights[scored],
+        Coded(true.codes[kept], true.values),
+        Coded(pred.codes[kept], pred.values),
+        None if row_weights is None else row_weights[kept],
     )
     with_score_classes = replace(labelling, labels=[*labelling.labels, *meaning.columns])
     try:
@@ -239,7 +241,8 @@ def _probabilities(
             "Give it as a probability, from 0 to 1."
         )
     odds = log_odds_of(scores) if table.logits else None
-    scores = scores if odds is None else probability_of(odds)
+    scores = scores if odds is None else by_blocks(probability_of, odds)
+    scores = scores if len(labels) > 2 else scores.astype(float, copy=False)
     headings = () if table.names is None else tuple(map(str, table.names))
     return Probabilities(
         labels, true, pred, scores, meaning.given, positive, weights, odds, headings=headings
@@ -268,7 +271,7 @@ def _in_label_order(
         raise no_column_error(lacking, columns)
     refuse_too_many(len(table.values) * len(order))
     least = -np.inf if scale in (None, "margins") else 0.0
-    arranged = np.full((len(table.values), len(order)), least)
+    arranged = np.full((len(table.values), len(order)), least, table.values.dtype)
     index = {name: i for i, name in enumerate(order)}
     arranged[:, [index[name] for name in columns]] = table.values
     return arranged
@@ -297,6 +300,6 @@ def _notes(p: Probabilities, meaning: ScoreMeaning, *, predicted: bool) -> Itera
             "That is taken to be rounding, and they are used as they are."
         )
     if predicted and p.given == "classes":
-        chosen = p.scores[np.arange(len(p.pred)), p.pred]
+        chosen = by_blocks(score_of, p.scores, p.pred)
         if others := ((p.pred != NO_CLASS) & (chosen < p.forecasts[0])).sum():
             yield f"In {counted(others, 'row')} the predicted class does not score highest."

@@ -8,10 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from mlpaudit.counts.arrays import Coded
+from mlpaudit.counts.blocks import by_blocks
 from mlpaudit.counts.class_counts import Array
 from mlpaudit.counts.labels import Labelling, sort_labels
 from mlpaudit.counts.scores.columns import column_classes, named_classes, usual_positive
-from mlpaudit.counts.scores.probabilities import Given
+from mlpaudit.counts.scores.probabilities import Given, score_of
 from mlpaudit.counts.scores.scales import log_odds_of, scale_of
 from mlpaudit.errors import InputError
 from mlpaudit.words import counted, listed, quoted
@@ -70,9 +71,8 @@ class ScoreTable:
         """Predict by argmax or threshold. Also returns which rows tie, and the rule in words."""
         if meaning.given == "classes" and threshold is None:
             best = self.values.argmax(axis=1)
-            highest = self.values[np.arange(len(best)), best][:, None]
             rule = "the class with the highest score, and a tie goes to the first such column"
-            return Coded(best, meaning.columns), (self.values == highest).sum(axis=1) > 1, rule
+            return Coded(best, meaning.columns), by_blocks(_is_tied, self.values, best), rule
         if len(meaning.columns) != 2:
             raise InputError(
                 f"a threshold chooses between two classes, and there are {len(meaning.columns):,}. "
@@ -170,3 +170,8 @@ class ScoreTable:
                 f"Use --positive with {listed(classes, word='or')}."
             )
         return positive
+
+
+def _is_tied(scores: Array, best: Array) -> Array:
+    is_highest = scores == score_of(scores, best)[:, None]
+    return np.asarray(np.einsum("ij->i", is_highest, dtype=np.int32) > 1)

@@ -1,18 +1,23 @@
 """A classifier's scores for each row, and the cached summaries that measures are computed from."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal, NamedTuple
+from itertools import chain
+from typing import Literal, NamedTuple, TypeVar
 
 import numpy as np
 
+from mlpaudit.counts.blocks import by_blocks, in_parallel
 from mlpaudit.counts.class_counts import Array, Mask
-from mlpaudit.counts.scores.ranking import Ranking, rank, rank_under
+from mlpaudit.counts.scores.ranking import Areas, Ranking, rank
 from mlpaudit.counts.scores.scales import Scale, scale_of
 
 Given = Literal["classes", "positive", "top"]
 """What the scores are: a column for each class, the positive class's score alone, or the confidence
 in the predicted (top) class alone."""
+
+Summary = TypeVar("Summary")
 
 LEAST_PROBABILITY = 2.0**-52
 """Log loss clips probabilities to at least this, so that one row cannot make it infinite."""
@@ -30,7 +35,7 @@ class Bins(NamedTuple):
 class Pool(NamedTuple):
     """Every (row, class) pair ranked as one list, which is what micro averages measure."""
 
-    rankings: list[Ranking]
+    areas: list[Areas]
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +55,7 @@ class Probabilities:
     """(rows, columns) where `given` is "classes", and otherwise (rows,).
 
     Columns past the last label are those of ignored classes, which still compete for a row.
+    With three or more classes they may be float32, so widen them before any arithmetic.
     """
     given: Given = "classes"
     positive: int | None = None
@@ -90,7 +96,7 @@ class Probabilities:
     @cached_property
     def sizes(self) -> Array:
         """Each row's weight, or 1 if the rows are not weighted."""
-        return np.ones(len(self.true)) if self.weights is None else self.weights
+        return np.broadcast_to(1.0, len(self.true)) if self.weights is None else self.weights
 
     @cached_property
     def total(self) -> float:
@@ -100,30 +106,28 @@ class Probabilities:
         """The weighted sum of `values`, which holds one value for each row."""
         return float((values if self.weights is None else values * self.weights).sum())
 
-    @cached_property
+    @property
     def of_truth(self) -> Array:
         """The score that each row gives its true class."""
-        return np.asarray(self.matrix[np.arange(len(self.true)), self.true])
+        return by_blocks(lambda *part: score_of(*part).astype(float), self.matrix, self.true)
 
     @cached_property
     def squared_errors(self) -> Array:
         """Each row's squared distance from its one-hot truth: its term in the Brier score."""
-        errors = self.matrix.copy()
-        errors[np.arange(len(self.true)), self.true] -= 1
-        return np.asarray(np.einsum("ij,ij->i", errors, errors))
+        return by_blocks(_squared_errors, self.matrix, self.true)
 
-    @cached_property
+    @property
     def surprises(self) -> Array:
         """Each row's −ln(probability of its true class): its term in the log loss."""
-        return np.asarray(0 - np.log(np.clip(self.of_truth, LEAST_PROBABILITY, 1)))
+        return by_blocks(lambda x: 0 - np.log(np.clip(x, LEAST_PROBABILITY, 1)), self.of_truth)
 
     def within_top(self, k: int) -> Array:
         """Each row's top-k credit: 1 if its true class is among the k highest, and 0 if not.
 
         A tie across the cut earns the chance of being inside if ties were broken at random.
         """
-        ahead, tied = self._true_class_rank
-        return np.asarray(np.clip((min(k, self.matrix.shape[1]) - ahead) / tied, 0, 1))
+        k = min(k, self.matrix.shape[1])
+        return by_blocks(lambda x: np.clip((k - x[:, 0]) / x[:, 1], 0, 1), self._true_class_rank)
 
     @cached_property
     def forecasts(self) -> tuple[Array, Mask]:
@@ -134,10 +138,8 @@ class Probabilities:
         """
         if self.given != "classes":
             return self.scores, self.true == (self.pred if self.given == "top" else self.positive)
-        rows, top = np.arange(len(self.true)), self.scores.argmax(axis=1)
-        confidence = self.scores[rows, top]
-        predicted_is_top = (self.pred >= 0) & (self.scores[rows, self.pred] == confidence)
-        return confidence, self.true == np.where(predicted_is_top, self.pred, top)
+        top = by_blocks(_top_class, self.scores, self.pred)
+        return by_blocks(score_of, self.scores, top).astype(float, copy=False), self.true == top
 
     def bin_of(self, bins: int) -> Array:
         """Each row's calibration bin. Bins are [low, high) of equal width; the last includes 1."""
@@ -146,52 +148,61 @@ class Probabilities:
     def binned(self, bins: int) -> Bins:
         if bins not in self._bins:
             index = self.bin_of(bins)
-            sums = (np.bincount(index, x * self.sizes, bins) for x in (1, *self.forecasts))
+            weighted = (x if self.weights is None else x * self.weights for x in self.forecasts)
+            sums = (np.bincount(index, x, bins) for x in chain([self.sizes], weighted))
             self._bins[bins] = Bins(*sums)
         return self._bins[bins]
 
-    @property
+    @cached_property
     def rankings(self) -> list[Ranking]:
         """A one-vs-rest ranking for each class."""
-        return self._rankings[0]
+        return self._for_each_class(lambda ranking: ranking, self.weights)
 
-    @property
-    def balanced_rankings(self) -> list[Ranking]:
-        """One-vs-rest rankings with the rows reweighted so that every class has equal weight."""
-        return self._rankings[1]
+    @cached_property
+    def areas(self) -> list[Areas]:
+        return [ranking.areas() for ranking in self.rankings]
+
+    @cached_property
+    def balanced_areas(self) -> list[Areas]:
+        """Each class's areas, with the rows reweighted so that every class has equal weight."""
+        support = np.bincount(self.true, self.weights)
+        shares = np.where(support > 0, support, 1.0)[self.true]
+        return self._for_each_class(Ranking.areas, np.divide(self.sizes, shares, out=shares))
 
     def pooled(self, classes: Mask) -> Pool:
-        """One ranking of all the (row, class) pairs of these classes, for a micro average."""
+        """What a micro average over these classes measures. The large ranking is not kept."""
         key = classes.tobytes()
         if key not in self._pools:
-            chosen, rows = np.flatnonzero(classes), self._weighted_rows
-            sort_keys = self.sort_keys[rows]
-            if self.given == "positive" and self.log_odds is None and self.scale != "margins":
-                # Rounding makes 1 - 0.7 tie with another row's 0.3, which in floats it does not.
-                sort_keys = self._two_columns(self.scores, np.round(1 - self.scores, 15))[rows]
-            if len(chosen) < sort_keys.shape[1]:
-                sort_keys = sort_keys[:, chosen]
-            positive = self.true[rows, None] == chosen
-            weights = None if self.weights is None else np.repeat(self.weights[rows], len(chosen))
-            self._pools[key] = Pool([rank(sort_keys.ravel(), positive.ravel(), weights)])
+            self._pools[key] = Pool([self.pooled_ranking(classes).areas()])
         return self._pools[key]
 
-    @cached_property
-    def _rankings(self) -> tuple[list[Ranking], list[Ranking]]:
-        rows = self._weighted_rows
-        true, sizes = self.true[rows], self.sizes[rows]
-        shares = sizes / np.bincount(true, sizes)[true]
-        pairs = [
-            rank_under(np.ascontiguousarray(self.sort_keys[rows, i]), true == i, sizes, shares)
-            for i in range(len(self.labels))
-        ]
-        return [plain for plain, _ in pairs], [balanced for _, balanced in pairs]
+    def pooled_ranking(self, classes: Mask) -> Ranking:
+        """One ranking of all the (row, class) pairs of these classes."""
+        chosen, rows = np.flatnonzero(classes), self._weighted_rows
+        sort_keys = self.sort_keys[rows]
+        if self.given == "positive" and self.log_odds is None and self.scale != "margins":
+            # Rounding makes 1 - 0.7 tie with another row's 0.3, which in floats it does not.
+            sort_keys = self._two_columns(self.scores, np.round(1 - self.scores, 15))[rows]
+        if len(chosen) < sort_keys.shape[1]:
+            sort_keys = sort_keys[:, chosen]
+        weights = None if self.weights is None else self.weights[rows]
+        return rank(sort_keys, self.true[rows, None] == chosen, weights)
+
+    def _for_each_class(
+        self, summarise: Callable[[Ranking], Summary], weights: Array | None
+    ) -> list[Summary]:
+        rows, sort_keys = self._weighted_rows, self.sort_keys
+        true, weights = self.true[rows], None if weights is None else weights[rows]
+
+        def of_class(i: int) -> Summary:
+            return summarise(rank(np.ascontiguousarray(sort_keys[rows, i]), true == i, weights))
+
+        return in_parallel(of_class, range(len(self.labels)), sort_keys.size)
 
     @cached_property
-    def _true_class_rank(self) -> tuple[Array, Array]:
+    def _true_class_rank(self) -> Array:
         """For each row, how many classes outscore the true one, and how many tie (itself too)."""
-        own = self.sort_keys[np.arange(len(self.true)), self.true][:, None]
-        return (self.sort_keys > own).sum(axis=1), (self.sort_keys == own).sum(axis=1)
+        return by_blocks(_ahead_and_tied, self.sort_keys, self.true)
 
     @cached_property
     def sort_keys(self) -> Array:
@@ -224,3 +235,26 @@ class Probabilities:
 
     def _two_columns(self, positive: Array, other: Array) -> Array:
         return np.column_stack([other, positive] if self.positive else [positive, other])
+
+
+def score_of(scores: Array, classes: Array) -> Array:
+    """Each row's score in the column that `classes` gives for it."""
+    return np.asarray(scores[np.arange(len(scores)), classes])
+
+
+def _squared_errors(scores: Array, true: Array) -> Array:
+    errors = scores.astype(float, order="C")
+    errors[np.arange(len(true)), true] -= 1
+    return np.asarray(np.einsum("ij,ij->i", errors, errors))
+
+
+def _top_class(scores: Array, pred: Array) -> Array:
+    """Each row's class with the highest score. A tie goes to the predicted class."""
+    top = scores.argmax(axis=1)
+    return np.where((pred >= 0) & (score_of(scores, pred) == score_of(scores, top)), pred, top)
+
+
+def _ahead_and_tied(scores: Array, true: Array) -> Array:
+    own, counter = score_of(scores, true)[:, None], np.min_scalar_type(-scores.shape[1] - 1)
+    sides = (scores > own, scores == own)
+    return np.column_stack([np.einsum("ij->i", side, dtype=counter) for side in sides])

@@ -4,13 +4,28 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mlpaudit.counts.blocks import CACHED_VALUES, blocks, large_blocks
 from mlpaudit.counts.class_counts import Array, Mask
+
+_SORTED_AT_ONCE = 1 << 23
+_PLACED_AT_ONCE = 1 << 20
+
+
+class Areas(NamedTuple):
+    """The areas under a ranking's curves, each times the positives."""
+
+    roc: float
+    precision_steps: float
+    precision_trapezoids: float
+    """The curve starts at a precision of 1, with no rows."""
+    positives: float
+    negatives: float
 
 
 class Ranking(NamedTuple):
     """The steps of a one-vs-rest curve: one for each distinct score of a positive, highest first.
 
-    Each array has an entry for each step. Counts are sums of weights where the rows are weighted.
+    Each array has an entry for each step. Counts are integers, or else sums of weights.
     """
 
     levels: Array
@@ -41,39 +56,95 @@ class Ranking(NamedTuple):
         found = np.cumsum(self.hits)
         return np.asarray(found / (found + self.through))
 
+    def areas(self) -> Areas:
+        roc = steps = trapezoids = found_before = 0.0
+        for part in blocks(len(self.hits), CACHED_VALUES):
+            levels, hits, above, through = (x[part] for x in self[:4])
+            some = Ranking(levels, hits, above, through, self.negatives)
+            found = found_before + np.append(0, np.cumsum(some.hits))
+            after, higher = found[1:] / (found[1:] + some.through), found[:-1] + some.above
+            before = np.divide(found[:-1], higher, out=np.ones(len(higher)), where=higher > 0)
+            roc += (some.hits * some.beaten).sum()
+            steps += (some.hits * after).sum()
+            trapezoids += (some.hits * (before + after)).sum() / 2
+            found_before = found[-1]
+        return Areas(roc, steps, trapezoids, self.positives, self.negatives)
+
 
 def rank(scores: Array, positive: Mask, weights: Array | None = None) -> Ranking:
-    """The ranking of the `positive` rows against the others. Any weights must be above 0."""
+    """The ranking of the `positive` scores against the others, in a column or a whole table.
+
+    Any weights are one for each row, and must be above 0.
+    """
     if weights is not None:
-        return rank_under(scores, positive, weights)[0]
-    levels, hits = np.unique(scores[positive], return_counts=True)
-    others = scores[~positive]
-    others.sort()  # with no weights to carry along, this is several times faster than an argsort
-    above, through = (len(others) - ends[::-1] for ends in _counts_up_to(others, levels))
-    return Ranking(levels[::-1], hits[::-1].astype(float), above, through, float(len(others)))
+        return _weighted_rank(scores, positive, weights)
+    levels, hits = _distinct(scores[positive])
+    above, through = np.zeros((2, len(levels)), np.int32)  # MOST_SCORES fits, even twice
+    for part in _blocks_of(scores, _SORTED_AT_ONCE):
+        others = scores[part][~positive[part]]
+        others.sort()  # with no weights to carry along, this is several times faster than argsort
+        for steps in blocks(len(levels), CACHED_VALUES):
+            below, up_to = _counts_up_to(others, levels[steps])
+            above[steps] += len(others) - up_to
+            through[steps] += len(others) - below
+    negatives = float(scores.size - hits.sum())
+    return Ranking(levels[::-1], hits[::-1], above[::-1], through[::-1], negatives)
 
 
-def rank_under(scores: Array, positive: Mask, *weightings: Array) -> list[Ranking]:
-    """One ranking for each way to weight the rows, from a single sort."""
-    order = np.argsort(scores)
-    is_positive = positive[order]
-    own, others = order[is_positive], order[~is_positive]
-    own_scores = scores[own]
-    is_first = np.ones(len(own), dtype=bool)
-    is_first[1:] = own_scores[1:] != own_scores[:-1]
-    levels, starts = own_scores[is_first], np.flatnonzero(is_first)
-    above, through = (len(others) - ends[::-1] for ends in _counts_up_to(scores[others], levels))
-    rankings = []
-    for weights in weightings:
-        hits = np.add.reduceat(weights[own], starts)
-        from_top = np.zeros(len(others) + 1)
-        np.cumsum(weights[others[::-1]], out=from_top[1:])
-        rankings.append(
-            Ranking(levels[::-1], hits[::-1], from_top[above], from_top[through], from_top[-1])
-        )
-    return rankings
+def places(levels: Array, scores: Array) -> Array:
+    """Where each score stands among a ranking's levels, from the top.
+
+    Its place is 2k + 1 if it equals level k, and 2k if it lies between levels k − 1 and k.
+    """
+    order, ascending = _sorted(scores)
+    edges = np.column_stack(_counts_up_to(ascending, levels[::-1])).ravel()
+    sizes = np.diff(np.concatenate([[0], edges, [len(scores)]]))
+    found = np.empty(len(scores), np.intp)
+    found[order] = np.repeat(np.arange(2 * len(levels), -1, -1), sizes)
+    return found
+
+
+def _weighted_rank(scores: Array, positive: Mask, weights: Array) -> Ranking:
+    levels = _distinct(scores[positive])[0][::-1]
+    hits, others = np.zeros(len(levels)), np.zeros(2 * len(levels) + 1)
+    for part in _blocks_of(scores, _PLACED_AT_ONCE):
+        place, own = places(levels, scores[part].ravel()), np.flatnonzero(positive[part])
+        amounts = np.repeat(weights[part], scores.shape[1]) if scores.ndim > 1 else weights[part]
+        hits += np.bincount(place[own] // 2, amounts[own], len(hits))
+        place[own] = len(others)  # a spare place, which is dropped
+        others += np.bincount(place, amounts, len(others) + 1)[:-1]
+    from_top = np.cumsum(others, out=others)
+    return Ranking(levels, hits, from_top[:-1:2], from_top[1::2], from_top[-1])
+
+
+def _blocks_of(scores: Array, least_scores: int) -> list[slice]:
+    return large_blocks(len(scores), least_scores * len(scores) // max(scores.size, 1))
+
+
+def _distinct(scores: Array) -> tuple[Array, Array]:
+    """The distinct scores, lowest first, and how often each occurs. It sorts `scores` itself."""
+    scores.sort()
+    is_first = np.ones(len(scores) + 1, dtype=bool)
+    is_first[1:-1] = scores[1:] != scores[:-1]
+    return scores[is_first[:-1]], np.diff(np.flatnonzero(is_first).astype(np.int32))
+
+
+def _sorted(scores: Array) -> tuple[Array, Array]:
+    """The order that sorts the scores, and the scores in that order."""
+    scores = np.ascontiguousarray(scores)
+    if scores.dtype != np.float32:
+        order = np.argsort(scores)
+        return order, scores[order]
+    # Sorting integers that hold a score's bits above its row is several times faster than argsort.
+    # A negative float's other bits are flipped, as they grow while it falls.
+    bits = scores.view(np.int32)
+    packed = np.left_shift(bits ^ ((bits >> 31) & 0x7FFFFFFF), 32, dtype=np.int64)
+    packed |= np.arange(len(scores), dtype=np.int32)
+    packed.sort()
+    packed &= 0xFFFFFFFF
+    return packed, np.sort(scores)
 
 
 def _counts_up_to(ascending: Array, levels: Array) -> tuple[Array, Array]:
-    """How many values are at most each level, and how many are below it."""
-    return np.searchsorted(ascending, levels, "right"), np.searchsorted(ascending, levels, "left")
+    """How many values are below each level, and how many are at most that."""
+    return np.searchsorted(ascending, levels, "left"), np.searchsorted(ascending, levels, "right")

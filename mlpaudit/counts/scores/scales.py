@@ -1,9 +1,11 @@
 """Tell whether scores are probabilities, and convert logits to probabilities."""
 
+from functools import partial
 from typing import Literal
 
 import numpy as np
 
+from mlpaudit.counts.blocks import by_blocks
 from mlpaudit.counts.class_counts import Array
 
 Scale = Literal["probabilities", "outputs", "margins"]
@@ -21,15 +23,19 @@ _LARGEST_LOGIT = 1e300
 
 
 def scale_of(scores: Array) -> Scale:
-    highest = scores.max(initial=0)
-    if scores.min(initial=0) < -max(FLOAT_SLACK, _OVERSHOOT * highest) or highest > 1 + _OVERSHOOT:
+    lowest, highest = float(scores.min(initial=0)), float(scores.max(initial=0))
+    if lowest < -max(FLOAT_SLACK, _OVERSHOOT * highest) or highest > 1 + _OVERSHOOT:
         return "margins"
     return "probabilities" if scores.ndim == 1 or sums_to_one(scores) else "outputs"
 
 
 def largest_excess(scores: Array) -> float:
     """The largest distance of a row's sum from 1."""
-    return float(np.abs(np.einsum("ij->i", scores) - 1).max(initial=0))
+    return float(by_blocks(_excess, scores).max(initial=0))
+
+
+def _excess(scores: Array) -> Array:
+    return np.asarray(np.abs(np.einsum("ij->i", scores.astype(float, copy=False)) - 1))
 
 
 def sums_to_one(scores: Array) -> bool:
@@ -43,13 +49,22 @@ def sums_to_one(scores: Array) -> bool:
         return excess <= _ALWAYS_ROUNDING
     return any(
         excess <= scores.shape[1] * 0.5 / 10**places + FLOAT_SLACK
-        and np.abs(scores - scores.round(places)).max() < FLOAT_SLACK / 10
+        and by_blocks(partial(_is_rounded, places=places), scores).all()
         for places in (1, 2, 3, 4)
     )
 
 
+def _is_rounded(scores: Array, places: int) -> Array:
+    return np.asarray(np.abs(scores - scores.astype(float).round(places)) < FLOAT_SLACK / 10)
+
+
 def log_odds_of(logits: Array) -> Array:
     """ln(p / (1 − p)) for each softmax probability p. A single column of logits is that already."""
+    return by_blocks(_log_odds, logits)
+
+
+def _log_odds(logits: Array) -> Array:
+    logits = logits.astype(float, copy=False)
     logits = np.clip(logits, -_LARGEST_LOGIT, _LARGEST_LOGIT)
     if logits.ndim == 1:
         return logits

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mlpaudit.counts.class_counts import Array
 from mlpaudit.counts.scores.probabilities import Probabilities
-from mlpaudit.counts.scores.ranking import Ranking
+from mlpaudit.counts.scores.ranking import Areas
 from mlpaudit.measures.ratio import Ratio
 from mlpaudit.measures.registry import overall, per_class
 
@@ -43,7 +42,7 @@ def mse(p: Probabilities) -> Ratio:
 
 @per_class("roc_auc", reads="probabilities", when=can_rank)
 def roc_auc(p: Probabilities) -> Ratio:
-    return areas_under_roc(p.rankings)
+    return areas_under_roc(p.areas)
 
 
 @per_class(
@@ -54,29 +53,17 @@ def roc_auc(p: Probabilities) -> Ratio:
 )
 def roc_auc_hand_till(p: Probabilities) -> Ratio:
     # The mean of a class's AUCs against each other class is its AUC against a balanced rest.
-    return areas_under_roc(p.balanced_rankings)
+    return areas_under_roc(p.balanced_areas)
 
 
 @per_class("average_precision", reads="probabilities", when=can_rank)
 def average_precision(p: Probabilities) -> Ratio:
-    return Ratio(
-        [(r.hits * r.precision).sum() for r in p.rankings], [r.positives for r in p.rankings]
-    )
+    return Ratio([x.precision_steps for x in p.areas], [x.positives for x in p.areas])
 
 
 @per_class("pr_auc_trapezoid", reads="probabilities", when=can_rank, secondary=True)
 def pr_auc_trapezoid(p: Probabilities) -> Ratio:
-    return Ratio(
-        [(r.hits * (_precision_above(r) + r.precision)).sum() for r in p.rankings],
-        [2 * r.positives for r in p.rankings],
-    )
-
-
-def _precision_above(r: Ranking) -> Array:
-    """The precision of the rows that outscore each step. The curve starts at 1, with no rows."""
-    found = np.append(0, np.cumsum(r.hits))[:-1]
-    rows = found + r.above
-    return np.asarray(np.divide(found, rows, out=np.ones(len(rows)), where=rows > 0))
+    return Ratio([x.precision_trapezoids for x in p.areas], [x.positives for x in p.areas])
 
 
 @overall("log_loss", reads="probabilities", when=has_distribution)
@@ -101,9 +88,6 @@ def top_k_accuracy(p: Probabilities, *, top_k: int) -> Ratio:
     return Ratio(p.summed(p.within_top(top_k)), p.total)
 
 
-def areas_under_roc(rankings: Sequence[Ranking]) -> Ratio:
+def areas_under_roc(areas: Sequence[Areas]) -> Ratio:
     """The Mann–Whitney form of AUC: the share of negative rows that a positive row outscores."""
-    return Ratio(
-        [(r.hits * r.beaten).sum() for r in rankings],
-        [r.positives if r.negatives else 0 for r in rankings],
-    )
+    return Ratio([x.roc for x in areas], [x.positives if x.negatives else 0 for x in areas])

@@ -9,6 +9,7 @@ from mlpaudit.counts.arrays import LARGEST_COUNT, Coded, encode
 from mlpaudit.counts.class_counts import Array, Mask
 from mlpaudit.counts.column_names import Role
 from mlpaudit.counts.labels import Labelling, is_fractional
+from mlpaudit.counts.scores.columns import as_floats
 from mlpaudit.errors import InputError
 from mlpaudit.readers.choice import Choice
 from mlpaudit.readers.files.context import ReadContext
@@ -114,7 +115,7 @@ def read_headerless_rows(
 
 def headerless_scores(headerless: HeaderlessFile) -> Array:
     try:
-        return headerless.values.astype(float).reshape(len(headerless.values), -1)
+        return as_floats(headerless.values).reshape(len(headerless.values), -1)
     except ValueError as error:
         raise InputError(
             f"{headerless.name} must hold only numbers, to be scores: {error}."

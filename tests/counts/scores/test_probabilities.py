@@ -65,29 +65,27 @@ def test_a_bin_holds_its_lower_edge_and_the_last_holds_one():
     assert made([0], None, [0.1]).binned(3).amount.tolist() == [1, 0, 0]
 
 
-def test_each_column_is_sorted_once(monkeypatch):
-    sorts = []
-    for name in ("rank", "rank_under"):
-        real = getattr(probabilities, name)
-        monkeypatch.setattr(probabilities, name, lambda *a, f=real: sorts.append(1) or f(*a))
+def test_each_ranking_is_made_once(monkeypatch):
+    sorts, real = [], probabilities.rank
+    monkeypatch.setattr(probabilities, "rank", lambda *a: sorts.append(1) or real(*a))
     p = made()
     for _ in range(2):
         assert [r.positives for r in p.rankings] == [1, 1, 2]
-        assert [(r.positives, r.negatives) for r in p.balanced_rankings] == [(1, 2)] * 3
-        assert p.pooled(np.ones(3, bool)).rankings[0].negatives == 8
-    assert len(sorts) == 3 + 1
-    assert p.pooled(np.array([True, False, False])).rankings[0].negatives == 3
+        assert [(r.positives, r.negatives) for r in p.balanced_areas] == [(1, 2)] * 3
+        assert p.pooled(np.ones(3, bool)).areas[0].negatives == 8
+    assert len(sorts) == 3 + 3 + 1
+    assert p.pooled(np.array([True, False, False])).areas[0].negatives == 3
 
 
 def test_rows_without_weight_are_not_ranked():
     p = made(weights=[1, 2, 0, 4])
     assert p.rankings[2].levels.tolist() == [0.5]
-    assert p.pooled(np.ones(3, bool)).rankings[0].levels.tolist() == [0.5]
-    assert p.pooled(np.ones(3, bool)).rankings[0].negatives == 14
+    assert p.pooled_ranking(np.ones(3, bool)).levels.tolist() == [0.5]
+    assert p.pooled(np.ones(3, bool)).areas[0].negatives == 14
 
 
 def test_pooling_one_column_ties_a_score_with_its_complement():
-    (pooled,) = made([1, 1], None, [0.3, 0.7]).pooled(np.ones(2, bool)).rankings
+    pooled = made([1, 1], None, [0.3, 0.7]).pooled_ranking(np.ones(2, bool))
     assert (pooled.above.tolist(), pooled.through.tolist()) == ([0, 1], [1, 2])
 
 
@@ -108,17 +106,17 @@ def test_the_top_class_s_confidence_is_held_against_the_prediction():
 
 def test_micro_ranking_of_margins_mirrors_them():
     margins = from_scores([0, 1], None, [-2.0, 3.0], threshold=0).evidence.probabilities
-    assert margins.pooled(BOTH).rankings[0].levels.tolist() == [3, 2]
+    assert margins.pooled_ranking(BOTH).levels.tolist() == [3, 2]
 
 
 def test_micro_ranking_of_logits_keeps_sure_rows_apart():
     sure = from_scores([0, 1], None, [-50.0, 60.0], logits=True).evidence.probabilities
-    assert sure.pooled(BOTH).rankings[0].levels.tolist() == [60, 50]
+    assert sure.pooled_ranking(BOTH).levels.tolist() == [60, 50]
 
 
 def test_a_complement_ties_with_the_same_decimal():
     tied = from_scores([0, 1], None, [0.93, 0.07]).evidence.probabilities
-    assert tied.pooled(BOTH).rankings[0].levels.tolist() == [0.07]
+    assert tied.pooled_ranking(BOTH).levels.tolist() == [0.07]
 
 
 def test_of_tied_top_classes_the_predicted_one_is_the_forecast():
