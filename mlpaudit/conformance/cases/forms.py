@@ -106,7 +106,12 @@ class Form:
             rules = [chosen] if chosen else rules
         # --undefined asks for exactly one treatment of 0/0, so F then follows its own formula.
         measures = [] if pinned and self.settings.undefined else [measure]
-        found = list(map(variant.under, conventions(measures, undefined=fills, classes=rules)))
+        found = [
+            variant.under(rule)
+            for rule in conventions(measures, undefined=fills, classes=rules)
+            # A mean that skips each class with no hits drops its zeros. Code must not pass with it.
+            if (rule.undefined, rule.f_needs) != ("skip", "hits")
+        ]
         choices: list[OpenChoice] = (
             ["ties-hit", "ties-miss"] if measure.id == "top_k_accuracy" else []
         )

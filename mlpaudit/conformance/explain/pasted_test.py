@@ -16,8 +16,9 @@ from mlpaudit.conformance.explain.wording import (
 from mlpaudit.conformance.judge.matching import TOLERANCE, Observation
 from mlpaudit.conformance.judge.session import Session
 from mlpaudit.conformance.oracle.expected import Value, Values, Variant, expected
-from mlpaudit.conformance.targets.adapters import Program, request
+from mlpaudit.conformance.targets.adapters import Program
 from mlpaudit.conformance.targets.calling import WHILE_IMPORTED, plan, steps
+from mlpaudit.conformance.targets.protocol import request
 
 _MOST_ENTRIES_PASTED = 400
 _IMPORTS = {

@@ -1,11 +1,6 @@
 """The three ways to reach code: in this process, in a Python worker, and as any program."""
 
 import io
-import json
-import math
-import os
-import re
-import shlex
 import signal
 import sys
 import threading
@@ -19,7 +14,6 @@ from typing import Any
 import msgspec
 
 from mlpaudit.conformance.cases.case import Case
-from mlpaudit.conformance.cases.encoding import encoded
 from mlpaudit.conformance.settings import VerifySettings
 from mlpaudit.conformance.targets import worker
 from mlpaudit.conformance.targets.calling import (
@@ -27,10 +21,8 @@ from mlpaudit.conformance.targets.calling import (
     Answer,
     Interface,
     answer_of,
-    keywords,
     one_line,
     plan,
-    weight_keywords,
 )
 from mlpaudit.conformance.targets.process import (
     Child,
@@ -38,11 +30,11 @@ from mlpaudit.conformance.targets.process import (
     stray_output_error,
     timeout_error,
 )
+from mlpaudit.conformance.targets.protocol import command_words, request
 from mlpaudit.documents import Source, sha256_hex
 from mlpaudit.errors import InputError
 from mlpaudit.words import did_you_mean, quoted
 
-PROTOCOL = 1
 STARTING_TIME = 3
 """Starting and importing may take this many times the limit of one call."""
 
@@ -295,28 +287,3 @@ class Program(_ChildTarget):
         if reply.get("error") is not None:
             return Answer(fault="raised", detail=f"reported {quoted(str(reply['error']))}")
         return answer_of(worker.plain_reply(reply.get("value"), settings.pick), settings)
-
-
-def command_words(command: str, *, on_windows: bool = os.name == "nt") -> list[str]:
-    r"""Split as a POSIX shell does, but keep the backslashes of a path such as C:\tools\f1.exe."""
-    separators = r"\\" if on_windows else r"\\\\|\\(?=[\w.])"
-    hidden = re.sub(separators, lambda found: "\0" if len(found[0]) == 1 else found[0], command)
-    return [word.replace("\0", "\\") for word in shlex.split(hidden)]
-
-
-def request(case: Case, settings: VerifySettings, measure: str | None) -> dict[str, Any]:
-    """The JSON object that asks a program for its value on one case."""
-    repeats = 1 if settings.takes == "matrix" else [row.times for row in case.rows]
-    columns = {n: c.repeat(repeats, axis=0).tolist() for n, c in encoded(case, settings).items()}
-    weights = dict.fromkeys(weight_keywords(case, settings), columns.pop("weights", None))
-    named = _strict_json(keywords(case, settings)) | weights
-    return {"protocol": PROTOCOL, "measure": measure, **columns, "kwargs": named}
-
-
-def _strict_json(value: Any) -> Any:
-    """JSON has no NaN or infinity. They go as "NaN" and "Infinity", which most languages parse."""
-    if isinstance(value, dict):
-        return {key: _strict_json(each) for key, each in value.items()}
-    if isinstance(value, list | tuple):
-        return [_strict_json(each) for each in value]
-    return json.dumps(value) if isinstance(value, float) and not math.isfinite(value) else value

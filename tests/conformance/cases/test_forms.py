@@ -35,6 +35,9 @@ def test_verify_accepts_each_convention_that_audit_accepts(rules):
         assert audit(Confusion.from_matrix(MATRIX), claims=claims).claims[0].passed
     settings = settings_of({"takes": "matrix"})
     (result,) = verify(Function(macro_f), [resolve("fscore_macro")], settings).results
+    if (rules.undefined, rules.f_needs) == ("skip", "hits"):  # it drops the classes whose F is 0
+        assert result.verdict == "wrong"
+        return
     assert result.verdict == "conforms"
     assert result.convention.f_needs_both == (rules.f_needs == "precision-and-recall")
     assert ("a class with no hits" in result.message) == (rules.f_needs == "hits")

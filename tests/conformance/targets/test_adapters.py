@@ -12,7 +12,8 @@ import pytest
 from mlpaudit.conformance.cases import groups
 from mlpaudit.conformance.cases.case import Case
 from mlpaudit.conformance.settings import settings_of
-from mlpaudit.conformance.targets.adapters import Function, Program, Worker, command_words, request
+from mlpaudit.conformance.targets.adapters import Function, Program, Worker
+from mlpaudit.conformance.targets.protocol import command_words, request
 from mlpaudit.conformance.verify import verify
 from mlpaudit.errors import InputError
 from mlpaudit.measures.names import resolve
