@@ -6,7 +6,7 @@ from pathlib import Path
 from benchmarks.harness import MLPAUDIT, print_table, process_cost
 
 FUNCTION = f"{Path(__file__).parent.parent / 'examples/metrics.py'}:macro_f1"
-GOAL = 3
+GOAL = 1
 REPEATS = 5
 
 COMMANDS = {

@@ -113,6 +113,8 @@ def _named_labels(given: dict[str, Any]) -> dict[str, list[Any]]:
         lists[name] = (
             [] if value is None else [value] if isinstance(value, Integral | str) else [*value]
         )
+    if not lists["labels"] and any(isinstance(x, str) for x in _parsed_labels(lists["ignore"])):
+        lists["labels"] = ["a", "b", "c"]  # one column cannot hold both text and 0, 1, 2
     parsed = iter(_parsed_labels([label for labels in lists.values() for label in labels]))
     return {name: [next(parsed) for _ in labels] for name, labels in lists.items()}
 

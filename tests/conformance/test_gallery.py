@@ -15,7 +15,7 @@ from tests.conformance.faulty import FAULTY
 from tests.conformance.sound import SOUND
 
 NOT_IN_THE_GALLERY = {
-    "very-many-classes": "needs a process of its own: see test_targets.py",
+    "very-many-classes": "needs a process of its own: see targets/test_adapters.py",
     "top-k-covers-all": "a misuse, whose value of 1 is right",
     "score-equals-threshold": "a function is handed predictions, not a threshold",
     "missing-predictions": "a function is never handed an empty prediction",

@@ -39,7 +39,7 @@ def test_labels_are_integers_only_if_all_read_so(given, labels):
         {"average": "macro"},
         {"takes": "matrix", "order": "pair"},
         {"takes": "tensors", "labels": ["a", "b"]},
-        {"ignore": "O"},
+        {"without": "O"},
         {"without": 7},
         {"labels": [0, 1], "ignore": 0, "without": 1},
         {"tolerance": 1},
@@ -53,6 +53,11 @@ def test_bad_settings_are_refused(given):
 def test_labels_as_one_text_are_not_read_letter_by_letter():
     with pytest.raises(InputError, match="Give a list"):
         settings_of({"labels": "0,1"})
+
+
+def test_an_ignored_label_that_is_text_makes_the_classes_text():
+    assert settings_of({"ignore": "O"}).labels == ("a", "b", "c")
+    assert settings_of({"ignore": "-100"}).labels == ()
 
 
 def test_false_and_true_are_the_classes_0_and_1():
