@@ -124,6 +124,8 @@ class Labelling:
     ignore: Sequence[object] = ()
     ignore_case: bool = False
     missing: Missing | None = None
+    order: Sequence[str] = ()
+    """The order of classes that are not declared, as --names gives it."""
 
     def __post_init__(self) -> None:
         if self.missing not in (None, "wrong", "drop"):
@@ -151,4 +153,4 @@ class Labelling:
     @cached_property
     def declared(self) -> Declared:
         labels = filter(None, map(self.text, several(self.labels)))
-        return Declared(label for label in labels if label not in self.ignored)
+        return Declared((label for label in labels if label not in self.ignored), self.order)

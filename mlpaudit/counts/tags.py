@@ -16,7 +16,9 @@ def are_tags(labels: Sequence[str]) -> bool:
         return False
     letters = {label[0].upper() for label in labels}
     has_kinds = all(len(label) > 1 for label in labels if label.upper() != "O")
-    return (has_kinds and bool(letters & {"B", "I"})) or letters == {"B", "I", "O"}
+    # Classes such as B-ALL and B-CLL have neither an O nor two tags of one kind.
+    has_parts = "O" in letters or len({label[2:] for label in labels}) < len(labels)
+    return (has_kinds and has_parts and bool(letters & {"B", "I"})) or letters == {"B", "I", "O"}
 
 
 def entity_counts(

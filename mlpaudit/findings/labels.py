@@ -39,9 +39,10 @@ def labels_renumbered(facts: Facts) -> Iterator[Finding]:
 
     Trying all m! numberings flatters a small sample. By the Chernoff bound, a model that guesses
     reaches an accuracy a under one of them with a chance of at most m!·exp(−rows·KL(a, majority)).
+    That does not hold of weighted rows, where a few may carry the whole score.
     """
     table, counts = facts.reading.evidence.confusion, facts.counts
-    if table is None or facts.accuracy is None or facts.accuracy > 1 - LEAST_GAIN:
+    if table is None or table.weighted or facts.accuracy is None or facts.accuracy > 1 - LEAST_GAIN:
         return
     total = counts.support.sum()
     majority = counts.support.max() / total

@@ -24,7 +24,7 @@ _NEEDS = {
     "probabilities": "scores of a kind that this input does not have (`mlpaudit measures` says "
     "which). Give them with --scores",
     "label_sets": "multilabel rows. Give them with --multilabel, and not as counts that an "
-    "earlier release saved",
+    "earlier release saved. For one label a row use accuracy or error_rate",
 }
 
 

@@ -110,6 +110,8 @@ def _normalised(name: str) -> str:
     text = re.sub(r"\blr[-−](?![a-z])", "nlr", name.strip().lower().replace("'s", ""))  # LR−
     words = [word for word in re.split(r"[\s_-]+", text) if word]
     words = [word for word in words if word not in _IGNORED_WORDS] or words
+    if words[-2:] == ["macro", "weighted"]:  # yardstick's name for the weighted average
+        del words[-2]
     if len(words) > 1 and words[0] in (*AVERAGES, "samples"):
         words = [*words[2 if words[1] == "average" and "precision" not in words else 1 :], words[0]]
     return "_".join(words)

@@ -14,6 +14,7 @@ from msgspec import Meta, structs
 
 from mlpaudit.errors import InputError
 from mlpaudit.measures.arithmetic import LARGEST_NUMBER, NotArithmeticError, parsed
+from mlpaudit.measures.costs import EXPECTED_COST
 from mlpaudit.measures.examples import disagreements
 from mlpaudit.measures.names import claimed_by
 from mlpaudit.measures.registry import (
@@ -160,6 +161,8 @@ def _check_name(name: str) -> None:
         raise InputError(f"{quoted(name)} is no id. Use letters, digits and _, as in triage_cost")
     if name.lower() in COUNTS:
         raise InputError(f"{quoted(name)} already names a count. Choose another id")
+    if name.lower() == EXPECTED_COST:
+        raise InputError(f"{quoted(name)} already names the measure of --cost. Choose another id")
     for used in (name, *(f"{name}_{scope}" for scope in AVERAGES), name.removeprefix("class_")):
         if owner := claimed_by(used):
             raise InputError(

@@ -33,6 +33,7 @@ class ClassNames:
             labelling,
             labels=[self._as_option(x) for x in labelling.labels],
             ignore=[self._as_option(x) for x in labelling.ignore],
+            order=self.names,
         )
         """With names for the numbers in --labels and --ignore."""
 

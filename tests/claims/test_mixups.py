@@ -13,8 +13,9 @@ def test_every_slip_has_a_function():
 
 
 def test_an_average_has_its_own_lookalikes_and_those_of_its_family():
-    assert [row.code for row in lookalikes(registry()["roc_auc_macro"])][-2:] == [
+    assert [row.code for row in lookalikes(registry()["roc_auc_macro"])][-3:] == [
         "one-against-one",
+        "auc-from-labels",
         "auc-from-labels",
     ]
     assert [row.code for row in lookalikes(registry()["fscore_macro"])] == [

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from mlpaudit.counts.tags import entity_counts
+from mlpaudit.counts.tags import are_tags, entity_counts
 
 
 @pytest.mark.parametrize(
@@ -20,3 +20,9 @@ def test_hits_true_and_predicted_entities(truth, found, expected):
     codes = (np.array([labels.index(tag) for tag in tags.split()]) for tags in (truth, found))
     _, counts = entity_counts(labels, *codes)
     assert (counts.tp.sum(), counts.support.sum(), counts.predicted.sum()) == expected
+
+
+def test_classes_that_only_start_like_tags_are_none():
+    assert not are_tags(["B-ALL", "B-CLL"])
+    assert are_tags(["B-PER", "I-PER"])
+    assert are_tags(["B-PER", "O"])

@@ -9,7 +9,7 @@ def finding(code, *rows):
 
 
 def test_a_truth_of_placeholders_leads_the_report():
-    result = audit([-1] * 6, [0, 1, 1, 0, 2, 1])
+    result = audit([-100] * 6, [0, 1, 1, 0, 2, 1])
     assert (result.findings[0].code, result.findings[0].severity) == (
         "placeholder-truth",
         "critical",
@@ -43,3 +43,9 @@ def test_tags_get_their_entity_level_score():
 @pytest.mark.parametrize("labels", [["B", "O"], ["S", "L", "E"], ["B-cell", "T-cell"], ["I", "O"]])
 def test_other_short_labels_are_no_tags(labels):
     assert finding("tag-sequences", labels, labels) is None
+
+
+def test_two_heavy_errors_are_no_sign_of_renumbering():
+    truth = [0, 1] * 50
+    result = audit(truth, [1, 0, *truth[2:]], weights=[500, 500] + [1] * 98)
+    assert "labels-renumbered" not in [found.code for found in result.findings]

@@ -57,3 +57,9 @@ def test_a_misspelt_name_is_pointed_out(desk):
         "not among --names: 'Elm'"
         in desk.read("true,pred\n0,oak\n1,Elm\n", names=NAMES).source.notes[0]
     )
+
+
+def test_names_keep_the_order_of_their_numbers_for_weighted_kappa():
+    # One error of 1 step in 4 rows. The 16 pairs of a truth and a prediction are 14 steps apart.
+    result = mlpaudit.audit([0, 1, 1, 2], [0, 1, 2, 2], names=["low", "medium", "high"])
+    assert result.measures["kappa_linear"].value == pytest.approx(1 - 4 * 1 / 14)

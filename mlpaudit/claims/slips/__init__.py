@@ -20,6 +20,7 @@ SLIPS: dict[str, Callable[[Reference, Evidence, Options], Iterator[Slipped]]] = 
     "ignored-class-as-zero": counts.ignored_as_zero,
     "root-of-averages": counts.root_of_averages,
     "geometric-mean-of-recalls": counts.geometric_mean_of_recalls,
+    "grades-by-value": counts.grades_by_value,
     "class-left-out": counts.class_left_out,
     "rows-of-a-class-left-out": counts.rows_left_out,
     "renumbered": counts.renumbered,

@@ -14,6 +14,7 @@ from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.evidence import Evidence
 from mlpaudit.counts.labels import Declared
 from mlpaudit.counts.renumbering import best_renumbering, in_words, with_predictions_as
+from mlpaudit.measures.formulas.ordinal import MOST_GRADES, WEIGHTED_KAPPAS, grade_numbers
 from mlpaudit.measures.names import Reference
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.registry import AVERAGES, registry
@@ -70,6 +71,21 @@ def geometric_mean_of_recalls(
         counts = evidence.tally.class_counts()
         recalls = counts.tp[counts.support > 0] / counts.support[counts.support > 0]
         yield Slipped(float(np.exp(np.log(recalls).mean())) if recalls.all() else 0.0)
+
+
+def grades_by_value(
+    reference: Reference, evidence: Evidence, options: Options
+) -> Iterator[Slipped]:
+    """Grades 2 and 5 are three steps apart, though no row has a 3 or a 4."""
+    table = evidence.confusion
+    if table and reference.measure.family in WEIGHTED_KAPPAS and not table.declared.order:
+        numbers = grade_numbers(table.labels)
+        if numbers and len(numbers) <= max(numbers) - min(numbers) < MOST_GRADES:
+            scale = tuple(map(str, range(min(numbers), max(numbers) + 1)))
+            place = np.append(np.array(numbers) - min(numbers), NO_CLASS)
+            spread = replace(table, labels=scale, true=place[table.true], pred=place[table.pred])
+            way = f"{scale[0]} to {scale[-1]}"
+            yield Slipped(value_of(reference, Evidence(spread), options), way)
 
 
 def class_left_out(reference: Reference, evidence: Evidence, options: Options) -> Iterator[Slipped]:

@@ -1,5 +1,7 @@
 """The formulas of the measures for ordered classes, which ask how far off each error is."""
 
+import re
+
 import numpy as np
 
 from mlpaudit.counts.cells import NO_CLASS, sum_by
@@ -8,13 +10,34 @@ from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.matrix_cells import MatrixCells
 from mlpaudit.measures.ratio import Ratio
 from mlpaudit.measures.registry import overall
+from mlpaudit.words import listed
 
+WEIGHTED_KAPPAS = ("kappa_linear", "kappa_quadratic")
 MOST_GRADES = 200
 """More classes are no ordered scale, and reading all their cells would slow every report."""
 
 
 def could_be_a_scale(confusion: Confusion) -> bool:
     return len(confusion.labels) <= MOST_GRADES
+
+
+def grade_numbers(labels: tuple[str, ...]) -> list[int] | None:
+    """The labels as whole numbers, if they are all such."""
+    are_whole = all(re.fullmatch(r"-?[0-9]{1,6}", label) for label in labels)
+    return list(map(int, labels)) if are_whole else None
+
+
+def assumed_scale(family: str, confusion: Confusion | None) -> str:
+    """A sentence to follow a weighted kappa whose scale is not declared and not plain to see."""
+    if family not in WEIGHTED_KAPPAS or confusion is None or confusion.declared.order:
+        return ""
+    numbers = grade_numbers(confusion.labels)
+    if len(confusion.labels) < 3 or (numbers and (np.diff(numbers) == 1).all()):
+        return ""
+    return (
+        f" That takes the grades to be {listed(confusion.labels)}, each one step from the next. "
+        "If they are not, list the whole scale in order with --labels."
+    )
 
 
 @overall("kappa_linear", reads="cells", when=could_be_a_scale, single_label=True, secondary=True)

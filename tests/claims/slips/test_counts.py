@@ -42,3 +42,10 @@ def test_renumbered_predictions(explained):
 def test_a_figure_from_predictions_that_were_off_by_one(explained):
     result = explained("accuracy", (4 + 1) / 81, Confusion.from_matrix(MATRIX))
     assert "each prediction read as the next class" in result.summary
+
+
+def test_weighted_kappa_may_count_the_grades_that_no_row_has(explained):
+    # One error of 3 steps in 4 rows. The 16 pairs of a truth and a prediction are 30 steps apart.
+    truth, found = [1, 2, 2, 5], [1, 2, 5, 5]
+    result = explained("kappa_linear", 1 - 4 * 3 / 30, truth, found)
+    assert (result.passed, result.matches[0].reason) == (True, "grades-by-value")
