@@ -162,7 +162,7 @@ def test_a_range_that_only_fails_between_the_probes_does_not_accuse(spec):
         ("triage_cost", "IoU_score", "already names the measure jaccard"),
         ("triage_cost", "class_precision", "already names the measure precision"),
         ("triage_cost", "fscore_of", "'fscore_of_macro' already names"),
-        ("triage_cost", "expected_cost", "already names the measure of --cost"),
+        ("triage_cost", "expected_cost", "already names the measure of cost="),
         ("triage_cost", "tp", "'tp' already names"),
         ("triage_cost", '"a b"', "'a b' is no id"),
         ("better", 'aliases = ["sensitivity"]\nbetter', "aliases: 'sensitivity' already names"),
