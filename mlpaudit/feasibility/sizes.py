@@ -4,13 +4,13 @@ Accuracy is a whole number of rows over the size, so it sieves the sizes: 0.9105
 only the multiples of 436. A size that is left fits only if a matrix of it is then found.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 
 import numpy as np
 
-from mlpaudit.claims.reported import Reported, Stated
+from mlpaudit.claims.reported import Reported
 from mlpaudit.feasibility.deadline import Deadline
 from mlpaudit.feasibility.methods.identities import Span, error_span
 from mlpaudit.feasibility.methods.rate_forms import is_accuracy
@@ -121,10 +121,10 @@ def _sizes_to_try(claim: Reported) -> list[int]:
 
 def _with_fewest_classes(claim: Reported) -> Reported:
     """Figures that only repeat accuracy fit two classes if they fit any number."""
-    if all(all(map(is_accuracy, options)) for options in meanings(claim)):
-        scores: Iterator[Stated] = (s for s in claim.figures if s.counted and not s.is_count)
-        if (figures := tuple(scores)) and not claim.named_classes:
-            return replace(claim, figures=figures, beside=claim.figures, labels=None, classes=2)
+    if claim.named_classes or any(stated.is_count for stated in claim.figures):
+        return claim
+    if all(is_accuracy(term) for options in meanings(claim) for term in options):
+        return replace(claim, labels=None, classes=2)
     return claim
 
 

@@ -11,7 +11,7 @@ from mlpaudit.claims.mixups import listed_lookalikes, mixups
 from mlpaudit.claims.reported import MOST_CLASSES_CLAIMED, Reported, Stated
 from mlpaudit.feasibility.deadline import Deadline
 from mlpaudit.feasibility.designs import settle_claim
-from mlpaudit.feasibility.scenarios import is_bare
+from mlpaudit.feasibility.scenarios import is_bare, meanings
 from mlpaudit.feasibility.strategy import Decision
 from mlpaudit.measures.registry import registry
 from mlpaudit.words import joined, quoted
@@ -44,7 +44,7 @@ def smallest_conflict(
     A deletion filter drops each figure that the conflict can do without. Then every set of fewer
     figures is tried, as one of them may hold a different conflict.
     """
-    figures = tuple(stated for stated in claim.figures if stated.counted)
+    figures = tuple(options[0].stated for options in meanings(claim))
     tried: dict[tuple[Stated, ...], Decision] = {}
     best = Conflict(figures, decision)
 
