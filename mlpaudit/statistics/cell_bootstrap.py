@@ -18,22 +18,32 @@ from mlpaudit.measures.registry import Measure
 from mlpaudit.statistics import dirichlet
 
 MOST_CELL_WEIGHTS = 20_000_000
-"""The limit on draws times cells, beyond which there is no interval. A secondary measure, which
-every report pays for and few read, has a twentieth of it."""
+"""The limit on draws times cells, beyond which there is no interval."""
+UNASKED_SHARE = {1: 1 / 100, 2: 1 / 20}
+"""The share of it for a secondary measure that nobody named, by the number of models: every report
+pays for such a measure, and few read it. Two models have more cells for the same classes."""
 
 _MOST_BATCHES = 8
 
 
 def cell_interval(
-    measure: Measure, models: list[MatrixCells], options: Options, confidence: float, seed: int
+    measure: Measure,
+    models: list[MatrixCells],
+    options: Options,
+    confidence: float,
+    seed: int,
+    *,
+    asked: bool = False,
 ) -> tuple[float, float] | None:
     """An interval for one model's value, or for the second's minus the first's.
 
     Two models must list the same rows: their cells differ only in `pred`.
     """
     draws = dirichlet.draws_for(confidence)
-    most = MOST_CELL_WEIGHTS // (20 if measure.secondary else 1)
-    if draws * (len(models[0].true) + models[0].classes) > most:
+    limit = MOST_CELL_WEIGHTS * (
+        UNASKED_SHARE[len(models)] if measure.secondary and not asked else 1
+    )
+    if draws * (len(models[0].true) + models[0].classes) > limit:
         return None
     batches = _draws(measure, models, options, draws, np.random.default_rng(seed))
     drawn = np.concatenate(list(batches), axis=-1)

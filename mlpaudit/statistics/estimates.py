@@ -29,7 +29,8 @@ class Estimator:
     def with_interval(self, reference: Reference, evidence: Evidence) -> Score:
         score, measure = self.value(reference, evidence), reference.measure
         options = reference.options(self.options)
-        if self.known and self.known[0] is evidence and options == self.options:
+        is_shared = options == self.options and not measure.secondary  # or it may have been skipped
+        if self.known and self.known[0] is evidence and is_shared:
             found = self.known[1]
         else:
             found = self.intervals(evidence, options, {measure.id})

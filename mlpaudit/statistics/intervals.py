@@ -115,7 +115,9 @@ def _of_rows(
             overall |= _of_mean_over_rows(measure, tally, options, confidence)
     else:
         summaries = [measure for measure in measures if measure.scope != "class"]
-        overall, averages = _of_confusion(summaries, tally, kinds, options, confidence, seed)
+        overall, averages = _of_confusion(
+            summaries, tally, kinds, options, confidence, seed, asked=bool(only)
+        )
     if options.positive in tally.labels:
         index = tally.labels.index(options.positive)
         for name, (low, high) in per_class.items():
@@ -161,11 +163,14 @@ def _of_confusion(
     options: Options,
     confidence: float,
     seed: int,
+    *,
+    asked: bool,
 ) -> tuple[dict[str, tuple[float, float]], str]:
     counts = confusion.class_counts()
     found = _from_accuracy(measures, counts, options, confidence)
     for measure in (measure for measure in measures if measure.reads == "cells"):
-        if ends := cell_interval(measure, [MatrixCells.of(confusion)], options, confidence, seed):
+        cells = [MatrixCells.of(confusion)]
+        if ends := cell_interval(measure, cells, options, confidence, seed, asked=asked):
             found[measure.id] = ends
     remaining = [m for m in measures if m.reads == "counts" and m.id not in found]
     if can_draw(len(confusion.amounts), len(confusion.labels), confidence):
@@ -184,7 +189,9 @@ def _of_confusion(
     too_slow = [
         m.id
         for m in measures
-        if m.id not in found and (m.reads == "cells" or _has_one_value(m, counts, options))
+        if m.id not in found
+        and not m.secondary
+        and (m.reads == "cells" or _has_one_value(m, counts, options))
     ]
     if too_slow:
         how += f" The matrix is too large for an interval of {joined(too_slow)}."
