@@ -80,6 +80,14 @@ def percent(share: float | None, places: int = 1) -> str:
     return f"{100 * share:.{0 if share in (0, 1) else places}f}%"
 
 
+def percent_range(ends: tuple[float, float] | None, places: int = 1) -> str:
+    """`93.5% to 94.5%`, with a digit more where the ends would read alike. Empty for None."""
+    if ends is None:
+        return ""
+    places += percent(ends[0], places) == percent(ends[1], places)
+    return " to ".join(percent(end, places) for end in ends)
+
+
 def short_percent(share: float | None) -> str:
     """`91%` where the decimal would be 0, and otherwise as `percent`."""
     return percent(share).replace(".0%", "%")

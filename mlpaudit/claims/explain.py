@@ -15,10 +15,11 @@ from mlpaudit.measures.conventions import departures, libraries_following
 from mlpaudit.measures.evaluate import Score, mean_score
 from mlpaudit.measures.names import Reference, resolve
 from mlpaudit.measures.options import Convention
-from mlpaudit.words import joined, quoted
+from mlpaudit.measures.titles import in_words
+from mlpaudit.words import counted, joined, quoted
 
 MOST_MATCHES = 200
-MOST_ALSO = 3
+MOST_ALSO = 2
 
 
 class ClaimMatch(Record, frozen=True, kw_only=True):
@@ -50,8 +51,9 @@ class ClaimResult(Record, frozen=True, kw_only=True):
     spread_mismatch: bool = False
     """The figure holds, but the ± after it does not."""
     summary: str
-    """The verdict in a clause."""
+    """The verdict in a clause, with the measures' ids."""
     message: str
+    """The verdict in people's words."""
 
 
 @dataclass(frozen=True)
@@ -88,14 +90,15 @@ def judge(claim: Claim, subject: Subject) -> ClaimResult:
         convention = options.convention()
         as_named = Candidate(named, convention, own.value, "as-named", accepted=True)
         summary = f"{figure.text} reproduces"
-        message = f"Here {claim.name} is {figure.like(own.value)}, which rounds to {figure.text}."
+        message = f"{_actual(claim, own)}, which rounds to {figure.text}."
         return _result(claim, own, [_match(as_named, claim, convention)], summary, message)
     candidates = list(subject.candidates(named))
     hits = _hits(figure, candidates)
     actual = _actual(claim, own) if own else _each_tried(claim, candidates, subject)
     if not hits:
         summary = f"These predictions do not give {figure.text} for {claim.name}"
-        message = f"{summary}. {actual} No other measure, convention or known mix-up gives it."
+        message = f"{actual}. On these predictions, no other measure, convention or known mix-up"
+        message += f" gives {figure.text}."
         return _result(claim, own, [], summary, message)
     matches = [_match(hit, claim, subject.convention) for hit in hits[:MOST_MATCHES]]
     passed = hits[0].accepted
@@ -106,7 +109,10 @@ def judge(claim: Claim, subject: Subject) -> ClaimResult:
     else:
         summary = f"{figure.text} is not the {claim.name}, but it matches {matches[0].description}"
     doubt = coincidence_warning(figure, candidates, hits[0], own.value if own else None)
-    message = " ".join(filter(None, [f"{summary}.", actual, _also(matches, len(hits)), doubt]))
+    verb = "holds as" if passed else "only matches"
+    likeliest = f"The reported {figure.text} {verb} {_likeliest(matches[0], claim)}."
+    also = _also(matches, len(hits), 0 if doubt else MOST_ALSO)
+    message = " ".join(filter(None, [f"{actual}.", likeliest, also, doubt]))
     return _result(claim, own, matches, summary, message, passed=passed, doubtful=bool(doubt))
 
 
@@ -159,29 +165,35 @@ def _match(candidate: Candidate, claim: Claim, own: Convention) -> ClaimMatch:
 
 def _actual(claim: Claim, own: Score) -> str:
     value = describe_undefined(own) if own.value is None else claim.figure.like(own.value)
-    return f"Here {claim.name} is {value}."
+    return f"Here the {in_words(claim.name)} is {value}"
 
 
 def _each_tried(claim: Claim, candidates: Sequence[Candidate], subject: Subject) -> str:
-    """A sentence with a bare name's likeliest values: those of two classes, or the averages."""
+    """A clause with a bare name's likeliest values: those of two classes, or the averages."""
     code = "unnamed-class" if len(subject.runs[0].labels) == 2 else "unnamed-average"
     values = [
-        f"{candidate.reference} is {claim.figure.like(candidate.value)}"
+        f"the {in_words(str(candidate.reference))} is {claim.figure.like(candidate.value)}"
         for candidate in candidates
         if candidate.code == code and candidate.convention == subject.convention
     ]
-    tried = f"The claim names no class or average of {claim.name}, so each was tried"
-    return f"{tried}: {joined(values)}." if values else f"{tried}."
+    return f"Here {joined(values)}" if values else "The claim names no class or average"
 
 
-def _also(matches: Sequence[ClaimMatch], total: int) -> str:
-    """The next few matches, with each measure under one convention only."""
-    likeliest: dict[tuple[str, str], str] = {}
-    for match in matches[1:]:
-        likeliest.setdefault((match.measure, match.reason), match.description)
-    others = list(likeliest.values())[:MOST_ALSO]
+def _likeliest(match: ClaimMatch, claim: Claim) -> str:
+    """The match in words. Another measure than the claimed one has its id too, for copying."""
+    name = claim.name if match.measure == str(claim.reference) else match.measure
+    words, details = in_words(name), match.description.removeprefix(name)
+    return f"the {words}{'' if name in (words, claim.name) else f', {name}'}{details}"
+
+
+def _also(matches: Sequence[ClaimMatch], total: int, most: int) -> str:
+    """Names up to `most` further measures and mix-ups, and counts the other matches."""
+    first, *rest = (
+        f"the {in_words(match.measure)} ({match.meaning})".removesuffix(" ()") for match in matches
+    )
+    others = [words for words in dict.fromkeys(rest) if words != first][:most]
     if more := total - 1 - len(others):
-        others.append(f"{more:,} more")
+        others.append(counted(more, "other reading"))
     return f"It also matches {joined(others)}." if others else ""
 
 

@@ -18,6 +18,7 @@ from mlpaudit.errors import InputError
 from mlpaudit.measures.evaluate import Score, class_index, mean_score
 from mlpaudit.measures.names import Reference, resolve
 from mlpaudit.measures.options import Options
+from mlpaudit.measures.titles import title_of
 from mlpaudit.statistics.estimates import Estimator
 from mlpaudit.words import counted, decimal, listed, quoted
 
@@ -30,6 +31,7 @@ _OPERATORS: dict[str, Callable[[Array, float], Mask]] = {
     ">": operator.gt,
     "<": operator.lt,
 }
+_OPERATOR_WORDS = {">=": "at least", "<=": "at most", ">": "above", "<": "below"}
 _LAST_OPERATOR = re.compile(r"(.*[^=])([<>]=?|[≥≤])([^<>=\]]*)", re.DOTALL)
 _FUNCTION = re.compile(r"(lower|upper|worst)\s*\((.*)\)", re.DOTALL | re.IGNORECASE)
 _MEASURE_AND_COLUMN = re.compile(r"([^,\[]*(?:\[.*?\][\s)]*)?),\s*(\S.*)", re.DOTALL)
@@ -85,7 +87,9 @@ class Gate:
             answers = {self.holds(value)}
         elif self.end is None and score.bounds:
             answers = set(map(self.holds, score.bounds))
-        message = f"{subject} is {self._described(score, confidence)}."
+        judged = f"The interval's {self.end} end" if self.end else "It"
+        needed = f"{judged} must be {_OPERATOR_WORDS[self.operator]} {self.threshold.text}."
+        message = f"{subject} is {self._described(score, confidence)}. {needed}"
         if len(answers) > 1 and score.value is None:
             message += " To decide the gate, give 0/0 a value with --undefined zero or one."
         return GateResult(
@@ -172,7 +176,7 @@ def apply_gate(
 ) -> GateResult:
     """Judge one input, or the mean over several runs, which has no interval."""
     gate.refuse_out_of_range()
-    subject = spoken_name(gate.reference, gate.name, estimator.options)
+    subject = title_of(spoken_name(gate.reference, gate.name, estimator.options))
     if gate.column is not None:
         return _on_worst_slice(gate, subject, runs[0], _slices_of(gate, slices), estimator)
     if len(runs) > 1:

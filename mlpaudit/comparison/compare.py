@@ -48,6 +48,7 @@ from mlpaudit.measures.costs import EXPECTED_COST
 from mlpaudit.measures.evaluate import all_scores, class_index, score_of
 from mlpaudit.measures.names import Reference
 from mlpaudit.measures.registry import Measure, registry
+from mlpaudit.measures.titles import in_words
 from mlpaudit.measures.traits import accuracy_sign
 from mlpaudit.pipeline.sampling import fold_summary, group_summary
 from mlpaudit.pipeline.settings import AuditSettings
@@ -265,7 +266,7 @@ class _Pairing:
         if change.value is not None:
             found = self.chance.intervals([reference.measure], options, self.settings.seed)
             change = structs.replace(change, interval=found.get(reference.measure.id))
-        subject = f"The change in {reference} from {first} to {second}"
+        subject = f"The change in {in_words(str(reference))} from {first} to {second}"
         return gate.decide(change, subject, self.settings.confidence)
 
 

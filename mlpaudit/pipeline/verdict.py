@@ -10,7 +10,7 @@ from mlpaudit.findings.facts import Facts
 from mlpaudit.findings.finding import Finding, Severity
 from mlpaudit.measures.titles import in_words
 from mlpaudit.pipeline.two_classes import TwoClasses
-from mlpaudit.words import amount, brief, counted, quoted, short_percent
+from mlpaudit.words import amount, brief, counted, decimal, percent, quoted, short_percent
 
 MOST_WORDS = 20
 CLOSE_TO_BASELINE = 0.10
@@ -104,19 +104,28 @@ def _about(claim: ClaimResult) -> list[str]:
     if claim.verdict == "reproduced":
         return [f"The reported {named}, {claim.stated}, holds."]
     if not claim.matches:
-        return [f"{figure} is not the {named} of these predictions."]
+        return [f"{figure} is not the {named} of these predictions{_true_value(claim)}."]
+    denial = f"{figure} is not the {named}{_true_value(claim)}."
     match = claim.matches[0]
     other = in_words(match.measure)
     if match.reason in SLIPS and not claim.coincidence_likely:
         if claim.passed:
             return [f"{figure} holds as the {other}, {match.meaning}."]
-        return [f"{figure} is not the {named}.", f"It is what one gets {match.meaning}."]
+        return [denial, f"It is what one gets {match.meaning}."]
     if claim.passed:
         how = ", cut short" if match.truncated else ", under another convention" * (other == named)
-        return [f"{figure} holds as the {other}{how}."]
+        doubt = ", which may be a coincidence" * (claim.coincidence_likely and other != named)
+        return [f"{figure} holds as the {other}{how}{doubt}."]
     if other in (named, match.measure) or claim.coincidence_likely:
-        return [f"{figure} is not the {named}."]
-    return [f"{figure} is not the {named}.", f"It matches the {other}."]
+        return [denial]
+    return [denial, f"It matches the {other}."]
+
+
+def _true_value(claim: ClaimResult) -> str:
+    """Left out for accuracy, which the lead gives anyway."""
+    if claim.value is None or claim.measure == "accuracy":
+        return ""
+    return f", which is {percent(claim.value) if '%' in claim.stated else decimal(claim.value, 3)}"
 
 
 def _detection(two: TwoClasses, row: str) -> str:

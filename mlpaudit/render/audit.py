@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from rich.table import Table
+from rich.text import Text
 
 from mlpaudit.claims.explain import ClaimResult
 from mlpaudit.claims.gates import GateResult
@@ -21,7 +22,7 @@ from mlpaudit.render.pages import html_page, markdown_page
 from mlpaudit.render.sampling import print_sampling
 from mlpaudit.render.terminal import Terminal, styled, table
 from mlpaudit.render.views import View
-from mlpaudit.words import counted, decimal, percent, quoted
+from mlpaudit.words import counted, decimal, percent, percent_range, quoted
 
 MOST_TERMINAL_SLICES = 5
 
@@ -31,7 +32,8 @@ def _terminal(audit: Audit, terminal: Terminal) -> None:
     print_verdict(audit.headline, audit.verdict, terminal)
     if two := audit.two_classes:
         terminal.print(f"{detection(two)}\n")
-    grid = mark_table(headline_marks(audit))
+    confidence: Any = audit.settings["confidence"]
+    grid = mark_table(headline_marks(audit), f"{100 * confidence:g}% interval")
     for name in _further_measures(audit):
         score, title = audit.measures[name], registry()[name].spec.title
         name_and_id = styled(title, "").append_text(styled(f" {name}", "dim"))
@@ -48,13 +50,13 @@ def _terminal(audit: Audit, terminal: Terminal) -> None:
 def print_slices(audit: Audit, terminal: Terminal) -> None:
     for column, parts, total in slice_tables(audit.slices, MOST_TERMINAL_SLICES):
         titles = [*compared_titles(parts)[:1], "Rows right"]
-        grid = table("", *titles, text_columns=1 + len(titles))
+        grid = table(column, *titles, text_columns=1 + len(titles))
         for part in parts:
-            name = styled(f"{column} = {quoted(part.value)} ({counted(part.rows, 'row')})", "")
+            name = styled(f"{quoted(part.value)} ({counted(part.rows, 'row')})", "")
             scores = [*list(part.compared.values())[:1], part.share_right]
             grid.add_row(
                 name.append_text(styled(" weak" * part.weak, "warning")),
-                *(with_interval(percent(x.value), _percent_range(x.interval)) for x in scores),
+                *(with_interval(percent(x.value), percent_range(x.interval)) for x in scores),
             )
         if more := total - len(parts):
             grid.add_row(styled(f"and {counted(more, 'more slice')} of {column}", "dim"))
@@ -78,11 +80,15 @@ def print_verdict(headline: str, verdict: str, terminal: Terminal) -> None:
     terminal.print(f"{verdict.removeprefix(headline).strip()}\n".lstrip())
 
 
-def mark_table(marks: Iterable[Mark]) -> Table:
+def mark_table(marks: Iterable[Mark], key: str = "") -> Table:
+    """`key` says what the ranges are, after the first of them."""
     grid = table("", "", "", text_columns=1)
     grid.columns[2].justify = "left"
     for mark in marks:
-        grid.add_row(mark.name, percent(mark.value), styled(_percent_range(mark.interval), "dim"))
+        ends = percent_range(mark.interval)
+        if ends and key:
+            ends, key = f"{ends} ({key})", ""
+        grid.add_row(mark.name, percent(mark.value), styled(ends, "dim"))
     return grid
 
 
@@ -105,16 +111,23 @@ def print_results(
     grid = table("", "", text_columns=2)
     grid.columns[0].no_wrap = True
     for finding in findings:
-        text = styled(finding.message, "").append_text(styled(f" [{finding.code}]", "dim"))
-        grid.add_row(styled(finding.severity, finding.severity), text)
+        grid.add_row(
+            styled(finding.severity, finding.severity), _with_code(finding.message, finding.code)
+        )
     for claim in claims:
         outcome = "passed" if claim.passed else "failed"
-        grid.add_row(styled(outcome, outcome), f"{claim.name}={claim.stated}: {claim.message}")
+        grid.add_row(
+            styled(outcome, outcome), _with_code(claim.message, f"{claim.name}={claim.stated}")
+        )
     for gate in gates:
-        grid.add_row(styled(gate.outcome, gate.outcome), f"{gate.gate}: {gate.message}")
+        grid.add_row(styled(gate.outcome, gate.outcome), _with_code(gate.message, gate.gate))
     if grid.rows:
         terminal.print()
         terminal.print(grid)
+
+
+def _with_code(message: str, code: str) -> Text:
+    return styled(message, "").append_text(styled(f" [{code}]", "dim"))
 
 
 def result_cases(
@@ -156,10 +169,6 @@ def _cases(audit: Audit) -> list[JunitCase]:
     fail_on: Any = audit.settings.get("fail_on")
     cases = result_cases(audit.findings, audit.claims, audit.gates, fail_on)
     return cases or [JunitCase("findings", "nothing to flag", "passed", audit.verdict)]
-
-
-def _percent_range(interval: tuple[float, float] | None) -> str:
-    return f"{percent(interval[0])} to {percent(interval[1])}" if interval else ""
 
 
 def _uncertainty(score: Score) -> str:

@@ -7,7 +7,7 @@ from mlpaudit.claims.gates import describe_undefined
 from mlpaudit.comparison.document import ClassChange, Comparison, Difference, Pair, RecallChange
 from mlpaudit.measures.evaluate import Score
 from mlpaudit.measures.registry import registry
-from mlpaudit.measures.titles import users_own
+from mlpaudit.measures.titles import title_of, users_own
 from mlpaudit.render.audit import print_results, print_source, print_verdict, result_cases
 from mlpaudit.render.compare_banner import banner, ending
 from mlpaudit.render.deployment import Panel, panels_of, print_panels
@@ -56,15 +56,14 @@ class Section(NamedTuple):
     changed: list[ClassChange]
     """The classes that changed most, from the largest loss to the largest gain."""
     classes_changed: int
+    recalls: list[RecallChange]
+    """The same for independent samples: the worse classes, and then by the fall in recall."""
 
     @property
     def leading(self) -> list[DifferenceRow]:
         """The headline, and the user's own measures, whose scale would not fit its chart."""
         own = users_own(self.pair.differences)
         return [*self.headline, *(line for line in self.others if line[0] in own)]
-
-    recalls: list[RecallChange]
-    """The same for independent samples: the worse classes, and then by the fall in recall."""
 
 
 def _sections(comparison: Comparison) -> list[Section]:
@@ -194,7 +193,8 @@ def _print_pair(section: Section, terminal: Terminal) -> None:
     for lead, changes in (("b loses most on", losses), ("b gains most on", gains)):
         if changes:
             parts = (
-                f"{quoted(x.label)} (+{amount(x.gained)} −{amount(x.lost)} of {amount(x.support)})"
+                f"{quoted(x.label)} (fixes {amount(x.gained)}, breaks {amount(x.lost)} "
+                f"of {amount(x.support)})"
                 for x in changes[:MOST_TERMINAL_CLASSES]
             )
             terminal.print(f"{lead} {', '.join(parts)}")
@@ -202,7 +202,7 @@ def _print_pair(section: Section, terminal: Terminal) -> None:
 
 def _print_ranking(comparison: Comparison, terminal: Terminal) -> None:
     shown = comparison.headline[:MOST_TERMINAL_MEASURES]
-    grid = table("", *(name.replace("_macro", "\nmacro") for name in shown))
+    grid = table("", *(title_of(name).replace(" ", "\n") for name in shown))
     for model in comparison.models:
         grid.add_row(model.short_name, *(decimal(model.measures[name].value) for name in shown))
     terminal.print(grid)

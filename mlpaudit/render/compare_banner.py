@@ -24,7 +24,7 @@ def banner(comparison: Comparison) -> ComparisonBanner:
     points = [*(_largest_changes(pair) if pair else ()), ("What to do", step)]
     if reason := ending(comparison):
         tone, answer = comparison.outcome, comparison.outcome.capitalize()
-        points.append(("Requirements", reason))
+        points.append(("Requirements", f"{reason} Each is on the change, not on the score."))
     return ComparisonBanner(tone, answer, points)
 
 

@@ -12,7 +12,7 @@ from mlpaudit.pipeline.audit import Audit
 from mlpaudit.pipeline.classes import ClassResult
 from mlpaudit.pipeline.two_classes import TwoClasses
 from mlpaudit.render.outcome import why_not_passed
-from mlpaudit.words import amount, brief, counted, percent, quoted
+from mlpaudit.words import amount, brief, counted, percent, percent_range, quoted
 
 MOST_CLAIM_MARKS = 2
 TOO_WIDE = 0.2
@@ -43,11 +43,17 @@ class Mark(NamedTuple):
 def claim_marks(claims: Iterable[ClaimResult]) -> list[Mark]:
     """Marks for the first few claims that fit an axis from 0 to 1."""
     marks = (
-        Mark(f"Reported {in_words(claim.measure)}", claim.stated_value, shape="claim")
+        Mark(
+            f"Reported {in_words(claim.measure)}", claim.stated_value, None, "claim", _found(claim)
+        )
         for claim in claims
         if resolve(claim.measure).measure.spec.range == (0, 1) and 0 <= claim.stated_value <= 1
     )
     return list(islice(marks, MOST_CLAIM_MARKS))
+
+
+def _found(claim: ClaimResult) -> str:
+    return "" if claim.value is None else f"these predictions give {percent(claim.value)}"
 
 
 def headline_marks(audit: Audit) -> list[Mark]:
@@ -142,9 +148,7 @@ def _too_few_rows(audit: Audit) -> str:
     low, high = right.interval
     if high - low <= TOO_WIDE:
         return ""
-    return (
-        f"Test on more rows: the true share right could be {percent(low, 0)} to {percent(high, 0)}."
-    )
+    return f"Test on more rows: the true share right could be {percent_range((low, high), 0)}."
 
 
 def banner_points(audit: Audit) -> Iterator[tuple[str, str]]:
@@ -183,17 +187,19 @@ def _weakest_class(audit: Audit) -> str:
 
 def _next_steps(audit: Audit) -> str:
     """The advice of the worst news, and the remedy that the scores offer, if any."""
-    steps = []
-    if not all(claim.passed for claim in audit.claims):
-        steps.append("Ask how the reported figure was computed, and quote the one found here.")
-    advice = {finding.code: finding.advice for finding in audit.findings}
+    found = {finding.code: finding for finding in audit.findings}
     serious = [finding.code for finding in audit.findings if finding.is_at_least("warning")]
-    if "accuracy-traded-for-recall" in advice:
+    if "accuracy-traded-for-recall" in found:
         serious = [code for code in serious if code != "skew-gap"]
-    if "threshold-at-fault" in advice and serious and serious[0].startswith("class-never"):
-        serious = []  # the scores show that the threshold is the cause
     remedies = [*serious[:1], "threshold-at-fault", "accuracy-traded-for-recall"]
-    steps += [advice[code] for code in remedies if code in advice]
+    if remedies[0].startswith("class-never") and (threshold := found.get("threshold-at-fault")):
+        explains_it = set(found[remedies[0]].classes) <= set(threshold.classes)
+        remedies.remove(remedies[0] if explains_it else threshold.code)
+    steps = [found[code].advice for code in remedies if code in found]
+    if not all(claim.passed for claim in audit.claims):
+        is_worst = not any(finding.severity == "critical" for finding in audit.findings)
+        ask = "Ask how the reported figure was computed, and quote the one found here."
+        steps.insert(0 if is_worst else len(steps), ask)
     if not steps and (more_rows := _too_few_rows(audit)):
         steps.append(more_rows)
     if not steps and audit.outcome == "failed":

@@ -23,6 +23,7 @@ _FILTERS = (
     "joined",
     "listed",
     "percent",
+    "percent_range",
     "quoted",
 )
 _HTML_FILTERS = ("contents", "sentence", "whole_options")

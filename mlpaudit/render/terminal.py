@@ -3,11 +3,13 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any
 
 from rich import box
-from rich.console import Console
+from rich.console import Console, ConsoleOptions, ConsoleRenderable, RenderHook, RenderResult
 from rich.markup import escape
+from rich.segment import Segment
 from rich.table import Table
 from rich.text import Text
 
@@ -23,11 +25,29 @@ STYLES = {
 }
 
 
+@dataclass
+class _Trimmed:
+    """Plain text, without the spaces with which Rich pads each line."""
+
+    padded: ConsoleRenderable
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        text = "".join(segment.text for segment in console.render(self.padded, options))
+        yield Segment("\n".join(line.rstrip(" ") for line in text.split("\n")))
+
+
+class _TrimLines(RenderHook):
+    def process_renderables(self, renderables: list[ConsoleRenderable]) -> list[ConsoleRenderable]:
+        return [_Trimmed(renderable) for renderable in renderables]
+
+
 class Terminal(Console):
     """Prints plain strings as they are. For a style, wrap them in `styled`."""
 
     def __init__(self, *, stderr: bool = False) -> None:
         super().__init__(stderr=stderr, markup=False, highlight=False, emoji=False)
+        if not (self.is_terminal or self.is_jupyter):
+            self.push_render_hook(_TrimLines())
 
     def render_str(self, text: str, **options: Any) -> Text:
         return super().render_str(visible(text), **options)

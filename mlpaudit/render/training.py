@@ -126,7 +126,7 @@ def _terminal(audit: TrainingAudit, terminal: Terminal) -> None:
     for name, summary in rows.items():
         if summary.undefined_runs:
             why = f"0/0 for {listed(summary.undefined_for, 3)}, so {undefined_runs(summary, runs)}"
-            terminal.print(f"{name}: {why}", style="dim")
+            terminal.print(f"{TITLES[name]}: {why}", style="dim")
     print_sampling(audit, terminal)
     plain.print_slices(audit, terminal)
     print_panels(panels_of(audit), terminal)

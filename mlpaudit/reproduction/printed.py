@@ -1,6 +1,7 @@
 """Run `check` on the paper's tables, to see whether the printed figures are even possible."""
 
 import math
+import re
 from collections.abc import Sequence
 
 from mlpaudit.claims.figures import parse_figure
@@ -50,10 +51,15 @@ def _check(column: Column, known: dict[str, Dataset]) -> PrintedCheck:
         title=dataset.title,
         verdict=result.verdict,
         cause=result.cause,
-        reason=result.reason,
+        reason=_without_options(result.reason),
         implications=result.implications,
         fits_instead=tuple(fitting),
     )
+
+
+def _without_options(reason: str) -> str:
+    """Drop the sentences that advise an option of `check`, which `reproduce` does not have."""
+    return " ".join(x for x in re.split(r"(?<=\.) (?=[A-Z])", reason) if " --" not in x)
 
 
 def _test_rows(dataset: Dataset) -> int:

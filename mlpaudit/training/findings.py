@@ -137,7 +137,8 @@ def _for_training(finding: Finding) -> Finding:
 def _how_often(found: Mapping[int, Finding], number: int, runs: int) -> str:
     if runs == 1:
         return ""
-    share = f"all {runs}" if len(found) == runs else f"{len(found)} of {runs}"
+    every = "both" if runs == 2 else f"all {runs}"
+    share = every if len(found) == runs else f"{len(found)} of {runs}"
     if len({finding.message for finding in found.values()}) == 1:
         return f"In {share} runs: "
     return f"Raised by {share} runs. In run {number}: "

@@ -111,7 +111,7 @@ def test_two_digits_make_coincidence_likely():
 def test_a_mismatch_speaks_only_of_these_predictions():
     result = claimed("accuracy", "81.2%", SKEWED)
     assert (result.verdict, result.passed, result.matches) == ("mismatch", False, ())
-    assert result.message.startswith("These predictions do not give 81.2% for accuracy. Here")
+    assert result.message.startswith("Here the accuracy is 95.00%. On these predictions, no")
 
 
 def test_balanced_accuracy_leaves_out_a_class_that_is_only_predicted():
@@ -130,8 +130,8 @@ def test_a_name_that_sets_an_option_is_not_shown_as_the_plain_id():
         ("fscore[b]", "f2[b]"),
         ("fscore[b]", "fscore[b]"),
     ]
-    assert result.claims[0].message.startswith("Here f2[b] is 0.7576")
-    assert result.gates[0].message.startswith("f2[b] is 0.7576 (95% interval")
+    assert result.claims[0].message.startswith("Here the f2[b] is 0.7576")
+    assert result.gates[0].message.startswith("F2[b] is 0.7576 (95% interval")
 
 
 @pytest.mark.parametrize(("name", "passed"), [("auc", True), ("roc_auc_macro", False)])
@@ -160,7 +160,7 @@ def test_flattened_multilabel_accuracy_is_named():
 
 def test_a_mismatch_on_a_bare_name_shows_what_was_tried():
     result = claimed("recall", "0.123", *map(digits, ["11100000", "10000001"]))
-    assert "tried: recall[0] is 0.8000 and recall[1] is 0.3333." in result.message
+    assert "recall of '0' is 0.8000 and the recall of '1' is 0.3333." in result.message
 
 
 def test_a_claim_of_zero_is_no_truncation_of_any_value():

@@ -37,7 +37,9 @@ def test_float_error_does_not_fail_a_gate():
 def test_a_near_miss_shows_enough_digits():
     run = Evidence(Confusion.from_matrix([[79_999, 20_001], [0, 0]]))
     message = apply_gate(parse_gate("accuracy>=0.8"), [run], Estimator()).message
-    assert message == "accuracy is 0.79999 (95% interval 0.7975 to 0.8025)."
+    assert (
+        message == "Accuracy is 0.79999 (95% interval 0.7975 to 0.8025). It must be at least 0.8."
+    )
 
 
 def test_several_runs_are_gated_on_their_mean():

@@ -16,7 +16,7 @@ def judged(figure, **options):
 @pytest.mark.parametrize(
     ("figure", "said"),
     [
-        ("0.900", "Here accuracy is 0.9000"),
+        ("0.900", "Here the accuracy is 0.9000"),
         ("0.750", "the mean over 3 folds"),
         ("0.750 ± 0.250", "The ± is the standard deviation of the folds"),
         ("75.0 ± 20.4%", "The ± is the standard deviation of the folds"),

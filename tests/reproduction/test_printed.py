@@ -10,5 +10,6 @@ def test_three_columns_are_impossible_and_three_need_skipped_runs():
         ("IV", "glass"): ("E-coli",),  # 0.5660 is 566 of 1000, and no count of 640
         ("IV", "iris"): ("ILPD",),  # 0.6224 is 1083 of 1740, and no count of 450
     }
+    assert not any("--" in check.reason for check in checks.values())
     skipped = {at for at, check in checks.items() if check.cause == "skipped-runs"}
     assert skipped == {("II", "iris"), ("II", "wine"), ("III", "iris")}

@@ -72,7 +72,7 @@ def test_copies_that_are_all_in_the_test_set_are_no_overlap(table, answering):
 
 def test_a_class_of_the_table_is_absent_only_from_the_test_rows():
     (found,) = in_most_runs([[finding(code="class-absent", classes=("rare",))]] * 2, None)
-    assert found.message.startswith("In all 2 runs: No test row belongs to 'rare'")
+    assert found.message.startswith("In both runs: No test row belongs to 'rare'")
 
 
 def missed_classes(table, answering, *answers):
