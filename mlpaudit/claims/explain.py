@@ -13,6 +13,7 @@ from mlpaudit.documents import Record
 from mlpaudit.errors import InputError
 from mlpaudit.measures.conventions import departures, libraries_following
 from mlpaudit.measures.evaluate import Score, mean_score
+from mlpaudit.measures.formulas.ordinal import assumed_scale
 from mlpaudit.measures.names import Reference, resolve
 from mlpaudit.measures.options import Convention
 from mlpaudit.measures.titles import in_words
@@ -95,6 +96,7 @@ def judge(claim: Claim, subject: Subject) -> ClaimResult:
     candidates = list(subject.candidates(named))
     hits = _hits(figure, candidates)
     actual = _actual(claim, own) if own else _each_tried(claim, candidates, subject)
+    actual += assumed_scale(named.measure.family, subject.runs[0].confusion)
     if not hits:
         summary = f"These predictions do not give {figure.text} for {claim.name}"
         message = f"{actual}. On these predictions, no other measure, convention or known mix-up"

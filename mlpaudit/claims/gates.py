@@ -16,6 +16,7 @@ from mlpaudit.counts.evidence import Evidence, Slice
 from mlpaudit.documents import Outcome, Record
 from mlpaudit.errors import InputError
 from mlpaudit.measures.evaluate import Score, class_index, mean_score
+from mlpaudit.measures.formulas.ordinal import assumed_scale
 from mlpaudit.measures.names import Reference, resolve
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.titles import title_of
@@ -183,7 +184,9 @@ def apply_gate(
         score = mean_score(gate.reference, runs, estimator.options)
     else:
         score = estimator.with_interval(gate.reference, runs[0])
-    return gate.decide(score, subject, estimator.confidence)
+    result = gate.decide(score, subject, estimator.confidence)
+    scale = assumed_scale(gate.reference.measure.family, runs[0].confusion)
+    return structs.replace(result, message=result.message + scale)
 
 
 def _slices_of(gate: Gate, slices: Sequence[Slice]) -> list[Slice]:

@@ -49,3 +49,12 @@ def test_weighted_kappa_may_count_the_grades_that_no_row_has(explained):
     truth, found = [1, 2, 2, 5], [1, 2, 5, 5]
     result = explained("kappa_linear", 1 - 4 * 3 / 30, truth, found)
     assert (result.passed, result.matches[0].reason) == (True, "grades-by-value")
+
+
+def test_a_weighted_kappa_says_which_order_it_assumed():
+    asked = {"claims": {"qwk": "0.9876"}, "require": "qwk>=0.1"}
+    result = audit(TRUTH, PREDICTIONS, **asked)
+    for message in (result.claims[0].message, result.gates[0].message):
+        assert "takes the grades to be 'none', 'owns' and 'rents'" in message
+    assert "grades" not in audit(TRUTH, PREDICTIONS, labels=LABELS, **asked).gates[0].message
+    assert "grades" not in audit([1, 2, 3], [1, 2, 2], **asked).gates[0].message
