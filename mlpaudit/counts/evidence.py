@@ -1,6 +1,6 @@
 """What a reader or the trainer hands to the pipeline."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal, Self
 
 import numpy as np
@@ -36,7 +36,7 @@ class Evidence:
     probabilities: Probabilities | None = None
     groups: Grouping | None = None
     """None where the rows are taken to be independent."""
-    order: RowOrder | None = None
+    order: RowOrder | None = field(default=None, compare=False)
     """None where equal rows were only counted, as they are in a large input."""
 
     @property

@@ -189,9 +189,7 @@ def _of_confusion(
     too_slow = [
         m.id
         for m in measures
-        if m.id not in found
-        and not m.secondary
-        and (m.reads == "cells" or _has_one_value(m, counts, options))
+        if m.id not in found and (m.reads == "cells" or _has_one_value(m, counts, options))
     ]
     if too_slow:
         how += f" The matrix is too large for an interval of {joined(too_slow)}."
