@@ -28,3 +28,8 @@ def test_the_first_sentence_passes_over_labels_and_equations():
 def test_a_label_in_a_headline_has_at_most_three_words():
     assert words.brief("one two three four five") == "'one two…five'"
     assert words.as_classes(["a b c", "d e f", "g"]) == "3 classes"
+
+
+def test_the_ends_of_a_range_get_a_digit_more_where_they_would_read_alike():
+    assert words.percent_range((0.12, 0.24), 0) == "12% to 24%"
+    assert words.percent_range((0.009, 0.014), 0) == "0.9% to 1.4%"

@@ -16,7 +16,14 @@ from mlpaudit.measures.titles import users_own
 from mlpaudit.pipeline.audit import Audit
 from mlpaudit.render.audit_page import compared_titles, no_weak_slice, page_context, slice_tables
 from mlpaudit.render.deployment import panels_of, print_panels, with_interval
-from mlpaudit.render.first_screen import Mark, detection, ending, headline_marks
+from mlpaudit.render.first_screen import (
+    Mark,
+    detection,
+    ending,
+    headline_marks,
+    next_steps,
+    standing,
+)
 from mlpaudit.render.junit import JunitCase
 from mlpaudit.render.pages import html_page, markdown_page
 from mlpaudit.render.sampling import print_sampling
@@ -45,6 +52,13 @@ def _terminal(audit: Audit, terminal: Terminal) -> None:
         terminal.print(f"\n{audit.calibration}")
     print_panels(panels_of(audit), terminal)
     print_results(audit.findings, audit.claims, audit.gates, terminal)
+    print_next_steps(audit, terminal)
+
+
+def print_next_steps(audit: Audit, terminal: Terminal) -> None:
+    """The banner's advice, unless the score holds."""
+    if standing(audit)[0] != "passed" and (steps := next_steps(audit)):
+        terminal.print(styled("\nWhat to do:", "bold"), steps)
 
 
 def print_slices(audit: Audit, terminal: Terminal) -> None:

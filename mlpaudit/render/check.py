@@ -12,7 +12,7 @@ from mlpaudit.render.junit import JunitCase
 from mlpaudit.render.pages import html_page, markdown_page
 from mlpaudit.render.terminal import Terminal, styled, table
 from mlpaudit.render.views import View
-from mlpaudit.words import counted, decimal, joined
+from mlpaudit.words import counted, decimal, joined, listed
 
 LARGEST_SHOWN = 12
 """A witness matrix with more classes than this appears only in the JSON."""
@@ -61,6 +61,14 @@ def _headline_of(claim: ClaimVerdict) -> str:
     sized = " of the stated size" * ("another-size" in claim.escapes)
     where = "one test set" if "means" in claim.escapes else "data"
     return f"These figures cannot all be true of {where}{sized}."
+
+
+def _accused(document: Check) -> list[tuple[str, str]]:
+    """The banner's line on which claims, or which figures of the only claim, are impossible."""
+    impossible = [claim for claim in document.claims if claim.verdict == "impossible"]
+    if impossible and len(document.claims) > 1:
+        return [("Impossible", listed([claim.name for claim in impossible], 3))]
+    return [("In conflict", joined(x.conflict)) for x in impossible if x.conflict]
 
 
 def worst_first(document: Check) -> list[tuple[int, ClaimVerdict]]:
@@ -169,6 +177,7 @@ def _context(document: Check) -> dict[str, object]:
         "worst_first": worst_first(document),
         "many": len(document.claims) >= MANY_CLAIMS,
         "banner_parts": _BANNERS[document.outcome],
+        "accused": _accused(document),
         "remarks": remarks,
         "explained": explained(document),
         "explained_briefly": _explained_briefly(document),

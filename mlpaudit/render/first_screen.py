@@ -158,7 +158,7 @@ def banner_points(audit: Audit) -> Iterator[tuple[str, str]]:
     weak_slice = next((x for x in audit.findings if x.code == "weak-slice"), None)
     if weak_slice and weak_slice.headline != audit.headline:
         yield "Weakest slice", weak_slice.headline
-    if steps := _next_steps(audit):
+    if steps := next_steps(audit):
         yield "What to do", steps
     if reason := ending(audit):
         title, _, text = reason.partition(": ")
@@ -185,7 +185,7 @@ def _weakest_class(audit: Audit) -> str:
     return text if commonest is None else f"{text} It is most often taken for {quoted(commonest)}."
 
 
-def _next_steps(audit: Audit) -> str:
+def next_steps(audit: Audit) -> str:
     """The advice of the worst news, and the remedy that the scores offer, if any."""
     found = {finding.code: finding for finding in audit.findings}
     serious = [finding.code for finding in audit.findings if finding.is_at_least("warning")]

@@ -131,6 +131,7 @@ def _terminal(audit: TrainingAudit, terminal: Terminal) -> None:
     plain.print_slices(audit, terminal)
     print_panels(panels_of(audit), terminal)
     plain.print_results(audit.findings, audit.claims, audit.gates, terminal)
+    plain.print_next_steps(audit, terminal)
 
 
 VIEW = View[TrainingAudit](

@@ -175,3 +175,10 @@ def test_a_negative_figure_is_truncated_towards_zero():
     backwards = Confusion.from_matrix([[1, 5], [5, 1]])  # MCC is -24/36
     assert claimed("mcc", "-0.666", backwards).matches[0].truncated
     assert claimed("mcc", "-0.668", backwards).verdict == "mismatch"
+
+
+def test_the_message_opens_with_the_true_value_in_words():
+    # The recalls are 1, 5/7 and 0, and 95 of 100 rows are right.
+    assert claimed("recall_macro", "0.9500", SKEWED).message.startswith(
+        "Here the macro recall is 0.57143. The reported 0.9500 only matches the "
+    )

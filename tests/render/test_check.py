@@ -53,3 +53,9 @@ def test_many_claims_open_with_a_summary_worst_first(capsys):
     lines = [line.split() for line in capsys.readouterr().out.splitlines() if line.strip()]
     assert " ".join(lines[0]) == "4 claims: 1 impossible and 3 possible."
     assert next(line for line in lines[1:] if "possible" in line[0])[:2] == ["impossible", "c"]
+
+
+def test_the_banner_names_the_figures_in_conflict(run):
+    claims = "--claim", "accuracy=0.87", "--claim", "recall_macro=0.95"
+    page = run("check", "--support", "50,30,20", *claims, "--html", "-").out
+    assert "<dt>In conflict</dt><dd>accuracy = 0.87 and recall_macro = 0.95</dd>" in page

@@ -1,6 +1,8 @@
 import pytest
+from msgspec import structs
 
 from mlpaudit import Confusion, audit
+from mlpaudit.findings.finding import Finding
 from mlpaudit.render.first_screen import banner_points, headline_marks, standing
 
 SOUND = [[90, 5, 5], [5, 90, 5], [5, 5, 90]]
@@ -45,3 +47,19 @@ def test_few_rows_get_no_all_clear():
     few = audited([[10, 2], [2, 10]])
     assert not few.findings
     assert standing(few) == ("undecided", "Too few rows to be sure")
+
+
+def test_the_verdict_gives_the_true_value_of_a_wrong_claim():
+    verdict = audited(SOUND, claims={"recall_macro": "97.77%"}).verdict
+    assert "is not the macro recall of these predictions, which is 90.0%." in verdict
+
+
+@pytest.mark.parametrize(("label", "advised"), [("2", True), ("1", False)])
+def test_a_threshold_is_the_next_step_only_for_the_classes_that_were_missed(label, advised):
+    missed = audited([[90, 10, 0], [10, 90, 0], [10, 10, 0]], claims={"accuracy": "12.34%"})
+    note = Finding(
+        code="threshold-at-fault", severity="note", classes=(label,), message="", advice="Tune."
+    )
+    steps = dict(banner_points(structs.replace(missed, findings=(*missed.findings, note))))
+    assert steps["What to do"].startswith("Tune." if advised else missed.findings[0].advice)
+    assert ("Tune." in steps["What to do"]) == advised
