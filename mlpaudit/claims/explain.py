@@ -111,7 +111,7 @@ def judge(claim: Claim, subject: Subject) -> ClaimResult:
     else:
         summary = f"{figure.text} is not the {claim.name}, but it matches {matches[0].description}"
     doubt = coincidence_warning(figure, candidates, hits[0], own.value if own else None)
-    verb = "holds as" if passed else "only matches"
+    verb = "holds as" if passed else "instead matches"
     likeliest = f"The reported {figure.text} {verb} {_likeliest(matches[0], claim)}."
     also = _also(matches, len(hits), 0 if doubt else MOST_ALSO)
     message = " ".join(filter(None, [f"{actual}.", likeliest, also, doubt]))

@@ -180,5 +180,5 @@ def test_a_negative_figure_is_truncated_towards_zero():
 def test_the_message_opens_with_the_true_value_in_words():
     # The recalls are 1, 5/7 and 0, and 95 of 100 rows are right.
     assert claimed("recall_macro", "0.9500", SKEWED).message.startswith(
-        "Here the macro recall is 0.57143. The reported 0.9500 only matches the "
+        "Here the macro recall is 0.57143. The reported 0.9500 instead matches the "
     )
