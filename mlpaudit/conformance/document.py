@@ -86,7 +86,7 @@ class MeasureVerdict(msgspec.Struct, frozen=True, kw_only=True):
     counterexample: Counterexample | None = None
     checks: tuple[Challenge, ...] = ()
     stopped: bool = False
-    """The function hung, crashed or printed, so the remaining checks were not run."""
+    """The code hung, crashed, printed or was not understood, so checks are missing."""
     untested: tuple[str, ...] = ()
     """What the run could not try, so that `conforms` says nothing about it."""
     command: str | None = None

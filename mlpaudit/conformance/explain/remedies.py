@@ -52,7 +52,13 @@ def with_remedy(
             return _with_narrower_labels(result, session, narrower)
         if attempt := better_call(session, reference):
             return _with_call(result, session, reference, attempt.change, attempt.reach == FITS)
-    return result
+    return _with_one_check(result) if result.verdict == "unrecognised" else result
+
+
+def _with_one_check(result: MeasureVerdict) -> MeasureVerdict:
+    """Code that was called or read wrongly fails every check, which says nothing about the code."""
+    failed = [check for check in result.checks if check.status in ("failed", "error")]
+    return replace(result, checks=tuple(failed[:1]), stopped=True)
 
 
 def _narrower_labels(
@@ -127,7 +133,7 @@ def _with_call(
         message = "It is written for another call than it was given."
         example = example and replace(example, test=None)
     return replace(
-        result,
+        _with_one_check(result),
         verdict="unrecognised" if result.verdict == "unrecognised" else "error",
         message=message,
         convention=None,

@@ -21,7 +21,7 @@ from tests.conformance.sound import SOUND
 )
 def test_the_options_of_sound_code_are_found(name, verdict, options):
     result = verified(SOUND[name].function, SOUND[name].measure)
-    assert result.verdict == verdict
+    assert (result.verdict, len(result.checks)) == (verdict, 1)
     assert result.cause.endswith(f"ay {options}.")
 
 
