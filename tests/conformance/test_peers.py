@@ -48,5 +48,5 @@ def test_imbalanced_learn_s_weighted_specificity_is_wrong():
         "wrong",
         {"sample_weights", "zero_weights", "weights_are_repeats"},
     )
-    assert example.y_true == example.y_pred == [0, 1]
-    assert example.expected == 1 != example.actual
+    assert (example.y_true, example.y_pred) == ([0], [1])
+    assert example.expected == 0 != example.actual  # class 0 has no negatives, and class 1 no tn

@@ -58,11 +58,11 @@ _BINARY = {"labels": (0, 1)}
 def scikit_learn() -> Iterator[Peer]:
     peer = _peers_in("sklearn.metrics")
     for average in ("macro", "weighted"):
-        for name in ("precision", "recall", "f1"):
-            yield peer(f"{name}_score", f"{name}_{average}", {"average": average})
+        for name, family in {"precision": "precision", "recall": "recall", "f1": "fscore"}.items():
+            yield peer(f"{name}_score", f"{family}_{average}", {"average": average})
     yield peer("f1_score", "f1", {"zero_division": 1})
     yield peer(
-        "classification_report", "f1_macro", {"output_dict": True}, pick="macro avg.f1-score"
+        "classification_report", "fscore_macro", {"output_dict": True}, pick="macro avg.f1-score"
     )
     yield peer("accuracy_score", "accuracy")
     yield peer("balanced_accuracy_score", "balanced_accuracy")
@@ -80,8 +80,8 @@ def scikit_learn() -> Iterator[Peer]:
 def old_scikit_learn() -> Iterator[Peer]:
     peer = _peers_in("sklearn.metrics", python=NUMPY_1)
     yield peer("f1_score", "f1", {"zero_division": 1})
-    yield peer("f1_score", "f1_macro", _MACRO)
-    yield peer("f1_score", "f1_macro", _MACRO | {"zero_division": float("nan")})
+    yield peer("f1_score", "fscore_macro", _MACRO)
+    yield peer("f1_score", "fscore_macro", _MACRO | {"zero_division": float("nan")})
     yield peer("precision_score", "precision_macro", _MACRO | {"zero_division": float("nan")})
 
 
@@ -135,14 +135,14 @@ def torchmetrics() -> Iterator[Peer]:
     yield peer("BinaryAUROC", "roc_auc", {"thresholds": 101}, tolerance=0.01)
     yield peer("BinaryAccuracy", "accuracy", pred_as="logits")
     function = _peers_in("torchmetrics.functional.classification", **_TORCH)
-    yield function("multiclass_f1_score", "f1_macro", _TOLD, pred_as="logits")
+    yield function("multiclass_f1_score", "fscore_macro", _TOLD, pred_as="logits")
     yield function("binary_average_precision", "average_precision")
 
 
 def torcheval() -> Iterator[Peer]:
     peer = _peers_in("torcheval.metrics", **_TORCH)
     yield peer("MulticlassAccuracy", "accuracy", pred_as="logits")
-    for name, family in {"Precision": "precision", "Recall": "recall", "F1Score": "f1"}.items():
+    for name, family in {"Precision": "precision", "Recall": "recall", "F1Score": "fscore"}.items():
         yield peer(f"Multiclass{name}", f"{family}_macro", _TOLD | _MACRO)
     yield peer("BinaryAUROC", "roc_auc")
     function = _peers_in("torcheval.metrics.functional", **_TORCH)
@@ -157,7 +157,7 @@ def keras() -> Iterator[Peer]:
     yield peer("SparseCategoricalAccuracy", "accuracy", pred_as="logits")
     yield peer("SparseTopKCategoricalAccuracy", "top_2_accuracy", {"k": 2})
     yield peer("Precision", "precision", pred_as="probabilities")
-    yield peer("F1Score", "f1_macro", _MACRO, pred_as="probabilities")
+    yield peer("F1Score", "fscore_macro", _MACRO, pred_as="probabilities")
     yield peer("MeanIoU", "jaccard_macro", _TOLD | {"ignore_class": 255}, ignore=(255,))
     yield peer("AUC", "roc_auc", tolerance=0.005)
     yield peer("binary_crossentropy", "log_loss")
@@ -175,7 +175,7 @@ def ignite() -> Iterator[Peer]:
 def river() -> Iterator[Peer]:
     peer = _peers_in("river.metrics", takes="rows")
     yield peer("Accuracy", "accuracy")
-    yield peer("MacroF1", "f1_macro")
+    yield peer("MacroF1", "fscore_macro")
     yield peer("BalancedAccuracy", "balanced_accuracy")
     yield peer("CohenKappa", "kappa")
     yield peer("MCC", "mcc", **_BINARY)
@@ -212,7 +212,7 @@ def disagreement(library: str, peer: Peer, result: MeasureVerdict) -> str | None
     if result.verdict == "other-measure":
         found, expected = result.matches[0].measure, declared.names.get(peer.measure)
         return None if found == expected else f"{peer.call} computes {found}, not {expected}"
-    if resolve(peer.measure).measure.id not in declared.offers:
+    if peer.measure not in declared.offers:
         return None
     followed = [result.convention, *result.equivalent_conventions]
     if (declared.undefined, declared.classes) in [(c.undefined, c.classes) for c in followed if c]:

@@ -39,7 +39,8 @@ def test_verify_accepts_each_convention_that_audit_accepts(rules):
         assert result.verdict == "wrong"
         return
     assert result.verdict == "conforms"
-    assert result.convention.f_needs_both == (rules.f_needs == "precision-and-recall")
+    assert result.convention.f_needs_both == (rules.f_needs != "any-row")
+    assert result.convention.f_needs_hits == (rules.f_needs == "hits")
     assert ("a class with no hits" in result.message) == (rules.f_needs == "hits")
 
 
