@@ -110,7 +110,7 @@ def has_every_class(case: Case) -> bool:
 
 
 def _is_averaged(case: Case) -> Mask:
-    return np.array([label not in case.without for label in case.labels])
+    return np.array([label not in case.without for label in case.labels], dtype=bool)
 
 
 def applies(measure: Measure, case: Case) -> bool:
