@@ -51,14 +51,13 @@ def test_the_closest_kind_of_match_is_taken(name, found):
     ("columns", "true", "message"),
     [
         (["a", "a", "pred"], "a", "f: 2 columns are named 'a'. Rename one."),
-        (MANY, "c1x", f"f: there is no column 'c1x'. {TWELVE} Did you mean 'c1'"),
+        (MANY, "c0x", f"f: there is no column 'c0x'. {TWELVE} Did you mean 'c0'"),
         (["gold", "y", "pred"], None, "f: both 'gold' and 'y' could be the true class."),
         (["gold", "y", "gt"], None, "f: 'gold', 'y' and 'gt' could be the true class."),
         (
             MANY,
             "c0",
-            f"f: no column has a usual name for the prediction. {TWELVE} "
-            "Choose with --true and --pred.",
+            f"f: no column has a usual name for the prediction. {TWELVE} Choose with --pred.",
         ),
     ],
 )

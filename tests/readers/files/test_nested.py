@@ -22,7 +22,7 @@ def test_a_path_reaches_into_cells(desk, form, path):
     }[form]
     reading = desk.read(content, "a", pred=path, scores="out.0.score")
     assert desk.cells_of(reading) == CELLS
-    assert reading.evidence.probabilities.scores.tolist() == [0.75] * 3
+    assert reading.evidence.probabilities.forecasts[0].tolist() == [0.75] * 3
 
 
 def test_a_path_to_nothing_is_refused(desk):
