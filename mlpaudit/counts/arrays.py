@@ -1,13 +1,14 @@
 """Columns of labels or weights in memory (lists, arrays, series, tensors) as NumPy arrays."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Iterable, Mapping, Sequence, Set, Sized
 from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from mlpaudit.counts import text_arrays
+from mlpaudit.counts.blocks import CACHED_VALUES
 from mlpaudit.counts.class_counts import Array
 from mlpaudit.counts.text_arrays import CHUNK
 from mlpaudit.errors import InputError
@@ -61,11 +62,12 @@ def encode(column: object, name: str) -> Coded:
     return _encode_list(values.tolist(), name)
 
 
-def encode_values(values: Sequence[object], name: str = "the column") -> Coded:
+def encode_values(values: Iterable[object], name: str = "the column") -> Coded:
     """Number the distinct values in order of appearance."""
     index: defaultdict[object, int] = defaultdict(count().__next__)
+    size = len(values) if isinstance(values, Sized) else -1
     try:
-        codes = np.fromiter(map(index.__getitem__, values), np.intp, len(values))
+        codes = np.fromiter(map(index.__getitem__, values), np.intp, size)
     except TypeError as error:
         raise _not_flat(name, "a list in some rows") from error
     return Coded(codes, list(index))
@@ -88,13 +90,7 @@ def count_pairs(true: Coded, pred: Coded, weights: Array | None = None) -> tuple
     width = len(pred.values)
     size = len(true.values) * width
     if weights is None and size <= min(_MOST_DENSE_CELLS, 8 * len(true.codes) + 1024):
-        # Narrow counters and one chunk of keys at a time both stay in the cache.
-        counter = np.uint32 if len(true.codes) < 2**32 else np.uint64
-        table, ones = np.zeros(size, counter), np.ones(CHUNK, counter)
-        for start in range(0, len(true.codes), CHUNK):
-            part = slice(start, start + CHUNK)
-            chunk = _keys(true.codes[part], pred.codes[part], width)
-            np.add.at(table, chunk, ones[: len(chunk)])
+        table = _dense_counts(true.codes, pred.codes, width, size)
         keys = np.flatnonzero(table != 0)
         rows = totals = table[keys].astype(np.int64)
     elif weights is None:
@@ -156,6 +152,25 @@ def _hashable(cell: Any) -> object:
         isinstance(cell, Iterable) and not isinstance(cell, str | bytes | Mapping)
     )
     return tuple(cell) if is_several else cell
+
+
+def _dense_counts(true: Array, pred: Array, width: int, size: int) -> Array:
+    """The rows with each key. Narrow counters and one chunk of keys at a time stay in the cache."""
+
+    def counted(rows: int, counter: type) -> Array:
+        table, ones = np.zeros(size, counter), np.ones(min(rows, CHUNK), counter)
+        for start in range(0, rows, CHUNK):
+            chunk = _keys(true[start : start + CHUNK], pred[start : start + CHUNK], width)
+            np.add.at(table, chunk, ones[: len(chunk)])
+        return table
+
+    rows = len(true)
+    # The first chunk tells whether 16 bits are likely to do. An overflow shows in the sum.
+    if rows > size > CACHED_VALUES and int(counted(CHUNK, np.uint16).max()) * rows < CHUNK << 16:
+        table = counted(rows, np.uint16)
+        if table.sum() == rows:
+            return table
+    return counted(rows, np.uint32 if rows < 2**32 else np.uint64)
 
 
 def _keys(true: Array, pred: Array, width: int) -> Array:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 from typing import Literal
 
 from mlpaudit.errors import InputError
@@ -39,6 +40,7 @@ _LIKELY = re.compile(
 )
 
 
+@lru_cache(maxsize=1024)  # the search for a header tries the same cells many times
 def name_key(name: str) -> str:
     """A column's name without case, spaces or punctuation: `Y_True` is `ytrue`."""
     plain = unicodedata.normalize("NFKC", name).casefold()

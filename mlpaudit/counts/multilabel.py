@@ -1,18 +1,20 @@
 """Counts for multilabel rows, where a row has any number of true and predicted labels."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from itertools import chain
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from mlpaudit.counts.arrays import checked_weights, encode_values
+from mlpaudit.counts.arrays import Coded, checked_weights
+from mlpaudit.counts.blocks import blocks
 from mlpaudit.counts.cells import MissingLabelError, kept_rows, sum_by, summed
 from mlpaudit.counts.class_counts import Array, ClassCounts, Mask
 from mlpaudit.counts.labels import Declared, Labelling
-from mlpaudit.counts.multilabel_indicators import indicator_keys, indicators, unpacked_rows
+from mlpaudit.counts.multilabel_indicators import indicator_lists, indicators
+from mlpaudit.counts.sparse_lists import ROWS_AT_ONCE, SparseLists
 from mlpaudit.errors import InputError
 from mlpaudit.words import counted, quoted
 
@@ -28,6 +30,10 @@ class Overlaps(NamedTuple):
     def merged(self) -> "Overlaps":
         """With equal combinations added up, in order."""
         base = int(max(x.max(initial=0) for x in self[:3])) + 1
+        if base**3 <= len(self.tp):  # counting every possible combination is faster than sorting
+            totals = sum_by((self.tp * base + self.fp) * base + self.fn, self.amounts, base**3)
+            found = np.flatnonzero(totals)
+            return Overlaps(found // base**2, found // base % base, found % base, totals[found])
         tp, errors, amounts = summed(self.tp, self.fp * base + self.fn, self.amounts, base**2)
         return Overlaps(tp, errors // base, errors % base, amounts)
 
@@ -75,22 +81,12 @@ class LabelSets:
 
         For a group-by's result, `rows` is each entry's row count and `weights` its sum of weights.
         """
-        labelling = labelling or Labelling()
         true, pred = _lists(y_true, "y_true", separator), _lists(y_pred, "y_pred", separator)
         _refuse_uneven(len(true), len(pred))
         counts = np.ones(len(true), np.int64) if rows is None else np.asarray(rows, np.int64)
-        amounts = counts if weights is None else checked_weights(weights, len(true))
-        no_truth, no_answer = (np.array([x is None for x in side], bool) for side in (true, pred))
-        try:
-            kept, left_out = kept_rows(no_truth, no_answer, counts, labelling.missing)
-        except MissingLabelError as error:
-            raise error.at(f"at index {error.first_pair}") from None
-        labels, true_keys, pred_keys = _keys(true, pred, kept, labelling)
-        tallies = _tallies(true_keys, pred_keys, len(labels), amounts[kept], no_answer[kept])
-        counted_rows = int(counts[kept].sum())
-        return cls(
-            labels, *tallies, counted_rows, weights is not None, left_out, labelling.declared
-        )
+        amounts = None if weights is None else checked_weights(weights, len(true))
+        sides = (Coded(np.arange(len(true)), side) for side in (true, pred))
+        return cls.from_coded(next(sides), next(sides), counts, amounts, labelling or Labelling())
 
     @classmethod
     def from_indicators(
@@ -108,33 +104,34 @@ class LabelSets:
         labelling = labelling or Labelling()
         true, pred = indicators(y_true, "y_true"), indicators(y_pred, "y_pred")
         _refuse_uneven(true.rows, pred.rows)
-        labels, true_keys, pred_keys = indicator_keys(true, pred, labelling)
-        size = true.rows
-        amounts = np.ones(size, np.int64) if weights is None else checked_weights(weights, size)
-        tallies = _tallies(true_keys, pred_keys, len(labels), amounts, np.zeros(size, dtype=bool))
-        return cls(labels, *tallies, size, weights is not None, declared=Declared(labels))
+        labels, *sides = indicator_lists(true, pred, labelling)
+        sets = cls.from_rows(*sides, weights=weights, labelling=replace(labelling, labels=labels))
+        return replace(sets, declared=Declared(labels))
 
     @classmethod
-    def from_packed(
-        cls,
-        true: Sequence[object],
-        pred: Sequence[object],
-        rows: Array,
-        weights: Array | None,
-        labelling: Labelling,
+    def from_coded(
+        cls, true: Coded, pred: Coded, rows: Array, weights: Array | None, labelling: Labelling
     ) -> Self:
-        """From `packed_rows` whose label numbers are places in `labelling.labels`."""
-        labels = labelling.classes(())
-        index: dict[object, int] = {label: place for place, label in enumerate(labels)}
-        places = np.array([index.get(label, -1) for label in labelling.labels], dtype=np.int64)
-        true_keys, pred_keys = (
-            (row * len(labels) + places[number])[places[number] >= 0]
-            for row, number in map(unpacked_rows, (true, pred))
+        """From columns whose values are `SparseLists`, or else tuples of labels and None."""
+        codes, lists = zip(*map(_sparse, (true, pred)), strict=True)
+        no_truth, no_answer = (side.missing[at] for side, at in zip(lists, codes, strict=True))
+        try:
+            kept, left_out = kept_rows(no_truth, no_answer, rows, labelling.missing)
+        except MissingLabelError as error:
+            raise error.at(f"at index {error.first_pair}") from None
+        amounts, parts = (rows if weights is None else weights)[kept], np.flatnonzero(kept)
+        sides = [
+            [side.take(at[parts[block]]) for block in blocks(len(parts), ROWS_AT_ONCE)]
+            for side, at in zip(lists, codes, strict=True)
+        ]
+        texts = [_used_labels(side, labelling) for side in sides]
+        labels = labelling.classes(chain(*(of_side.values() for of_side in texts)))
+        true_keys, pred_keys = (_keys(*side, labels) for side in zip(sides, texts, strict=True))
+        tallies = _tallies(true_keys, pred_keys, len(labels), amounts, no_answer[kept])
+        counted_rows = int(rows[kept].sum())
+        return cls(
+            labels, *tallies, counted_rows, weights is not None, left_out, labelling.declared
         )
-        amounts = rows if weights is None else weights
-        tallies = _tallies(true_keys, pred_keys, len(labels), amounts, np.zeros(len(rows), bool))
-        weighted = weights is not None
-        return cls(labels, *tallies, int(rows.sum()), weighted, declared=Declared(labels))
 
     def class_counts(self, *, exact: bool = False) -> ClassCounts:
         """Each label's tp, fp, fn and tn: floats, or exact numbers on request."""
@@ -156,24 +153,32 @@ class LabelSets:
 
 
 def _tallies(
-    true: Array, pred: Array, size: int, amounts: Array, unanswered: Mask
+    true: Iterable[Array], pred: Iterable[Array], size: int, amounts: Array, unanswered: Mask
 ) -> tuple[Array, Array, Array, Array, float, float, Overlaps]:
     """Each label's tp, fp, fn and tn, the amounts of wholly right and of all rows, and `Overlaps`.
 
-    `true` and `pred` hold one key, `row * size + label`, for each label that a row has.
+    For each block of rows, `true` and `pred` hold the sorted keys `row * size + label`.
     """
-    found = np.isin(true, pred, assume_unique=True)
-    groups = true[found], pred[~np.isin(pred, true, assume_unique=True)], true[~found]
-    cells = [np.divmod(keys, max(size, 1)) for keys in groups]
-
-    def four_counts(sizes: Array) -> tuple[Array, Array, Array, Array]:
-        tp, fp, fn = (sum_by(label, sizes[row], size) for row, label in cells)
-        return tp, fp, fn, sizes.sum() - tp - fp - fn
-
-    tp, fp, fn, tn = four_counts(amounts)
-    if amounts.dtype.kind == "f":  # rounding error in the subtraction must not hide a 0/0
-        tn = np.maximum(tn, 0) * (four_counts(np.sign(amounts))[3] > 0)
-    hits, spare, missed = (np.bincount(row, minlength=len(amounts)) for row, _ in cells)
+    by_label, rows_by_label = np.zeros((3, size), amounts.dtype), np.zeros(size, np.int64)
+    by_row, is_weighted = np.zeros((3, len(amounts)), np.int64), amounts.dtype.kind == "f"
+    for block, own, given in zip(blocks(len(amounts), ROWS_AT_ONCE), true, pred, strict=True):
+        # A merge of the two, in which the lowest bit marks a true label.
+        merged = np.sort(np.concatenate([2 * given, 2 * own + 1]), kind="stable")
+        keys, sizes = merged >> 1, amounts[block]
+        kind = 1 + (merged & 1)  # 1 is spare and 2 is missed, unless the next key is the same
+        twice = np.flatnonzero(keys[1:] == keys[:-1])
+        kind[twice], kind[twice + 1] = 0, 3
+        row = keys // max(size, 1)
+        label = keys - row * size
+        by_label += sum_by(kind * size + label, sizes[row], 4 * size).reshape(4, size)[:3]
+        in_rows = np.bincount(kind * len(sizes) + row, minlength=4 * len(sizes))
+        by_row[:, block] = in_rows.reshape(4, len(sizes))[:3]
+        if is_weighted:
+            rows_by_label += np.bincount(label[(kind < 3) & (sizes[row] > 0)], minlength=size)
+    (tp, fp, fn), (hits, spare, missed) = by_label, by_row
+    tn = amounts.sum() - tp - fp - fn
+    if is_weighted:  # rounding error in the subtraction must not hide a 0/0
+        tn = np.maximum(tn, 0) * (rows_by_label < np.count_nonzero(amounts))
     right = ~unanswered & (spare + missed == 0)
     overlaps = Overlaps(hits, spare, missed, amounts).merged()
     return tp, fp, fn, tn, amounts[right].sum().item(), amounts.sum().item(), overlaps
@@ -187,18 +192,18 @@ def _refuse_uneven(true: int, pred: int) -> None:
         )
 
 
-def _lists(column: Any, name: str, separator: str | None) -> list[Sequence[object] | None]:
+def _lists(column: Any, name: str, separator: str | None) -> SparseLists:
+    if isinstance(column, SparseLists):
+        return column
     if isinstance(column, str | Mapping) or not isinstance(column, Iterable):
         raise InputError(f"{name} is a {type(column).__name__}. Give a list of labels a row.")
     if separator == "":
         raise InputError("the separator of labels is empty. Give one, as in --multilabel '|'.")
     rows = column.to_pylist() if hasattr(column, "to_pylist") else column
-    return [_list(row, name, separator) for row in rows]
+    return SparseLists.of(_list(row, name, separator) for row in rows)
 
 
 def _list(row: Any, name: str, separator: str | None) -> Sequence[object] | None:
-    if type(row) is tuple:  # as the readers give it
-        return row
     if isinstance(row, str) and separator:
         return list(row.split(separator))
     if isinstance(row, Iterable) and not isinstance(row, str | bytes | Mapping):
@@ -213,22 +218,26 @@ def _list(row: Any, name: str, separator: str | None) -> Sequence[object] | None
     )
 
 
+def _sparse(column: Coded) -> tuple[Array, SparseLists]:
+    if isinstance(column.values, SparseLists):
+        return column.codes, column.values
+    codes, cells = column.compacted()
+    return codes, _lists(cells, "a column", None)
+
+
+def _used_labels(parts: list[SparseLists], labelling: Labelling) -> dict[int, str | None]:
+    """The label of each number that some row holds."""
+    values = parts[0].labels
+    used = np.zeros(len(values), bool)
+    for part in parts:
+        used[part.numbers] = True
+    return {number: labelling.text(values[number]) for number in np.flatnonzero(used).tolist()}
+
+
 def _keys(
-    true: list[Sequence[object] | None],
-    pred: list[Sequence[object] | None],
-    kept: Mask,
-    labelling: Labelling,
-) -> tuple[tuple[str, ...], Array, Array]:
-    """The labels, and each side's distinct keys `row * labels + label`."""
-    sides = [[side[i] or [] for i in np.flatnonzero(kept).tolist()] for side in (true, pred)]
-    coded = [encode_values(list(chain.from_iterable(side)), "a row's labels") for side in sides]
-    texts = [[labelling.text(value) for value in column.values] for column in coded]
-    labels = labelling.classes(chain(*texts))
+    parts: list[SparseLists], texts: dict[int, str | None], labels: tuple[str, ...]
+) -> Iterator[Array]:
     index: dict[str | None, int] = {label: i for i, label in enumerate(labels)}
-    keys = []
-    for side, column, words in zip(sides, coded, texts, strict=True):
-        label = np.array([index.get(word, -1) for word in words], dtype=np.int64)[column.codes]
-        row = np.repeat(np.arange(len(side)), np.fromiter(map(len, side), np.intp, len(side)))
-        ordered = np.sort((row * len(labels) + label)[label >= 0])
-        keys.append(ordered[np.diff(ordered, prepend=-1) > 0])
-    return labels, keys[0], keys[1]
+    places = np.full(len(parts[0].labels), -1)
+    places[list(texts)] = [index.get(text, -1) for text in texts.values()]
+    return (part.keys(places, len(labels)) for part in parts)

@@ -14,7 +14,7 @@ from mlpaudit.counts.cells import MissingLabelError, kept_rows, resolve
 from mlpaudit.counts.class_counts import Array, Mask
 from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.evidence import Evidence, Reading, Slice
-from mlpaudit.counts.labels import Labelling, sort_labels
+from mlpaudit.counts.labels import Declared, Labelling, sort_labels
 from mlpaudit.counts.multilabel import LabelSets
 from mlpaudit.counts.scores.confident_errors import ConfidentError, confident_errors
 from mlpaudit.counts.scores.from_columns import from_scores
@@ -182,11 +182,9 @@ def _confusion(rows: Rows, labelling: Labelling) -> Confusion:
 
 
 def _label_sets(rows: Rows, labelling: Labelling) -> LabelSets:
-    *columns, counts, weights = _pairs(rows)
-    true, pred = ([values[code] for code in codes.tolist()] for codes, values in columns)
-    if rows.indicator_labels is not None:
-        return LabelSets.from_packed(true, pred, counts, weights, labelling)
-    return LabelSets.from_rows(true, pred, rows=counts, weights=weights, labelling=labelling)
+    weights = rows.numbers.get(WEIGHT)
+    sets = LabelSets.from_coded(rows.text[TRUE], rows.text[PRED], rows.counts, weights, labelling)
+    return sets if rows.indicator_labels is None else replace(sets, declared=Declared(sets.labels))
 
 
 def _pairs(rows: Rows) -> tuple[Coded, Coded, Array, Array | None]:

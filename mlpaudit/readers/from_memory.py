@@ -14,12 +14,11 @@ from mlpaudit.counts.arrays import (
     count_pairs,
     encode,
     encode_lists,
-    encode_values,
 )
 from mlpaudit.counts.class_counts import Array
 from mlpaudit.counts.evidence import Evidence, Reading
 from mlpaudit.counts.labels import label_text
-from mlpaudit.counts.multilabel_indicators import indicator_keys, indicators, packed_rows
+from mlpaudit.counts.multilabel_indicators import indicator_lists, indicators
 from mlpaudit.counts.scores.columns import score_table
 from mlpaudit.documents import Source
 from mlpaudit.errors import InputError
@@ -130,6 +129,7 @@ def rows_in_memory(
         numbers[WEIGHT] = checked_weights(columns[WEIGHT], size)
     combinations = prod(len(column.values) for column in text.values())
     in_order |= size <= FIRST_ROWS and options.multilabel is None  # order explains some claims
+    in_order |= indicator_labels is not None  # equal rows were not looked for
     if in_order or numbers.keys() - {WEIGHT} or combinations > _LARGEST_KEY:
         rows = Rows(text, numbers | {MARK: np.arange(size)}, place=lambda x: _at(name, x.min()))
     else:
@@ -236,11 +236,8 @@ def _label_columns(
         return {role: encoded(role, column) for role, column in sides.items()}, None
     true, pred = (indicators(x, _argument(role)) for role, x in sides.items())
     labelling = replace(options.labelling, labels=options.names or options.labels, ignore=())
-    labels, true_keys, pred_keys = indicator_keys(true, pred, labelling)
-    return {
-        TRUE: encode_values(packed_rows(true_keys, true.rows, len(labels))),
-        PRED: encode_values(packed_rows(pred_keys, pred.rows, len(labels))),
-    }, labels
+    labels, *lists = indicator_lists(true, pred, labelling)
+    return {role: Coded(np.arange(len(x)), x) for role, x in zip(sides, lists, strict=True)}, labels
 
 
 def _is_list_of_lists(column: Any) -> bool:

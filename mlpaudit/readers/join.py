@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from operator import ne
 
 import numpy as np
 from msgspec import structs
@@ -10,6 +11,7 @@ from mlpaudit.counts.arrays import Coded
 from mlpaudit.counts.class_counts import Array, Mask
 from mlpaudit.counts.evidence import RepeatedIds
 from mlpaudit.counts.labels import Missing
+from mlpaudit.counts.sparse_lists import SparseLists
 from mlpaudit.errors import InputError
 from mlpaudit.readers.rows import (
     BY,
@@ -95,8 +97,11 @@ def _differences(rows: Rows, these: Array, those: Array) -> Iterator[tuple[str, 
     Scores may differ a little, as another batch or device rounds differently.
     """
     for role in dict.fromkeys([*rows.label_roles, *rows.text]):
-        codes = rows.text[role].codes
-        yield role, codes[these] != codes[those]
+        codes, values = rows.text[role]
+        differs = codes[these] != codes[those]
+        if isinstance(values, SparseLists):  # equal rows of a table of marks have different codes
+            differs = np.fromiter(map(ne, *(values.take(codes[x]) for x in (these, those))), bool)
+        yield role, differs
     if (weights := rows.numbers.get(WEIGHT)) is not None:
         yield WEIGHT, weights[these] != weights[those]
     if (scores := rows.numbers.get(SCORES)) is not None:

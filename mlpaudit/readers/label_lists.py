@@ -2,12 +2,12 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from itertools import chain
 from typing import cast
 
 from mlpaudit.counts.arrays import Coded
 from mlpaudit.counts.cells import refuse_continuous
 from mlpaudit.counts.labels import Labelling, sort_labels
+from mlpaudit.counts.sparse_lists import SparseLists
 from mlpaudit.errors import InputError
 from mlpaudit.readers.list_cells import Labels
 from mlpaudit.readers.rows import PRED, TRUE, Rows
@@ -28,9 +28,8 @@ def as_label_sets(rows: Rows, labelling: Labelling) -> tuple[Rows, Labelling, li
         labels = _labels_of_columns(rows, labelling)
         note = f"The columns of 0 and 1 mark the labels {listed(labels)}."
         return rows, replace(labelling, labels=labelling.labels or labels), [note]
-    sides = {role: cast("list[Labels | None]", rows.text[role].values) for role in (TRUE, PRED)}
-    used = {role: [cell for cell in side if cell is not None] for role, side in sides.items()}
-    truth, answers = (set(chain.from_iterable(used[role])) for role in (TRUE, PRED))
+    lists = {role: cast("SparseLists", rows.text[role].values) for role in (TRUE, PRED)}
+    truth, answers = (set(map(str, side.labels)) for side in lists.values())
     if "..." in truth | answers and (truth | answers) <= {*MARKS, "True", "False", "..."}:
         raise InputError(
             "the rows of marks were cut short with '...' when they were written. Write them in "
@@ -38,7 +37,11 @@ def as_label_sets(rows: Rows, labelling: Labelling) -> tuple[Rows, Labelling, li
         )
     refuse_continuous(truth | labelling.declared, answers | labelling.declared, multilabel=True)
     notes = joined_labels(truth | answers)
-    marks = {role: _mostly_marks(rows, role) for role in sides}
+    marks = {role: _mostly_marks(rows, role) for role in lists}
+    if not (any(marks.values()) or _are_marks(truth | answers)):
+        return rows, labelling, notes
+    sides = {role: list(side) for role, side in lists.items()}
+    used = {role: [cell for cell in side if cell is not None] for role, side in sides.items()}
     if width := _indicator_width(used[TRUE] + used[PRED]):
         marked = list(sides)
     else:  # one column may mark the labels that the other lists
@@ -74,14 +77,16 @@ def _labels_of_columns(rows: Rows, labelling: Labelling) -> Labels:
     return first
 
 
-def _are_marks(cell: Labels) -> bool:
+def _are_marks(cell: Collection[str]) -> bool:
     return all(mark.casefold() in MARKS for mark in cell)
 
 
 def _mostly_marks(rows: Rows, role: str) -> bool:
     """Whether most of a column's rows are of 0 and 1 with repeats, as no set of labels is."""
-    cells = cast("list[Labels | None]", rows.text[role].values)
-    marks = {cell for cell in cells if cell and _are_marks(cell) and len(set(cell)) < len(cell)}
+    cells = cast("SparseLists", rows.text[role].values)
+    if not any(str(label).casefold() in MARKS for label in cells.labels):
+        return False
+    marks = {cell for cell in cells if cell and len(set(cell)) < len(cell) and _are_marks(cell)}
     return bool(2 * rows.counts[rows.holding(role, marks)].sum() >= rows.counts.sum())
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from mlpaudit.counts.arrays import Coded
 from mlpaudit.counts.labels import label_text
+from mlpaudit.counts.sparse_lists import SparseLists
 from mlpaudit.readers.files.json_file import parse_json
 from mlpaudit.readers.rows import Rows
 
@@ -41,10 +42,10 @@ def with_label_lists(rows: Rows, separator: str) -> Rows:
         plain = (cell for role, cells in texts.items() if not in_brackets[role] for cell in cells)
         labels = {x for cell in plain for x in split_labels(cell, separator, bracketed=False)}
         in_brackets = {r: is_so and labels.isdisjoint(texts[r]) for r, is_so in in_brackets.items()}
-    text = {
-        role: Coded(codes, [_cell_labels(x, separator, in_brackets[role]) for x in cells])
-        for role, (codes, cells) in columns.items()
-    }
+    text = {}
+    for role, (codes, cells) in columns.items():
+        lists = SparseLists.of(_cell_items(x, separator, in_brackets[role]) for x in cells)
+        text[role] = Coded(codes, lists.relabelled(label_text))
     return replace(rows, text=rows.text | text)
 
 
@@ -64,10 +65,7 @@ def split_labels(cell: str, separator: str, *, bracketed: bool = True) -> Labels
 
     Unless the column is `bracketed`, only numbers or quoted items in brackets make a list.
     """
-    inside = _inside_brackets(cell.strip(), separator)
-    if inside is None or not (bracketed or _PRINTED.fullmatch(inside)):
-        return _labels(cell.split(separator))
-    return _labels(list(_items(inside, separator)))
+    return _labels(_cell_items(cell, separator, bracketed) or ())
 
 
 def _is_printed_list(cell: object) -> bool:
@@ -94,9 +92,18 @@ def _inside_brackets(text: str, separator: str) -> str | None:
 
 
 def _cell_labels(cell: object, separator: str, bracketed: bool) -> Labels | None:
-    if isinstance(cell, tuple):
-        return _labels(cell)
-    return None if cell is None else split_labels(str(cell), separator, bracketed=bracketed)
+    items = _cell_items(cell, separator, bracketed)
+    return None if items is None else _labels(items)
+
+
+def _cell_items(cell: object, separator: str, bracketed: bool) -> Sequence[object] | None:
+    """A cell's items as they are written, which `label_text` makes labels."""
+    if cell is None or isinstance(cell, tuple):
+        return cell
+    inside = _inside_brackets(str(cell).strip(), separator)
+    if inside is None or not (bracketed or _PRINTED.fullmatch(inside)):
+        return str(cell).split(separator)
+    return list(_items(inside, separator))
 
 
 def _labels(items: Sequence[object]) -> Labels:

@@ -14,6 +14,7 @@ from mlpaudit.counts.arrays import Coded, encode_values
 from mlpaudit.counts.class_counts import Array, Mask
 from mlpaudit.counts.evidence import RepeatedIds
 from mlpaudit.counts.labels import label_text
+from mlpaudit.counts.sparse_lists import SparseLists
 from mlpaudit.documents import Source
 from mlpaudit.readers.options import ReadOptions
 
@@ -73,7 +74,7 @@ class Rows:
     """The heading of each column of scores, where they have headings."""
     indicator_labels: tuple[str, ...] | None = None
     """Where the truth and the predictions are tables of 0 and 1, their labels. Their cells are
-    then `packed_rows`."""
+    then `SparseLists`."""
     marked_labels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """For a truth or a prediction that was a column of 0 and 1 for each label, those labels."""
     id_texts: Mapping[str, IdLookup] = field(default_factory=dict)
@@ -109,6 +110,8 @@ class Rows:
     def holding(self, role: str, wanted: Set[object]) -> Mask:
         """The rows whose value in a column is one of the wanted ones."""
         codes, values = self.text[role]
+        if isinstance(values, SparseLists) and not any(isinstance(x, tuple) for x in wanted):
+            return np.asarray(values.missing[codes] & (None in wanted))
         if wanted.isdisjoint(values):
             return np.zeros(len(codes), dtype=bool)
         found: Mask = np.fromiter(map(wanted.__contains__, values), bool, len(values))[codes]
@@ -223,5 +226,8 @@ def chained(columns: Sequence[Coded]) -> Coded:
 
 def recoded(column: Coded, change: Callable[[object], object]) -> Coded:
     """A column with each value changed, in which equal values have one code."""
-    codes, values = encode_values(list(map(change, column.values)))
+    changed = list(map(change, column.values))
+    if len(set(changed)) == len(changed):  # no new codes, and no table of them, are needed
+        return Coded(column.codes.astype(np.intp, copy=False), changed)
+    codes, values = encode_values(changed)
     return Coded(codes[column.codes], values)

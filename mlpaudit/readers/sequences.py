@@ -52,7 +52,7 @@ def are_sequences(rows: Rows, least_repeating: float = 1 / 3) -> bool:
     truth, answers = (_cells(rows.text[role]) for role in (TRUE, PRED))
     repeats = np.array([bool(cell) and len(set(cell or ())) < len(cell or ()) for cell in truth])
     repeating = np.average(repeats[rows.text[TRUE].codes], weights=rows.counts) > least_repeating
-    tagged = all(map(TAG.fullmatch, chain(*filter(None, truth)))) and any(
+    tagged = all(map(TAG.fullmatch, chain.from_iterable(filter(None, truth)))) and any(
         "O" in cell and len(set(cell)) > 1 for cell in filter(None, truth)
     )
     if not (tagged or repeating) or _are_marks([*truth, *answers]):

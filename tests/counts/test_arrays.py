@@ -89,3 +89,10 @@ def test_integers_are_their_own_codes_while_a_table_of_them_is_small(
 ):
     coded = encode(np.full(rows, highest, dtype), "y")
     assert coded.values == (range(highest + 1) if as_they_are else [highest])
+
+
+@pytest.mark.parametrize("repeats", [0, 70_000])
+def test_a_count_past_16_bits_late_in_a_wide_matrix_is_whole(repeats):
+    keys = np.append(np.arange(200_000) % 160_000, np.full(repeats, 5))
+    true, pred = (encode(codes, "labels") for codes in np.divmod(keys, 400))
+    assert np.array_equal(count_pairs(true, pred)[2], np.bincount(keys))

@@ -35,6 +35,7 @@ TOTALS_LABEL = re.compile(
 )
 
 _HEAD_CHARACTERS = 1 << 18
+_MOST_BYTES_IN_PYTHON = 1 << 17
 _TAIL_BYTES = 1 << 14
 _LAST_ROWS = 5
 _LONGEST_LINE_BYTES = 4 * LONGEST_LINE
@@ -145,6 +146,11 @@ class CsvTable(FileTable):
             return lambda row: self.where(first + row)
         starts = array("q", (at for at, _ in islice(self.rows(), rows)))
         return lambda row: self.where(starts[row]) if row < len(starts) else self.name
+
+    def few_rows(self) -> Sequence[Sequence[str]] | None:
+        if self._file.path.stat().st_size > _MOST_BYTES_IN_PYTHON:
+            return None
+        return [cells for _, cells in self.rows()]
 
     def relation(self, used: Iterable[int]) -> str:
         if not self._duckdb_can_read and not self._copy:

@@ -1,6 +1,6 @@
 """A DuckDB connection that reports progress, stops on Ctrl-C and loads no extensions."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from itertools import count
 from pathlib import Path
@@ -14,6 +14,7 @@ from mlpaudit.errors import InputError
 Progress = Callable[[float], None]
 
 _POLL_SECONDS = 0.1
+_ROWS_AT_ONCE = 1 << 15
 
 
 class UnreadableError(Exception):
@@ -62,6 +63,12 @@ class Engine:
         (column,) = self._run_on_worker(lambda: self._connection.execute(sql).fetchnumpy()).values()
         return np.asarray(column)
 
+    def cells(self, sql: str) -> Iterator[Any]:
+        """The one column of a query, a few rows at a time. Run no other query meanwhile."""
+        self._run_on_worker(lambda: self._connection.execute(sql))
+        while rows := self._run_on_worker(lambda: self._connection.fetchmany(_ROWS_AT_ONCE)):
+            yield from (cell for (cell,) in rows)
+
     def fields(self, sql: str) -> list[tuple[str, Any]]:
         """The name and type of each column of a query."""
         relation = self._run_on_worker(lambda: self._connection.sql(sql))
@@ -73,6 +80,10 @@ class Engine:
         create = f"CREATE TEMP TABLE {name} AS {sql}"
         self._run_on_worker(lambda: self._connection.execute(create), progress)
         return name
+
+    def drop(self, table: str, rows: int) -> None:
+        """Also return a large table's memory, which DuckDB keeps until its limit is set again."""
+        self.run(f"DROP TABLE {table}" + "; RESET memory_limit" * (rows > _ROWS_AT_ONCE))
 
     def scan(self, sql: str, progress: Progress, *, in_order: bool = False) -> str:
         """Like `table`. `in_order` uses one thread, so that sums of floats are repeatable."""

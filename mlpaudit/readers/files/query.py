@@ -1,12 +1,13 @@
 """The DuckDB queries that turn a table's chosen columns into Rows."""
 
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 
-from mlpaudit.counts.arrays import LARGEST_COUNT, Coded
+from mlpaudit.counts.arrays import LARGEST_COUNT, Coded, encode_values
 from mlpaudit.counts.class_counts import Array
 from mlpaudit.counts.labels import MOST_CLASSES
 from mlpaudit.counts.scores.columns import refuse_too_many
@@ -14,7 +15,7 @@ from mlpaudit.errors import InputError
 from mlpaudit.readers.choice import Choice
 from mlpaudit.readers.choose_columns import suspect_columns
 from mlpaudit.readers.files.context import ReadContext
-from mlpaudit.readers.files.duckdb_engine import Engine, UnreadableError
+from mlpaudit.readers.files.duckdb_engine import Engine, UnreadableError, sql_string
 from mlpaudit.readers.files.table import FileTable
 from mlpaudit.readers.mark_columns import MarkTable
 from mlpaudit.readers.options import MOST_SLICES
@@ -24,8 +25,10 @@ from mlpaudit.readers.rows import (
     GROUP,
     ID_ROLES,
     MARK,
+    PRED,
     SCORES,
     SUSPECT,
+    TRUE,
     WEIGHT,
     Rows,
     is_text,
@@ -37,6 +40,9 @@ MOST_GROUPS = 20_000_000
 BLANK = "blank"
 NO_ID = 0
 """The code of an empty id."""
+
+MANY_FILES = 10
+"""From this many, small files are counted in Python: queries take about 25 ms for each file."""
 
 _MOST_GROUPS_TO_LOCATE = 10_000
 _SPACES = "' ' || chr(9) || chr(10) || chr(13) || chr(160)"
@@ -61,10 +67,13 @@ class RowQuery:
         """The distinct rows with their counts, in memory that does not grow with the file."""
         weight = self.choice.columns.get(WEIGHT)
         used = sorted(set(self._text_columns.values()))
+        is_plain = weight is None and not self.mark_blanks
+        if is_plain and self.context.files >= MANY_FILES and (few := self.table.few_rows()):
+            return self._distinct_in_memory(few)
 
         def query() -> str:
             cells = f"SELECT {self._text_sql()}"
-            if weight is None and not self.mark_blanks:
+            if is_plain:
                 return f"{cells}, {self._flags_sql()}, n FROM {self.table.grouped_relation(used)}"
             amount = "0" if weight is None else self.table.number(weight)
             groups = (
@@ -79,8 +88,10 @@ class RowQuery:
             result = self._engine.table(f"FROM {result} ORDER BY ALL")
         text = self._coded_columns(result)
         numbers = self._numbers(result) | {COUNT: self._engine.array(f"SELECT n FROM {result}")}
+        self._engine.drop(result, len(numbers[COUNT]))
+        groups = Rows(text, numbers)
         marks = self.context.mark(
-            len(numbers[COUNT]), lambda groups: self._place_of_first_row(result, groups)
+            len(numbers[COUNT]), lambda which: self._place_of_first_row(groups.take(which))
         )
         return Rows(text, numbers | {MARK: marks})
 
@@ -125,10 +136,23 @@ class RowQuery:
             values = self._floats("m", f"(SELECT unnest(m_{role}) AS m FROM {result})")
             table = MarkTable(values.reshape(size, len(own)), own)
             text[role] = table.as_column(self.table.place, multilabel=self.multilabel)
-        self._engine.run(f"DROP TABLE {result}")
+        self._engine.drop(result, size)
         locator = cache(lambda: self.table.locator(size))
         numbers[MARK] = self.context.mark(size, lambda rows: locator()(int(rows[0])))
         return Rows(text, numbers, self.choice.score_names, marked_labels=labels)
+
+    def _distinct_in_memory(self, rows: Sequence[Sequence[str]]) -> Rows:
+        columns = ([row[i] for row in rows] for i in self._text_columns.values())
+        keys = list(zip(*columns, strict=True))
+        counts, empty = Counter(keys), "" if self.multilabel else None
+        text = {
+            role: encode_values([key[i] or empty for key in counts])
+            for i, role in enumerate(self._text_columns)
+        }
+        first = dict(zip(reversed(keys), reversed(range(len(keys))), strict=True))
+        first_rows = [first[key] for key in counts]
+        marks = self.context.mark(len(counts), lambda x: self.table.place(first_rows[x[0]]))
+        return Rows(text, {COUNT: np.fromiter(counts.values(), np.int64), MARK: marks})
 
     @property
     def _engine(self) -> Engine:
@@ -197,8 +221,18 @@ class RowQuery:
 
     def _coded(self, result: str, cell: str, role: str) -> Coded:
         """A text column as its distinct values and a code for each row. Too many are refused."""
+        if self.multilabel and role in (TRUE, PRED):
+            # Most sets of labels are distinct, so DuckDB's copies of them would double the memory.
+            column = encode_values(self._engine.cells(f"SELECT {cell} FROM {result}"))
+            self._refuse_too_many_values(len(column.values), role)
+            return column
         values = self._engine.table(f"SELECT DISTINCT {cell} AS value FROM {result} ORDER BY 1")
         ((size,),) = self._engine.run(f"SELECT count(*) FROM {values}")
+        self._refuse_too_many_values(size, role)
+        ((raw,),) = self._engine.run(f"SELECT list(value ORDER BY rowid) FROM {values}")
+        return Coded(_codes(self._engine, result, cell, values), raw or [])
+
+    def _refuse_too_many_values(self, size: int, role: str) -> None:
         most = MOST_LABEL_SETS if self.multilabel else MOST_CLASSES
         most, noun = (MOST_SLICES, "groups") if role.startswith(BY) else (most, "classes")
         most, noun = (MOST_GROUPS, "groups") if role.startswith(GROUP) else (most, noun)
@@ -209,8 +243,6 @@ class RowQuery:
                 f"has {size:,} different values, and the limit is {most:,}. "
                 f"Check that it holds {noun}, and not ids or scores."
             )
-        ((raw,),) = self._engine.run(f"SELECT list(value ORDER BY rowid) FROM {values}")
-        return Coded(_codes(self._engine, result, cell, values), raw or [])
 
     def _scores(self, result: str, size: int) -> Array:
         """The scores as a (rows, columns) array, with NaN where one is missing."""
@@ -227,18 +259,27 @@ class RowQuery:
         cells = f"(SELECT unnest(list_resize(coalesce(s, []), {width})) AS s FROM {result})"
         return self._floats("s", cells).reshape(size, width)
 
-    def _place_of_first_row(self, result: str, groups: Array) -> str:
+    def _place_of_first_row(self, groups: Rows) -> str:
         """Where the first row of any of these groups is in the file, for an error message.
 
         GROUP BY loses the row numbers, so this reads the file a second time.
         """
         keys = [*(f"t{place}" for place in range(len(self._text_columns))), "blank", "valid_weight"]
         same = " AND ".join(f"r.{key} IS NOT DISTINCT FROM g.{key}" for key in keys)
-        wanted = ", ".join(map(str, groups[:_MOST_GROUPS_TO_LOCATE].tolist()))
+        size = min(len(groups.counts), _MOST_GROUPS_TO_LOCATE)
+        blank = groups.numbers.get(BLANK, np.zeros(size, bool))
+        valid_weight = ~np.isnan(groups.numbers.get(WEIGHT, np.zeros(size)))
+
+        def literal(row: int) -> str:
+            cells = (groups.value(role, row) for role in self._text_columns)
+            texts = ("NULL" if cell is None else sql_string(cell) for cell in cells)
+            return f"({', '.join([*texts, str(blank[row]), str(valid_weight[row])])})"
+
+        wanted = f"(VALUES {', '.join(map(literal, range(size)))}) AS g({', '.join(keys)})"
         ((row,),) = self._engine.run(
             f"SELECT min(n) - 1 FROM (SELECT row_number() OVER () AS n, {self._text_sql()}, "
             f"{self._flags_sql()} FROM {self._relation()}) AS r "
-            f"SEMI JOIN (FROM {result} WHERE rowid IN ({wanted})) AS g ON {same}"
+            f"SEMI JOIN {wanted} ON {same}"
         )
         return self.table.place(row)
 

@@ -47,6 +47,10 @@ class FileTable(ABC):
         """The same as `place`, but quick to call many times. `rows` is the number of data rows."""
         return self.place
 
+    def few_rows(self) -> Sequence[Sequence[str]] | None:
+        """All the rows as text, where reading them so is quicker than a query."""
+        return None
+
     def grouped_relation(self, used: Sequence[int]) -> str:
         """SQL for the distinct rows of these columns, with each one's frequency in a column n."""
         keys = ", ".join(f"c{column}" for column in used)

@@ -30,7 +30,8 @@ def refuse_totals(
 ) -> None:
     if choice.marks or not rows.label_roles:
         return
-    for cells in table.last_rows():
+    last = table.last_rows()
+    for cells in last:
         by_role = {role: labelling.text(cells[choice.columns[role]]) for role in rows.label_roles}
         known = labelling.declared | labelling.ignored
         if not known.intersection(by_role.values()) and _is_totals(cells, by_role, rows):
@@ -40,7 +41,7 @@ def refuse_totals(
                 f"{where}: {quoted(', '.join(filter(None, cells)))} looks like a totals row. "
                 "Delete it or, if it is data, declare the classes with --labels."
             )
-    if len(rows.label_roles) == 2 and (last := table.last_rows()):
+    if len(rows.label_roles) == 2 and last:
         for cells in (table.sample[0], last[-1]):
             labels = [labelling.text(cells[choice.columns[role]]) for role in (TRUE, PRED)]
             if (row := _lone_row(rows, labels, labelling)) is not None:

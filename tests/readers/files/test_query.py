@@ -1,6 +1,9 @@
 import numpy as np
 import pytest
 
+import mlpaudit
+from mlpaudit.readers.files import query
+
 SCORES = [[0.75, 0.25], [0.5, 0.5], [0.125, 0.875]]
 
 
@@ -80,3 +83,29 @@ def test_rows_keep_their_order_in_a_file_that_is_read_in_parallel(desk):
 def test_too_many_slices_are_refused(desk):
     content = "true,pred,id\n" + "".join(f"a,a,{i}\n" for i in range(1001))
     assert "1,001 different values, and the limit is 1,000" in desk.refusal(content, by=("id",))
+
+
+@pytest.mark.parametrize(
+    ("content", "options"),
+    [
+        ('true,pred\na,a\n\n"b, c", a \n,\na,a\ntrue,pred\n', {}),
+        ("true;pred;site\n1,0;1;x\n2;;\n2;2;y\n", {"missing": "wrong", "by": ("site",)}),
+        ("true,pred\na|b,a\n,b\nb,\n", {"multilabel": "|"}),
+        ('"true","pred"\n"NA","b"\n"a",NA\n', {"missing": "drop"}),
+    ],
+)
+def test_many_small_files_are_counted_as_by_queries(tmp_path, monkeypatch, content, options):
+    for part in range(query.MANY_FILES):
+        (tmp_path / f"{part}.csv").write_text(content)
+    reports = []
+    for many in (query.MANY_FILES, 10**6):
+        monkeypatch.setattr(query, "MANY_FILES", many)
+        reports.append(mlpaudit.audit(str(tmp_path / "*.csv"), **options).to_json())
+    assert reports[0] == reports[1]
+
+
+def test_a_fault_in_one_of_many_small_files_has_its_line(tmp_path):
+    for part in range(query.MANY_FILES):
+        (tmp_path / f"{part}.csv").write_text("true,pred\na,a\n\nb,a\n" + "b,\n" * 2 * (part == 7))
+    with pytest.raises(mlpaudit.InputError, match=r"7\.csv, line 5"):
+        mlpaudit.audit(str(tmp_path / "*.csv"))
