@@ -18,7 +18,7 @@ from mlpaudit.feasibility.methods.enumeration import Allowance, SearchTree
 from mlpaudit.feasibility.methods.rate_forms import RateForm, is_accuracy, rate_form
 from mlpaudit.feasibility.scenarios import Term
 
-_MOST_UNKNOWNS = 150
+_FEW_UNKNOWNS, _MOST_UNKNOWNS = 8, 300
 _SLACK = 2e-14
 """Above float64's error, and below the gap at which a truncated figure stops."""
 
@@ -72,10 +72,28 @@ def solutions(
     has_alarms = any(any(form.alarms) for _, form in forms) and all(c.is_full for c in strata)
     system = _System(strata, has_alarms=has_alarms)
     rows = np.array([*system.limits(), *(row for pair in forms for row in system.ends(*pair))])
+    if rows.shape[1] > _FEW_UNKNOWNS:
+        rows = np.vstack([rows, _tightest_sum(rows)])
     largest = sum(stratum.own * count for stratum, count in strata.items())
     for leaves in SearchTree(rows, largest, allowance).leaves():
         if len(fitting := leaves[(leaves @ rows[:, 1:].T + rows[:, 0] >= 0).all(1)]):
             yield fitting @ system.misses[:, 1:].T
+
+
+def _tightest_sum(rows: Array) -> Array:
+    """A sum of the inequalities that none can meet, if they have no solution even in fractions.
+
+    Its weights are a linear program's duals. Any weights that are not negative give a sum that
+    every solution meets, so an error in that program cannot make a false proof.
+    """
+    from scipy.optimize import linprog
+
+    scaled = rows / np.maximum(abs(rows[:, 1:]).max(1, keepdims=True), 1e-9)
+    least_shortfall = np.eye(rows.shape[1])[0]
+    slopes = np.column_stack([np.ones(len(rows)), scaled[:, 1:]])
+    plan = linprog(least_shortfall, A_ub=-slopes, b_ub=scaled[:, 0])
+    weights = np.maximum(-plan.ineqlin.marginals, 0) if plan.success else np.zeros(len(rows))
+    return np.asarray(weights @ scaled + 1e-4 * least_shortfall)
 
 
 def matrices_of(layout: Layout, misses: Array) -> Array:

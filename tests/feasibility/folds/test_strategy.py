@@ -8,6 +8,7 @@ import pytest
 
 from mlpaudit.feasibility.deadline import Deadline
 from mlpaudit.feasibility.designs import settle_claim
+from mlpaudit.feasibility.folds.strategy import FoldSearch
 from tests.feasibility import oracle
 from tests.feasibility.oracle import decide
 from tests.feasibility.test_strategy import SAMPLES
@@ -176,3 +177,12 @@ def test_folds_of_a_single_class_are_named_as_the_only_way_out():
     assert "give --folding stratified" in result.reason
     stratified = oracle.claim(scores, support=[127, 110], folds=5, folding="stratified")
     assert settle_claim(stratified, Deadline(60)).verdict == "impossible"
+
+
+def test_linear_means_of_many_classes_are_refuted_without_listing_matrices():
+    # Of six equal classes, average accuracy is 1 − (1 − recall)/3 = 0.85, and specificity is 0.91.
+    scores = {"average_accuracy": "0.850", "recall_macro": "0.550", "specificity_macro": "0.925"}
+    claim = oracle.claim(scores, support=[161] * 6, folds=8, folding="stratified")
+    means = FoldSearch(claim, Deadline(60))
+    means.advance(0)
+    assert means.decision.verdict == "impossible"
