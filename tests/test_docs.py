@@ -68,9 +68,8 @@ def test_every_finding_is_documented():
         *(ROOT / "mlpaudit/findings").glob("*.py"),
         *(ROOT / "mlpaudit/training").glob("*.py"),
     ]
-    raised = {
-        code for path in sources for code in re.findall(r'code="([^"]+)"', path.read_text("utf-8"))
-    }
+    codes = re.compile(r'(?:code=|^[A-Z_]+ = )"([a-z]+(?:-[a-z]+)*)"', re.MULTILINE)
+    raised = {code for path in sources for code in codes.findall(path.read_text("utf-8"))}
     documented = re.findall(r"^\| `([^`]+)`", (ROOT / "docs/findings.md").read_text("utf-8"), re.M)
     assert raised == set(documented)
 

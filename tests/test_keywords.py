@@ -1,5 +1,6 @@
 import ast
 import re
+from inspect import signature
 from pathlib import Path
 
 import pytest
@@ -40,7 +41,7 @@ def texts_in(path):
 def test_every_flag_that_a_message_mentions_becomes_a_real_keyword():
     package = Path(mlpaudit.__file__).parent
     functions = (mlpaudit.audit, mlpaudit.check, mlpaudit.compare)
-    known = {name for function in functions for name in function.__wrapped__.__kwdefaults__}
+    known = {name for function in functions for name in signature(function).parameters}
     known |= set(dir(mlpaudit.AuditResult))
     elsewhere = {"cli", "render", "conformance", "reproduction", "keywords.py"}
     mentioned = set()
