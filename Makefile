@@ -58,6 +58,7 @@ reports: .venv/.runtime
 bench: .venv/.test .venv/.bench
 	$(BIN)/python -m benchmarks.scale
 	$(BIN)/python -m benchmarks.files
+	$(BIN)/python -m benchmarks.large
 
 # Mutation testing of counts/ and measures/. It is too slow for CI.
 mutation: .venv/.test

@@ -20,15 +20,18 @@ from mlpaudit.keywords import outermost_call
 from mlpaudit.render.escaping import visible
 from mlpaudit.version import __version__
 
-COMMANDS = [
-    "audit",
-    "check",
-    "verify",
-    "compare",
-    "reproduce",
-    "measures",
-    "datasets",
-]
+COMMANDS = {
+    "audit": "Audit predictions, a confusion matrix, or the paper's network trained on a data set.",
+    "check": "Can these printed scores be true? Searches for a confusion matrix that gives them.",
+    "verify": "Hold metric code to the spec's examples and laws.",
+    "compare": (
+        "Say which of several models is better on the same rows, and whether that is chance."
+    ),
+    "reproduce": "Run the paper's three tables again, and set our figures beside the printed ones.",
+    "measures": "List the measures, or show one with its formula and worked examples.",
+    "datasets": "List the built-in data sets, with their credit.",
+}
+"""The first line of each command's help, so that listing them imports none."""
 INTERNAL_ERROR = 70
 """EX_SOFTWARE of sysexits.h. Python's own 1 would read as a failed gate."""
 INTERRUPTED = 130
@@ -92,6 +95,10 @@ def _refuse(message: str) -> int:
 
 def run_command(arguments: Sequence[str]) -> int:
     """Run one command line, and give its exit code."""
+    if len(arguments) > 1 and arguments[0] in ("audit", "compare"):
+        from mlpaudit.readers.files.hashes import hash_ahead
+
+        hash_ahead(arguments[1])
     app = typer.Typer(
         add_completion=False,
         no_args_is_help=True,
@@ -101,7 +108,11 @@ def run_command(arguments: Sequence[str]) -> int:
     )
     app.callback()(_root)
     # Only the command that was asked for is loaded, which keeps start-up short.
+    only_listed = set(arguments) <= {"-h", "--help", "--version"}
     for name in [name for name in arguments[:1] if name in COMMANDS] or COMMANDS:
+        if only_listed:
+            app.command(name, help=COMMANDS[name])(lambda: None)
+            continue
         module = import_module(f"mlpaudit.cli.{name}")
         app.command(name, cls=getattr(module, "Help", None))(module.command)
     try:

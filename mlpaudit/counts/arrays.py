@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mlpaudit.counts import text_arrays
-from mlpaudit.counts.blocks import CACHED_VALUES
+from mlpaudit.counts.blocks import CACHED_VALUES, blocks
 from mlpaudit.counts.class_counts import Array
 from mlpaudit.counts.text_arrays import CHUNK
 from mlpaudit.errors import InputError
@@ -158,9 +158,10 @@ def _dense_counts(true: Array, pred: Array, width: int, size: int) -> Array:
     """The rows with each key. Narrow counters and one chunk of keys at a time stay in the cache."""
 
     def counted(rows: int, counter: type) -> Array:
-        table, ones = np.zeros(size, counter), np.ones(min(rows, CHUNK), counter)
-        for start in range(0, rows, CHUNK):
-            chunk = _keys(true[start : start + CHUNK], pred[start : start + CHUNK], width)
+        table: Array = np.zeros(size, counter)
+        ones: Array = np.ones(min(rows, 2 * CHUNK), counter)
+        for part in blocks(rows, len(ones)):
+            chunk = _keys(true[part], pred[part], width)
             np.add.at(table, chunk, ones[: len(chunk)])
         return table
 

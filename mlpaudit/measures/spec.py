@@ -10,6 +10,7 @@ from mlpaudit.counts.evidence import Evidence
 from mlpaudit.counts.multilabel import LabelSets
 from mlpaudit.counts.scores.from_columns import from_scores
 from mlpaudit.measures.options import Options
+from mlpaudit.measures.toml_cache import parsed
 from mlpaudit.resources import SPEC
 
 
@@ -68,8 +69,6 @@ class SpecEntry(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields
 @cache
 def entries() -> dict[str, SpecEntry]:
     """The entries of the built-in measures, by id. `Measure.spec` also covers added ones."""
-    return {
-        name: entry
-        for path in sorted((SPEC / "measures").glob("*.toml"))
-        for name, entry in msgspec.toml.decode(path.read_bytes(), type=dict[str, SpecEntry]).items()
-    }
+    files = parsed(sorted((SPEC / "measures").glob("*.toml")), "measures")
+    tables = {name: table for file in files for name, table in file.items()}
+    return msgspec.convert(tables, dict[str, SpecEntry])

@@ -1,9 +1,11 @@
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
 
 import pytest
 
+from mlpaudit.cli.main import COMMANDS
 from mlpaudit.measures.registry import registry
 
 HEAVY = {"numba", "duckdb", "scipy", "hypothesis", "ortools", "pandas", "narwhals"}
@@ -48,7 +50,7 @@ def test_ctrl_c_while_a_command_loads_gives_no_traceback():
         "main.import_module = interrupted\n"
         "main.main()"
     )
-    ran = subprocess.run([sys.executable, "-c", code], capture_output=True)
+    ran = subprocess.run([sys.executable, "-c", code, "audit"], capture_output=True)
     assert (ran.returncode, ran.stderr) == (130, b"")
 
 
@@ -78,3 +80,8 @@ def test_the_file_behind_standard_input_is_never_overwritten(tmp_path):
         ran = subprocess.run(command, stdin=stream, capture_output=True, cwd=tmp_path)
     assert (ran.returncode, path.read_text()) == (2, "true,pred\na,a\n")
     assert b"is an input" in ran.stderr
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_the_list_of_commands_repeats_each_one_s_first_line(name):
+    assert import_module(f"mlpaudit.cli.{name}").command.__doc__.splitlines()[0] == COMMANDS[name]

@@ -166,4 +166,4 @@ def _rescored(reference: Reference, evidence: Evidence, options: Options, scores
 
 
 def _squared_error(p: Probabilities) -> float:
-    return p.summed(p.squared_errors) / p.total
+    return p.total_squared_error / p.total

@@ -112,6 +112,10 @@ class Probabilities:
         return by_blocks(lambda *part: score_of(*part).astype(float), self.matrix, self.true)
 
     @cached_property
+    def total_squared_error(self) -> float:
+        return self.summed(self.squared_errors)
+
+    @property
     def squared_errors(self) -> Array:
         """Each row's squared distance from its one-hot truth: its term in the Brier score."""
         return by_blocks(_squared_errors, self.matrix, self.true)

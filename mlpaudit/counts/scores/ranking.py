@@ -97,10 +97,11 @@ def places(levels: Array, scores: Array) -> Array:
     Its place is 2k + 1 if it equals level k, and 2k if it lies between levels k − 1 and k.
     """
     order, ascending = _sorted(scores)
-    edges = np.column_stack(_counts_up_to(ascending, levels[::-1])).ravel()
-    sizes = np.diff(np.concatenate([[0], edges, [len(scores)]]))
+    edges = np.zeros(2 * len(levels) + 2, np.int32)
+    edges[1:-1:2], edges[2:-1:2] = _counts_up_to(ascending, levels[::-1])
+    edges[-1] = len(scores)
     found = np.empty(len(scores), np.intp)
-    found[order] = np.repeat(np.arange(2 * len(levels), -1, -1), sizes)
+    found[order] = np.repeat(np.arange(2 * len(levels), -1, -1, dtype=np.int32), np.diff(edges))
     return found
 
 
@@ -147,4 +148,9 @@ def _sorted(scores: Array) -> tuple[Array, Array]:
 
 def _counts_up_to(ascending: Array, levels: Array) -> tuple[Array, Array]:
     """How many values are below each level, and how many are at most that."""
-    return np.searchsorted(ascending, levels, "left"), np.searchsorted(ascending, levels, "right")
+    below = np.searchsorted(ascending, levels, "left")
+    if not len(ascending):
+        return below, below
+    up_to, tied = below.copy(), np.flatnonzero(ascending.take(below, mode="clip") == levels)
+    up_to[tied] = np.searchsorted(ascending, levels[tied], "right")
+    return below, up_to

@@ -37,7 +37,7 @@ def has_runners_up(p: Probabilities) -> bool:
 
 @overall("mse", reads="probabilities", when=has_outputs)
 def mse(p: Probabilities) -> Ratio:
-    return Ratio(p.summed(p.squared_errors), p.total)
+    return Ratio(p.total_squared_error, p.total)
 
 
 @per_class("roc_auc", reads="probabilities", when=can_rank)
@@ -74,7 +74,7 @@ def log_loss(p: Probabilities) -> Ratio:
 @overall("brier", reads="probabilities", when=has_distribution)
 def brier(p: Probabilities) -> Ratio:
     halved = 2 if p.matrix.shape[1] == 2 else 1
-    return Ratio(p.summed(p.squared_errors), halved * p.total)
+    return Ratio(p.total_squared_error, halved * p.total)
 
 
 @overall("ece", reads="probabilities", when=has_confidence)
