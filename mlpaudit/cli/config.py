@@ -70,8 +70,9 @@ def _defaults(table: dict[str, Any], context: typer.Context, where: str) -> dict
     defaults = {}
     for key, value in table.items():
         flag, option = option_for(key, context, where)
-        if isinstance(value, dict) and flag == "claim":
-            value = [f"{measure}={figure}" for measure, figure in value.items()]
+        if isinstance(value, dict) and flag in ("claim", "cost", "prevalence"):
+            pairs = [f"{name}={figure}" for name, figure in value.items()]
+            value = pairs if option.multiple else ",".join(pairs)
         values = [str(item) for item in (value if isinstance(value, list) else [value])]
         if isinstance(value, dict) or (len(values) != 1 and not option.multiple):
             raise InputError(f"{where}: {key} takes one value. See --help.")

@@ -13,6 +13,7 @@ from mlpaudit.deployment.prevalence import class_shares, measures_at, parse_prev
 from mlpaudit.documents import Record
 from mlpaudit.errors import InputError
 from mlpaudit.measures.evaluate import Score, positive_class
+from mlpaudit.measures.options import Options
 from mlpaudit.statistics.estimates import Estimator
 from mlpaudit.words import counted, quoted
 
@@ -63,9 +64,7 @@ def deploy(
             "--at, --cost and --prevalence need one class a row. Leave out them or --multilabel."
         )
     rules, given = settings.rules, settings.shares
-    positive = positive_class(evidence, estimator.options)
-    if estimator.options.positive is None and len(given) == 1 and set(given) <= {*evidence.labels}:
-        positive = positive or next(iter(given))
+    positive = deployed_class(evidence, settings, estimator.options)
     options = structs.replace(estimator.options, positive=positive)
     estimator = replace(estimator, options=options)
     points = tuple(operating_points(evidence, rules, estimator))
@@ -86,6 +85,15 @@ def deploy(
         ),
         message=_in_words(by_label.get(positive or ""), positive, measures),
     )
+
+
+def deployed_class(
+    evidence: Evidence, settings: DeploymentSettings, options: Options
+) -> str | None:
+    """The positive class, or else the only one that --prevalence names."""
+    named = list(settings.shares)
+    only = named[0] if len(named) == 1 and named[0] in evidence.labels else None
+    return positive_class(evidence, options) or only
 
 
 def _in_words(share: float | None, label: str | None, measures: Mapping[str, Score]) -> str:

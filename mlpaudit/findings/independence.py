@@ -18,7 +18,7 @@ def rows_not_independent(facts: Facts) -> Iterator[Finding]:
 def not_independent(found: Dependence) -> Finding:
     """The message names the remedy too, since the terminal shows no advice."""
     column, rows = quoted(found.column), counted(found.rows, "row")
-    folds = " ".join(f"--fold {quoted(name)}" for name in found.fold_columns)
+    remedy = f"Add {options_for(found)}."
     if found.p_value is None:
         headline = (
             "The same rows are tested several times, so the figures look surer than they are."
@@ -26,7 +26,6 @@ def not_independent(found: Dependence) -> Finding:
         evidence = (
             f"{rows} hold only {counted(found.values, 'value')} of {column}, as folds repeat."
         )
-        remedy = f"Add {folds} --id {column}."
         advice = (
             "Each row then counts once in intervals and tests, and the mean over folds is given."
         )
@@ -39,7 +38,6 @@ def not_independent(found: Dependence) -> Finding:
             f"so {rows} tell about as much as {found.rows / found.design_effect:,.0f} independent "
             "ones."
         )
-        remedy = f"Add {folds or f'--group {column}'}."
         advice = "Until then, trust no interval or p-value here: they take rows to be independent."
     return Finding(
         code=NOT_INDEPENDENT,
@@ -50,6 +48,14 @@ def not_independent(found: Dependence) -> Finding:
         message=f"{evidence} {remedy}",
         advice=f"{remedy} {advice}",
     )
+
+
+def options_for(found: Dependence) -> str:
+    """The options that tell how these rows go together."""
+    folds = " ".join(f"--fold {quoted(name)}" for name in found.fold_columns)
+    if found.p_value is None:
+        return f"{folds} --id {quoted(found.column)}"
+    return folds or f"--group {quoted(found.column)}"
 
 
 def train_test_overlap(facts: Facts) -> Iterator[Finding]:

@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from math import lgamma, log
 
+from mlpaudit.counts.evidence import Reading
 from mlpaudit.counts.renumbering import best_renumbering, in_words, with_predictions_as
 from mlpaudit.counts.tags import are_tags, entity_counts
 from mlpaudit.findings.facts import Facts
 from mlpaudit.findings.finding import Finding
+from mlpaudit.statistics.groups import effective_rows, why_untestable
 from mlpaudit.words import amount, brief, counted, listed, percent
 
 PLACEHOLDERS = frozenset(
@@ -39,7 +41,8 @@ def labels_renumbered(facts: Facts) -> Iterator[Finding]:
 
     Trying all m! numberings flatters a small sample. By the Chernoff bound, a model that guesses
     reaches an accuracy a under one of them with a chance of at most m!·exp(−rows·KL(a, majority)).
-    That does not hold of weighted rows, where a few may carry the whole score.
+    That does not hold of weighted rows, where a few may carry the whole score. Rows that are not
+    independent count as fewer.
     """
     table, counts = facts.reading.evidence.confusion, facts.counts
     if table is None or table.weighted or facts.accuracy is None or facts.accuracy > 1 - LEAST_GAIN:
@@ -53,7 +56,7 @@ def labels_renumbered(facts: Facts) -> Iterator[Finding]:
         return
     shares = ((better, majority), (1 - better, 1 - majority))
     divergence = sum(found * log(found / guessed) for found, guessed in shares if found > 0)
-    if lgamma(len(table.labels) + 1) - table.rows * divergence < log(LEVEL):
+    if lgamma(len(table.labels) + 1) - _independent_rows(facts.reading) * divergence < log(LEVEL):
         yield Finding(
             code="labels-renumbered",
             severity="critical",
@@ -64,6 +67,15 @@ def labels_renumbered(facts: Facts) -> Iterator[Finding]:
             f"be with the predictions renumbered {in_words(table, meant)}.",
             advice="Check that the model and the truth use one mapping from classes to numbers.",
         )
+
+
+def _independent_rows(reading: Reading) -> float:
+    rows, groups = reading.evidence.tally.rows, reading.evidence.groups
+    if groups is not None:
+        return 0 if why_untestable(groups) else effective_rows(groups)
+    if found := reading.dependence:
+        return found.values if found.p_value is None else rows / found.design_effect
+    return rows
 
 
 def tag_sequences(facts: Facts) -> Iterator[Finding]:

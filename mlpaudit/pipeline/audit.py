@@ -13,7 +13,13 @@ from mlpaudit.claims.gates import GateResult, apply_gate
 from mlpaudit.claims.over_folds import judge_claim
 from mlpaudit.counts.evidence import Evidence, Reading
 from mlpaudit.counts.scores.confident_errors import ConfidentError
-from mlpaudit.deployment.deploy import NOT_DEPLOYED, AtPrevalence, DeploymentSettings, deploy
+from mlpaudit.deployment.deploy import (
+    NOT_DEPLOYED,
+    AtPrevalence,
+    DeploymentSettings,
+    deploy,
+    deployed_class,
+)
 from mlpaudit.deployment.operating_points import OperatingPoint
 from mlpaudit.documents import Document, Outcome, Source, overall
 from mlpaudit.errors import InputError
@@ -26,6 +32,7 @@ from mlpaudit.findings.slices import SliceResult, measure_slices, weak_slices
 from mlpaudit.measures.evaluate import Score, all_scores, class_index
 from mlpaudit.measures.names import resolve
 from mlpaudit.measures.options import Convention, Options
+from mlpaudit.pipeline.caveats import claim_with_caveat, gate_with_caveats
 from mlpaudit.pipeline.classes import ClassResult, measure_classes
 from mlpaudit.pipeline.confusions import Confusions, summarise
 from mlpaudit.pipeline.sampling import FoldSummary, GroupSummary, fold_summary, group_summary
@@ -96,11 +103,14 @@ def run_audit(
     options = _resolved_options(settings.options, evidence)
     settings = msgspec.structs.replace(settings, options=options)
     subject = Subject([evidence], options, _folds(reading))
-    claims = tuple(judge_claim(claim, subject, reading.folds) for claim in settings.claims)
+    judged = (judge_claim(claim, subject, reading.folds) for claim in settings.claims)
+    claims = tuple(claim_with_caveat(claim, reading.dependence) for claim in judged)
     estimator = Estimator(options, settings.confidence, settings.seed, no_intervals)
     ends = estimator.intervals(evidence, options)
     estimator = replace(estimator, known=(evidence, ends))
-    gates = tuple(apply_gate(x, [evidence], estimator, reading.slices) for x in settings.gates)
+    decided = [(x, apply_gate(x, [evidence], estimator, reading.slices)) for x in settings.gates]
+    points, at_prevalence = deploy(evidence, deployment, estimator)
+    gates = tuple(gate_with_caveats(*x, reading.dependence, at_prevalence) for x in decided)
     measures = {
         name: _with_interval(score, ends.overall.get(name))
         for name, score in all_scores(evidence, options).items()
@@ -115,8 +125,8 @@ def run_audit(
     )
     findings = _findings(facts, slices, settings)
     classes = measure_classes(evidence, options, ends.per_class)
-    two = two_classes(facts, classes)
-    points, at_prevalence = deploy(evidence, deployment, estimator)
+    deployed = None if deployment == NOT_DEPLOYED else deployed_class(evidence, deployment, options)
+    two = two_classes(facts, classes, deployed)
     headline, verdict = opening(facts, findings, gates, two=two)
     return Audit(
         outcome=outcome_of(claims, gates, findings, settings.fail_on),

@@ -15,15 +15,18 @@ class TwoClasses(Record, frozen=True, kw_only=True):
 
     positive: str
     assumed: bool = False
-    """Nothing named a positive class, so this is the rarer one, or the second if they are equal."""
+    """Nothing named a positive class. It is that of --at, --cost or --prevalence, or else the
+    rarer one, or the second if they are equal."""
     found: int | float
     missed: int | float
     false_alarms: int | float
     measures: dict[str, Score]
 
 
-def two_classes(facts: Facts, classes: Sequence[ClassResult]) -> TwoClasses | None:
-    """None with more classes, or with multilabel rows."""
+def two_classes(
+    facts: Facts, classes: Sequence[ClassResult], deployed: str | None = None
+) -> TwoClasses | None:
+    """None with more classes, or multilabel rows. `deployed` is the class of costs and the like."""
     evidence = facts.reading.evidence
     if len(classes) != 2 or evidence.confusion is None:
         return None
@@ -31,7 +34,7 @@ def two_classes(facts: Facts, classes: Sequence[ClassResult]) -> TwoClasses | No
     if named is None and scores is not None and scores.positive is not None:
         named = scores.labels[scores.positive]
     rarer = min(reversed(classes), key=lambda row: row.support)
-    positive = next((row for row in classes if row.label == named), rarer)
+    positive = next((row for row in classes if row.label == (named or deployed)), rarer)
     return TwoClasses(
         positive=positive.label,
         assumed=named is None,

@@ -25,7 +25,7 @@ from mlpaudit.readers.choice import (
 from mlpaudit.readers.column_advice import no_column_found, refuse_nested_scores
 from mlpaudit.readers.options import ReadOptions
 from mlpaudit.readers.rows import BY, FOLD, GROUP, ID, INDEX, LIKELY_ID, PRED, TRUE, WEIGHT
-from mlpaudit.readers.suspects import FIRST_ROWS, kind_of
+from mlpaudit.readers.suspects import FIRST_ROWS, is_id, kind_of, names_a_split
 from mlpaudit.words import quoted
 
 _MOST_SUSPECTS = 8
@@ -119,8 +119,9 @@ def add_likely_id(table: Table, choice: Choice) -> None:
 def suspect_columns(table: Table, choice: Choice, rows: int = 0) -> dict[str, int]:
     """The places of unused columns that are named like an id, a group or a fold, by name.
 
-    A --by column is among them only as a fold. Plain ids alone, which seldom recur, are not worth a
-    second look at many `rows`, and --group leaves nothing to suspect but ids under --fold.
+    A --by column is among them only as a fold or an id, such as `patient_id`. Plain ids alone,
+    which seldom recur, are not worth a second look at many `rows`, and --group leaves nothing to
+    suspect but ids under --fold.
     """
     used = {place: role for role, place in choice.columns.items() if role not in (LIKELY_ID, INDEX)}
     kinds = {
@@ -128,7 +129,10 @@ def suspect_columns(table: Table, choice: Choice, rows: int = 0) -> dict[str, in
         for place, name in enumerate(table.columns)
         if (kind := kind_of(name))
         and place not in choice.numeric
-        and (place not in used or (used[place].startswith(BY) and kind in ("fold", "repeat")))
+        and (
+            place not in used
+            or (used[place].startswith(BY) and (names_a_split(name) or is_id(name)))
+        )
         and not table.holds_lists(place)
     }
     has_group, has_fold = (any(x.startswith(y) for x in choice.columns) for y in (GROUP, FOLD))

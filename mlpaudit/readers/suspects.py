@@ -10,6 +10,8 @@ Kind = Literal["id", "group", "fold", "repeat"]
 FIRST_ROWS = 100_000
 """How many rows are searched for signs that they are not independent."""
 
+_KEY_ENDING = re.compile(r"[ _.-](?i:uid|uuid|guid|barcode|pseudonym)$")
+_QUALIFIER = "(?:source|src|orig|original|parent|anon|hashed|unique|meta|metadata)?"
 _ID_ENDING = re.compile(r"(?:[ _.-](?i:id)|[a-z]I[Dd])$")
 _NUMBERING = r"(?:id|ids|idx|index|no|nr|nbr|num|number|name|code|key|uid|uuid|hash|ref)?"
 _WORDS: dict[Kind, str] = {
@@ -22,10 +24,13 @@ _WORDS: dict[Kind, str] = {
     "conversation dialogue thread prompt question problem task query item device machine "
     "sensor site hospital clinic centre center "
     "grp case pt usubj child mother player driver worker employee trial visit exam volume product "
-    "utterance sentence paragraph passage district village",
+    "utterance sentence paragraph passage district village "
+    "wsi litter herd farm team game company firm store merchant seller "
+    "vehicle respondent interview book song artist",
 }
 _KINDS = {
-    kind: re.compile(f"(?:{words.replace(' ', '|')}){_NUMBERING}") for kind, words in _WORDS.items()
+    kind: re.compile(f"{_QUALIFIER}(?:{words.replace(' ', '|')}){_NUMBERING}")
+    for kind, words in _WORDS.items()
 }
 
 
@@ -40,6 +45,8 @@ def kind_of(name: str) -> Kind | None:
         return found
     if key in IDS or key in ("row", "rowindex"):
         return "id"
+    if _KEY_ENDING.search(name):
+        return "group"
     return "group" if is_id(name) and key.removesuffix("id") not in USUAL_NAMES else None
 
 

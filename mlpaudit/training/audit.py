@@ -28,6 +28,7 @@ from mlpaudit.mlp.examples import Examples
 from mlpaudit.mlp.runs import Run
 from mlpaudit.mlp.settings import TrainingSettings
 from mlpaudit.pipeline.audit import Audit, outcome_of, run_audit
+from mlpaudit.pipeline.caveats import gate_with_caveats
 from mlpaudit.pipeline.sampling import GroupSummary
 from mlpaudit.pipeline.settings import AuditSettings
 from mlpaudit.pipeline.two_classes import POSITIVE_CLASS_MEASURES, TwoClasses
@@ -106,9 +107,10 @@ def audit_runs(
     claims = tuple(judge_claim(claim, Subject(evidence, options, {})) for claim in settings.claims)
     estimator = Estimator(options, settings.confidence, runs[0].seed)
     parts = tuple(every_run.slices())
-    gates = tuple(apply_gate(gate, evidence, estimator, parts) for gate in settings.gates)
+    decided = [(gate, apply_gate(gate, evidence, estimator, parts)) for gate in settings.gates]
     slices = measure_slices(every_run.evidence, parts, estimator)
     points, at_prevalence = deploy(every_run.evidence, deployment, estimator)
+    gates = tuple(gate_with_caveats(*x, examples.dependence, at_prevalence) for x in decided)
     means = {name: _mean([audit.measures[name] for audit in audits]) for name in audits[0].measures}
     balanced = _mean([audit.balanced_accuracy for audit in audits])
     baseline = pooled.baseline and replace(pooled.baseline, p_value=None)
@@ -116,11 +118,13 @@ def audit_runs(
 
     test_rows, curve = round(fmean(map(len, truths))), _learning_curve(runs)
     on_training = fmean(run.accuracy_train for run in runs)
-    # Groups on both sides of the split explain a perfect score, and --drop would not mend that.
+    # The network's classes are the table's own, so they cannot be numbered differently. Groups on
+    # both sides of the split explain a perfect score, and --drop would not mend that.
+    ruled_out = {"labels-renumbered", *(["suspiciously-perfect"] if examples.dependence else [])}
     of_runs = rules.in_most_runs([audit.findings for audit in audits], facts)
     findings = worst_first(
         [
-            *(x for x in of_runs if not (examples.dependence and x.code == "suspiciously-perfect")),
+            *(x for x in of_runs if x.code not in ruled_out),
             *rules.on_means(facts),
             *rules.overfitting(on_training, facts.accuracy or 0, _effective_rows(audits), curve),
             *rules.train_test_overlap(examples, runs),

@@ -1,0 +1,87 @@
+import pandas as pd
+import pytest
+
+import mlpaudit
+
+ROWS = range(1000)
+
+
+def clustered(column="patient_id"):
+    """50 groups of 20 rows, of which every fifth is wholly wrong: 80% are right."""
+    true = [row % 2 for row in ROWS]
+    pred = [label if row // 20 % 5 else 1 - label for row, label in zip(ROWS, true, strict=True)]
+    return pd.DataFrame({column: [row // 20 for row in ROWS], "y_true": true, "y_pred": pred})
+
+
+def test_a_gate_on_an_interval_that_is_too_narrow_is_undecided_unless_widening_cannot_change_it():
+    expected = {  # as independent rows, the interval is 0.8 ± 0.025
+        "lower(accuracy)>=0.75": "undecided",
+        "upper(error_rate)<0.25": "undecided",
+        "upper(accuracy)>=0.85": "undecided",
+        "lower(accuracy)>=0.79": "failed",
+        "upper(accuracy)>=0.81": "passed",
+        "accuracy>=0.75": "passed",
+    }
+    gates = mlpaudit.audit(clustered(), require=list(expected)).gates
+    assert {gate.gate: gate.outcome for gate in gates} == expected
+    assert gates[0].message.endswith("is too narrow. Add --group 'patient_id'.")
+    grouped = mlpaudit.audit(clustered(), group="patient_id", require="lower(accuracy)>=0.75")
+    assert grouped.outcome == "failed"
+
+
+@pytest.mark.parametrize("column", ["scan_uuid", "source_video", "Merchant"])
+def test_other_names_of_groups_are_noticed(column):
+    assert mlpaudit.audit(clustered(column), require="lower(accuracy)>=0.75").outcome == "undecided"
+
+
+def test_slicing_by_an_id_does_not_hide_that_errors_cluster_by_it():
+    result = mlpaudit.audit(clustered(), by="patient_id", require="lower(accuracy)>=0.75")
+    assert result.outcome == "undecided"
+
+
+def test_a_gate_says_that_it_is_not_judged_at_the_prevalence():
+    true, pred = [1] * 100 + [0] * 100, [1] * 80 + [0] * 110 + [1] * 10
+    require = ["precision[1]>=0.5", "recall[1]>=0.5", "precision[0]>=0.5"]
+    result = mlpaudit.audit(true, pred, prevalence=0.01, require=require)
+    precision, recall, other = result.gates
+    assert result.passed
+    assert precision.message.endswith(f"the measure is {0.008 / (0.008 + 0.099):.4f}.")
+    assert "prevalence" not in recall.message
+    assert other.message.endswith("not at --prevalence.")
+
+
+def test_a_claim_that_fails_on_repeated_folds_names_the_options_that_check_their_mean():
+    rows = pd.concat(
+        clustered("id").assign(id=ROWS, seed=seed, fold=[x % 5 for x in ROWS]) for seed in (0, 1)
+    )
+    (claim,) = mlpaudit.audit(rows, claims={"accuracy": "0.8123"}).claims
+    assert claim.message.endswith("to check that, add --fold 'seed' --fold 'fold' --id 'id'.")
+
+
+def test_the_first_screen_is_about_the_class_that_the_costs_are_for():
+    true, pred = [1] * 70 + [0] * 30, [1] * 60 + [0] * 35 + [1] * 5
+    result = mlpaudit.audit(true, pred, cost={"fn": 5, "fp": 1})
+    assert (result.two_classes.positive, result.two_classes.missed) == ("1", 10)
+    assert result.measures["expected_cost"].value == pytest.approx((5 * 10 + 5) / 100)
+
+
+def test_a_few_groups_that_are_mostly_wrong_do_not_show_that_classes_are_renumbered():
+    group = [row // 100 for row in ROWS]
+    true = [row % 2 for row in ROWS]
+    pred = [label if g < 3 else 1 - label for label, g in zip(true, group, strict=True)]
+
+    def codes(**keywords):
+        return {finding.code for finding in mlpaudit.audit(true, pred, **keywords).findings}
+
+    assert "labels-renumbered" in codes()
+    assert "labels-renumbered" not in codes(group=group)
+
+
+def test_costs_and_shares_may_be_tables_in_the_configuration(run, tmp_path):
+    clustered().to_csv(tmp_path / "rows.csv", index=False)
+    (tmp_path / "pyproject.toml").write_text(
+        "[tool.mlpaudit.audit]\ncost = { fn = 5, fp = 0.5 }\nprevalence = { 1 = 0.01 }\n"
+    )
+    found = run("audit", "rows.csv", "--no-html", "--json", "-").json
+    assert found["measures"]["expected_cost"]["value"] == pytest.approx((500 + 50) / 1000)
+    assert found["at_prevalence"]["shares"]["1"] == pytest.approx(0.01)
