@@ -50,8 +50,7 @@ def check(
     command: str | None = None,
     progress: Callable[[float], None] = lambda _share: None,
 ) -> Check:
-    if not 0 <= time_limit <= LONGEST_TIME_LIMIT:
-        raise InputError(f"--time-limit must be from 0 to {LONGEST_TIME_LIMIT:,} seconds.")
+    refuse_bad_limit(time_limit)
     results = []
     for claim in claims:
         results.append(decide(claim, time_limit))
@@ -63,6 +62,11 @@ def check(
         command=command,
         claims=tuple(results),
     )
+
+
+def refuse_bad_limit(time_limit: float) -> None:
+    if not 0 <= time_limit <= LONGEST_TIME_LIMIT:
+        raise InputError(f"--time-limit must be from 0 to {LONGEST_TIME_LIMIT:,} seconds.")
 
 
 def decide(claim: Reported, time_limit: float = DEFAULT_TIME_LIMIT) -> ClaimVerdict:
@@ -180,8 +184,9 @@ def _from_search(claim: Reported, time_limit: float) -> ClaimVerdict:
     if decision.lenient:
         return impossible_unless_lenient(claim, decision, decision.lenient, deadline)
     witness = decision.witness or witness_of_unstated_size(claim, deadline)
+    extra = min(time_limit, 1) or 1
     time_is_left = bool(deadline.remaining())
-    survey = implications.surveyed(claim, Deadline(max(deadline.remaining(), 1)))
+    survey = implications.surveyed(claim, Deadline(max(deadline.remaining(), extra)))
     if witness:
         result = _possible(claim, witness, survey)
     elif decision.exhausted and decision.unshuffled_left:
@@ -198,10 +203,10 @@ def _from_search(claim: Reported, time_limit: float) -> ClaimVerdict:
         result = undecided(claim, "unknown-rows", reason)
     else:
         result = undecided(claim, "too-large", wording.TOO_LARGE)
-    if not witness and not decision.exhausted and _fits_when_shortened(claim):
+    if not witness and not decision.exhausted and _fits_when_shortened(claim, 2 * extra):
         result = amended(result, reason=f"{wording.FITS_SHORTENED} {result.reason}")
     if claim.is_single and not claim.total:
-        result = amended(result, fits_rows=fitting_rows([claim], Deadline(1)))
+        result = amended(result, fits_rows=fitting_rows([claim], Deadline(extra)))
     if not witness and (narrowed := wording.only_f_rule_left(survey.scenarios, decision)):
         result = amended(
             result, reason=f"{narrowed} {result.reason}" if claim.runs == 1 else narrowed
@@ -213,11 +218,12 @@ def _from_search(claim: Reported, time_limit: float) -> ClaimVerdict:
     )
 
 
-def _fits_when_shortened(claim: Reported) -> bool:
+def _fits_when_shortened(claim: Reported, seconds: float) -> bool:
     """Whether long figures that no search reached have a witness to four decimals."""
     if not any(stated.figure.is_long and stated.counted for stated in claim.figures):
         return False
-    return bool(find_witness(replace(claim, tolerance=Fraction(1, 20_000)), Deadline(2), 2))
+    shortened = replace(claim, tolerance=Fraction(1, 20_000))
+    return bool(find_witness(shortened, Deadline(seconds), 2))
 
 
 def _possible(claim: Reported, witness: Witness, survey: Survey) -> ClaimVerdict:

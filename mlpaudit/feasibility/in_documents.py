@@ -5,14 +5,25 @@ from collections.abc import Callable, Iterator, Sequence
 from msgspec.structs import replace as amended
 
 from mlpaudit.claims.reported import MOST_ROWS, Reported
+from mlpaudit.claims.unread import Unread
 from mlpaudit.documents import overall
-from mlpaudit.feasibility.check import check, decide
+from mlpaudit.feasibility.check import DEFAULT_TIME_LIMIT, decide, refuse_bad_limit
 from mlpaudit.feasibility.deadline import Deadline
-from mlpaudit.feasibility.document import OUTCOMES, Check, ClaimVerdict, PrintedCell, PrintedTable
+from mlpaudit.feasibility.document import (
+    OUTCOMES,
+    Check,
+    CheckSettings,
+    ClaimVerdict,
+    PrintedCell,
+    PrintedTable,
+)
 from mlpaudit.feasibility.sizes import fitting_rows
-from mlpaudit.readers.claims.drafts import ClaimsRead, Draft
+from mlpaudit.readers.claims.drafts import FROM_OPTIONS, ClaimsRead, Draft
 from mlpaudit.readers.claims.layout import GridCell
 
+_SECONDS_FOR_A_ROUND = 30.0
+_SECONDS_FOR_ASIDES = 3.0
+_LEAST_SECONDS = 0.02
 _SECONDS_FOR_SIZES = 3.0
 _WITHIN_A_CLASS = {"precision", "recall", "fscore"}
 
@@ -20,26 +31,73 @@ _WITHIN_A_CLASS = {"precision", "recall", "fscore"}
 def check_read(
     read: ClaimsRead, *, time_limit: float, command: str | None, progress: Callable[[float], None]
 ) -> Check:
+    refuse_bad_limit(time_limit)
+    decided = _without_open_asides(read, _decided(read.drafts, time_limit, progress))
     claims = [draft.claim for draft in read.drafts]
-    document = check(claims, read.source, time_limit=time_limit, command=command, progress=progress)
     located = [excerpt.located(d.place) for excerpt in read.excerpts for d in excerpt.drafts]
     verdicts = [
-        amended(
-            _by_class(draft, verdict, time_limit), place=place or None, sizes_from=draft.sizes_from
-        )
-        for draft, verdict, place in zip(read.drafts, document.claims, located, strict=True)
+        amended(verdict, place=place or None, sizes_from=draft.sizes_from)
+        for draft, verdict, place in zip(read.drafts, decided, located, strict=True)
     ]
     deadline = Deadline(min(time_limit, _SECONDS_FOR_SIZES))
     tables = tuple(_tables(read, verdicts, deadline))
     together = next((table.fits_rows for table in tables if table.fits_rows), ())
-    return amended(
-        document,
+    return Check(
+        settings=CheckSettings(time_limit=time_limit),
+        input=read.source,
+        command=command,
         outcome=overall(OUTCOMES[verdict.verdict] for verdict in verdicts),
         claims=tuple(verdicts),
         tables=tables,
         fits_rows=together if tables else _fitting_together(claims, verdicts, deadline),
         unread=tuple(unread for excerpt in read.excerpts for unread in excerpt.unread),
     )
+
+
+def _decided(
+    drafts: Sequence[Draft], time_limit: float, progress: Callable[[float], None]
+) -> list[ClaimVerdict]:
+    """A log may make hundreds of claims, so by default a document's claims share two rounds.
+
+    The second is for those that ran out of time. Claims with sizes go first in it, and each of a
+    tool's reports has the whole limit from the start.
+    """
+    limits = [_first_limit(draft, len(drafts), time_limit) for draft in drafts]
+    verdicts = []
+    for draft, limit in zip(drafts, limits, strict=True):
+        verdicts.append(_by_class(draft, decide(draft.claim, limit), limit))
+        progress(len(verdicts) / len(drafts))
+    deadline = Deadline(_SECONDS_FOR_A_ROUND)
+    for at, draft in sorted(enumerate(drafts), key=lambda each: not each[1].claim.total):
+        limit = min(time_limit, deadline.remaining())
+        if verdicts[at].cause == "time-limit" and not draft.is_aside and limit > 2 * limits[at]:
+            verdicts[at] = _by_class(draft, decide(draft.claim, limit), limit)
+    return verdicts
+
+
+def _first_limit(draft: Draft, claims: int, time_limit: float) -> float:
+    has_own_support = draft.claim.support and draft.sizes_from != FROM_OPTIONS
+    if time_limit != DEFAULT_TIME_LIMIT or not draft.place or has_own_support:
+        return time_limit
+    shared = _SECONDS_FOR_ASIDES if draft.is_aside else _SECONDS_FOR_A_ROUND
+    return min(time_limit, max(round(shared / claims, 2), _LEAST_SECONDS))
+
+
+def _without_open_asides(read: ClaimsRead, verdicts: Sequence[ClaimVerdict]) -> list[ClaimVerdict]:
+    """Undecided lines around a report are listed as not checked, so an honest report passes."""
+    reason = "it could not be decided without its sizes"
+    kept, found = [], iter(verdicts)
+    for excerpt in read.excerpts:
+        pairs, excerpt.drafts = list(zip(excerpt.drafts, found, strict=False)), []
+        for draft, verdict in pairs:
+            if draft.is_aside and verdict.verdict == "undecided":
+                text = ", ".join(map(str, draft.claim.figures))
+                place = excerpt.located(draft.place)
+                excerpt.unread.append(Unread(text=text, place=place, reason=reason))
+            else:
+                excerpt.drafts.append(draft)
+                kept.append(verdict)
+    return kept
 
 
 def _by_class(draft: Draft, verdict: ClaimVerdict, time_limit: float) -> ClaimVerdict:

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from msgspec import structs
 
 from mlpaudit.errors import InputError
-from mlpaudit.feasibility.check import DEFAULT_TIME_LIMIT
 from mlpaudit.feasibility.document import Check, CheckSettings
 from mlpaudit.feasibility.in_documents import check_read
 from mlpaudit.measures.options import validated
@@ -14,9 +13,6 @@ from mlpaudit.readers.claims.claims_file import Entry, entry_of, typed_claim
 from mlpaudit.readers.claims.drafts import ClaimsRead, Draft, Excerpt
 from mlpaudit.readers.claims.saving import claims_file_text
 from mlpaudit.tasks.task import Caller, Given, fields_of
-
-_SECONDS_FOR_A_DOCUMENT = 200
-"""By default its claims share this, as a log may have hundreds. Each gets at least a second."""
 
 
 class CheckRun(NamedTuple):
@@ -31,12 +27,12 @@ def check(given: Given, caller: Caller) -> CheckRun:
     if given.get("file") and given.get("claim"):
         raise InputError("a file has its own figures. Give either the file, or --claim.")
     read = _from_files(given, caller) if given.get("file") else _from_options(given, caller)
-    time_limit = settings.time_limit
-    if time_limit == DEFAULT_TIME_LIMIT and (found := sum(bool(d.place) for d in read.drafts)):
-        time_limit = min(time_limit, max(_SECONDS_FOR_A_DOCUMENT // found, 1))
+    claims_file = claims_file_text(read.excerpts)
     with caller.progress("Checking") as advance:
-        document = check_read(read, time_limit=time_limit, command=caller.command, progress=advance)
-    return CheckRun(document, claims_file_text(read.excerpts))
+        document = check_read(
+            read, time_limit=settings.time_limit, command=caller.command, progress=advance
+        )
+    return CheckRun(document, claims_file)
 
 
 def _from_files(given: Given, caller: Caller) -> ClaimsRead:

@@ -36,3 +36,23 @@ def test_a_table_that_may_lack_classes_is_accused_only_within_one(check, f1, ver
 
 def test_a_micro_average_that_leaves_out_a_class_is_not_accused(check):
     assert check("Model,Accuracy,Micro F1\nA,0.92,0.62").verdict == "undecided"
+
+
+def test_undecided_lines_around_an_honest_report_do_not_change_its_outcome(tmp_path):
+    log = tmp_path / "run.log"
+    log.write_text(
+        "Epoch 1: TP: 5, FP: 5, FN: 5, TN: 5, accuracy: 0.55\ndone\n"
+        "precision recall f1-score support\na 1.00 0.50 0.67 2\nb 0.67 1.00 0.80 2\n"
+        "accuracy 0.75 4\n"
+    )
+    result = mlpaudit.check(str(log), time_limit=0.2)
+    assert (result.outcome, len(result.claims)) == ("passed", 1)
+    assert [unread.place for unread in result.unread] == ["line 1"]
+
+
+def test_a_validation_file_is_not_held_to_the_test_files_sizes(tmp_path):
+    files = [tmp_path / f"{split}_metrics.json" for split in ("val", "test")]
+    for file in files:
+        file.write_text('{"accuracy": 0.9123}')
+    result = mlpaudit.check(list(map(str, files)), support=[60, 40])
+    assert [claim.verdict for claim in result.claims] == ["undecided", "impossible"]

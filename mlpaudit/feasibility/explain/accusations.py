@@ -120,9 +120,14 @@ def what_it_rests_on(claim: Reported, escapes: Sequence[Escape], fits: Sequence[
 def what_would_settle(claim: Reported, fits: Sequence[int]) -> str:
     """For a conflict in figures whose method is unknown."""
     other = ", or be of other rows" * bool(claim.total)
+    sizes = (
+        "the figures and their own sizes with --claim"
+        if claim.total
+        else "one test set with --support or --rows"
+    )
     return (
         f"But the figures may be means over runs or folds{other}.{_sizes_that_fit(claim, fits)} "
-        "To settle it, give one test set with --support or --rows, or the folds with --folds."
+        f"To settle it, give {sizes}, or the folds with --folds."
     )
 
 

@@ -8,6 +8,8 @@ from mlpaudit.claims.unread import Unread
 from mlpaudit.documents import Source
 from mlpaudit.readers.claims.layout import CellGrid, GridCell
 
+FROM_OPTIONS = "the options"
+
 _SAME_WHEN_TRANSPOSED = {"accuracy", "error_rate", "mcc", "kappa", "fscore", "fscore_macro"}
 _MAY_BE_TRANSPOSED = "But that takes the matrix's rows as the truth, which it does not say."
 
@@ -23,6 +25,10 @@ class Draft:
     is_qualified: bool = False
     """Its figures' names have other words in them, which may be a model's or a class's."""
     may_be_means: bool = False
+    may_be_other_rows: bool = False
+    """Something shows that it need not be of the test set that the options describe."""
+    is_aside: bool = False
+    """It has no sizes, in a text whose tool's report has them. It counts only if decided."""
     may_lack_classes: bool = False
     """It is a table by class, and nothing shows that every class is listed."""
 
@@ -34,7 +40,9 @@ class Draft:
             self.claim = replace(claim, matrix=fitting[0]) if fitting else claim
             return bool(fitting)
         support = tuple(map(sum, matrix))
-        if claim.labels or self.may_be_means or sum(support) not in (claim.rows or sum(support),):
+        if claim.labels or self.may_be_means or self.may_be_other_rows:
+            return False
+        if claim.rows not in (None, sum(support)):
             return False
         if not any(support) or any(stated.reference.label for stated in claim.figures):
             return False
@@ -59,6 +67,12 @@ class Excerpt:
     """What `--table` calls it."""
     file: str = ""
     """Set where several files are read."""
+
+    @property
+    def is_report(self) -> bool:
+        """Whether a tool printed it, with its sizes."""
+        is_printed = not self.grid or self.grid.name
+        return bool(is_printed and len(self.drafts) == 1 and self.drafts[0].claim.support)
 
     def located(self, place: str) -> str:
         return ", ".join(filter(None, (self.file, place)))

@@ -18,6 +18,8 @@ class GridCell:
 
     text: str
     place: str
+    cites: bool = False
+    """A citation was taken out of it with the markup."""
 
 
 CellRow = Sequence[GridCell]
@@ -38,6 +40,8 @@ class CellGrid:
     """A confusion matrix that was printed beside it."""
     data_set: tuple[str, ...] = ()
     """Names that the document's metadata gives to the test set, such as `glue/mrpc:validation`."""
+    under: tuple[str, ...] = ()
+    """The headings and the introducing line above it, nearest first."""
 
 
 class Word(NamedTuple):
@@ -61,6 +65,8 @@ class Passage(NamedTuple):
     lines: Sequence[PlacedLine]
     is_prose: bool = False
     """People wrote it, and not a program."""
+    under: tuple[str, ...] = ()
+    """The headings above it, nearest first."""
 
 
 Part = CellGrid | Passage | Unread

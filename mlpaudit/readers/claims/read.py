@@ -13,7 +13,7 @@ from mlpaudit.claims.unread import Unread
 from mlpaudit.documents import Source
 from mlpaudit.errors import InputError
 from mlpaudit.readers.claims.claims_file import toml_claims
-from mlpaudit.readers.claims.drafts import ClaimsRead, Draft, Excerpt
+from mlpaudit.readers.claims.drafts import FROM_OPTIONS, ClaimsRead, Draft, Excerpt
 from mlpaudit.readers.claims.formats.html import html_parts
 from mlpaudit.readers.claims.formats.pdf import pdf_passages
 from mlpaudit.readers.claims.formats.records import parsed_records, record_parts
@@ -21,6 +21,7 @@ from mlpaudit.readers.claims.formats.spreadsheet import csv_grids, workbook_grid
 from mlpaudit.readers.claims.layout import Part, Passage, PlacedLine
 from mlpaudit.readers.claims.printed.lines import LineError
 from mlpaudit.readers.claims.sizes import apply_sizes, describes_rows
+from mlpaudit.readers.claims.tables.headings import split_of
 from mlpaudit.readers.claims.text.passages import read_part
 from mlpaudit.readers.files.context import read_context
 from mlpaudit.readers.files.inputs import InputFile, refuse_repeats
@@ -60,8 +61,13 @@ def read_claims(
     excerpts: list[Excerpt] = []
     with read_context(encoding) as context:
         files = [context.open(name) for name in names]
+        splits = {split_of(Path(file.name).stem) for file in files}
         for file in files:
+            is_meant = len(splits) == 1 or split_of(Path(file.name).stem) in ("", "test")
             own = _read_file(file, options, table)
+            for draft in (draft for excerpt in own for draft in excerpt.drafts):
+                if not is_meant and draft.sizes_from == FROM_OPTIONS and draft.split != "test":
+                    draft.claim = replace(draft.claim, method_unknown=draft.claim.is_single)
             if len(files) > 1:
                 _name_the_file(own, file.name)
             excerpts += own
@@ -136,6 +142,15 @@ def read_document(
     _number_tables(excerpts)
     chosen = excerpts if table is None else _chosen(excerpts, table)
     apply_sizes(excerpts, chosen, options)
+    has_options = options is not None and describes_rows(options)
+    if (
+        parts is None
+        and kind != "notebook"
+        and not has_options
+        and any(x.is_report for x in chosen)
+    ):
+        for draft in (draft for x in chosen if not x.is_report for draft in x.drafts):
+            draft.is_aside = not draft.claim.total
     return chosen
 
 

@@ -7,7 +7,8 @@ from mlpaudit.claims.catalogue import KnownTestSet, find_test_set
 from mlpaudit.claims.reported import Reported, stated
 from mlpaudit.claims.unread import Unread
 from mlpaudit.readers.claims.claims_file import Entry, claim_of
-from mlpaudit.readers.claims.drafts import Draft, Excerpt
+from mlpaudit.readers.claims.drafts import FROM_OPTIONS, Draft, Excerpt
+from mlpaudit.readers.claims.tables.other_rows import data_set_named, is_of_training
 
 _SOME_CLASSES = (
     "But a micro average is often printed because it leaves out a class, such as 'none', or "
@@ -33,6 +34,7 @@ def apply_sizes(
     Unless the document or the user fixes one test set, a claim is marked `method_unknown`.
     """
     _place_matrices(excerpts)
+    _mark_other_rows(excerpts)
     options = options or described_by(Entry(scores={}))
     splits = {draft.split for excerpt in excerpts for draft in excerpt.drafts}
     named = {excerpt.grid.data_set for excerpt in document if excerpt.grid} - {()}
@@ -51,6 +53,23 @@ def apply_sizes(
             else:
                 applies = _is_the_options_split(draft.split, splits, options)
                 _from_options(draft, options if applies else options.unsized())
+
+
+def _mark_other_rows(excerpts: Sequence[Excerpt]) -> None:
+    """Signs across a document: `test` on only some lines, many epochs, many data sets."""
+    grids = [(excerpt.grid, excerpt.drafts) for excerpt in excerpts if excerpt.grid]
+    data_sets = {data_set_named(grid) for grid, drafts in grids if drafts} - {""}
+    lines = [draft for grid, drafts in grids if not grid.is_table for draft in drafts]
+    names_the_test = any(draft.split == "test" for draft in lines)
+    for draft in lines:
+        draft.may_be_other_rows |= names_the_test and not draft.split
+    every = (draft for _, drafts in grids for draft in drafts)
+    epochs = [d for d in every if d.split == "validation" and is_of_training([d.claim.name])]
+    for draft in epochs:
+        draft.may_be_other_rows |= len(epochs) > 1
+    for grid, drafts in grids:
+        for draft in drafts:
+            draft.may_be_other_rows |= len(data_sets) > 1 and bool(data_set_named(grid))
 
 
 def _place_matrices(excerpts: Sequence[Excerpt]) -> None:
@@ -97,6 +116,7 @@ def _from_options(draft: Draft, options: Reported) -> None:
         )
     has_micro = any(stated.reference.measure.scope == "micro" for stated in own.figures)
     is_fixed = bool(options.total) and not (draft.may_be_means or draft.is_qualified)
+    is_elsewhere = draft.may_be_other_rows and not own.rows
     draft.claim = replace(
         options,
         name=own.name,
@@ -104,7 +124,7 @@ def _from_options(draft: Draft, options: Reported) -> None:
         unread=own.unread,
         doubt=own.doubt or (_SOME_CLASSES if has_micro and not options.total else None),
         positive=None if draft.is_qualified or draft.may_lack_classes else options.positive,
-        method_unknown=own.method_unknown or (options.is_single and not is_fixed),
+        method_unknown=own.method_unknown or is_elsewhere or (options.is_single and not is_fixed),
     )
     if not own.rows and options.total:
-        draft.sizes_from = "the options"
+        draft.sizes_from = FROM_OPTIONS

@@ -92,7 +92,7 @@ def _rows(body: str, line: int, place_of: PlaceOfLine) -> Iterator[CellRow]:
     row: list[GridCell] = []
     for source, ends_row in _cells(body):
         lines_before = source[: len(source) - len(_blanked(source).lstrip())].count("\n")
-        cell = GridCell(_plain(source), place_of(line + lines_before))
+        cell = GridCell(_plain(source), place_of(line + lines_before), cites="\\cite" in source)
         span = re.search(r"\\multicolumn\s*\{?\s*([1-9][0-9]?)", source)
         row += [cell] * (int(span[1]) if span else 1)
         line += source.count("\n")

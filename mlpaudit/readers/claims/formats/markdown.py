@@ -25,30 +25,41 @@ def markdown_parts(text: str, place_of: PlaceOfLine) -> Iterator[Part]:
     if front := _FRONT_MATTER.match(text):
         yield from card_grids(front[1], place_of)
         text = "\n" * front[0].count("\n") + text[front.end() :]
-    lines, done, title = text.split("\n"), 0, ""
+    lines, done = text.split("\n"), 0
+    headings: dict[str, str] = {}
     tokens = _parser().parse(text)
     for at, token in enumerate(tokens):
         start, stop = token.map or (0, 0)
-        if token.type == "heading_open":
-            title = _plain(tokens[at + 1].content)
-        if token.type not in ("table_open", "fence", "html_block") or start < done:
+        is_heading = token.type == "heading_open"
+        if not (is_heading or token.type in ("table_open", "fence", "html_block")) or start < done:
             continue
-        yield _prose(lines, done, start, place_of)
-        if token.type == "table_open":
+        under = tuple(reversed(headings.values()))
+        if not is_heading or token.markup.startswith("#"):  # a report's rule may underline a row
+            yield _prose(lines, done, start, place_of)._replace(under=under)
             above = _plain(next((x for x in reversed(lines[done:start]) if x.strip()), ""))
+            done = start
+        if is_heading:
+            headings = {tag: title for tag, title in headings.items() if tag < token.tag}
+            headings[token.tag] = _plain(tokens[at + 1].content)
+            continue
+        title = under[0] if under else ""
+        under = (above, *under) if above.endswith(":") or len(above.split()) <= 6 else under
+        if token.type == "table_open":
             caption = above if re.match(r"(?i)table \w+[.:]", above) else title
-            yield CellGrid(list(_rows(tokens, at, place_of)), place_of(start + 1), caption)
+            rows = list(_rows(tokens, at, place_of))
+            yield CellGrid(rows, place_of(start + 1), caption, under=under)
         elif token.type == "fence":
             code = enumerate(token.content.split("\n"), start + 2)
-            yield Passage([PlacedLine(line, place_of(number)) for number, line in code])
+            yield Passage([PlacedLine(line, place_of(n)) for n, line in code], under=under)
         else:
             stop = _end_of_html(lines, start, stop)
             for part in _html("\n".join(lines[start:stop]), start, place_of):
-                yield (
-                    replace(part, caption=part.caption or title) if type(part) is CellGrid else part
-                )
+                if isinstance(part, CellGrid):
+                    yield replace(part, caption=part.caption or title, under=under)
+                else:
+                    yield part
         done = stop
-    yield _prose(lines, done, len(lines), place_of)
+    yield _prose(lines, done, len(lines), place_of)._replace(under=(*reversed(headings.values()),))
 
 
 def _html(text: str, lines_above: int, place_of: PlaceOfLine) -> list[Part]:

@@ -12,6 +12,7 @@ from mlpaudit.measures.names import is_measure, resolve
 from mlpaudit.readers.claims.drafts import Draft, Excerpt
 from mlpaudit.readers.claims.layout import CellGrid, GridCell
 from mlpaudit.readers.claims.tables.by_class import class_draft
+from mlpaudit.readers.claims.tables.captions import sections_by_caption
 from mlpaudit.readers.claims.tables.columns import GridColumn, GridSection, sections_of
 from mlpaudit.readers.claims.tables.figures import (
     CellFigure,
@@ -32,13 +33,15 @@ from mlpaudit.readers.claims.tables.headings import (
     split_of,
 )
 from mlpaudit.readers.claims.tables.matrix import matrix_in
+from mlpaudit.readers.claims.tables.other_rows import (
+    has_several_test_sets,
+    is_cited,
+    is_of_training,
+)
 from mlpaudit.readers.claims.tables.rows import RowSubject, name_columns, subjects_of
 from mlpaudit.readers.claims.tables.values import count_in, looks_like_a_score, values_in
 
 _NO_NAME = "no heading names it as a known measure"
-_DURING_TRAINING = re.compile(r"(?i)(?<![a-z])(epoch|step|batch|iter|threshold)")
-"""Unless a split is named, such rows are often of the training or validation rows."""
-_DATA_SET_COLUMN = re.compile(r"(?i)(data ?set|test set|task|corpus|benchmark)s?")
 _BEST_OF_MANY = "But each figure may be the best of several runs or epochs."
 
 
@@ -53,7 +56,7 @@ def read_grid(grid: CellGrid, labels: Sequence[str] = ()) -> Excerpt:
     if matrix := grid.is_table and matrix_in(grid):
         return Excerpt(grid, matrix=matrix)
     skipped, drafts = Skipped(), list[Draft]()
-    sections = sections_of(grid)
+    sections = sections_of(grid) or sections_by_caption(grid)
     for section in sections:
         drafts += _drafts(_Reading(grid, section, skipped), labels)
     if not sections:
@@ -102,7 +105,7 @@ def _drafts(reading: _Reading, labels: Sequence[str]) -> Iterator[Draft]:
                         skipped.add(section.columns[at].title, row.cells[at], reason)
                 continue
             if draft:
-                yield _in_context(draft, reading, rows[0].names, group)
+                yield _in_context(draft, reading, rows[0], group)
 
 
 def _skip_other_columns(reading: _Reading, subjects: Sequence[RowSubject]) -> None:
@@ -193,19 +196,20 @@ def _with_rows(draft: Draft, section: GridSection, row: RowSubject, group: Colum
     return draft
 
 
-def _in_context(draft: Draft, reading: _Reading, names: Sequence[str], group: ColumnGroup) -> Draft:
+def _in_context(draft: Draft, reading: _Reading, row: RowSubject, group: ColumnGroup) -> Draft:
     """Name the claim, and take its split and any sign of averaging from the words around it."""
-    grid = reading.grid
+    grid, names = reading.grid, row.names
     around = [*names, *group.context, group.qualifier]
     splits = [group.split, *map(split_of, reversed(around)), split_in_caption(grid.caption)]
+    if not any(splits):
+        splits = [next(filter(None, map(split_in_caption, grid.under)), "")]
     draft.split = "fold" if "fold" in splits else next(filter(None, splits), "")
     draft.is_qualified = bool(group.qualifier)
-    during_training = any(map(_DURING_TRAINING.search, [*around, grid.caption * (not names)]))
-    draft.may_be_means |= (
-        any(map(says_mean, around))
-        or "cross-validation" in splits
-        or (during_training and not draft.split)
-        or _has_several_data_sets(reading.section)
+    draft.may_be_means |= any(map(says_mean, around)) or "cross-validation" in splits
+    draft.may_be_other_rows = (
+        (not draft.split and is_of_training([*around, grid.caption * (not names)]))
+        or is_cited(row)
+        or has_several_test_sets(reading.section, row, group)
     )
     title = re.split(r"(?<=[0-9IVX])[:.] ", grid.caption)[0].strip(" :")[:60]
     own = names if any(not name.isdigit() for name in names) else [title, *names]
@@ -219,12 +223,3 @@ def _in_context(draft: Draft, reading: _Reading, names: Sequence[str], group: Co
         doubt=draft.claim.doubt or doubt,
     )
     return draft
-
-
-def _has_several_data_sets(section: GridSection) -> bool:
-    """The options' sizes cannot then be those of every row."""
-    return any(
-        len({row[at].text for row in section.body[:50]}) > 1
-        for at, column in enumerate(section.columns)
-        if _DATA_SET_COLUMN.fullmatch(column.title)
-    )

@@ -95,7 +95,8 @@ def _is_new_header(rows: Sequence[CellRow], at: int, first: int) -> bool:
 
 
 def _has_values(row: CellRow, columns: Sequence[int]) -> bool:
-    return any(values_in(row[column].text) for column in columns)
+    """`~0.91` is no figure that can be checked, but its row is no header either."""
+    return any(values_in(row[column].text.lstrip("~≈<>≤≥ ")) for column in columns)
 
 
 def is_title(row: CellRow) -> bool:

@@ -53,7 +53,7 @@ _FILLERS |= {"sparse", "categorical", "binary", "classification", "metrics", "me
 _FILLERS |= {"found", "achieved", "obtained"}
 _MEANS = {"avg", "average", "averaged", "mean"}
 _NOT_SCORES = re.compile(
-    r"(?<![a-z])(loss|mse|rmse|mae|time|runtime|seconds?|latency|params|parameters|flops|lr|learning"
+    r"(?<![a-z])(loss|mse|rmse|mae|time|runtime|seconds?|latency|params|parameters|flops|learning"
     r"|std|stdev|stderr|sd|deviation|variance|ci|lower|upper|p[ _-]?value|thresh(old)?$|mixed"
     r"|weight|size|memory)(?![a-z])|^±$"
 )
@@ -181,10 +181,32 @@ def split_of(text: str) -> str:
 
 
 def split_in_caption(text: str) -> str:
-    """`Training results` is over figures of any split, so a caption must say more than the word."""
+    """`Training results` is over figures of any split, so `training` needs more to be a split."""
+    if re.fullmatch(r"(?i)\W*(train|test)(ing)?\W*", text):
+        return split_of(text)
     phrases = r"\w+[ -](?:set|data|split|metrics|performance|classification|folds?)\b|\w+:$"
-    found = re.findall(rf"(?i)cross[ -]?validat\w+|\bcv\b|\bfold ?[0-9]+|\b(?:{phrases})", text)
-    return split_of(" ".join(found))
+    alone = r"cross[ -]?validat\w+|\b(?:cv|validation|val|test)\b|\bfold ?[0-9]+"
+    found = re.findall(rf"(?i){alone}|\b(?:{phrases})", text)
+    has_both = re.search(r"(?i)\btrain(ing)? ?(and|&|/|,|vs\.?) ?(val|test)", text)
+    return "" if has_both else split_of(" ".join(found))
+
+
+def measure_in_caption(text: str) -> Heading | None:
+    """The one measure that a caption names, as in `Table 2: Test accuracy on MNIST`."""
+    plain = re.sub(r"(?i)^\W*table ?[0-9IVX]+\W*", "", text).partition(". ")[0]
+    words = [word for word in _words(plain.replace("ccuracies", "ccuracy")) if word != "("]
+    if not (span := _longest_name(words)) or _NOT_RESULTS.search(" ".join(words)):
+        return None
+    start, stop = span
+    rest = " ".join((*words[:start], *words[stop:]))
+    is_mixed = re.search(
+        r"\b(and|vs|versus|class|classes|correlations?)\b", " ".join(words[: stop + 3])
+    )
+    if is_mixed or mentions_a_measure(rest) or _NOT_SCORES.search(rest):
+        return None
+    scopes = [word for word in words if word in AVERAGES]
+    heading = heading_of(" ".join((*scopes, *words[start:stop])))
+    return heading if heading and not (heading.abbreviation or heading.qualifier) else None
 
 
 def size_heading(text: str) -> str | None:
@@ -195,7 +217,7 @@ def size_heading(text: str) -> str | None:
 
 def is_not_a_score(text: str) -> bool:
     """Whether a heading names a loss, a time, a setting or a spread."""
-    settings = r"(?<![a-z])(epochs?|steps?|version|second|norm|threshold|dropout)(?![a-z])"
+    settings = r"(?<![a-z])(epochs?|steps?|version|second|norm|threshold|dropout|lr)(?![a-z])"
     plain = text.lower().strip()
     return bool(_NOT_SCORES.search(plain) or re.search(settings, plain))
 

@@ -33,7 +33,7 @@ def join_neighbours(
         beside = [
             other
             for other in found[max(at - 1, 0) : at + 2]
-            if _is_report(other.excerpt) and _touch(each, other.first, other.last, lines)
+            if other.excerpt.is_report and _touch(each, other.first, other.last, lines)
         ]
         if len(beside) == 1 and (draft := _joining(each.excerpt, lines[each.first].text)):
             _join(draft, each, beside[0])
@@ -62,11 +62,6 @@ def _touch(found: Found, first: int, last: int, lines: Sequence[PlacedLine]) -> 
     return all(_NEUTRAL.fullmatch(lines[at].text) for at in between)
 
 
-def _is_report(excerpt: Excerpt) -> bool:
-    is_printed = not excerpt.grid or excerpt.grid.name
-    return bool(is_printed and len(excerpt.drafts) == 1 and excerpt.drafts[0].claim.support)
-
-
 def _joining(excerpt: Excerpt, first_line: str) -> Draft | None:
     """The one claim of `name: value` lines that nothing marks as of another split or model."""
     if not excerpt.grid or excerpt.grid.is_table:
@@ -78,8 +73,7 @@ def _joining(excerpt: Excerpt, first_line: str) -> Draft | None:
         draft
         for draft in excerpt.drafts
         if draft.split in ("", "test")
-        and not (
-            draft.is_qualified or draft.may_be_means or draft.claim.total or draft.claim.labels
-        )
+        and not (draft.is_qualified or draft.may_be_means or draft.may_be_other_rows)
+        and not (draft.claim.total or draft.claim.labels)
     ]
     return plain[0] if len(plain) == 1 else None

@@ -17,10 +17,13 @@ from mlpaudit.readers.claims.tables.values import FIGURE, looks_like_a_score
 LONGEST_LINE = 2_000
 
 _VALUE = re.compile(
-    r"(?P<separator>[:=\uff1a]\s*(?:np\.float\d\d\(|tensor\()?|\s(?:is|was|-+>|[–—→-])\s+|\s+)"
+    r"(?P<separator>[:=\uff1a]\s*(?:np\.float\d\d\(|tensor\()?"
+    r"|\s(?:is|was) ?:\s*|\s(?:is|was|-+>|[–—→-])\s+|\s+)"
     rf"(?P<value>{FIGURE}(?: ?[(\[][^()\[\]:=]{{1,40}}[)\]])?)(?![\w/:]|\.[0-9])"
 )
 _BETWEEN_PAIRS = re.compile(r"[,;|:\t](?![^()]*\))|\s[–—-]\s|\s{2,}(?=\S)|\]\s")
+_FRACTION = re.compile(r"(?<=[:=] )[0-9]+ ?/ ?[0-9]+ \(([0-9.]+ ?%)\)")
+"""PyTorch's examples print `Accuracy: 9897/10000 (99%)`."""
 _PROGRESS = re.compile(r"\bETA:|[0-9]it/s|[0-9]s/it")
 
 
@@ -100,6 +103,7 @@ def _pair_line(line: PlacedLine, at: int, is_prose: bool) -> _PairLine | None:
     text = line.text
     if len(text) > LONGEST_LINE or _PROGRESS.search(text):
         return None
+    text = _FRACTION.sub(r"\1", text)
     pairs, prefix, split, done = list[_Pair](), "", "", 0
     for found in _VALUE.finditer(text := re.sub(r"\s{3,}", "  ", text)):
         is_marked = bool(found["separator"].strip()) or len(found["separator"]) > 1
@@ -144,6 +148,8 @@ def _prefix(parts: Sequence[str]) -> str:
 
 def _is_an_assignment(pair: _Pair, text: str) -> bool:
     """`best_acc = 0` or `f1 = 2 * p * r / (p + r)` is code or a formula, and no result."""
+    if pair.name.text.lower().endswith("precision") and pair.value.text in ("16", "32", "64"):
+        return True  # the bits of a float
     is_whole = re.fullmatch(r"[0-9]|0\.0", pair.value.text) and not count_named(pair.name.text)
     return bool(is_whole and " = " in text)
 

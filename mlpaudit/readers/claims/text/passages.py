@@ -53,7 +53,7 @@ def read_part(part: Part, labels: Sequence[str], *, is_strict: bool = False) -> 
         take(span, [excerpt for inner in parts for excerpt in read_part(inner, labels)])
     for find in (_barred_tables, aligned_tables, partial(pair_grids, is_prose=part.is_prose)):
         for grid, taken in list(find(lines)):
-            if _is_kept(excerpt := read_grid(grid, labels), grid):
+            if _is_kept(excerpt := read_grid(replace(grid, under=part.under), labels), grid):
                 take(taken, [excerpt])
     found += _sentences(lines)
     found.sort(key=lambda each: each.first)

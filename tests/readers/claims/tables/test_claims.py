@@ -83,3 +83,14 @@ def test_a_table_with_no_measure_in_its_headings_is_listed():
 def test_columns_of_the_users_classes():
     text = "Model,Acc,Cat recall\nA,0.90,0.80"
     assert read(text, labels=["cat", "dog"]) == [("A", "accuracy = 0.90; recall[cat] = 0.80")]
+
+
+def test_a_rough_figure_is_not_taken_for_a_header():
+    assert figures_in("Model,Accuracy\nA,~0.91\nB,0.89", ".csv") == [("B", "accuracy = 0.89")]
+
+
+@pytest.mark.parametrize(
+    "text", ["Model,Accuracy,LR\nLR,0.91,0.01", "Metric,LR\nAccuracy,0.91", "LR accuracy\n0.91"]
+)
+def test_lr_may_be_logistic_regression(text):
+    assert [figures for _, figures in figures_in(text, ".csv")] == ["accuracy = 0.91"]

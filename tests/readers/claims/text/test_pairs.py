@@ -56,3 +56,15 @@ def test_a_sentence_is_listed_and_not_read(text):
 
 def test_code_is_no_result():
     assert read("best_acc = 0.0\nf1 = 2 * p * r / (p + r)") == []
+
+
+@pytest.mark.parametrize(
+    ("text", "figures"),
+    [
+        ("Model accuracy is:0.6358", ["accuracy = 0.6358"]),
+        ("Test set: Average loss: 0.0312, Accuracy: 9897/10000 (99%)", ["accuracy = 99%"]),
+        ("precision: 16", []),
+    ],
+)
+def test_lines_as_scripts_print_them(text, figures):
+    assert [found for _, found in figures_in(text)] == figures

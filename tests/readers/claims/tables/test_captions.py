@@ -1,0 +1,27 @@
+import pytest
+
+from tests.support.documents import figures_in
+
+TABLE = "\n\n| Model | Params (M) | MNIST | SVHN |\n|-|-|-|-|\n| A | 1.5 | 99.1 | 91.2 |\n"
+
+
+@pytest.mark.parametrize(
+    ("caption", "name"),
+    [
+        ("Test accuracy (%) of each model", "accuracy"),
+        ("Balanced accuracies for all models. The best is bold.", "balanced_accuracy"),
+        ("Macro-F1 scores", "f1_macro"),
+    ],
+)
+def test_the_caption_names_the_measure(caption, name):
+    assert figures_in(f"Table 1: {caption}{TABLE}", ".md") == [
+        ("A, MNIST", f"{name} = 99.1"),
+        ("A, SVHN", f"{name} = 91.2"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "caption", ["Accuracy and F1", "Drop in accuracy", "Accuracy and time", "Accuracy by class"]
+)
+def test_a_caption_that_names_more_is_not_guessed_at(caption):
+    assert figures_in(f"Table 1: {caption}{TABLE}", ".md") == []
