@@ -1,7 +1,7 @@
 """The finding on answers that are no class, such as a language model's refusals and chatter."""
 
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 from msgspec import structs
@@ -15,6 +15,7 @@ from mlpaudit.measures.names import resolve
 from mlpaudit.measures.options import Options
 from mlpaudit.words import amount, counted, decimal, listed, percent, quoted
 
+OUTSIDE_CLASSES = "answers-outside-classes"
 LONGEST_LABELS_OPTION = 60
 """Where the classes take more characters than this, the advice is --classes truth."""
 
@@ -46,13 +47,19 @@ def stray_answers(evidence: Evidence, options: Options, model: str = "") -> Iter
             f"{_option_for(classes, evidence)} settles it: macro F is then {decimal(fscore, 3)}"
         )
     yield Finding(
-        code="answers-outside-classes",
+        code=OUTSIDE_CLASSES,
         severity="note" if settled else "warning",
         classes=tuple(labels[i] for i in commonest),
         message=f"{message}.",
         advice="Report this share beside the scores. If some of them mean a class, map them to it.",
         headline=f"{percent(answers / total)} of the answers{whose} are not one of the classes.",
     )
+
+
+def without_dragged_averages(measures: Iterable[str], findings: Iterable[Finding]) -> list[str]:
+    """The measures fit for a summary: no macro average, if stray answers count in it as classes."""
+    dragged = any(x.code == OUTSIDE_CLASSES and x.severity != "note" for x in findings)
+    return [name for name in measures if not (dragged and name.endswith("_macro"))]
 
 
 def _option_for(classes: Sequence[str], evidence: Evidence) -> str:

@@ -58,7 +58,9 @@ def _prevalence_panel(at: AtPrevalence) -> Panel:
     shown = [at.label] if at.label in at.shares and len(at.shares) == 2 else list(at.shares)
     shares = [f"{quoted(x)} is {100 * at.shares[x]:.3g}%" for x in shown if x]
     title = f"Where {joined(shares)} of rows"
-    names = [*_OF_ONE_CLASS, "accuracy"] if at.label else _OF_ALL_CLASSES
+    names = [*_OF_ONE_CLASS, "accuracy"] if at.label else list(_OF_ALL_CLASSES)
+    if not at.label and at.measures["recall_macro"].value is None:
+        names = ["accuracy"]  # labels without true rows, such as refusals, drag the macros down
     return Panel(
         title if len(shares) <= MOST_SHARES_NAMED else "At the prevalence given",
         at.message,

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from mlpaudit.findings.answers import without_dragged_averages
 from mlpaudit.measures.registry import registry
 from mlpaudit.pipeline.audit import Audit
 from mlpaudit.pipeline.sampling import GroupSummary
@@ -62,7 +63,8 @@ def fold_rows(audit: Audit) -> list[FoldRow]:
     """The usual measures, and those that were claimed."""
     if (folds := audit.folds) is None:
         return []
-    names = dict.fromkeys([*_OVER_FOLDS, *(claim.measure for claim in audit.claims)])
+    usual = without_dragged_averages(_OVER_FOLDS, audit.findings)
+    names = dict.fromkeys([*usual, *(claim.measure for claim in audit.claims)])
     return [
         FoldRow(
             registry()[name].spec.title,

@@ -50,3 +50,12 @@ def test_a_comparison_names_the_model_that_chatters():
     assert [x.headline for x in result.findings] == [
         "5.0% of the answers of 'new' are not one of the classes."
     ]
+
+
+def test_no_summary_shows_a_macro_f_that_refusals_drag_down():
+    true = ["good", "bad", "fair"] * 20 + ["good"] * 3
+    pred = [*true[:60], "I cannot help with that request", "Sorry, no.", "**good**"]
+    shares = {"good": 0.36, "bad": 0.32}
+    audited = audit(true, pred, fold=[row % 2 for row in range(63)], prevalence=shares)
+    assert audited.measures["fscore_macro"].value == pytest.approx((2 + 40 / 43) / 6)
+    assert "Macro F-score" not in audited.to_markdown()
