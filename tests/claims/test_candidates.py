@@ -1,4 +1,4 @@
-"""Names that mean different things in different libraries. Values are worked out by hand."""
+"""Names that mean different things in different libraries. Values come from arithmetic."""
 
 import csv
 
