@@ -42,6 +42,7 @@ from mlpaudit.deployment.deploy import NOT_DEPLOYED, DeploymentSettings, deploy
 from mlpaudit.documents import overall
 from mlpaudit.errors import InputError
 from mlpaudit.findings.answers import stray_answers
+from mlpaudit.findings.doubts import doubts
 from mlpaudit.findings.finding import Finding
 from mlpaudit.findings.independence import not_independent, overlaps
 from mlpaudit.measures.costs import EXPECTED_COST
@@ -122,6 +123,7 @@ def compare(
         for model, reading in zip(models, readings, strict=True)
         for finding in stray_answers(reading.evidence, settings.options, model.short_name)
     ]
+    doubted = dict.fromkeys(finding for reading in readings for finding in doubts(reading))
     first = readings[0]
     winners = [pair.winner for pair in pairs]
     opening = overall_verdict(models, pairs, headline)
@@ -139,7 +141,7 @@ def compare(
         headline=headline,
         models=tuple(models),
         pairs=pairs,
-        findings=(*strays, *findings),
+        findings=(*doubted, *strays, *findings),
         groups=group_summary(first.evidence),
         folds=fold_summary(first.folds, models[0].measures, settings.options),
     )

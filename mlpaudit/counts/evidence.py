@@ -162,3 +162,5 @@ class Reading:
     dependence: Dependence | None = None
     overlaps: tuple[Overlap, ...] = ()
     confident_errors: tuple[ConfidentError, ...] = ()
+    is_matrix: bool = False
+    """Whether the counts were read from a file of a confusion matrix, and not counted here."""

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, Self
@@ -17,6 +17,10 @@ MOST_CLASSES = 1_000_000
 
 Missing = Literal["wrong", "drop"]
 
+MISSING_IN_R_OR_PYTHON = frozenset({"NA", "<NA>", "NaN", "nan", "#N/A"})
+_PLACEHOLDERS = frozenset(
+    {"-1", "-100", "-99", "-999", "?", "-", "unknown", "unlabeled", "unlabelled", "hidden", "test"}
+)
 NUMBER = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
 """A number as programs write it: 3, -0.5, .5, 5. or 1e-3."""
 _WHOLE_WITH_POINT = re.compile(r"(-?[0-9]+)\.0+")
@@ -84,6 +88,11 @@ def similar_labels(labels: Iterable[str]) -> list[list[str]]:
         )
         groups[seen.casefold().rstrip(".。")].append(label)
     return [group for group in groups.values() if len(group) > 1]
+
+
+def is_placeholder(truth: Collection[str]) -> bool:
+    """Whether the true classes are only what an unlabelled test split has in their place."""
+    return len(truth) == 1 and all(label.casefold() in _PLACEHOLDERS for label in truth)
 
 
 class Declared(frozenset[str]):

@@ -11,6 +11,8 @@ LEADING = (
     # The score may not measure the model at all.
     "placeholder-truth",
     "labels-renumbered",
+    "matrix-of-percentages",
+    "missing-as-class",
     "one-column-gives-the-class",
     "answers-outside-classes",
     "train-test-overlap",

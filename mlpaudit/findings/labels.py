@@ -1,4 +1,4 @@
-"""Findings that the labels are not what a score assumes: placeholders, other numbers, or tags."""
+"""Findings that the labels are not what a score assumes: other numbers, or tags."""
 
 from collections.abc import Iterator
 from math import lgamma, log
@@ -9,31 +9,11 @@ from mlpaudit.counts.tags import are_tags, entity_counts
 from mlpaudit.findings.facts import Facts
 from mlpaudit.findings.finding import Finding
 from mlpaudit.statistics.groups import effective_rows, why_untestable
-from mlpaudit.words import amount, brief, counted, listed, percent
+from mlpaudit.words import amount, counted, percent
 
-PLACEHOLDERS = frozenset(
-    {"-1", "-100", "-99", "-999", "?", "-", "unknown", "unlabeled", "unlabelled", "hidden", "test"}
-)
 LEAST_GAIN = 0.3
 """How much of the rows a renumbering must put right, for it to be named without a claim."""
 LEVEL = 0.01
-
-
-def placeholder_truth(facts: Facts) -> Iterator[Finding]:
-    """One true class only, named like a placeholder, which the model never predicts."""
-    truth = facts.labels(facts.counts.support > 0)
-    if len(truth) == 1 and truth[0].casefold() in PLACEHOLDERS and not facts.counts.tp.any():
-        yield Finding(
-            code="placeholder-truth",
-            severity="critical",
-            classes=truth,
-            headline=f"Every true label is {brief(truth[0])}, a placeholder, so no score here "
-            "means anything.",
-            message=f"Every true label is {listed(truth)}, the placeholder of an unlabelled test "
-            "split. The measures compare the predictions with nothing.",
-            advice="Score the validation split, or send these predictions to whoever holds the "
-            "test labels.",
-        )
 
 
 def labels_renumbered(facts: Facts) -> Iterator[Finding]:

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterable
 
-from mlpaudit.findings import answers, classes, headline, independence, labels, rows
+from mlpaudit.findings import answers, classes, doubts, headline, independence, labels, rows
 from mlpaudit.findings.facts import Facts
 from mlpaudit.findings.finding import Finding
 
 RULES: tuple[Callable[[Facts], Iterable[Finding]], ...] = (
-    labels.placeholder_truth,
+    doubts.doubtful_input,
     labels.labels_renumbered,
     labels.tag_sequences,
     classes.class_never_predicted,

@@ -6,7 +6,14 @@ from dataclasses import replace
 from itertools import filterfalse, islice
 
 from mlpaudit.counts.cells import refuse_continuous
-from mlpaudit.counts.labels import NUMBER, Labelling, similar_labels, sort_labels
+from mlpaudit.counts.labels import (
+    MISSING_IN_R_OR_PYTHON,
+    NUMBER,
+    Labelling,
+    is_placeholder,
+    similar_labels,
+    sort_labels,
+)
 from mlpaudit.errors import InputError
 from mlpaudit.readers.booleans import headings_as_spelled, with_one_spelling
 from mlpaudit.readers.class_names import class_number
@@ -16,8 +23,6 @@ from mlpaudit.words import LONGEST_QUOTE, listed, quoted
 
 _WHOLE = re.compile(r"-?[0-9]{1,19}")
 _STANDS_FOR_NOTHING = ("nan", "na", "n/a", "#n/a", "<na>", "null", "none", "#value!", "#ref!")
-_MISSING_IN_R_OR_PYTHON = ("NA", "<NA>", "NaN", "nan", "#N/A")
-_HIDDEN = "-1"
 _PADDING = "-100"
 """What PyTorch and Hugging Face give as the true class of rows that their loss leaves out."""
 _SMALL_BATCH = 20
@@ -29,11 +34,13 @@ def in_the_same_terms(
 ) -> tuple[Rows, list[str]]:
     """Respell labels where their meaning is certain, and refuse or note other mismatches."""
     rows, notes = with_one_spelling(_without_plus_signs(rows), labelling, positive)
-    notes += _hidden_truth_notes(rows, labelling)
     if PRED not in rows.text:
         return rows, notes
     truth, answers = (rows.labels(role) - labelling.ignored for role in (TRUE, PRED))
     if not truth or not answers or (truth | answers) <= labelling.declared:
+        return rows, notes
+    if is_placeholder(truth) and truth.isdisjoint(answers):  # a finding names the cause
+        refuse_continuous(truth | labelling.declared, answers | labelling.declared)
         return rows, notes
     if joined := joined_labels(truth | answers):
         return rows, [*notes, *joined]
@@ -51,20 +58,6 @@ def score_headings(rows: Rows, labelling: Labelling) -> Sequence[object] | None:
     if names is None or len(spelling) < len(labels) or not labels.isdisjoint(names):
         return names
     return [spelling.get(x.casefold(), x) if isinstance(x, str) else x for x in names]
-
-
-def _hidden_truth_notes(rows: Rows, labelling: Labelling) -> list[str]:
-    """Beside predictions of −1 or 1 alone, it may also be a test set of one class."""
-    if rows.value(TRUE, 0) != _HIDDEN or _HIDDEN in labelling.declared | labelling.ignored:
-        return []
-    if rows.labels(TRUE) != {_HIDDEN}:
-        return []
-    cause = (
-        f"every true label is {_HIDDEN}, which an unlabelled test split has in place of its classes"
-    )
-    if PRED in rows.text and "0" in (answers := rows.labels(PRED)) and _HIDDEN not in answers:
-        raise InputError(f"{cause}. Use a split that has labels, such as the validation set.")
-    return [f"The scores may mean nothing: {cause}."]
 
 
 def _without_plus_signs(rows: Rows) -> Rows:
@@ -153,7 +146,6 @@ def _placeholder_notes(truth: set[str], answers: set[str]) -> list[str]:
     """Words that usually stand for no label, and a few words among classes that are numbers."""
     labels = truth | answers
     strays = {label for label in truth ^ answers if label.casefold() in _STANDS_FOR_NOTHING}
-    strays |= labels.intersection(_MISSING_IN_R_OR_PYTHON)
     strays |= ({_PADDING} & truth) - answers
     words = set(islice(filterfalse(NUMBER.fullmatch, labels), 4))
     if len(words) <= 3 and len(labels) - len(words) >= max(len(words), 2):
@@ -161,5 +153,5 @@ def _placeholder_notes(truth: set[str], answers: set[str]) -> list[str]:
     return [
         f"{quoted(label)} counts as a class, as only an empty cell is missing. "
         f"If it is none, use --ignore {quoted(label)}."
-        for label in sorted(strays)
+        for label in sorted(strays - MISSING_IN_R_OR_PYTHON)  # those raise a finding
     ]

@@ -9,7 +9,7 @@ from mlpaudit.readers.label_lists import as_label_sets
 from mlpaudit.readers.list_cells import with_label_lists
 from mlpaudit.readers.options import ReadOptions
 from mlpaudit.readers.rows import Rows
-from mlpaudit.readers.sequences import are_sequences, as_tokens, with_one_label_a_row
+from mlpaudit.readers.sequences import are_sequences, as_tokens, order_notes, with_one_label_a_row
 from mlpaudit.readers.stray_rows import refuse_stray_rows
 
 
@@ -31,7 +31,9 @@ def with_final_labels(rows: Rows, options: ReadOptions) -> LabelledRows:
         if is_text and not rows.marked_labels and are_sequences(rows):
             (rows, notes), multilabel = as_tokens(rows, labelling), False
         else:
+            on_order = order_notes(rows) if is_text and not rows.marked_labels else []
             rows, labelling, notes = as_label_sets(rows, labelling)
+            notes += on_order
     if options.names and is_text:
         names = ClassNames(options.names, labelling)
         rows, labelling = names.of_rows(rows), names.labelling

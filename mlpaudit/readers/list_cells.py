@@ -19,6 +19,8 @@ _ITEM = re.compile(
     r"""(?:(?:np\.\w+|tensor)\()?('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^,\s()][^,()]*)\)?"""
 )
 _SPACED = re.compile(r"(?:[0-9.e+\s-]|True|False)*")
+_BARE_POINT = re.compile(r"(?<=[0-9])\.(?![^\s,])")
+"""NumPy and PyTorch print the float 2 as `2.`."""
 _WRAPPED = re.compile(r'(?s)(?:tensor|array)\((\[.*\])(?:,[^\[\]]*)?\)|c(\((?:".*"|[0-9, ]+)\))')
 _NO_LABELS = ("set()", "character(0)", "integer(0)", "[]", "()", "{}")
 _PRINTED = re.compile(r"""\s*(?:['"].*['"],?|(?:np\.\w+|tensor)\(.*\),?|[0-9.,e+\s-]*)\s*""", re.S)
@@ -112,6 +114,8 @@ def _labels(items: Sequence[object]) -> Labels:
 
 def _items(inside: str, separator: str) -> Iterator[str]:
     """The items of a list as JSON, Python, NumPy or R prints it."""
+    if "." in inside and _SPACED.fullmatch(inside.replace(",", " ")):
+        inside = _BARE_POINT.sub("", inside)
     if _SPACED.fullmatch(inside):
         yield from inside.split()
     elif not any(quote in inside for quote in "'\"") and separator in inside and "," not in inside:

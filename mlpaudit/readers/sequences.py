@@ -47,7 +47,8 @@ def are_sequences(rows: Rows, least_repeating: float = 1 / 3) -> bool:
     """Whether two columns of lists are compared place by place. Uneven sequences are refused.
 
     Sequences are as long as each other in every row. Unlike sets, they hold tags such as `B-PER`,
-    or repeat a label in more than the share `least_repeating` of the rows.
+    or repeat a label: in more than the share `least_repeating` of the rows, or in any row where
+    the lengths vary.
     """
     truth, answers = (_cells(rows.text[role]) for role in (TRUE, PRED))
     repeats = np.array([bool(cell) and len(set(cell or ())) < len(cell or ()) for cell in truth])
@@ -55,7 +56,9 @@ def are_sequences(rows: Rows, least_repeating: float = 1 / 3) -> bool:
     tagged = all(map(TAG.fullmatch, chain.from_iterable(filter(None, truth)))) and any(
         "O" in cell and len(set(cell)) > 1 for cell in filter(None, truth)
     )
-    if not (tagged or repeating) or _are_marks([*truth, *answers]):
+    if not (tagged or repeating or (repeats.any() and _lengths_agree(rows))):
+        return False
+    if _are_marks([*truth, *answers]):
         return False
     true, pred = (_lengths(rows.text[role]) for role in (TRUE, PRED))
     uneven = (true != pred) & (true != _MISSING) & (pred != _MISSING)
@@ -65,6 +68,16 @@ def are_sequences(rows: Rows, least_repeating: float = 1 / 3) -> bool:
             f"do in {counted(rows.counts[uneven].sum(), 'row')}. Give a prediction for each token."
         )
     return not uneven.any()
+
+
+def order_notes(rows: Rows) -> list[str]:
+    """A note on lists that are read as sets, though they may be sequences."""
+    if not _lengths_agree(rows):
+        return []
+    return [
+        "The lists are read as sets, so their order does not count. If they are sequences of "
+        "tokens, write one token a row."
+    ]
 
 
 def as_tokens(rows: Rows, labelling: Labelling) -> tuple[Rows, list[str]]:
@@ -86,6 +99,12 @@ def as_tokens(rows: Rows, labelling: Labelling) -> tuple[Rows, list[str]]:
 
 def _cells(column: Coded) -> Sequence[Labels | None]:
     return cast("Sequence[Labels | None]", column.values)
+
+
+def _lengths_agree(rows: Rows) -> bool:
+    """Whether the lists have several lengths above 1, and each row's two lists have the same."""
+    true, pred = (_lengths(rows.text[role]) for role in (TRUE, PRED))
+    return np.array_equal(true, pred) and len(np.unique(true[true > 1])) > 1
 
 
 def _lengths(column: Coded) -> Array:

@@ -10,13 +10,14 @@ from mlpaudit.counts.labels import NUMBER
 from mlpaudit.documents import Source
 from mlpaudit.errors import InputError
 from mlpaudit.readers.files.context import ReadContext, read_context
-from mlpaudit.readers.files.csv_file import TOTALS_LABEL, CsvTable
+from mlpaudit.readers.files.csv_file import CsvTable
 from mlpaudit.readers.files.csv_header import RowCells, used_width
 from mlpaudit.readers.files.detect import open_file
 from mlpaudit.readers.files.duckdb_engine import UnreadableError
 from mlpaudit.readers.files.json_file import JsonLinesTable
 from mlpaudit.readers.files.table import FileTable, no_rows_error
 from mlpaudit.readers.options import ReadOptions
+from mlpaudit.readers.stray_rows import TOTALS_LABEL
 from mlpaudit.words import counted, quoted
 
 MOST_CELLS = 20_000_000

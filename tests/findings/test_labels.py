@@ -8,19 +8,6 @@ def finding(code, *rows):
     return next((found for found in audit(*rows).findings if found.code == code), None)
 
 
-def test_a_truth_of_placeholders_leads_the_report():
-    result = audit([-100] * 6, [0, 1, 1, 0, 2, 1])
-    assert (result.findings[0].code, result.findings[0].severity) == (
-        "placeholder-truth",
-        "critical",
-    )
-
-
-@pytest.mark.parametrize("rows", [([-1, -1, -1], [-1, 1, 1]), ([-1, 1, 1], [1, 1, 1])])
-def test_minus_one_may_be_a_real_class(rows):
-    assert finding("placeholder-truth", *rows) is None
-
-
 def test_renumbered_predictions_are_noticed_without_a_claim():
     found = finding(
         "labels-renumbered", Confusion.from_matrix([[1, 17, 2], [2, 1, 17], [17, 2, 1]])

@@ -35,7 +35,7 @@ def test_probabilities_are_not_labels(desk, rows):
         ("1,0\n2,1\n3,2\n", "run from 1 to 3 and the predicted ones from 0 to 2"),
         ("-1,0\n1,1\n", "run from -1 to 1 and the predicted ones from 0 to 1"),
         ("-,-\n0,0\n1,1\n", "'-' counts as a class"),
-        ("a,a\na,NA\n", "'NA' counts as a class"),
+        ("a,a\na,null\n", "'null' counts as a class"),
         ("0,0\n1,1\n-100,1\n", "use --ignore '-100'"),
     ],
 )
@@ -61,8 +61,3 @@ def test_a_small_batch_may_share_no_label_and_a_large_one_may_not(desk, rows):
 def test_a_batch_from_many_classes_may_share_no_label(desk):
     rows = "".join(f"{row},{500 + row}\n" for row in range(32))
     assert len(desk.cells("true,pred\n" + rows)) == 32
-
-
-def test_an_unlabelled_split_is_refused_and_one_class_of_outliers_is_noted(desk):
-    assert "unlabelled test split" in desk.refusal("true,pred\n-1,0\n-1,1\n")
-    assert "unlabelled test split" in desk.read("true,pred\n-1,-1\n-1,1\n").source.notes[0]

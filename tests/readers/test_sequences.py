@@ -42,3 +42,19 @@ def test_sets_of_one_size_are_no_sequences(desk):
 
 def test_one_hot_lists_are_classes(desk):
     assert desk.cells("true,pred\n[1 0 0],0\n[0 0 1],1\n") == {("0", "0"): 1, ("2", "1"): 1}
+
+
+def test_one_repeat_among_lists_of_matching_lengths_shows_sequences(desk):
+    content = "true,pred\n" + "DET NOUN,NOUN DET\n" * 4 + "ADJ ADJ NOUN,ADJ NOUN ADJ\n"
+    cells = desk.cells(content, multilabel=" ")
+    assert (sum(cells.values()), cells["ADJ", "ADJ"]) == (11, 1)
+
+
+def test_sets_that_may_be_sequences_are_noted(desk):
+    reading = desk.read("true,pred\na b,b a\na b c,c a b\n", multilabel=" ")
+    assert "order does not count" in reading.source.notes[0]
+
+
+def test_a_float_as_pytorch_prints_it_is_a_whole_number(desk):
+    content = "true,pred\ntensor([2.]),2\ntensor([10.]),2\n"
+    assert desk.cells(content) == {("2", "2"): 1, ("10", "2"): 1}

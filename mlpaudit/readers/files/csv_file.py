@@ -28,11 +28,8 @@ from mlpaudit.readers.files.csv_header import (
 from mlpaudit.readers.files.duckdb_engine import sql_string
 from mlpaudit.readers.files.inputs import LONGEST_LINE, InputFile
 from mlpaudit.readers.files.table import SAMPLE_ROWS, FileTable, refuse_too_wide
+from mlpaudit.readers.stray_rows import TOTALS_LABEL
 from mlpaudit.words import counted, quoted
-
-TOTALS_LABEL = re.compile(
-    r"\W*(?:(?:grand|sub|row|column)\W?)?(?:totals?|sum|summe|gesamt|totale|合计|合計)\W*", re.I
-)
 
 _HEAD_CHARACTERS = 1 << 18
 _MOST_BYTES_IN_PYTHON = 1 << 17

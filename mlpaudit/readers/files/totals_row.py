@@ -10,17 +10,11 @@ from mlpaudit.counts.labels import Labelling
 from mlpaudit.errors import InputError
 from mlpaudit.readers.choice import Choice
 from mlpaudit.readers.files.context import ReadContext
-from mlpaudit.readers.files.csv_file import TOTALS_LABEL
 from mlpaudit.readers.files.table import FileTable
 from mlpaudit.readers.rows import MARK, PRED, TRUE, Rows
-from mlpaudit.readers.stray_rows import SUMMARY_WORDS
+from mlpaudit.readers.stray_rows import SUMMARY_LABEL, TOTALS_LABEL
 from mlpaudit.words import quoted
 
-_SUMMARY_LABEL = re.compile(
-    r"\W*(?:(?:overall|macro|weighted)\W)?"
-    rf"(?:{SUMMARY_WORDS})\W*",
-    re.IGNORECASE,
-)
 _FEWEST_ROWS, _FEWEST_IN_A_CLASS = 20, 3
 _NUMBER_OR_FORMULA = re.compile(r"-?[0-9][0-9.,]*%?|=.*")
 
@@ -95,13 +89,13 @@ def _is_totals(cells: Sequence[str], by_role: dict[str, str | None], rows: Rows)
         beside_figure = len(labels) == 2 and None not in labels
         return (
             beside_figure
-            and bool(_SUMMARY_LABEL.fullmatch(words[0]))
+            and bool(SUMMARY_LABEL.fullmatch(words[0]))
             and all(map(occurs_once, labels))
         )
     first = next(cell for cell in cells if cell.strip())
     if TOTALS_LABEL.fullmatch(first):
         return any(map(occurs_once, labels))
-    if _SUMMARY_LABEL.fullmatch(first):  # the cell could also be the id or text of an example
+    if SUMMARY_LABEL.fullmatch(first):  # the cell could also be the id or text of an example
         fractions = [label for label in labels if label and not label.isdigit()]
         return all(map(occurs_once, fractions or labels))
     return all(_is_sum(rows, role, label) for role, label in by_role.items()) and all(

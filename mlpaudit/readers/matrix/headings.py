@@ -5,8 +5,8 @@ from os.path import commonprefix
 
 from mlpaudit.counts.labels import label_text
 from mlpaudit.errors import InputError
-from mlpaudit.readers.files.csv_file import TOTALS_LABEL
 from mlpaudit.readers.matrix.cells import Grid
+from mlpaudit.readers.stray_rows import TOTALS_LABEL
 from mlpaudit.words import quoted
 
 MEASURE_LABEL = re.compile(r"(?i)%|precision|recall|f.?(?:1|score)|accura|error|sensitiv|specific")

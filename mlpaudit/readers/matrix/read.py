@@ -23,7 +23,7 @@ from mlpaudit.readers.matrix.headings import (
 )
 from mlpaudit.readers.matrix.surroundings import matrix_among_notes
 from mlpaudit.readers.options import ReadOptions
-from mlpaudit.words import counted, listed, quoted
+from mlpaudit.words import listed, quoted
 
 _ROW_OPTIONS = ("true", "pred", "truth_file", "id", "weight", "by", "scores", "multilabel")
 
@@ -61,7 +61,7 @@ def read_matrix(path: str, read_options: ReadOptions) -> Reading:
             left_out=confusion.left_out,
             notes=(*context.take_notes(), *notes),
         )
-    return Reading(Evidence(confusion), source)
+    return Reading(Evidence(confusion), source, is_matrix=True)
 
 
 def _counted(name: str, lines: list[GridRow], options: ReadOptions) -> tuple[Confusion, list[str]]:
@@ -143,7 +143,7 @@ def _without_totals(
 def _confusion(matrix: LabelledMatrix, labelling: Labelling, notes: list[str]) -> Confusion:
     true, pred = ([label_text(name) for name in names] for names in (matrix.rows, matrix.columns))
     _check_labels(true, pred, labelling, notes)
-    _check_counts(matrix.counts, labelling, notes)
+    _check_counts(matrix.counts, labelling)
     row, column = np.nonzero(matrix.counts)
     amounts, weights = matrix.counts[row, column], None
     if any(amount % 1 for amount in amounts):
@@ -195,7 +195,7 @@ def _check_labels(
             notes.append(f"The matrix has no counts with {listed(one_sided)} as the {role} class.")
 
 
-def _check_counts(counts: Array, labelling: Labelling, notes: list[str]) -> None:
+def _check_counts(counts: Array, labelling: Labelling) -> None:
     """Refuse a normalised matrix, and one whose last row and column look like totals."""
     table = counts.astype(float)
     sums = table.sum(axis=1), table.sum(axis=0), table.sum(keepdims=True)
@@ -207,15 +207,6 @@ def _check_counts(counts: Array, labelling: Labelling, notes: list[str]) -> None
             "the matrix holds shares, not counts, and the sizes of the classes are lost. "
             "Give the matrix before it was normalised."
         )
-    rounding = min(len(table) // 2, 3)
-    for axis, totals in zip(("row", "column"), sums, strict=False):
-        if len(totals) > 1 and (abs(totals - 100) <= rounding).all():
-            notes.append(
-                f"Every {axis} sums to {'' if (totals == 100).all() else 'about '}100, so these "
-                f"may be percentages and not {counted(table.sum(), 'row')}. If they are, accuracy, "
-                "precision and the intervals are wrong: give the counts."
-            )
-            break
     inner = table[:-1, :-1]
     if len(inner) > 1 and inner.any() and not labelling.labels:
         rows_add_up = np.array_equal(inner.sum(axis=1), table[:-1, -1])

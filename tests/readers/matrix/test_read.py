@@ -171,6 +171,5 @@ def test_declaring_the_classes_does_not_make_every_row_wrong(matrix):
         matrix(",x,y\na,5,1\nb,2,3\n", labels=("a", "b"))
 
 
-def test_what_is_left_out_and_what_may_be_percentages_are_noted(matrix):
+def test_what_is_left_out_is_noted(matrix):
     assert "left out: 'Accuracy' and '0.73'" in matrix(PLAIN + "Accuracy,0.73\n").source.notes[0]
-    assert "may be percentages and not 200" in matrix("83,17\n22,78\n").source.notes[-1]
