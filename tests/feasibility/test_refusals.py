@@ -60,3 +60,10 @@ def test_bare_names_that_need_different_readings_are_a_slip():
     result = decide(claim(scores, support=[234, 390]))
     assert result.verdict == "impossible"
     assert any("not all of one class or average" in clause for clause in result.other_readings)
+
+
+def test_a_test_set_of_one_class_does_not_make_a_gross_error_a_slip():
+    scores = {"balanced_accuracy": "0.99", "sensitivity": "0.60", "specificity": "0.60"}
+    result = decide(claim(scores, classes=2))
+    assert (result.verdict, result.escapes) == ("impossible", ())
+    assert "between 0.297 and 0.803, not at 0.99" in result.reason  # (0.60 + 0 or 1) / 2

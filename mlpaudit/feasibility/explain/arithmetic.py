@@ -18,6 +18,7 @@ import numpy as np
 from mlpaudit.claims.reported import Reported, Stated
 from mlpaudit.counts.class_counts import Array, ClassCounts
 from mlpaudit.feasibility.deadline import Deadline, GaveUpError, OutOfTimeError
+from mlpaudit.feasibility.explain.fold_arithmetic import worked_means
 from mlpaudit.feasibility.methods import enumeration
 from mlpaudit.feasibility.methods.rate_forms import is_accuracy
 from mlpaudit.feasibility.scenarios import Scenario, Term, is_bare, scenarios_of
@@ -39,6 +40,8 @@ class _Working(NamedTuple):
 
 def worked_conflict(claim: Reported, conflict: Sequence[Stated], deadline: Deadline) -> str | None:
     """Best of all is a figure without which the rest agree, and which they fix."""
+    if claim.folds:
+        return worked_means(claim, conflict)
     if (
         not (claim.is_single and claim.total and claim.knows_classes)
         or len(conflict) > _MOST_FIGURES

@@ -26,7 +26,8 @@ def nearest(claim: Reported, deadline: Deadline) -> Nearest | None:
     best, tolerance = None, max(0.02, failed * 2)
     for _ in range(_STEPS):
         widened = replace(claim, tolerance=claim.tolerance + Fraction(f"{tolerance:.3g}"))
-        if witness := find_witness(widened, deadline, 1):
+        witness = find_witness(widened, deadline, 1)
+        if witness and (claim.support or _has_two_classes(witness)):
             slack = widened.tolerance - claim.tolerance
             pairs = zip(witness.terms, witness.values, strict=True)
             gaps = (
@@ -43,6 +44,11 @@ def nearest(claim: Reported, deadline: Deadline) -> Nearest | None:
             break
         tolerance = sqrt(failed * best.miss) if best else min(tolerance * 8, 1)
     return best
+
+
+def _has_two_classes(witness: Witness) -> bool:
+    """A test set of one class can come near almost anything, through what its 0/0 count as."""
+    return sum(map(any, witness.matrix)) > 1
 
 
 def rounded_up(miss: Fraction) -> float:

@@ -55,7 +55,7 @@ def two_class_rule(scenario: Scenario) -> Iterator[Argument]:
         left = [case for case, s in zip(cases, spans, strict=True) if not s.meet(printed).empty]
         if not left:
             if earlier and (is_mean or not _fit_one_class([terms for terms, _ in linear])):
-                reach = joined(sorted({between(span, places_for(term)) for span in spans}), "or")
+                reach = joined([between(span, places_for(term)) for span in _merged(spans)], "or")
                 yield argument_of(
                     [*earlier, term],
                     f"With two classes of any sizes, {joined([str(t.stated) for t in earlier])} "
@@ -69,6 +69,14 @@ def two_class_rule(scenario: Scenario) -> Iterator[Argument]:
         ]
         cases = [[*case, *ends] for case in left]
         earlier.append(term)
+
+
+def _merged(spans: Sequence[Span]) -> list[Span]:
+    """One span or two, in order, as one where they overlap."""
+    first, last = min(spans), max(spans)
+    if first.meet(last).empty:
+        return [first, last]
+    return [Span(first.low, max(first.high, last.high))]
 
 
 def _at(reach: str) -> str:

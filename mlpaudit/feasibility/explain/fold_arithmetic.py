@@ -1,0 +1,116 @@
+"""A conflict in means over folds, as arithmetic that the authors can redo.
+
+If each of k folds has from a to b rows, w wrong rows in all give a mean error from w/(k·b) to
+w/(k·a). The pooled error lies in that range too. The same holds for the rows of one class.
+"""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from math import ceil, floor
+from typing import NamedTuple
+
+from mlpaudit.claims.reported import Reported, Stated
+from mlpaudit.feasibility.methods.rate_forms import rate_form
+from mlpaudit.feasibility.scenarios import Term, is_bare, readings_of
+from mlpaudit.words import joined, quoted
+
+
+class _Rate(NamedTuple):
+    """A figure that is the share of right rows, or of wrong ones, in each fold."""
+
+    term: Term
+    label: int | None
+    """The class whose rows it counts, or None for all rows."""
+    counts_right: bool
+    fewest: int
+    most: int
+    """The rows that it is a share of, in the smallest fold and in the largest."""
+    folds: int
+
+    @property
+    def wrong(self) -> range:
+        """The numbers of wrong rows, in all the folds together, that could give the figure."""
+        low, high = self.term.low, self.term.high
+        low, high = (1 - high, 1 - low) if self.counts_right else (low, high)
+        first, last = ceil(low * self.fewest * self.folds), floor(high * self.most * self.folds)
+        return range(max(first, 0), last + 1)
+
+    def given(self, first: int, last: int) -> str:
+        """What the figure would be with this many wrong rows."""
+        ends = Fraction(first, self.most * self.folds), Fraction(last, self.fewest * self.folds)
+        values = sorted(1 - end if self.counts_right else end for end in ends)
+        return _from_to(*(self.term.figure.like(float(value)) for value in values))
+
+
+def worked_means(claim: Reported, conflict: Sequence[Stated]) -> str | None:
+    """Under the likeliest reading: one figure that no count gives, or counts that do not add up."""
+    terms = next(readings_of(claim.only(conflict)), ())
+    rates = {rate.label: rate for term in terms if (rate := _rate_of(term, claim))}
+    for rate in rates.values():
+        if not (wrong := rate.wrong):
+            near = [f"{n:,} gives {rate.given(n, n)}" for n in (wrong.stop - 1, wrong.start)]
+            return (
+                f"{_sizes([rate], claim)} No whole number of wrong rows among them gives "
+                f"{rate.term.stated}, as a mean or pooled: {', and '.join(near)}."
+            )
+    overall = rates.pop(None, None)
+    if overall is None or len(rates) < claim.size:
+        return None
+    first, last = (sum(rate.wrong[end] for rate in rates.values()) for end in (0, -1))
+    if first <= overall.wrong[-1] and overall.wrong[0] <= last:
+        return None
+    facts = [
+        f"{rate.term.stated} means {_from_to(f'{rate.wrong[0]:,}', f'{rate.wrong[-1]:,}')} wrong"
+        for rate in rates.values()
+    ]
+    return (
+        f"{_sizes([*rates.values(), overall], claim)} In all of them, {', and '.join(facts)}, so "
+        f"{overall.term.stated.name} would be {overall.given(first, last)}, not "
+        f"{overall.term.figure.text}."
+    )
+
+
+def _rate_of(term: Term, claim: Reported) -> _Rate | None:
+    if (form := rate_form(term, claim.size)) is None or any(form.alarms):
+        return None
+    slopes = {
+        label: slope for label, slope in [*enumerate(form.misses), (None, form.errors)] if slope
+    }
+    if len(slopes) != 1:
+        return None
+    [(label, slope)] = slopes.items()
+    sizes = _rows_of_a_fold(claim, label)
+    if (form.constant, slope) not in ((0, 1), (1, -1)) or not sizes or not min(sizes):
+        return None
+    folds = (claim.folds or 1) * claim.repeats
+    return _Rate(term, label, slope < 0, min(sizes), max(sizes), folds)
+
+
+def _rows_of_a_fold(claim: Reported, label: int | None) -> Sequence[int]:
+    """Its rows of one class or of all, at their fewest and most. Empty if that is not known."""
+    own = slice(None) if label is None else slice(label, label + 1)
+    if claim.fold_support:
+        return [sum(fold[own]) for fold in claim.fold_support]
+    if not (claim.support and claim.folds) or (label is not None and claim.folding == "any"):
+        return ()
+    shares = [Fraction(size, claim.folds) for size in claim.support[own]]
+    return sum(map(floor, shares)), sum(map(ceil, shares))
+
+
+def _sizes(rates: Sequence[_Rate], claim: Reported) -> str:
+    """`Each of the 5 folds has 7 to 8 rows of class '1'.`"""
+    parts = [
+        f"{_from_to(f'{rate.fewest:,}', f'{rate.most:,}')} rows"
+        + ("" if rate.label is None else f" of class {quoted(claim.names[rate.label])}")
+        + " in all" * (rate.label is None and len(rates) > 1)
+        for rate in rates
+    ]
+    text = f"of the {rates[0].folds:,} folds has {joined(parts)}."
+    for term in (rate.term for rate in rates):
+        if is_bare(term.stated, claim) and term.index is not None:
+            return f"With {quoted(claim.names[term.index])} as the positive class: each {text}"
+    return f"Each {text}"
+
+
+def _from_to(first: str, last: str) -> str:
+    return first if first == last else f"{first} to {last}"
