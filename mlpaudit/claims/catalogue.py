@@ -55,6 +55,12 @@ def known_test_set(text: str) -> KnownTestSet:
     )
 
 
+def is_whole_data_set(name: str | None) -> bool:
+    """Whether the catalogue has these sizes for all of a data set, and not for a split."""
+    known = find_test_set(name) if name else None
+    return known is not None and known.split == "all"
+
+
 def _named(name: str) -> list[KnownTestSet]:
     return [known for known in catalogue() if _key(name) in map(_key, (known.name, *known.aliases))]
 

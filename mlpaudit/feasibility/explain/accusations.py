@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from mlpaudit.claims.catalogue import is_whole_data_set
 from mlpaudit.claims.reported import Reported, Stated
 from mlpaudit.feasibility.deadline import Deadline
 from mlpaudit.feasibility.document import Escape
@@ -104,13 +105,18 @@ def what_it_rests_on(claim: Reported, escapes: Sequence[Escape], fits: Sequence[
     if not {"means", "another-size"} & set(escapes):
         return "The conflict holds at any size, and for means over runs or folds too."
     if claim.folds:
-        return "This rests on the stated sizes and folds. Other sizes might explain it."
+        return (
+            "This rests on the stated sizes and folds. Other sizes, folds of whole groups "
+            "(--fold-support) or more repeats (--repeats) might explain it."
+        )
     if claim.runs > 1:
         return (
             "This rests on every run's test set having exactly the stated size. If the folds "
             "differ, or the size is that of the whole data set, give --folds in place of --runs."
         )
     sized = " of the stated size" if "another-size" in escapes else ", of any size"
+    if "another-size" in escapes and is_whole_data_set(claim.test_set):
+        sized = f" that is all of {claim.test_set}, not a held-out part of it"
     return (
         f"This rests on the figures being of one test set{sized}.{_sizes_that_fit(claim, fits)} "
         "Means over runs or folds might explain it: for those, give --runs or --folds."

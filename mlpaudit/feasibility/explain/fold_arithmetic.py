@@ -38,25 +38,29 @@ class _Rate(NamedTuple):
     def given(self, first: int, last: int) -> str:
         """What the figure would be with this many wrong rows."""
         ends = Fraction(first, self.most * self.folds), Fraction(last, self.fewest * self.folds)
-        values = sorted(1 - end if self.counts_right else end for end in ends)
+        shares = (min(end, Fraction(1)) for end in ends)
+        values = sorted(1 - share if self.counts_right else share for share in shares)
         return _from_to(*(self.term.figure.like(float(value)) for value in values))
 
 
 def worked_means(claim: Reported, conflict: Sequence[Stated]) -> str | None:
     """Under the likeliest reading: one figure that no count gives, or counts that do not add up."""
-    terms = next(readings_of(claim.only(conflict)), ())
+    terms = sorted(next(readings_of(claim), ()), key=lambda term: term.stated in conflict)
     rates = {rate.label: rate for term in terms if (rate := _rate_of(term, claim))}
     for rate in rates.values():
-        if not (wrong := rate.wrong):
+        if not (wrong := rate.wrong) and rate.term.stated in conflict:
             near = [f"{n:,} gives {rate.given(n, n)}" for n in (wrong.stop - 1, wrong.start)]
             return (
                 f"{_sizes([rate], claim)} No whole number of wrong rows among them gives "
                 f"{rate.term.stated}, as a mean or pooled: {', and '.join(near)}."
             )
+    in_order = sorted(rates.values(), key=lambda rate: rate.label or 0)
+    rates = {rate.label: rate for rate in in_order if rate.wrong}
     overall = rates.pop(None, None)
-    if overall is None or len(rates) < claim.size:
+    if not (overall and rates and claim.support):
         return None
     first, last = (sum(rate.wrong[end] for rate in rates.values()) for end in (0, -1))
+    last += claim.repeats * sum(n for label, n in enumerate(claim.support) if label not in rates)
     if first <= overall.wrong[-1] and overall.wrong[0] <= last:
         return None
     facts = [
@@ -64,7 +68,7 @@ def worked_means(claim: Reported, conflict: Sequence[Stated]) -> str | None:
         for rate in rates.values()
     ]
     return (
-        f"{_sizes([*rates.values(), overall], claim)} In all of them, {', and '.join(facts)}, so "
+        f"{_sizes([*rates.values(), overall], claim)} Over the folds, {', and '.join(facts)}, so "
         f"{overall.term.stated.name} would be {overall.given(first, last)}, not "
         f"{overall.term.figure.text}."
     )
@@ -80,7 +84,8 @@ def _rate_of(term: Term, claim: Reported) -> _Rate | None:
         return None
     [(label, slope)] = slopes.items()
     sizes = _rows_of_a_fold(claim, label)
-    if (form.constant, slope) not in ((0, 1), (1, -1)) or not sizes or not min(sizes):
+    is_share = {form.constant, form.constant + slope} == {0, 1}
+    if not (is_share and sizes and min(sizes)):
         return None
     folds = (claim.folds or 1) * claim.repeats
     return _Rate(term, label, slope < 0, min(sizes), max(sizes), folds)

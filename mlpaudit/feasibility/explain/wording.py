@@ -92,6 +92,8 @@ def why_possible(claim: Reported, witness: Witness, only: bool | None) -> str:
         sentences.append(f"The digits point to {counted(rows, 'row')}, or a multiple.")
     elif not claim.total:
         sentences.append(f"Its {amount(sum(map(sum, witness.matrix)))} rows are a free choice.")
+    if not claim.support and sum(map(any, witness.matrix)) == 1:
+        sentences.append("Its true rows are all of one class, which --support would rule out.")
     if only is not None:
         sentences.append("It is the only one that does." if only else "Others do too.")
     return " ".join([*sentences, NOT_PROOF])

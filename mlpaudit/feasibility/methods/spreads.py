@@ -46,16 +46,24 @@ def too_wide(stated: Stated, claim: Reported) -> Argument | None:
 def _widest(ends: list[float], count: int) -> float:
     """The largest ± of `count` values from 0 to 1 whose mean lies between these ends.
 
-    They vary most when all but one are 0 or 1. That variance is convex in the mean between
-    multiples of 1/count, so its greatest is at one of those or at an end.
+    Fewer values may be left, as a mean may skip those that are undefined.
     """
     from scipy.special import stdtrit
 
-    first, last = (min(max(end, 0), 1) * count for end in ends)
-    sums = [first, last, *range(ceil(first), floor(last) + 1)]
-    squares = max(floor(total) + (total % 1) ** 2 - total**2 / count for total in sums)
     factor = max(2.0, float(stdtrit(count - 1, 0.995)) / sqrt(count))
-    return factor * sqrt(max(squares, 0) / (count - 1))
+    return factor * sqrt(max(_most_variance(ends, left) for left in range(2, count + 1)))
+
+
+def _most_variance(ends: list[float], count: int) -> float:
+    """Values vary most when all but one are 0 or 1.
+
+    That variance is convex in their sum between whole numbers, so its greatest is at an end or at
+    the whole sum that is nearest to the middle.
+    """
+    first, last = (min(max(end, 0), 1) * count for end in ends)
+    whole = [n for n in (ceil(first), count // 2, floor(last)) if first <= n <= last]
+    squares = max(floor(n) + (n % 1) ** 2 - n**2 / count for n in [first, last, *whole])
+    return max(squares, 0) / (count - 1)
 
 
 def spread_rule(scenario: Scenario) -> Iterator[Argument]:

@@ -15,6 +15,6 @@ def test_the_misses_of_the_classes_must_add_up():
     scores = {"accuracy": "0.90", "sensitivity": "0.80", "specificity": "0.70"}
     sizes = {"support": [50, 100], "folds": 5, "folding": "stratified", "positive": "1"}
     assert (
-        "sensitivity = 0.80 means 20 wrong, and specificity = 0.70 means 15 wrong, so accuracy "
+        "specificity = 0.70 means 15 wrong, and sensitivity = 0.80 means 20 wrong, so accuracy "
         "would be 0.767, not 0.90."  # 115 of 150
     ) in decide(claim(scores, **sizes)).reason

@@ -2,6 +2,7 @@ import pytest
 
 from mlpaudit.feasibility.deadline import Deadline
 from mlpaudit.feasibility.designs import settle_claim
+from mlpaudit.feasibility.methods.spreads import too_wide
 from tests.feasibility.oracle import claim, decide
 
 
@@ -25,3 +26,9 @@ def test_a_spread_too_narrow_for_the_rows(sizes, spread, verdict):
     # A pooled score of 437/500 has no spread over folds to contradict.
     assert found.verdict == (verdict if "runs" in sizes else "possible")
     assert "runs" in sizes or bool(found.witness.folds) == (verdict == "possible")
+
+
+def test_a_spread_may_be_of_the_runs_that_were_not_skipped():
+    # Precision is 1 in 22 runs, 0 in 4 and undefined in 4: mean 0.846, and two sd are 0.736.
+    skipping = claim({"precision": "0.846 ± 0.736"}, classes=2, runs=30)
+    assert too_wide(skipping.figures[0], skipping) is None
