@@ -159,23 +159,24 @@ def _tallies(
 
     For each block of rows, `true` and `pred` hold the sorted keys `row * size + label`.
     """
-    by_label, rows_by_label = np.zeros((3, size), amounts.dtype), np.zeros(size, np.int64)
+    by_label, rows_by_label = np.zeros((4, size), amounts.dtype), np.zeros(size, np.int64)
     by_row, is_weighted = np.zeros((3, len(amounts)), np.int64), amounts.dtype.kind == "f"
     for block, own, given in zip(blocks(len(amounts), ROWS_AT_ONCE), true, pred, strict=True):
-        # A merge of the two, in which the lowest bit marks a true label.
+        # A merge of the two, in which the lowest bit marks a true label. A key's kind is 0 if it is
+        # right, 1 if spare and 2 if missed. The second key of a right pair has the unused kind 3.
         merged = np.sort(np.concatenate([2 * given, 2 * own + 1]), kind="stable")
         keys, sizes = merged >> 1, amounts[block]
-        kind = 1 + (merged & 1)  # 1 is spare and 2 is missed, unless the next key is the same
+        kind = 1 + (merged & 1)
         twice = np.flatnonzero(keys[1:] == keys[:-1])
         kind[twice], kind[twice + 1] = 0, 3
         row = keys // max(size, 1)
         label = keys - row * size
-        by_label += sum_by(kind * size + label, sizes[row], 4 * size).reshape(4, size)[:3]
+        np.add.at(by_label.ravel(), kind * size + label, sizes[row])
         in_rows = np.bincount(kind * len(sizes) + row, minlength=4 * len(sizes))
         by_row[:, block] = in_rows.reshape(4, len(sizes))[:3]
         if is_weighted:
             rows_by_label += np.bincount(label[(kind < 3) & (sizes[row] > 0)], minlength=size)
-    (tp, fp, fn), (hits, spare, missed) = by_label, by_row
+    (tp, fp, fn), (hits, spare, missed) = by_label[:3], by_row
     tn = amounts.sum() - tp - fp - fn
     if is_weighted:  # rounding error in the subtraction must not hide a 0/0
         tn = np.maximum(tn, 0) * (rows_by_label < np.count_nonzero(amounts))

@@ -18,10 +18,11 @@ from mlpaudit.readers.files.clean import (
     read_headerless_rows,
     read_table_rows,
 )
+from mlpaudit.readers.files.codes import IdTexts
 from mlpaudit.readers.files.context import ReadContext
 from mlpaudit.readers.files.detect import detect_format, open_file
 from mlpaudit.readers.files.headerless import open_array
-from mlpaudit.readers.files.query import IdTexts, RowQuery
+from mlpaudit.readers.files.query import RowQuery
 from mlpaudit.readers.files.table import FileTable, HeaderlessFile
 from mlpaudit.readers.options import ReadOptions
 from mlpaudit.readers.rows import (

@@ -7,8 +7,8 @@ import numpy as np
 from mlpaudit.counts.blocks import CACHED_VALUES, blocks, large_blocks
 from mlpaudit.counts.class_counts import Array, Mask
 
-_SORTED_AT_ONCE = 1 << 23
-_PLACED_AT_ONCE = 1 << 20
+_SORTED_AT_ONCE = 1 << 22
+_PLACED_AT_ONCE = 1 << 18
 
 
 class Areas(NamedTuple):

@@ -1,7 +1,7 @@
 """The DuckDB queries that turn a table's chosen columns into Rows."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -14,6 +14,7 @@ from mlpaudit.counts.scores.columns import refuse_too_many
 from mlpaudit.errors import InputError
 from mlpaudit.readers.choice import Choice
 from mlpaudit.readers.choose_columns import suspect_columns
+from mlpaudit.readers.files.codes import hash_sql, id_codes, id_sql, row_codes
 from mlpaudit.readers.files.context import ReadContext
 from mlpaudit.readers.files.duckdb_engine import Engine, UnreadableError, sql_string
 from mlpaudit.readers.files.table import FileTable
@@ -45,7 +46,6 @@ MANY_FILES = 10
 """From this many, small files are counted in Python: queries take about 25 ms for each file."""
 
 _MOST_GROUPS_TO_LOCATE = 10_000
-_SPACES = "' ' || chr(9) || chr(10) || chr(13) || chr(160)"
 
 
 @dataclass(frozen=True)
@@ -112,9 +112,9 @@ class RowQuery:
             cells.append(f"{self.table.number(columns[WEIGHT])} AS w")
         id_role = next((role for role in ID_ROLES if role in columns), None)
         if id_role:
-            cells.append(f"{_id_sql(self.table.text(columns[id_role]))} AS id")
+            cells.append(f"{id_sql(self.table.text(columns[id_role]))} AS id")
         suspects = suspect_columns(self.table, self.choice)
-        cells += [f"{_hash_sql(self.table.text(i))} AS h{i}" for i in suspects.values()]
+        cells += [f"{hash_sql(self.table.text(i))} AS h{i}" for i in suspects.values()]
         others = [*scores, *suspects.values()]
         limit = "" if most is None else f" LIMIT {most}"
         result = self._scan(
@@ -125,7 +125,7 @@ class RowQuery:
         for name, i in suspects.items():
             numbers[SUSPECT + name] = self._engine.array(f"SELECT h{i} FROM {result}")
         if id_role:
-            numbers[id_role] = _id_codes(self._engine, result)
+            numbers[id_role] = id_codes(self._engine, result)
         if scores:
             numbers[SCORES] = self._scores(result, size)
         elif in_memory is not None:
@@ -230,7 +230,7 @@ class RowQuery:
         ((size,),) = self._engine.run(f"SELECT count(*) FROM {values}")
         self._refuse_too_many_values(size, role)
         ((raw,),) = self._engine.run(f"SELECT list(value ORDER BY rowid) FROM {values}")
-        return Coded(_codes(self._engine, result, cell, values), raw or [])
+        return Coded(row_codes(self._engine, result, cell, values), raw or [])
 
     def _refuse_too_many_values(self, size: int, role: str) -> None:
         most = MOST_LABEL_SETS if self.multilabel else MOST_CLASSES
@@ -282,55 +282,3 @@ class RowQuery:
             f"SEMI JOIN {wanted} ON {same}"
         )
         return self.table.place(row)
-
-
-@dataclass(frozen=True)
-class IdTexts:
-    """The id that each code stands for. They stay in the engine, and are fetched on demand."""
-
-    engine: Engine
-
-    def __getitem__(self, code: int) -> str:
-        return str(self.engine.run(f"SELECT value FROM ids WHERE rowid = {code}")[0][0])
-
-    def __iter__(self) -> Iterator[str]:
-        yield from self.engine.run("SELECT list(value ORDER BY rowid) FROM ids")[0][0]
-
-
-def _id_sql(text: str) -> str:
-    """SQL that normalises an id as labels are: trimmed, in Unicode NFC, and with 1.0 as 1."""
-    plain = f"trim(nfc_normalize({text}), {_SPACES})"
-    whole = rf"regexp_replace({plain}, '^(-?[0-9]+)\.0+$', '\1')"
-    return f"coalesce(CASE WHEN contains({text}, '.0') THEN {whole} ELSE {plain} END, '')"
-
-
-def _hash_sql(text: str) -> str:
-    """SQL for a number that is equal where the cells are, in any file. An empty one is −1."""
-    return f"CASE WHEN trim({text}) <> '' THEN (hash(trim({text})) >> 1)::BIGINT ELSE -1 END"
-
-
-def _id_codes(engine: Engine, result: str) -> Array:
-    """An integer for each row's id. The same id has the same code in every file that is read.
-
-    The ids' text stays in DuckDB's table `ids`, where `id_texts` looks it up.
-    """
-    engine.run(
-        "CREATE TEMP TABLE IF NOT EXISTS ids AS SELECT '' AS value;"
-        f"INSERT INTO ids SELECT DISTINCT id FROM {result} ANTI JOIN ids ON id = value"
-    )
-    return _codes(engine, result, "id", "ids")
-
-
-def _codes(engine: Engine, result: str, cell: str, values: str) -> Array:
-    """Each row's index in the table `values`.
-
-    A join may reorder the rows, so each result packs the row's number into its upper 32 bits and
-    the index into its lower 32.
-    """
-    pairs = engine.array(
-        f"SELECT (r.rowid << 32) + v.rowid FROM {result} AS r "
-        f"JOIN {values} AS v ON r.{cell} IS NOT DISTINCT FROM v.value"
-    )
-    codes = np.empty(len(pairs), dtype=np.intp)
-    codes[pairs >> 32] = pairs & 0xFFFFFFFF
-    return codes
