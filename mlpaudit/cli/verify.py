@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Mapping, Sequence
 from contextlib import chdir
 from functools import partial
+from os.path import relpath
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -206,7 +207,10 @@ def _parsed(context: typer.Context, words: Sequence[str], config: Configured) ->
     return parsed
 
 
-def _verify_one(context: typer.Context, words: Sequence[str], outputs: Outputs) -> "Verification":
+def _verify_one(
+    context: typer.Context, words: Sequence[str], outputs: Outputs, start: str = ""
+) -> "Verification":
+    """`start` opens each command that is advised."""
     from mlpaudit.conformance.targets.adapters import Program, Worker
     from mlpaudit.conformance.verify import verify
 
@@ -218,7 +222,7 @@ def _verify_one(context: typer.Context, words: Sequence[str], outputs: Outputs) 
         if "--measure" not in (before, word.partition("=")[0])
     ]
     asked = [["--measure", name] for name in names] or [[]]
-    commands = [shlex.join(["mlpaudit", "verify", *rest, *own]) for own in asked]
+    commands = [start + shlex.join(["mlpaudit", "verify", *rest, *own]) for own in asked]
     code = (
         Program(given["program"])
         if given["target"] is None
@@ -241,8 +245,10 @@ def _verify_all(
     outputs.check(inputs=[config.path])
     absolute = (p if p in (None, "-") else str(Path(p).absolute()) for p in vars(outputs).values())
     outputs = Outputs(*absolute)
-    with chdir(config.path.parent):
-        documents = [_verify_one(*job, outputs) for job in zip(contexts, lines, strict=True)]
+    folder = config.path.parent.resolve()
+    start = "" if folder == Path.cwd() else f"cd {shlex.quote(relpath(folder))} && "
+    with chdir(folder):
+        documents = [_verify_one(*job, outputs, start) for job in zip(contexts, lines, strict=True)]
     source = Source(name=config.path.name, sha256=sha256_hex(config.path.read_bytes()))
     return together(source, documents)
 

@@ -4,7 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 
+from msgspec.structs import asdict
+
 from mlpaudit.conformance.document import Challenge, Counterexample, MeasureVerdict, Verification
+from mlpaudit.conformance.settings import VerifySettings, keyword_text
 from mlpaudit.conformance.verify import outcome_of
 from mlpaudit.measures.titles import in_words
 from mlpaudit.render.escaping import visible
@@ -62,10 +65,21 @@ def _context(document: Verification) -> dict[str, object]:
         "shown": _shown(document),
         "summary": _summary(document),
         "headline": _headline(document),
+        "lead": _lead(document),
+        "settings": _settings(document.settings),
         "facts": _facts,
         "tone": outcome_of,
         "untested": _untested,
     }
+
+
+def _settings(settings: VerifySettings) -> dict[str, object]:
+    """The seed, and each setting that was given, as a tolerance qualifies the verdict."""
+    usual = asdict(VerifySettings())
+    given = {name: value for name, value in asdict(settings).items() if value != usual[name]}
+    if settings.kwargs:
+        given["kwargs"] = [keyword_text(*pair) for pair in settings.kwargs.items()]
+    return given | {"seed": settings.seed}
 
 
 def _headline(document: Verification) -> str:
@@ -73,8 +87,11 @@ def _headline(document: Verification) -> str:
     if others:
         outcomes = Counter(map(outcome_of, document.results))
         total = len(document.results)
-        if outcomes["failed"]:
-            return f"The code fails on {outcomes['failed']:,} of {total:,} measures."
+        waiting = [result for result in document.results if result.command]
+        if failed := outcomes["failed"] - sum(outcome_of(r) == "failed" for r in waiting):
+            return f"The code fails on {failed:,} of {total:,} measures."
+        if waiting:
+            return f"The code needs more options for {len(waiting):,} of {total:,} measures."
         if outcomes["undecided"]:
             return (
                 f"The code could not be judged on {outcomes['undecided']:,} of {total:,} measures."
@@ -83,16 +100,40 @@ def _headline(document: Verification) -> str:
     measure = in_words(first.measure) if first.measure else "any known measure"
     if first.verdict == "conforms":
         return f"The code computes {measure} as defined."
+    if first.command:
+        return "The code needs more options before it can be judged."
     if first.verdict == "other-measure":
         return f"The code computes {in_words(first.matches[0].measure)}, not {measure}."
-    if first.command:
-        return "The code must be called in another way."
     if first.verdict == "unrecognised":
         return "What the code computes could not be recognised."
     if first.verdict == "error":
         return "The code breaks down on some input."
-    return f"The code does not compute {measure}" + (
-        " on every input." if first.convention else "."
+    if first.convention:
+        return f"The code gets {measure} wrong on some inputs."
+    return f"The code does not compute {measure}."
+
+
+def _lead(document: Verification) -> str:
+    """What the headline rests on, for a reader who knows no measure's id and no option."""
+    first, *others = document.results
+    example = first.counterexample
+    if others:
+        return _summary(document)
+    if first.verdict == "conforms":
+        cases = counted(sum(check.cases for check in first.checks), "test case")
+        return f"It was run on {cases}, and each answer agrees with the definition."
+    if first.command:
+        return "It was not run as it seems to be meant to, so this does not show that it is wrong."
+    if first.verdict == "unrecognised":
+        return (
+            "It may be right for a purpose that was not stated, so it is neither passed nor failed."
+        )
+    if first.verdict == "error" or not (example and isinstance(example.expected, float)):
+        failure = "no usable answer" if first.verdict == "error" else "a wrong answer"
+        return f"It gave {failure} on a test case, which is shown below."
+    return (
+        f"On the test case below, the right answer is {example.expected:.6g}, "
+        f"but the code {example.behaviour}."
     )
 
 

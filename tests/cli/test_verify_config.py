@@ -38,6 +38,7 @@ def test_one_command_verifies_every_target_from_any_folder(project, monkeypatch,
     found = [(result["target"], result["verdict"]) for result in ran.json["results"]]
     assert (ran.code, found) == (3, [("m.py:share", "conforms"), ("m.py:both", "unrecognised")])
     assert [target["settings"]["seed"] for target in ran.json["targets"]] == [4, 4]
+    assert ran.json["results"][1]["command"].startswith("cd .. && mlpaudit verify m.py:both")
     for page in (Path("a.html").read_text(), Path("a.md").read_text()):
         assert "--measure accuracy --pick accuracy" in re.sub("<.*?>", "", page)
         assert "more than two classes" in page

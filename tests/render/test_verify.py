@@ -35,3 +35,18 @@ def test_junit_has_the_verdict_and_each_check(document):
     names = [check.name for check in document.results[0].checks]
     assert [case.get("name") for case in cases] == ["verdict", *names]
     assert "<script>" in cases[0].find("error").text
+
+
+@pytest.mark.parametrize(
+    ("function", "lead"),
+    [
+        (lambda t, p: (t == p).mean(), "each answer agrees with the definition"),
+        (lambda t, p: (t == p).sum() / (len(t) + 1), "answer is 1, but the code returned 0.5."),
+        (lambda t, p: 100 * (t == p).mean(), "does not show that it is wrong"),
+        (lambda t, p: [[1.0]], "neither passed nor failed"),
+    ],
+)
+def test_the_page_leads_with_plain_words(function, lead):
+    asked = [resolve("accuracy")], VerifySettings(), ["mlpaudit verify m.py:f"]
+    page = VIEW.html(verify(Function(function), *asked))
+    assert lead in page.partition('id="verdict"')[2].partition("</div>")[0]

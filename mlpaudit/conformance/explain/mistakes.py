@@ -85,6 +85,7 @@ def _mistakes() -> Iterator[tuple[str, FaultyFormula]]:
     yield "It returns a percentage, where a share is meant.", _changed(lambda v: 100 * v)
     yield "It returns 1 minus the measure.", _changed(lambda v: 1 - v)
     yield "It has the wrong sign.", _changed(lambda v: -v)
+    yield "It takes logarithms to base 2, not e.", _changed(lambda v: v / np.log(2))
     for places in range(1, 5):
         yield f"It rounds to {places} decimals.", _changed(lambda v, n=places: round(v, n))
     for slip in mixups().slip:
@@ -99,7 +100,7 @@ def _mistakes() -> Iterator[tuple[str, FaultyFormula]]:
     yield "It takes the plain mean of the bins, not weighted by their rows.", _equal_bins
     for places in range(1, 6):
         yield (
-            f"It rounds the scores to {places} decimals.",
+            f"It rounds the scores to {places} decimals, or bins them about as coarsely.",
             _on_scores(partial(round, ndigits=places)),
         )
     for floor in (0.1, 0.05, 0.01, 0.001):

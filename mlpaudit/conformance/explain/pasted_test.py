@@ -85,21 +85,22 @@ def _calls(session: Session, code: str, case: Case) -> Iterator[str]:
         yield f"found = {instance if interface.methods else code}({', '.join(given)})"
         return
     for name, action, start, stop in steps(case):
-        method = f"{name}.{interface.methods.get('compute' if action == 'peek' else action)}"
-        method = method.removesuffix(".__call__")
+        own = interface.methods.get("compute" if action == "peek" else action)
+        method = f"{name}.{own}".removesuffix(".__call__")
+        call = method if own in interface.properties else f"{method}()"
         part = "" if stop - start == case.size else f"[{start}:{stop}]"
         if action == "update" and takes == "rows":
             yield f"for row in range({start}, {stop}):"
             yield f"    {method}({', '.join(rows('[row]'))})"
         elif action == "peek":
-            yield from ("with suppress(Exception):", f"    {method}()")
+            yield from ("with suppress(Exception):", f"    {call}")
         else:
             yield {
                 "new": f"{name} = {code}({', '.join(fixed)})",
                 "update": f"{method}({', '.join(rows(part))})",
-                "reset": f"{method}()",
+                "reset": call,
                 "merge": f"{method}({'[other]' if interface.merges_list else 'other'})",
-                "compute": f"found = {method}()",
+                "compute": f"found = {call}",
             }[action]
 
 

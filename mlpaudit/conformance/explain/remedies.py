@@ -29,6 +29,10 @@ _NARROWER = {
     "classes numbered from 0": {"accepts": "indices"},
     "the classes 0 and 1": TWO_CLASSES,
 }
+_PADDING = (-100, -1, 255, 0)
+_LEAVING_OUT = {"without", "ignore"}
+"""Only its author can say whether code is meant to leave out a class, or rows."""
+_READING = {"percent", "digits", "pick"}
 _WORDS = {
     "lists": "takes lists, not arrays",
     "tensors": "takes tensors",
@@ -48,6 +52,8 @@ def with_remedy(
     """Add to a failed verdict the options that describe the code, if there are any."""
     with suppress(StoppedError):
         is_misshapen = reference is not None and result.verdict == "unrecognised"
+        if reference and (ignoring := _ignored_label(result, session, reference)):
+            return _with_call(result, session, reference, ignoring, fits=True)
         if narrower := not is_misshapen and _narrower_labels(result, session, reference):
             return _with_narrower_labels(result, session, narrower)
         if attempt := better_call(session, reference):
@@ -61,6 +67,23 @@ def _with_one_check(result: MeasureVerdict) -> MeasureVerdict:
     return replace(result, checks=tuple(failed[:1]), stopped=True)
 
 
+def _failed_checks(result: MeasureVerdict) -> set[str]:
+    return {check.name for check in result.checks if check.status in ("failed", "error")}
+
+
+def _ignored_label(result: MeasureVerdict, session: Session, reference: Reference) -> Change | None:
+    """A usual label for padding in the counterexample, if the code is right without its rows."""
+    example, settings = result.counterexample, session.settings
+    if not example or settings.ignore or settings.without or settings.labels:
+        return None
+    if settings.takes == "matrix" or settings.multilabel or reference.measure.scope == "class":
+        return None
+    failed = _failed_checks(result)
+    labels = _PADDING if failed & {"generated", "non_contiguous_labels"} else ()
+    changes = ({"ignore": (label,)} for label in labels if label in example.y_true)
+    return next((one for one in changes if _passes(changed(session, one), reference)), None)
+
+
 def _narrower_labels(
     result: MeasureVerdict, session: Session, reference: Reference | None
 ) -> str | None:
@@ -71,7 +94,7 @@ def _narrower_labels(
     # Many measures coincide on two classes. Limiting the labels would hide a wrong measure.
     if not (reference and example) or session.settings.labels or result.verdict == "other-measure":
         return None
-    failed = {check.name for check in result.checks if check.status in ("failed", "error")}
+    failed = _failed_checks(result)
     is_small = example.repeats is None or result.verdict == "unrecognised"
     for words, change in _NARROWER.items():
         about_labels = (
@@ -121,16 +144,20 @@ def _with_call(
         wide |= _NARROWER[labels]
     elif labels:
         proviso = f" If it is meant only for {labels}, add {_as_typed(_NARROWER[labels], session)}."
-    say = "If that is meant, say" if {"without", "digits"} & wide.keys() else "Say"
+    say = "If that is meant, say" if {*_LEAVING_OUT, "digits"} & wide.keys() else "Say"
     advice = f"It {joined(list(_described(wide)))}. {say} {_as_typed(wide, session)}.{proviso}"
     result = replace(result, cause=advice, command=_command(wide, session))
-    if result.verdict == "other-measure":
+    leaves_out = _LEAVING_OUT & wide.keys()
+    if result.verdict == "other-measure" and not leaves_out:
         return result
-    if "without" in wide or (result.verdict == "wrong" and "pick" in wide):
+    if leaves_out or (result.verdict == "wrong" and "pick" in wide):
         result = replace(result, verdict="unrecognised")
-    message, example = "Its result must be read in another way.", result.counterexample
-    if not wide.keys() <= {"percent", "digits", "without"}:  # or else the test to paste may stand
-        message = "It is written for another call than it was given."
+    message, example = "It is written for another call than it was given.", result.counterexample
+    if wide.keys() <= _READING:
+        message = "Its result must be read in another way."
+    elif wide.keys() <= _READING | _LEAVING_OUT:
+        message = "It leaves out part of the data, which may be meant."
+    if "pick" in wide or not wide.keys() <= _READING | _LEAVING_OUT:  # the test would misuse it
         example = example and replace(example, test=None)
     return replace(
         _with_one_check(result),
@@ -156,6 +183,8 @@ def _described(change: Change) -> Iterator[str]:
             yield "returns a percentage"
         elif name == "digits":
             yield f"rounds to {counted(value, 'decimal')}"
+        elif name == "ignore":
+            yield f"leaves out the rows whose true label is {value[0]}"
         elif name == "without":
             yield f"leaves class {value[0]} out of its average"
 

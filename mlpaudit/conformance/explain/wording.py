@@ -57,7 +57,7 @@ def named(variant: Variant, labels: tuple[object, ...]) -> str:
 
 
 def convention_text(variant: Variant, *, has_gaps: bool = True) -> str:
-    """The convention in words, with its flags. `has_gaps` is false if no case had a 0/0."""
+    """The convention in words, with its flags. It may be empty if no case had a 0/0."""
     measure, rule = variant.measure, variant.convention
     text, flags = UNDEFINED_RULES[rule.undefined].clause, f"--undefined {rule.undefined}"
     averages = measure.of or (measure.scope != "overall" and variant.label is None)
@@ -68,8 +68,8 @@ def convention_text(variant: Variant, *, has_gaps: bool = True) -> str:
             averages
         )
     if not has_gaps:
-        over = f"it runs over {CLASS_RULES[rule.classes]} (--classes {rule.classes}), and "
-        return f"{over if averages else ''}0/0 never arises"
+        over = f"it runs over {CLASS_RULES[rule.classes]} (--classes {rule.classes})"
+        return over if averages else ""
     if averages:
         text, flags = (
             f"{text}, over {CLASS_RULES[rule.classes]}",

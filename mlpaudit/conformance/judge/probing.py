@@ -86,11 +86,26 @@ def identify(session: Session) -> Identification:
         form = replace(form, per_class=is_per_class(seen[0]))
         if variant := next(fitting(form, seen), None):
             if variant.label is not None:
-                return Identification(replace(form, labels=form.labels or (0, 1)), variant, seen)
+                return _of_one_class(session, form, variant, seen)
             wider = (a.seen[0] for a in attempts if _widens(a, form))
             return Identification(form, variant, seen, next(wider, None))
         attempts.append(Identification(form, None, seen))
     return min(attempts, key=_how_unanswered)
+
+
+def _of_one_class(
+    session: Session, form: Form, variant: Variant, seen: Sequence[Observation]
+) -> Identification:
+    """One class against the rest. On two classes that may be a whole measure, such as accuracy.
+
+    The code is then as likely to be that measure, and wrong on three.
+    """
+    two = replace(form, labels=form.labels or (0, 1))
+    if form.kind == "labels" and not form.labels:
+        on_two = probes(session, two, CALLS_TO_IDENTIFY)
+        if whole := next((one for one in fitting(two, on_two) if one.label is None), None):
+            return Identification(two, whole, on_two, seen[0])
+    return Identification(two, variant, seen)
 
 
 def _widens(attempt: Identification, form: Form) -> bool:

@@ -58,7 +58,8 @@ class Session:
         if case not in self._answers:
             self._answers[case] = self.ask(case, large=large)
         # Code cannot tell which class a column of scores belongs to if the truth lacks one.
-        lacks_class = case.has_scores and len({r.true for r in case.counted().rows}) < case.classes
+        needed = sum(label not in case.ignored for label in case.labels)
+        lacks_class = case.has_scores and len({r.true for r in case.counted().rows}) < needed
         answer, settings = self._answers[case], self.settings
         may_refuse = may_refuse or lacks_class
         seen = Observation(case, answer, challenge, may_refuse, settings.slack, settings.tolerance)

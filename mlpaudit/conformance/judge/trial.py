@@ -8,7 +8,7 @@ from mlpaudit.conformance.cases.forms import Form
 from mlpaudit.conformance.document import Challenge, MeasureVerdict
 from mlpaudit.conformance.explain.causes import advice_on
 from mlpaudit.conformance.explain.counterexample import write_up
-from mlpaudit.conformance.explain.wording import mishap, named
+from mlpaudit.conformance.explain.wording import behaviour, mishap, named
 from mlpaudit.conformance.judge.examination import Examination
 from mlpaudit.conformance.judge.matching import Observation, unwrap_single
 from mlpaudit.conformance.judge.probing import PROBE_CHALLENGE, form_for, identify
@@ -16,6 +16,7 @@ from mlpaudit.conformance.judge.session import Session, StoppedError
 from mlpaudit.conformance.judge.verdicts import Judgement
 from mlpaudit.conformance.judge.weights import with_sample_weights
 from mlpaudit.conformance.oracle.expected import Variant
+from mlpaudit.conformance.targets.calling import is_missing
 from mlpaudit.measures.names import Reference
 
 
@@ -27,7 +28,20 @@ def judged(session: Session, reference: Reference | None) -> MeasureVerdict:
         form, variant = form_for(session, reference)
     except StoppedError as stop:
         return _unexplained(session, stop.seen)
-    return _judgement(session, form, variant).result()
+    judgement = _judgement(session, form, variant)
+    result = judgement.result()
+    answers = (one.answer for one in judgement.exam.seen if not is_missing(one.answer.value))
+    if result.verdict == "conforms" and len(set(map(behaviour, answers))) < 2:
+        return structs.replace(
+            result,
+            verdict="unrecognised",
+            message="Under these options no case could show a fault.",
+            cause="The measure is undefined or constant on the classes that are left. Check "
+            "--ignore, --without, --labels and --top-k.",
+            convention=None,
+            equivalent_conventions=(),
+        )
+    return result
 
 
 def _judgement(session: Session, form: Form, variant: Variant) -> Judgement:

@@ -58,3 +58,5 @@ def _state(exam: Examination) -> Iterator[str]:
     lacking = [method for method in ("reset", "merge") if not interface.has(method)]
     if interface.has("update") and lacking:
         yield f"{joined(lacking)}, for which it has no method of a usual name"
+    if interface.has("merge") and interface.merges_list:
+        yield "merging several instances in one call"

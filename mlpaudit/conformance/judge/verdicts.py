@@ -227,10 +227,9 @@ class Judgement:
         meant = [one.case for one in self.exam.seen if self._is_fair_test(first, one.case)]
         has_gaps = any(is_undefined(expected(strict, case)) for case in meant)
         text += "."
-        if (
-            has_gaps or first.choice or len(meant) == len(self.exam.seen)
-        ):  # or else 0/0 went untested
-            text += f" Throughout, {convention_text(first, has_gaps=has_gaps)}."
+        is_tested = has_gaps or first.choice or len(meant) == len(self.exam.seen)
+        if is_tested and (convention := convention_text(first, has_gaps=has_gaps)):
+            text += f" Throughout, {convention}."
         if others := [named(match, form.labels) for match in matches[1:]]:
             text += f" On such input that is also {joined(others)}."
         return text

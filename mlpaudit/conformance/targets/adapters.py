@@ -58,7 +58,16 @@ class Target(ABC):
 
     def check(self, settings: VerifySettings) -> None:
         """Refuse options that this kind of target cannot follow."""
-        if settings.takes == "rows" and not self.interface.has("update"):
+        interface = self.interface
+        takes_rows = len(interface.parameters) > 1 or settings.pick is not None
+        if interface.is_class and not interface.methods and not takes_rows:
+            update, compute = (" or ".join(worker.METHODS[job]) for job in ("update", "compute"))
+            raise InputError(
+                f"{self.name} needs a method that takes rows ({update}) and one that gives the "
+                f"value ({compute}). Verify a subclass that adds the name, as in `compute = "
+                "Base.score`."
+            )
+        if settings.takes == "rows" and not interface.has("update"):
             raise InputError("--takes rows is for a class with state. Say --takes lists.")
 
     def close(self) -> None:  # noqa: B027 (only a child process needs it)

@@ -41,8 +41,11 @@ class Answer(NamedTuple):
 class Interface(msgspec.Struct, frozen=True):
     """What Python code shows of itself before it is called. It is empty for a program."""
 
+    is_class: bool = False
     methods: dict[str, str] = {}
     """For a class, its own name for each of update, compute, reset and merge that it has."""
+    properties: tuple[str, ...] = ()
+    """Those of the methods that are read, and not called."""
     parameters: tuple[str, ...] = ()
     """Those of the function, or of the method that takes the rows."""
     required: tuple[str, ...] = ()
@@ -118,6 +121,7 @@ def plan(case: Case, settings: VerifySettings, interface: Interface) -> dict[str
         "kwargs": keywords(case, settings),
         "weights_as": weight_keywords(case, settings),
         "methods": interface.methods,
+        "properties": interface.properties,
         "merges_list": interface.merges_list,
         "steps": list(steps(case))[:last] if interface.methods else (),
         "pick": settings.pick,

@@ -21,7 +21,7 @@ from collections import namedtuple
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from decimal import Decimal
-from functools import reduce
+from functools import partial, reduce
 from importlib import import_module
 from importlib.util import module_from_spec, spec_from_file_location
 from numbers import Real
@@ -29,8 +29,8 @@ from pathlib import Path
 from typing import Any
 
 METHODS = {
-    "update": ("update", "update_state", "add_batch", "__call__"),
-    "compute": ("compute", "result", "get", "aggregate"),
+    "update": ("update", "update_state", "add_batch", "add", "__call__"),
+    "compute": ("compute", "result", "get", "aggregate", "get_metric", "get_results", "get_scores"),
     "reset": ("reset", "reset_state", "reset_states"),
     "merge": ("merge", "merge_state"),
 }
@@ -53,7 +53,9 @@ def describe(code: Any) -> dict[str, Any]:
     fed = _parameters(getattr(kind, methods["update"]))[1:] if methods else _parameters(code)
     merged = _parameters(getattr(kind, methods["merge"]))[1:2] if "merge" in methods else []
     return {
+        "is_class": inspect.isclass(kind),
         "methods": methods,
+        "properties": [n for n in methods.values() if isinstance(getattr(kind, n), property)],
         "parameters": [p.name for p in fed],
         "required": [p.name for p in fed if p.default is p.empty],
         "by_name": bool(fed) and fed[0].kind is fed[0].KEYWORD_ONLY,
@@ -114,7 +116,9 @@ def _run(code: Any, columns: dict[str, Any], request: dict[str, Any]) -> Any:
         if action == "new":
             instances[name] = code(**request["kwargs"])
             continue
-        method = getattr(instances[name], methods["compute" if action == "peek" else action])
+        own = methods["compute" if action == "peek" else action]
+        read = partial(getattr, instances[name], own)
+        method = read if own in request["properties"] else read()
         if action == "update":
             for at in range(start, stop) if request["takes"] == "rows" else [slice(start, stop)]:
                 result = _feed(method, {n: column[at] for n, column in columns.items()}, request)

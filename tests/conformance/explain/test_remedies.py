@@ -7,6 +7,7 @@ import pytest
 from mlpaudit.conformance.settings import settings_of
 from mlpaudit.conformance.targets.adapters import Function, Worker
 from mlpaudit.conformance.verify import verify
+from mlpaudit.errors import InputError
 from mlpaudit.measures.names import resolve
 
 
@@ -154,3 +155,47 @@ def test_ties_in_ordinary_cases_are_named():
 def test_a_constant_is_not_taken_for_a_known_mistake():
     result = verified(lambda t, s: 0.0, "roc_auc")
     assert (result.verdict, result.cause) == ("wrong", None)
+
+
+@pytest.mark.parametrize("padding", [-1, 0])
+def test_code_that_skips_padding_is_told_to_say_so(padding):
+    def of_tokens(true, pred):
+        return np.mean((true == pred)[true != padding])
+
+    result = verified(of_tokens, "accuracy")
+    assert result.verdict == "unrecognised"
+    assert result.cause.endswith(f"If that is meant, say ignore=({padding},).")
+    assert verified(of_tokens, "accuracy", ignore=(padding,)).verdict == "conforms"
+
+
+def test_an_average_without_the_background_is_not_called_one_class():
+    def of_entities(true, pred):
+        found = np.sum(true != 0) + np.sum(pred != 0)
+        return 2 * np.sum((true == pred) & (true != 0)) / max(found, 1)
+
+    result = verified(of_entities, "f1_micro")
+    assert (result.verdict, result.matches) == ("unrecognised", ())
+    assert result.cause.endswith("say without=(0,).")
+
+
+class Hits:
+    hits = rows = 0
+
+    def add(self, true, pred):
+        self.hits, self.rows = self.hits + np.sum(true == pred), self.rows + len(true)
+
+
+def test_the_value_may_be_a_property():
+    class Share(Hits):
+        result = property(lambda self: self.hits / self.rows)
+
+    class OffByOne(Hits):
+        result = property(lambda self: self.hits / (self.rows + 1))
+
+    assert verified(Share, "accuracy").verdict == "conforms"
+    assert "found = metric.result\n" in verified(OffByOne, "accuracy").counterexample.test
+
+
+def test_a_class_with_unknown_method_names_is_refused_and_not_blamed():
+    with pytest.raises(InputError, match="needs a method that takes rows"):
+        verified(Hits, "accuracy")

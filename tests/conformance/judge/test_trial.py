@@ -1,0 +1,46 @@
+"""Code passes only where a case could have shown it to be wrong."""
+
+import numpy as np
+import pytest
+
+from mlpaudit.conformance.settings import settings_of
+from mlpaudit.conformance.targets.adapters import Function
+from mlpaudit.conformance.verify import verify
+from mlpaudit.measures.names import resolve
+
+
+def verified(function, *measures, **options):
+    references = [resolve(measure) for measure in measures]
+    return verify(Function(function), references, settings_of(options)).results[0]
+
+
+def raises(true, pred):
+    raise ValueError
+
+
+@pytest.mark.parametrize(
+    ("function", "measure", "verdict"),
+    [
+        (raises, "log_loss", "error"),
+        (raises, "roc_auc", "unrecognised"),
+        (lambda true, scores: 0.5, "roc_auc", "unrecognised"),
+    ],
+)
+def test_an_ignored_class_does_not_excuse_every_answer(function, measure, verdict):
+    assert verified(function, measure, ignore=(0,)).verdict == verdict
+
+
+def test_an_accuracy_that_merges_all_classes_but_0_is_not_passed():
+    def of_truth_values(true, pred):
+        return np.mean(true.astype(bool) == pred.astype(bool))
+
+    result = verified(of_truth_values)
+    assert (result.verdict, result.measure) == ("unrecognised", "accuracy")
+    assert verified(of_truth_values, labels=(0, 1)).verdict == "conforms"
+
+
+def test_a_log_loss_in_bits_is_told_so():
+    def in_bits(true, scores):
+        return -np.log2(scores[np.arange(len(true)), true].clip(1e-15)).mean()
+
+    assert verified(in_bits, "log_loss").cause == "It takes logarithms to base 2, not e."
