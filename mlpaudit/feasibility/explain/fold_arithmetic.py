@@ -50,9 +50,11 @@ def worked_means(claim: Reported, conflict: Sequence[Stated]) -> str | None:
     for rate in rates.values():
         if not (wrong := rate.wrong) and rate.term.stated in conflict:
             near = [f"{n:,} gives {rate.given(n, n)}" for n in (wrong.stop - 1, wrong.start)]
-            return (
-                f"{_sizes([rate], claim)} No whole number of wrong rows among them gives "
-                f"{rate.term.stated}, as a mean or pooled: {', and '.join(near)}."
+            return _with_sizes(
+                f"No whole number of wrong rows gives {rate.term.stated}, as a mean or pooled: "
+                f"{', and '.join(near)}.",
+                [rate],
+                claim,
             )
     in_order = sorted(rates.values(), key=lambda rate: rate.label or 0)
     rates = {rate.label: rate for rate in in_order if rate.wrong}
@@ -67,10 +69,11 @@ def worked_means(claim: Reported, conflict: Sequence[Stated]) -> str | None:
         f"{rate.term.stated} means {_from_to(f'{rate.wrong[0]:,}', f'{rate.wrong[-1]:,}')} wrong"
         for rate in rates.values()
     ]
-    return (
-        f"{_sizes([*rates.values(), overall], claim)} Over the folds, {', and '.join(facts)}, so "
-        f"{overall.term.stated.name} would be {overall.given(first, last)}, not "
-        f"{overall.term.figure.text}."
+    return _with_sizes(
+        f"Over all the folds, {', and '.join(facts)}, so {overall.term.stated.name} would be "
+        f"{overall.given(first, last)}, not {overall.term.figure.text}.",
+        [*rates.values(), overall],
+        claim,
     )
 
 
@@ -102,19 +105,19 @@ def _rows_of_a_fold(claim: Reported, label: int | None) -> Sequence[int]:
     return sum(map(floor, shares)), sum(map(ceil, shares))
 
 
-def _sizes(rates: Sequence[_Rate], claim: Reported) -> str:
-    """`Each of the 5 folds has 7 to 8 rows of class '1'.`"""
+def _with_sizes(conflict: str, rates: Sequence[_Rate], claim: Reported) -> str:
+    """The conflict comes first, as a summary shows one sentence."""
     parts = [
         f"{_from_to(f'{rate.fewest:,}', f'{rate.most:,}')} rows"
         + ("" if rate.label is None else f" of class {quoted(claim.names[rate.label])}")
         + " in all" * (rate.label is None and len(rates) > 1)
         for rate in rates
     ]
-    text = f"of the {rates[0].folds:,} folds has {joined(parts)}."
-    for term in (rate.term for rate in rates):
-        if is_bare(term.stated, claim) and term.index is not None:
-            return f"With {quoted(claim.names[term.index])} as the positive class: each {text}"
-    return f"Each {text}"
+    sentences = [conflict, f"Each of the {rates[0].folds:,} folds has {joined(parts)}."]
+    bare = [rate.term.index for rate in rates if is_bare(rate.term.stated, claim)]
+    if bare and bare[0] is not None:
+        sentences.append(f"That takes {quoted(claim.names[bare[0]])} as the positive class.")
+    return " ".join(sentences)
 
 
 def _from_to(first: str, last: str) -> str:

@@ -5,9 +5,9 @@ def test_a_mean_that_no_count_gives_names_the_counts_on_either_side():
     result = decide(claim({"accuracy": "0.9447"}, support=[262, 38], folds=5))
     # 1 − 16/295, 1 − 16/305, 1 − 17/295 and 1 − 17/305
     assert result.reason.startswith(
-        "Each of the 5 folds has 59 to 61 rows. No whole number of wrong rows among them gives "
-        "accuracy = 0.9447, as a mean or pooled: 16 gives 0.94576 to 0.94754, and 17 gives "
-        "0.94237 to 0.94426."
+        "No whole number of wrong rows gives accuracy = 0.9447, as a mean or pooled: 16 gives "
+        "0.94576 to 0.94754, and 17 gives 0.94237 to 0.94426. Each of the 5 folds has 59 to 61 "
+        "rows."
     )
 
 
