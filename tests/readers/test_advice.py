@@ -88,6 +88,21 @@ FILES = {
     "repeated ids": ("id,true,pred\n1,a,a\n2,b,b\n3,b,a\n3,b,a\n4,a,a\n", "--id id"),
     "ids that are groups": ("id,true,pred\n1,a,a\n2,b,b\n3,b,a\n3,a,a\n", "--group id"),
     "R's NA": ('"true","pred"\n"a","a"\n"b","b"\n"b","a"\n"a","a"\n"a",NA\n', "--missing drop"),
+    "a summary": (
+        "true,pred\na,a\nb,b\nAccuracy,1.0\nb,a\na,a\n" + "a,a\nb,b\nb,a\na,a\n",
+        "--ignore Accuracy",
+    ),
+    "a result in one cell": (
+        "true,pred\na,a\nb,b\nF1: 0.7,\nb,a\na,a\n",
+        "--ignore 'F1: 0.7'",
+    ),
+    "a heading among numbers": (
+        "true,pred\nWahr,Vorhersage\n" + "0,0\n1,1\n1,0\n0,0\n" * 3,
+        "--ignore Wahr",
+    ),
+    "an empty truth": ("true,pred\na,a\nb,b\n,b\nb,a\na,a\n", "--missing drop"),
+    "joined labels": ("true,pred\na;b,b;a\nb,b\nb,a\na,a\n", "--multilabel ';'"),
+    "numbers against names": ("true,pred\nash,0\nelm,1\nelm,0\nash,0\n", "--names ash,elm"),
     "padding": ("true,pred\n0,0\n1,1\n1,0\n0,0\n-100,1\n", "--ignore -100"),
 }
 

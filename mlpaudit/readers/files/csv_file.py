@@ -6,14 +6,12 @@ csv module, which can name a faulty line, and DuckDB reads a clean copy.
 
 import csv
 import io
-import re
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain, islice
 from pathlib import Path
 
-from mlpaudit.counts.column_names import IDS, name_key
 from mlpaudit.errors import InputError
 from mlpaudit.readers.files.context import ReadContext
 from mlpaudit.readers.files.csv_header import (
@@ -27,6 +25,7 @@ from mlpaudit.readers.files.csv_header import (
 )
 from mlpaudit.readers.files.duckdb_engine import sql_string
 from mlpaudit.readers.files.inputs import LONGEST_LINE, InputFile
+from mlpaudit.readers.files.r_tables import bare_na_pattern, with_row_names
 from mlpaudit.readers.files.table import SAMPLE_ROWS, FileTable, refuse_too_wide
 from mlpaudit.readers.stray_rows import TOTALS_LABEL
 from mlpaudit.words import counted, quoted
@@ -36,7 +35,6 @@ _MOST_BYTES_IN_PYTHON = 1 << 17
 _TAIL_BYTES = 1 << 14
 _LAST_ROWS = 5
 _LONGEST_LINE_BYTES = 4 * LONGEST_LINE
-_UNQUOTED_IN_R = {"NA", "NaN", "Inf", "TRUE", "FALSE", "e"}
 
 
 def first_lines(file: InputFile) -> list[str]:
@@ -82,12 +80,12 @@ class CsvTable(FileTable):
         self._numbering, self._has_blank_rows = numbering, has_blank_rows
         lines = first_lines(file)
         self.is_typed_text = numbering is None
-        self._bare_na = _bare_na(header, lines) if na_may_be_missing else None
+        self._bare_na = bare_na_pattern(header, lines) if na_may_be_missing else None
         for record in islice(csv_records(file.lines(), header.separator), header.start):
             if record.open_quote:
                 raise _open_quote(f"{self.name}, line {record.line:,}", record)
         head = [r.cells for r in islice(csv_records(lines, header.separator), header.start, None)]
-        names = _with_row_names(header.names, head, lines[-1]) or [""] * usual_width(head)
+        names = with_row_names(header.names, head, lines[-1]) or [""] * usual_width(head)
         refuse_too_wide(self.name, len(names))
         self.columns = [name or f"column{index}" for index, name in enumerate(names, 1)]
         self.unnamed = [index for index, name in enumerate(names) if header.names and not name]
@@ -278,34 +276,6 @@ def read_csv_sql(path: Path, width: int, dialect: str) -> str:
         "header = false, comment = '', compression = 'none', hive_partitioning = false, "
         f"max_line_size = {_LONGEST_LINE_BYTES}, buffer_size = {8 * LONGEST_LINE})"
     )
-
-
-def _bare_na(header: Header, lines: list[str]) -> re.Pattern[str] | None:
-    """Finds R's missing value, in a file that has quotes around all its text, as R writes it.
-
-    The pattern also matches quoted cells, as its first group, so that those can be kept.
-    """
-    table = "".join(lines[max(header.start - 1, 0) :])
-    outside = re.sub(r'"[^"]*(?:"|$)', "", table)
-    if outside == table or set(re.findall(r"[^\W\d]+", outside)) - _UNQUOTED_IN_R:
-        return None
-    edge = f"[^{re.escape(header.separator)}\\s]"
-    return re.compile(f'("[^"]*")|(?<!{edge})NA(?!{edge})')
-
-
-def _with_row_names(names: RowCells, rows: list[RowCells], last_line: str) -> RowCells:
-    """Add an empty name to the header if the first column holds R's row names.
-
-    R's write.table gives that column no header cell. Its values are 1, 2, 3, … or, in a subset such
-    as a test set, distinct whole numbers in quotes.
-    """
-    rows = [row for row in rows if row]
-    firsts = [row[0] for row in rows if used_width(row) == len(names) + 1 and row[0].isdigit()]
-    numbered = firsts == [str(number + 1) for number in range(len(rows))] or (
-        len(set(firsts)) == len(rows) and last_line.startswith('"')
-    )
-    unnamed = names and len(rows) > 2 and numbered and name_key(names[0]) not in IDS
-    return ["", *names] if unnamed else names
 
 
 def _duckdb_can_read(file: InputFile, header: Header, lines: list[str]) -> bool:

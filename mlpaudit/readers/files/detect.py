@@ -24,7 +24,8 @@ from mlpaudit.readers.files.headerless import (
     with_columns_noticed,
 )
 from mlpaudit.readers.files.inputs import InputFile
-from mlpaudit.readers.files.json_file import JsonLinesTable, is_json_lines, open_document
+from mlpaudit.readers.files.json_document import open_document
+from mlpaudit.readers.files.json_file import JsonLinesTable, is_json_lines
 from mlpaudit.readers.files.nested import with_paths
 from mlpaudit.readers.files.npz_file import NpzTable, is_npz
 from mlpaudit.readers.files.parquet_file import ParquetTable

@@ -1,4 +1,4 @@
-"""JSON Lines, which DuckDB streams, and whole JSON documents, which Python parses."""
+"""JSON Lines, which DuckDB streams, and how JSON values become cells."""
 
 import json
 import math
@@ -8,26 +8,18 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any
 
-import numpy as np
-
-from mlpaudit.counts.column_names import USUAL, USUAL_NAMES, name_key
 from mlpaudit.errors import InputError
 from mlpaudit.readers.files.context import ReadContext
-from mlpaudit.readers.files.csv_file import CsvTable, write_temporary_csv
-from mlpaudit.readers.files.csv_header import Header
 from mlpaudit.readers.files.duckdb_engine import sql_string
-from mlpaudit.readers.files.inputs import LONGEST_LINE, InputFile
+from mlpaudit.readers.files.inputs import InputFile
 from mlpaudit.readers.files.table import (
     SAMPLE_ROWS,
     FileTable,
-    HeaderlessFile,
-    no_rows_error,
     refuse_too_wide,
 )
-from mlpaudit.words import listed, quoted
+from mlpaudit.words import quoted
 
 MOST_NESTING = 64
-LARGEST_DOCUMENT = 256 << 20
 
 KeyPath = tuple[str, ...]
 """The keys that lead to a nested value: ("a", "b") in {"a": {"b": 1}}."""
@@ -41,11 +33,11 @@ class JsonLinesTable(FileTable):
 
     def __init__(self, file: InputFile, context: ReadContext) -> None:
         self.name, self._file, self._context = file.name, file, context
-        head = [_flattened(record) for record in islice(self._records(file.lines()), SAMPLE_ROWS)]
+        head = [flattened(record) for record in islice(self._records(file.lines()), SAMPLE_ROWS)]
         self._keys = list(dict.fromkeys(chain.from_iterable(head)))
         refuse_too_wide(self.name, len(self._keys))
-        self.columns = _column_names(self._keys)
-        self.sample = [[_cell_text(record.get(keys)) for keys in self._keys] for record in head]
+        self.columns = dotted_names(self._keys)
+        self.sample = [[json_cell(record.get(keys)) for keys in self._keys] for record in head]
         self._path = file.path
         with file.path.open("rb") as stream:
             if file.encoding or stream.read(1) != b"{":
@@ -111,16 +103,6 @@ def is_json_lines(file: InputFile) -> bool:
     return named or (whole and rest.lstrip().startswith("{"))
 
 
-def load_document(file: InputFile) -> Any:
-    if file.path.stat().st_size > LARGEST_DOCUMENT:
-        raise InputError(
-            f"{file.name} is over {LARGEST_DOCUMENT >> 20} MB, the limit for one JSON document. "
-            "Write it as JSON Lines, which has no limit."
-        )
-    with file.text() as stream:
-        return parse_json(stream.read().removeprefix("\ufeff"), file.name)
-
-
 def parse_json(text: str, where: str) -> Any:
     """Parse JSON, refusing repeated keys and deep nesting. `where` starts any error message."""
     try:
@@ -142,145 +124,6 @@ def parse_json(text: str, where: str) -> Any:
     return value
 
 
-def open_document(
-    file: InputFile, chosen: str | None, context: ReadContext
-) -> FileTable | HeaderlessFile:
-    """Open a list of rows or labels, an object of columns, or what pandas' to_json writes."""
-    rows = _rows(load_document(file), file.name, chosen, context)
-    if not rows:
-        raise no_rows_error(file.name)
-    if not any(isinstance(row, dict) for row in rows):
-        values = np.array([_cell_text(row) for row in rows], dtype=object)
-        return HeaderlessFile(file.name, values, lambda row: f"{file.name}, item {row + 1:,}")
-    for number, row in enumerate(rows, 1):
-        if not isinstance(row, dict):
-            raise InputError(f"{file.name}, item {number:,}: this is no JSON object. Delete it.")
-    flat = [_flattened(row) for row in rows]
-    keys = list(dict.fromkeys(chain.from_iterable(flat))) or [("",)]
-    refuse_too_wide(file.name, len(keys))
-    names = _column_names(keys)
-    cells = (_row_cells(row, keys, f"{file.name}, item {n:,}") for n, row in enumerate(flat, 1))
-    copy = write_temporary_csv(file.name, chain([names], cells), context)
-    header = Header(",", names, 1, 0, len(names))
-    return CsvTable(copy, header, context, "item {:,}".format, has_blank_rows=False)
-
-
-def _row_cells(row: dict[KeyPath, Any], keys: Sequence[KeyPath], where: str) -> list[str]:
-    cells = [_cell_text(row.get(key)) for key in keys]
-    if sum(map(len, cells)) >= LONGEST_LINE:
-        raise InputError(
-            f"{where}: the limit is {LONGEST_LINE:,} characters a row. Leave out the long key."
-        )
-    return cells
-
-
-def _rows(document: Any, name: str, chosen: str | None, context: ReadContext) -> list[Any]:
-    """A document's rows, whatever its shape. Each is an object, or else a bare label."""
-    if isinstance(document, list):
-        return document
-    if not isinstance(document, dict):
-        raise InputError(f"{name} holds one JSON value. Give a list of rows.")
-    if _is_pandas_split(document):
-        return [dict(zip(map(_cell_text, document["columns"]), row)) for row in document["data"]]  # noqa: B905
-    if (key := _key_of_rows(lists := _lists_of_objects(document, chosen), name, chosen)) is None:
-        return _object_rows(document, name, context)
-    context.notes.append(f"The rows of {name} are those under {quoted(key)}.")
-    return lists[key]
-
-
-def _lists_of_objects(document: dict[str, Any], chosen: str | None) -> dict[str, list[Any]]:
-    """The lists that may be the rows, by their keys joined with dots.
-
-    Deeper lists count only where --sheet names one, or nothing else looks like rows or columns.
-    """
-    cells = _flattened(document)
-    lists = {k: v for k, v in cells.items() if isinstance(v, list) and v and isinstance(v[0], dict)}
-    every = dict(zip(_column_names(list(lists)), lists.values(), strict=True))
-    top = {keys[0]: rows for keys, rows in lists.items() if len(keys) == 1}
-    if chosen in every:
-        return every
-    has_columns = bool(_usual_column_names({key for keys in cells for key in keys[:2]}))
-    are_rows = len({keys[1:] for keys in lists}) == 1 and len(lists) == len(document) > 10
-    return top if top or has_columns or are_rows else every
-
-
-def _key_of_rows(lists: dict[str, list[Any]], name: str, chosen: str | None) -> str | None:
-    """The list that --sheet names, or else the only one, or the only one with usual names."""
-    if chosen in lists or len(lists) < 2:
-        return chosen if chosen in lists else next(iter(lists), None)
-    usual = [key for key, rows in lists.items() if _usual_column_names(rows[0])]
-    if len(usual) == 1 and chosen is None:
-        return usual[0]
-    keys = sorted(lists, key=lambda key: (key not in usual, -len(lists[key])))
-    raise InputError(
-        f"{name}: {listed(keys)} could each be the rows. "
-        f"Choose one, as in --sheet {quoted(keys[0])}."
-    )
-
-
-def _object_rows(document: dict[str, Any], name: str, context: ReadContext) -> list[Any]:
-    """The rows of an object whose keys are either column names or row ids.
-
-    The shapes, in the order tried, are {column: [values]}, {column: {id: value}}, {id: {column:
-    value}}, a single row, and {id: label}.
-    """
-    lists = {key: value for key, value in document.items() if isinstance(value, list)}
-    objects = {key: value for key, value in document.items() if isinstance(value, dict)}
-    named = _usual_column_names(document)
-    if lists and (not named or set(named) & set(lists)):
-        return _rows_from_lists(lists, named, name)
-    if len(objects) == len(document) and _are_columns(objects, named):
-        ids = dict.fromkeys(chain.from_iterable(objects.values()))
-        index = "index" if "id" in objects else "id"
-        return [
-            {index: row} | {key: cells.get(row) for key, cells in objects.items()} for row in ids
-        ]
-    if len(objects) == len(document):
-        return [{"id": key} | row for key, row in objects.items()]
-    if named:
-        return [document]
-    return [{"id": key, "label": label} for key, label in document.items()]
-
-
-def _are_columns(objects: dict[str, dict[str, Any]], named: list[str]) -> bool:
-    """Whether an object of objects is {column: {id: value}} rather than {id: {column: value}}."""
-    inner = next(iter(objects.values()), {})
-    return len(named) > len(_usual_column_names(inner)) or all(key.isdigit() for key in inner)
-
-
-def _usual_column_names(keys: Iterable[str]) -> list[str]:
-    return [key for key in keys if name_key(key) in USUAL_NAMES]
-
-
-def _rows_from_lists(lists: dict[str, list[Any]], named: list[str], name: str) -> list[Any]:
-    """The rows of {column: [values]}.
-
-    A list whose length differs from the labels', such as the names of the classes, is no column and
-    is skipped.
-    """
-    labels = [key for key in named if key in lists and name_key(key) != "classes"] or list(lists)
-    size = max(len(lists[key]) for key in labels)
-    columns = {key: cells for key, cells in lists.items() if len(cells) == size}
-    for role, names in USUAL.items():
-        own = [key for key in labels if name_key(key) in names]
-        if own and not set(own) & set(columns):
-            raise InputError(
-                f"{name}: {quoted(own[0])} has {len(lists[own[0]]):,} values and "
-                f"{quoted(next(iter(columns)))} has {size:,}. Give a {role} value for every row."
-            )
-    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
-
-
-def _is_pandas_split(document: dict[str, Any]) -> bool:
-    """Whether this is {"columns": […], "data": [[…], …]}, as `to_json(orient="split")` writes."""
-    names, rows = document.get("columns"), document.get("data")
-    return (
-        isinstance(names, list)
-        and isinstance(rows, list)
-        and all(isinstance(row, list) and len(row) == len(names) for row in rows)
-    )
-
-
 def _dict_without_repeated_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     found = dict(pairs)
     if len(found) < len(pairs):
@@ -297,15 +140,15 @@ def _depth(value: Any) -> int:
     return depth
 
 
-def _flattened(record: dict[str, Any], above: KeyPath = ()) -> dict[KeyPath, Any]:
+def flattened(record: dict[str, Any], above: KeyPath = ()) -> dict[KeyPath, Any]:
     cells: dict[KeyPath, Any] = {}
     for key, value in record.items():
         keys = (*above, key)
-        cells |= _flattened(value, keys) if isinstance(value, dict) else {keys: value}
+        cells |= flattened(value, keys) if isinstance(value, dict) else {keys: value}
     return cells
 
 
-def _column_names(keys: Sequence[KeyPath]) -> list[str]:
+def dotted_names(keys: Sequence[KeyPath]) -> list[str]:
     return [".".join(key).strip().encode(errors="replace").decode() for key in keys]
 
 
@@ -314,7 +157,7 @@ def _json_pointer(keys: KeyPath) -> str:
     return pointer.encode(errors="replace").decode()
 
 
-def _cell_text(value: Any) -> str:
+def json_cell(value: Any) -> str:
     if value is None or (isinstance(value, float) and math.isnan(value)):
         return ""
     text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

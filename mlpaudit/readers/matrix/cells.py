@@ -27,7 +27,7 @@ from mlpaudit.readers.files.csv_header import (
 from mlpaudit.readers.files.detect import detect_format
 from mlpaudit.readers.files.headerless import load_array
 from mlpaudit.readers.files.inputs import InputFile
-from mlpaudit.readers.files.json_file import load_document
+from mlpaudit.readers.files.json_document import load_document
 from mlpaudit.readers.files.table import no_rows_error
 from mlpaudit.readers.files.xlsx_file import worksheet_as_csv
 from mlpaudit.readers.options import ReadOptions
