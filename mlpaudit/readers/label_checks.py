@@ -36,7 +36,10 @@ def in_the_same_terms(
     rows, notes = with_one_spelling(_without_plus_signs(rows), labelling, positive)
     if PRED not in rows.text:
         return rows, notes
-    truth, answers = (rows.labels(role) - labelling.ignored for role in (TRUE, PRED))
+    kept = rows
+    if labelling.ignored:  # only labels are needed, so the scores are not copied
+        kept = replace(rows, numbers={}).take(~rows.holding(TRUE, labelling.ignored))
+    truth, answers = (kept.labels(role) - labelling.ignored for role in (TRUE, PRED))
     if not truth or not answers or (truth | answers) <= labelling.declared:
         return rows, notes
     if is_placeholder(truth) and truth.isdisjoint(answers):  # a finding names the cause

@@ -12,7 +12,7 @@ SPELLED_OUT = re.compile(
     r"(?:'[^']*'|column[0-9]+|drop)|--logits)"
 )
 """An option with its value, as it can be typed. COLUMN and the like are for the user to fill."""
-ALTERNATIVES = re.compile(r", or (?=give|declare|leave|--)|If they are logits")
+ALTERNATIVES = re.compile(r"(?<!Delete the row), or (?=give|declare|leave|--)|If they are logits")
 
 
 def followed(run, arguments, notes=True):

@@ -61,3 +61,9 @@ def test_a_small_batch_may_share_no_label_and_a_large_one_may_not(desk, rows):
 def test_a_batch_from_many_classes_may_share_no_label(desk):
     rows = "".join(f"{row},{500 + row}\n" for row in range(32))
     assert len(desk.cells("true,pred\n" + rows)) == 32
+
+
+@pytest.mark.parametrize("options", [{}, {"names": ("ash", "elm")}])
+def test_scores_that_fit_no_class_are_blamed_on_an_unlabelled_split(desk, options):
+    content = "true,p_0,p_1\n-1,0.9,0.1\n-1,0.2,0.8\n"
+    assert "unlabelled test split" in desk.refusal(content, scores="p_*", **options)
