@@ -39,7 +39,7 @@ print(min(seconds))
 def save_scores(folder: str, rows: int, classes: int) -> None:
     """The softmax of normal noise, in which the true class is two standard deviations ahead."""
     random = np.random.default_rng(0)
-    true = random.integers(classes, size=rows)
+    true = random.permutation(rows) % classes
     scores = random.standard_normal((rows, classes), np.float32)
     scores[np.arange(rows), true] += 2
     np.exp(2 * scores, out=scores)
@@ -131,7 +131,7 @@ def main() -> None:
         os.environ["PYTHONPYCACHEPREFIX"] = str(folder / "bytecode")
         rows = chain(
             scores(folder, million, 10, 2.5),
-            scores(folder, million // 20, 1000, 4),
+            scores(folder, max(million // 20, 1000), 1000, 4),
             scores(folder, 10 * million, 10, None),
             multilabel(folder, million),
             against_release(folder, arguments.share, arguments.release),
