@@ -41,7 +41,7 @@ from mlpaudit.counts.evidence import Evidence, Reading
 from mlpaudit.deployment.deploy import NOT_DEPLOYED, DeploymentSettings, deploy
 from mlpaudit.documents import overall
 from mlpaudit.errors import InputError
-from mlpaudit.findings.answers import stray_answers
+from mlpaudit.findings.answers import stray_answers, without_dragged_averages
 from mlpaudit.findings.doubts import doubts
 from mlpaudit.findings.finding import Finding
 from mlpaudit.findings.independence import not_independent, overlaps
@@ -110,7 +110,12 @@ def compare(
         for model, reading in zip(models, readings, strict=True)
         for points, at_prevalence in [deploy(reading.evidence, deployment, estimator)]
     ]
-    chosen = (*HEADLINE, *OF_THE_POSITIVE_CLASS, EXPECTED_COST)
+    strays = [
+        finding
+        for model, reading in zip(models, readings, strict=True)
+        for finding in stray_answers(reading.evidence, settings.options, model.short_name)
+    ]
+    chosen = without_dragged_averages((*HEADLINE, *OF_THE_POSITIVE_CLASS, EXPECTED_COST), strays)
     headline = tuple(name for name in chosen if all(name in model.measures for model in models))
     pairs = tuple(
         pairing.pair(
@@ -118,11 +123,6 @@ def compare(
         )
         for pairing, test in zip(pairings, tests, strict=True)
     )
-    strays = [
-        finding
-        for model, reading in zip(models, readings, strict=True)
-        for finding in stray_answers(reading.evidence, settings.options, model.short_name)
-    ]
     doubted = dict.fromkeys(finding for reading in readings for finding in doubts(reading))
     first = readings[0]
     winners = [pair.winner for pair in pairs]

@@ -59,3 +59,6 @@ def test_no_summary_shows_a_macro_f_that_refusals_drag_down():
     audited = audit(true, pred, fold=[row % 2 for row in range(63)], prevalence=shares)
     assert audited.measures["fscore_macro"].value == pytest.approx((2 + 40 / 43) / 6)
     assert "Macro F-score" not in audited.to_markdown()
+    models = {"old": pred, "new": true}
+    assert "Macro F-score" not in compare(models, y_true=true).to_markdown()
+    assert "fscore_macro" in compare(models, y_true=true, labels=true[:3]).headline
