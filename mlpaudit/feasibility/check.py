@@ -1,20 +1,15 @@
-"""The entry point: claims in, verdicts with their reasons out."""
+"""The entry point: a claim in, a verdict with its reason out."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from fractions import Fraction
 
 from msgspec.structs import replace as amended
 
 from mlpaudit.claims.reported import Matrix, Reported, Stated
-from mlpaudit.documents import Source, overall
-from mlpaudit.errors import InputError
 from mlpaudit.feasibility.deadline import Deadline
 from mlpaudit.feasibility.designs import find_witness, settle_claim
 from mlpaudit.feasibility.document import (
-    OUTCOMES,
-    Check,
-    CheckSettings,
     ClaimVerdict,
 )
 from mlpaudit.feasibility.explain import accusations, conflicts, implications, wording
@@ -39,34 +34,6 @@ from mlpaudit.feasibility.sizes import (
 from mlpaudit.feasibility.witness import Witness
 
 DEFAULT_TIME_LIMIT = 10.0
-LONGEST_TIME_LIMIT = 86_400
-
-
-def check(
-    claims: Sequence[Reported],
-    source: Source,
-    *,
-    time_limit: float = DEFAULT_TIME_LIMIT,
-    command: str | None = None,
-    progress: Callable[[float], None] = lambda _share: None,
-) -> Check:
-    refuse_bad_limit(time_limit)
-    results = []
-    for claim in claims:
-        results.append(decide(claim, time_limit))
-        progress(len(results) / len(claims))
-    return Check(
-        outcome=overall(OUTCOMES[result.verdict] for result in results),
-        settings=CheckSettings(time_limit=time_limit),
-        input=source,
-        command=command,
-        claims=tuple(results),
-    )
-
-
-def refuse_bad_limit(time_limit: float) -> None:
-    if not 0 <= time_limit <= LONGEST_TIME_LIMIT:
-        raise InputError(f"--time-limit must be from 0 to {LONGEST_TIME_LIMIT:,} seconds.")
 
 
 def decide(claim: Reported, time_limit: float = DEFAULT_TIME_LIMIT) -> ClaimVerdict:

@@ -7,7 +7,8 @@ from msgspec.structs import replace as amended
 from mlpaudit.claims.reported import MOST_ROWS, Reported
 from mlpaudit.claims.unread import Unread
 from mlpaudit.documents import overall
-from mlpaudit.feasibility.check import DEFAULT_TIME_LIMIT, decide, refuse_bad_limit
+from mlpaudit.errors import InputError
+from mlpaudit.feasibility.check import DEFAULT_TIME_LIMIT, decide
 from mlpaudit.feasibility.deadline import Deadline
 from mlpaudit.feasibility.document import (
     OUTCOMES,
@@ -21,6 +22,8 @@ from mlpaudit.feasibility.sizes import fitting_rows
 from mlpaudit.readers.claims.drafts import FROM_OPTIONS, ClaimsRead, Draft
 from mlpaudit.readers.claims.layout import GridCell
 
+LONGEST_TIME_LIMIT = 86_400
+
 _SECONDS_FOR_A_ROUND = 30.0
 _SECONDS_FOR_ASIDES = 3.0
 _LEAST_SECONDS = 0.02
@@ -31,7 +34,8 @@ _WITHIN_A_CLASS = {"precision", "recall", "fscore"}
 def check_read(
     read: ClaimsRead, *, time_limit: float, command: str | None, progress: Callable[[float], None]
 ) -> Check:
-    refuse_bad_limit(time_limit)
+    if not 0 <= time_limit <= LONGEST_TIME_LIMIT:
+        raise InputError(f"--time-limit must be from 0 to {LONGEST_TIME_LIMIT:,} seconds.")
     decided = _without_open_asides(read, _decided(read.drafts, time_limit, progress))
     claims = [draft.claim for draft in read.drafts]
     located = [excerpt.located(d.place) for excerpt in read.excerpts for d in excerpt.drafts]
@@ -59,8 +63,8 @@ def _decided(
 ) -> list[ClaimVerdict]:
     """A log may make hundreds of claims, so by default a document's claims share two rounds.
 
-    The second is for those that ran out of time. Claims with sizes go first in it, and each of a
-    tool's reports has the whole limit from the start.
+    The second is for those that ran out of time. Claims with sizes go first in it. A claim with
+    supports of its own, such as a tool's report, has the whole limit from the start.
     """
     limits = [_first_limit(draft, len(drafts), time_limit) for draft in drafts]
     verdicts = []

@@ -4,7 +4,8 @@ from xml.etree import ElementTree
 import pytest
 
 from mlpaudit.documents import Source
-from mlpaudit.feasibility.check import check
+from mlpaudit.feasibility.in_documents import check_read
+from mlpaudit.readers.claims.drafts import ClaimsRead, Draft, Excerpt
 from mlpaudit.render.check import VIEW
 from mlpaudit.render.terminal import Terminal
 from tests.feasibility.oracle import claim
@@ -13,7 +14,9 @@ ODD = "<b>[red]a|b\x1b"
 
 
 def checked(*claims):
-    return check(claims, Source(name=ODD, sha256="0"))
+    excerpt = Excerpt(drafts=[Draft(each, "") for each in claims])
+    read = ClaimsRead([excerpt], Source(name=ODD, sha256="0"))
+    return check_read(read, time_limit=10, command=None, progress=lambda _share: None)
 
 
 @pytest.fixture(scope="module")

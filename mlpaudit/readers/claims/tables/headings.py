@@ -185,10 +185,10 @@ def split_in_caption(text: str) -> str:
     if re.fullmatch(r"(?i)\W*(train|test)(ing)?\W*", text):
         return split_of(text)
     phrases = r"\w+[ -](?:set|data|split|metrics|performance|classification|folds?)\b|\w+:$"
-    alone = r"cross[ -]?validat\w+|\b(?:cv|validation|val|test)\b|\bfold ?[0-9]+"
-    found = re.findall(rf"(?i){alone}|\b(?:{phrases})", text)
+    found = re.findall(rf"(?i)cross[ -]?validat\w+|\bcv\b|\bfold ?[0-9]+|\b(?:{phrases})", text)
+    bare = re.findall(r"(?i)\b(?:validation|val|test)\b", text)
     has_both = re.search(r"(?i)\btrain(ing)? ?(and|&|/|,|vs\.?) ?(val|test)", text)
-    return "" if has_both else split_of(" ".join(found))
+    return "" if has_both else split_of(" ".join(found)) or split_of(" ".join(bare))
 
 
 def measure_in_caption(text: str) -> Heading | None:

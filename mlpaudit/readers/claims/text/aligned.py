@@ -55,6 +55,8 @@ def _header_start(lines: Sequence[PlacedLine], start: int, done: int) -> int:
     top = start
     while top > max(done, start - 3) and _is_header(lines[top - 1], is_upper=top < start):
         top -= 1
+        if top < start - 1 and len(phrases := _phrases(lines[top])) == 1 < len(phrases[0].words):
+            break  # a title, above which another table may end
     while top < start - 1 and len(phrases := _phrases(lines[top])) == 1:
         wholes = (heading_of(f"{phrases[0].text} {p.text}") for p in _phrases(lines[top + 1]))
         if heading_of(phrases[0].text) or any(whole and not whole.qualifier for whole in wholes):

@@ -19,7 +19,7 @@ LONGEST_LINE = 2_000
 _VALUE = re.compile(
     r"(?P<separator>[:=\uff1a]\s*(?:np\.float\d\d\(|tensor\()?"
     r"|\s(?:is|was) ?:\s*|\s(?:is|was|-+>|[–—→-])\s+|\s+)"
-    rf"(?P<value>{FIGURE}(?: ?[(\[][^()\[\]:=]{{1,40}}[)\]])?)(?![\w/:]|\.[0-9])"
+    rf"(?P<value>{FIGURE}(?: ?[(\[][^()\[\]:=]{{1,40}}[)\]])?)(?![\w/:]| ?[×*] ?[\w(]|\.[0-9])"
 )
 _BETWEEN_PAIRS = re.compile(r"[,;|:\t](?![^()]*\))|\s[–—-]\s|\s{2,}(?=\S)|\]\s")
 _FRACTION = re.compile(r"(?<=[:=] )[0-9]+ ?/ ?[0-9]+ \(([0-9.]+ ?%)\)")

@@ -31,3 +31,14 @@ def test_a_gap_does_not_shift_the_figures_after_it():
 def test_a_name_over_each_group_of_columns():
     text = "      North        South\n    Acc    F1    Acc    F1\nM  0.90  0.80   0.70  0.60"
     assert figures_in(text) == [("M, North", TWO[0][1]), ("M, South", TWO[1][1])]
+
+
+def test_a_glossary_above_a_tables_title_is_no_part_of_its_header():
+    text = (
+        "F1        2×P×R/(P+R)   a balance\n"
+        "AUC       ROC area      a ranking\n"
+        "Baseline results\n"
+        "Model     Accuracy      F1\n"
+        "A         0.81          0.60\n"
+    )
+    assert figures_in(text) == [("A", "accuracy = 0.81; f1 = 0.60")]
