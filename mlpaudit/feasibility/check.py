@@ -13,6 +13,7 @@ from mlpaudit.feasibility.document import (
     ClaimVerdict,
 )
 from mlpaudit.feasibility.explain import accusations, conflicts, implications, wording
+from mlpaudit.feasibility.explain.high_f import doubt_about_f
 from mlpaudit.feasibility.explain.implications import Survey
 from mlpaudit.feasibility.explain.nearest import rounded_up
 from mlpaudit.feasibility.given_matrix import Rescored, gives_every_figure, rescored
@@ -155,14 +156,14 @@ def _from_search(claim: Reported, time_limit: float) -> ClaimVerdict:
     time_is_left = bool(deadline.remaining())
     survey = implications.surveyed(claim, Deadline(max(deadline.remaining(), extra)))
     if witness:
-        result = _possible(claim, witness, survey)
+        result = _with_witness(claim, witness, survey)
     elif decision.exhausted and decision.unshuffled_left:
         result = undecided(claim, "means", wording.only_unshuffled_left(decision))
     elif decision.exhausted:
         reason = wording.NEAR_MISS_OF_FOLDS if claim.folds else wording.NEAR_MISS
         result = undecided(claim, "rounding", reason)
     elif not time_is_left:
-        result = undecided(claim, *wording.why_time_ran_out(time_limit))
+        result = undecided(claim, *wording.why_time_ran_out(claim, time_limit))
     elif claim.runs > 1 and not (summed(claim) and all(map(is_linear, claim.figures))):
         result = undecided(claim, *wording.why_means_are_open(survey.scenarios, decision))
     elif not (claim.total and claim.knows_classes and (claim.support or not claim.folds)):
@@ -193,7 +194,9 @@ def _fits_when_shortened(claim: Reported, seconds: float) -> bool:
     return bool(find_witness(shortened, Deadline(seconds), 2))
 
 
-def _possible(claim: Reported, witness: Witness, survey: Survey) -> ClaimVerdict:
+def _with_witness(claim: Reported, witness: Witness, survey: Survey) -> ClaimVerdict:
+    if doubt := doubt_about_f(claim, witness):
+        return undecided(claim, "convention", doubt)
     claim = with_classes(claim, len(witness.matrix))
     only: bool | None = None
     if claim.folds or witness.folds:

@@ -180,8 +180,13 @@ def only_unshuffled_left(decision: Decision) -> str:
     )
 
 
-def why_time_ran_out(seconds: float) -> tuple[Cause, str]:
-    return "time-limit", f"{_NEITHER} within the time limit of {seconds:g} s. {time_advice()}"
+def why_time_ran_out(claim: Reported, seconds: float) -> tuple[Cause, str]:
+    reason = f"{_NEITHER} within the time limit of {seconds:g} s. {time_advice()}"
+    if not claim.support:
+        reason += " The class sizes, with --support, would narrow the search."
+    elif claim.folds and claim.folding != "stratified" and not claim.fold_support:
+        reason += " If the folds were stratified, --folding stratified would narrow the search."
+    return "time-limit", reason
 
 
 def time_advice() -> str:
