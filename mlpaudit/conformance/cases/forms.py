@@ -18,6 +18,7 @@ from mlpaudit.measures.registry import Measure, registry
 
 _USUAL_VALUES = {"beta": (1.0, 2.0, 0.5), "top_k": (1, 2, 3), "bins": (10, 15, 20, 5)}
 _MOST_CLASSES_TRIED = 10
+_FEW_CLASSES = 10
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,8 @@ class Form:
         if case.kind == "scores" and settings.pred_as == "logits":
             case = untied(case)
         named = self._with_classes(case) if case.rows else None
+        if named and not self.labels and {*named.labels[_FEW_CLASSES:]} & {*settings.ignore}:
+            return None  # a label such as 255 is ignored because it is beyond the classes
         if named and (self.layout or settings.ignore or settings.without):
             named = replace(
                 named, layout=self.layout, ignored=settings.ignore, without=settings.without

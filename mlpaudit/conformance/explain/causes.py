@@ -173,6 +173,8 @@ def _shared_feature(variant: Variant, failures: Sequence[Observation]) -> str | 
     ranks = variant.measure.family.startswith(("roc_auc", "average_precision"))
     if ranks and all(_has_ties(failure.case) for failure in failures):
         return _TIES
+    if any(set(failure.case.ignored) & set(failure.case.labels) for failure in failures):
+        return None  # an ignored class is absent from every case, so that tells nothing
     if not any(is_convention_free(variant, failure.case) for failure in failures):
         return "It fails only where a class is absent or has 0/0, as no convention allows."
     return None

@@ -44,3 +44,20 @@ def test_a_log_loss_in_bits_is_told_so():
         return -np.log2(scores[np.arange(len(true)), true].clip(1e-15)).mean()
 
     assert verified(in_bits, "log_loss").cause == "It takes logarithms to base 2, not e."
+
+
+def test_a_fault_beside_an_ignored_class_is_not_blamed_on_absent_classes():
+    def over_all_rows(true, scores):
+        return -np.log(scores[np.arange(len(true)), true].clip(1e-15))[true != 0].sum() / len(true)
+
+    result = verified(over_all_rows, "log_loss", ignore=(0,))
+    assert result.verdict == "wrong"
+    assert "absent" not in (result.cause or "")
+
+
+def test_an_ignored_255_is_never_one_of_the_classes():
+    def of_pixels(true, pred, classes):
+        return np.mean((true == pred)[true < classes])
+
+    result = verified(of_pixels, "accuracy", ignore=(255,), kwargs={"classes": "{classes}"})
+    assert result.verdict == "conforms"
