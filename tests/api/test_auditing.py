@@ -1,5 +1,6 @@
 import html
 import json
+import re
 
 import numpy as np
 import pandas as pd
@@ -156,7 +157,7 @@ def test_each_column_of_slices_shows_on_the_screen():
     by = {"many": list(range(8)), "few": list("xxxxyyyy")}
     screen = str(audit([0, 1] * 4, [0] * 8, by=by))
     assert "and 3 more slices of many" in screen
-    assert "few = 'y'" in screen
+    assert re.search(r"\nfew .*\n.*\n(?:'[xy]' \(4 rows\).*\n){2}", screen)
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,10 @@ from mlpaudit.statistics.intervals import intervals
 
 
 def without_an_interval(classes):
-    """With 60 classes the jackknife takes over from the Dirichlet draws."""
+    """With 60 classes the jackknife takes over from the Dirichlet draws.
+
+    Each measure is asked for by name, as a gate does, since reports spare the dearest rare ones.
+    """
     true = np.arange(20 * classes) % classes
     scores = np.random.default_rng(0).random((len(true), classes)) + 0.6 * np.eye(classes)[true]
     scores[:classes] = np.roll(np.eye(classes), 1, axis=1)  # so that no ratio is infinite
@@ -22,7 +25,7 @@ def without_an_interval(classes):
         from_scores(true, None, scores / scores.sum(1, keepdims=True)).evidence,
         Evidence(LabelSets.from_rows([[0, 1], [1], [0]], [[0], [1], [0, 1]])),
     ]
-    found = [intervals(evidence, Options(), 0.95, 0) for evidence in inputs]
+    found = [intervals(evidence, Options(), 0.95, 0, only=registry()) for evidence in inputs]
     return registry().keys() - {name for one in found for name in one.overall | one.per_class}
 
 
