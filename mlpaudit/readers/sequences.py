@@ -17,6 +17,8 @@ from mlpaudit.readers.rows import ID_ROLES, PRED, SCORES, SUSPECT, TRUE, Rows, r
 from mlpaudit.words import counted, quoted
 
 _MISSING = -1
+_STRAY_REPEATS = 0.02
+"""A set of labels may list one twice by accident, in up to this share of the rows."""
 
 
 def with_one_label_a_row(rows: Rows, labelling: Labelling) -> tuple[Rows, list[str]]:
@@ -47,16 +49,17 @@ def are_sequences(rows: Rows, least_repeating: float = 1 / 3) -> bool:
     """Whether two columns of lists are compared place by place. Uneven sequences are refused.
 
     Sequences are as long as each other in every row. Unlike sets, they hold tags such as `B-PER`,
-    or repeat a label: in more than the share `least_repeating` of the rows, or in any row where
-    the lengths vary.
+    or repeat a label: in more than the share `least_repeating` of the rows, or in more than a stray
+    few where the lengths vary.
     """
     truth, answers = (_cells(rows.text[role]) for role in (TRUE, PRED))
     repeats = np.array([bool(cell) and len(set(cell or ())) < len(cell or ()) for cell in truth])
-    repeating = np.average(repeats[rows.text[TRUE].codes], weights=rows.counts) > least_repeating
+    share = np.average(repeats[rows.text[TRUE].codes], weights=rows.counts)
+    repeating = share > least_repeating or (share > _STRAY_REPEATS and _lengths_agree(rows))
     tagged = all(map(TAG.fullmatch, chain.from_iterable(filter(None, truth)))) and any(
         "O" in cell and len(set(cell)) > 1 for cell in filter(None, truth)
     )
-    if not (tagged or repeating or (repeats.any() and _lengths_agree(rows))):
+    if not (tagged or repeating):
         return False
     if _are_marks([*truth, *answers]):
         return False

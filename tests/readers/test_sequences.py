@@ -58,3 +58,9 @@ def test_sets_that_may_be_sequences_are_noted(desk):
 def test_a_float_as_pytorch_prints_it_is_a_whole_number(desk):
     content = "true,pred\ntensor([2.]),2\ntensor([10.]),2\n"
     assert desk.cells(content) == {("2", "2"): 1, ("10", "2"): 1}
+
+
+def test_a_stray_repeat_does_not_turn_sets_into_sequences():
+    truth = [["a", "b"], ["a", "b", "c"]] * 50 + [["a", "a"]]
+    result = mlpaudit.audit(truth, [labels[::-1] for labels in truth], multilabel=True)
+    assert (result.rows, result.measures["subset_accuracy"].value) == (101, 1)
