@@ -52,6 +52,7 @@ class Frame:
             self.columns = [str(name) for name in names]
             self._table = _plainly_named(table)
         self.is_lazy = isinstance(table, nw.LazyFrame)
+        self.is_on_a_cluster = table.implementation.is_spark_like()
 
     def named(self, name: object) -> str:
         """The frame's own spelling of a column's name."""

@@ -105,7 +105,8 @@ def rows_of_frame(
         rows = as_labels(_grouped(table.frame, keys, roles.get(WEIGHT), name), options)
         size = int(rows.counts.sum())
         keeps_order = size <= FIRST_ROWS and not table.frame.is_lazy  # order explains some claims
-        if (suspects := _suspects(table, choice, size)) or keeps_order:
+        suspects = {} if table.frame.is_on_a_cluster else _suspects(table, choice, size)
+        if suspects or keeps_order:
             first = table.frame.fetch([*keys.values(), *suspects.values()], FIRST_ROWS)
             cells = {role: first[column] for role, column in (keys | suspects).items()}
             first_rows = rows_in_memory(cells, options, name, in_order=True)
