@@ -139,19 +139,20 @@ def _are_two_cells(above: _Words, below: _Words) -> bool:
     if not first or not second or values_in(f"{first} {second}"):
         return False
     is_open = first.count("(") + first.count("[") > first.count(")") + first.count("]")
-    return not is_open and bool(
+    return not (is_open or first.endswith(":")) and bool(
         looks_like_a_score(second) or (values_in(first) and values_in(second))
     )
 
 
 def _join_phrases(row: _Row) -> None:
     """Make one cell of words that run on into the next column, as a group's heading does."""
-    for at in range(1, len(row)):
-        left, right = row[at - 1], row[at]
+    for start, stop in pairwise([at for at, cell in enumerate(row) if cell]):
+        left, right = row[start], row[stop]
         if any(_is_one_space(*pair) for pair in product(left[-50:], right[:50])):
             texts = text_of(left), text_of(right)
             if not any(map(values_in, texts)) and not all(map(heading_of, texts)):
-                _merge([row], left, right)
+                for at in range(start + 1, stop + 1):
+                    _merge([row], left, row[at])
 
 
 def _merge(rows: Sequence[_Row], kept: _Words, other: _Words) -> None:

@@ -203,15 +203,21 @@ def _read_by_ocr(picture: "Image", frame: Box, models: TableModels) -> Iterator[
 
 
 def _paired(tables: Sequence[Box], captions: Sequence[list[PdfWord]]) -> dict[Box, list[PdfWord]]:
-    """Each caption goes to the nearest table. Between two tables, it heads the lower one."""
+    """Between two tables, a caption heads the lower one, unless that leaves a table with none."""
+    return max((_nearest(tables, captions, x) for x in (False, True)), key=len)
+
+
+def _nearest(
+    tables: Sequence[Box], captions: Sequence[list[PdfWord]], prefers_below: bool
+) -> dict[Box, list[PdfWord]]:
     pairs = []
     for caption in captions:
         own = Box.around(word.box for word in caption)
         for table in tables:
             gap = max(-own.shared_width(table), 0) + max(-own.shared_height(table), 0)
             if gap <= _FARTHEST_CAPTION:
-                is_below = own.top > table.middle
-                pairs.append((not is_caption(text_of(caption)), is_below, gap, table, caption))
+                is_astray = (own.top > table.middle) != prefers_below
+                pairs.append((not is_caption(text_of(caption)), is_astray, gap, table, caption))
     paired: dict[Box, list[PdfWord]] = {}
     for *_, table, caption in sorted(pairs):
         if caption not in paired.values():

@@ -148,14 +148,14 @@ def placed_line(line: Sequence[PdfWord], place: str) -> PlacedLine:
 
 
 def whole_words(line: Sequence[PdfWord]) -> list[PdfWord]:
-    """A subscript joins its word, as in F₁. A superscript after a figure is a footnote mark."""
+    """A subscript joins its word, as in F₁. After a figure, all but a spread is a footnote mark."""
     words: list[PdfWord] = []
     for before, word in zip([None, *line], line, strict=False):
         if not before or word.box.left - before.box.right > 0.15 * before.size:
             words.append(word)
             continue
         is_mark = word.size < 0.9 * before.size and re.search("[0-9%]$", before.text)
-        text = "" if is_mark and not word.text.startswith("±") else word.text
+        text = "" if is_mark and not re.match(r"±|[(\[{][0-9]*\.", word.text) else word.text
         last = words[-1]
         words[-1] = PdfWord(last.text + text, last.box._replace(right=word.box.right), last.size)
     return words

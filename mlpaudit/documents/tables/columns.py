@@ -64,12 +64,18 @@ def _by_caption(grid: CellGrid, rows: Sequence[CellRow]) -> list[GridSection]:
         context = tuple(dict.fromkeys(cell.text for cell in cells if cell.text))
         title = " ".join(context)
         texts = [row[at].text for row in body if values_in(row[at].text)]
-        holds_scores = at and texts and all(map(looks_like_a_score, texts))
+        scores = sum(map(looks_like_a_score, texts))
+        holds_scores = at and 2 * scores > len(texts) and all(map(_may_be_a_score, texts))
         is_named = re.search(r"\w", title) and not re.search(r"#|\([a-zA-Z]{1,3}\)", title)
         is_read = holds_scores and is_named and not (is_not_a_score(title) or is_derived(title))
         columns.append(GridColumn(title, heading if is_read else None, context))
     is_read = any(column.heading for column in columns)
     return [GridSection(columns, body, is_named_by_caption=True)] if is_read else []
+
+
+def _may_be_a_score(text: str) -> bool:
+    """Among scores, a whole number up to 100 is one whose decimals were left off."""
+    return all(0 <= value.number <= 100 for value in values_in(text))
 
 
 def _named_figures(sections: Sequence[GridSection]) -> int:

@@ -11,6 +11,7 @@ from mlpaudit.documents.tables.rows import RowSubject
 from mlpaudit.documents.tables.values import value_in
 
 _BEST_OF_MANY = "But each figure may be the best of several runs or epochs."
+_AMONG_WORDS = "But its figures were picked out from among words, which may say more about them."
 _NAMELESS = "But its row has no name, unlike the others, so it may not be a row of results."
 _NAME_IS_GUESSED = "But its heading does not plainly name the measure, so it may be of another."
 _MIXED_SCALES = "But the row mixes percentages with figures that may be shares or percentages."
@@ -31,6 +32,8 @@ def doubt_about(
 ) -> str | None:
     if "best" in group.qualifier.split():
         return _BEST_OF_MANY
+    if any(cell.is_labelled for cell in draft.cells.values()):
+        return _AMONG_WORDS
     if row.lacks_name:
         return _NAMELESS
     scores = [stated for stated in draft.claim.figures if not stated.is_count]

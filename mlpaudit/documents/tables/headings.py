@@ -52,6 +52,7 @@ _REWRITTEN = [
         (r"(?<![a-z])top[ _-]?1(?![0-9])", " "),
         (r"(?<![a-z])top[ _-]([0-9])", r"top\1"),
         (r"@ ?(0\.[0-9]+)", r" (at \1"),  # a threshold, where `@5` would be a rank
+        (r"\b(accuracy|precision|recall|sensitivity|specificity)([0-9]+)$", r"\1 (\2"),  # a mark
         (r"κ", "kappa"),
         ("准确率", " accuracy "),
         ("精确率", " precision "),

@@ -145,10 +145,17 @@ def name_columns(section: GridSection) -> list[int]:
         if not any(_MEASURED.search(row[at].text) for row in section.body)
     ]
     before = [at for at in texts if at < first][:4] or settings[:3]
-    names = sorted({*before, *numbering[:2]}) or texts[:1]
+    names = sorted({*before, *numbering[:2]}) or texts[:1] or _varied_setting(section)
     if names and _repeats(section, names):
         names += [at for at in others if at < first and _is_a_setting(section, at)][:1]
     return sorted(set(names))
+
+
+def _varied_setting(section: GridSection) -> list[int]:
+    """A first column of whole numbers, such as `Batch size`, if nothing else names the rows."""
+    first, rows = section.columns[0], [row for row in section.body if not is_title(row)]
+    is_whole = len(rows) > 1 and all(row[0].text.isdigit() for row in rows)
+    return [0] if is_whole and not first.heading and size_heading(first.title) is None else []
 
 
 def _repeats(section: GridSection, columns: Sequence[int]) -> bool:

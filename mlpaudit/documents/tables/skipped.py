@@ -8,11 +8,12 @@ from mlpaudit.documents.layout import CellGrid, GridCell
 from mlpaudit.documents.tables.columns import GridSection
 from mlpaudit.documents.tables.headings import is_not_a_score, mentions_a_measure, size_heading
 from mlpaudit.documents.tables.rows import RowSubject, name_columns
-from mlpaudit.documents.tables.values import looks_like_a_score, values_in
+from mlpaudit.documents.tables.values import SCORE_IN_TEXT, looks_like_a_score, values_in
 from mlpaudit.figures.unread import Unread
 
 _MOST_QUOTED = 6
 _NO_NAME = "no heading names it as a known measure"
+_IN_PROSE = "its figures are in sentences"
 _FORMULA = re.compile(r"(?!.*[0-9](?:[.,][0-9]| ?%))(?=.*[A-Za-z]).*(?:[*×+=]|\b1 ?[-−] ).*")
 _NO_MATRIX = "it is not laid out as a confusion matrix that says which side is the truth"
 _NO_SCORES = "its caption names a measure, but none of its columns was known as one"
@@ -42,8 +43,11 @@ class Skipped(dict[tuple[str, str], list[GridCell]]):
             is_named = mentions_a_measure(title)
             may_hold_scores = at not in names and title.lower() not in ("support", "sup")
             for cell in (row.cells[at] for row in rows):
-                if is_named or (may_hold_scores and looks_like_a_score(cell.text)):
+                is_a_score = may_hold_scores and looks_like_a_score(cell.text)
+                if is_named or is_a_score:
                     self.add(title, cell)
+                elif _states_a_score(cell.text):
+                    self.add(title, cell, _IN_PROSE)
 
     def add_unnamed(self, grid: CellGrid) -> None:
         """A grid with no measure in its headings may hold scores, as one data set to a column."""
@@ -82,8 +86,10 @@ def leftovers(grid: CellGrid) -> list[Unread]:
     """Of a grid that gave nothing, the scores whose row, column or caption has a measure."""
     skipped = Skipped()
     for cell, names in _possible_scores(grid):
-        is_a_score = looks_like_a_score(cell.text) or re.match(r"[\[{].*[0-9]\.[0-9]", cell.text)
-        if is_a_score and (named := [*filter(mentions_a_measure, (*names, grid.caption))]):
+        is_a_score = looks_like_a_score(cell.text) or SCORE_IN_TEXT.search(cell.text)
+        if _states_a_score(cell.text):
+            skipped.add(names[-1], cell, _IN_PROSE)
+        elif is_a_score and (named := [*filter(mentions_a_measure, (*names, grid.caption))]):
             skipped.add(named[0], cell, "its name is not that of one known measure")
     numbers = sum(bool(values_in(cell.text)) for row in grid.rows for cell in row)
     if not skipped and grid.is_table and numbers > 1:
@@ -92,6 +98,11 @@ def leftovers(grid: CellGrid) -> list[Unread]:
         elif is_caption(grid.caption) and mentions_a_measure(grid.caption):
             skipped["", _NO_SCORES] = [GridCell(grid.caption, grid.place)]
     return skipped.unread()
+
+
+def _states_a_score(text: str) -> bool:
+    """As a survey's table does, in a sentence about each work."""
+    return bool(SCORE_IN_TEXT.search(text)) and mentions_a_measure(text)
 
 
 def _possible_scores(grid: CellGrid) -> Iterator[tuple[GridCell, list[str]]]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 
 from mlpaudit.documents.layout import CellGrid, CellRow, GridCell, refuse_too_many_cells
 from mlpaudit.documents.tables.headings import LONGEST_HEADING, heading_of, split_of
@@ -32,6 +32,7 @@ def tidied(grid: CellGrid) -> CellGrid:
         columns = [part for column in _turned(rows) for part in _split_at_slashes(column)]
         columns = _with_spreads(columns, may_wrap=False)
         rows = _with_titles(_with_whole_names(_with_spreads(_turned(columns), may_wrap=True)))
+        rows = _with_group_names(rows)
     return replace(grid, rows=rows)
 
 
@@ -120,6 +121,29 @@ def _with_whole_names(rows: Sequence[CellRow]) -> list[CellRow]:
             kept[-1], row = [name, *kept[-1][1:]], [_EMPTY, *row[1:]]
         kept.append(row)
     return kept
+
+
+def _with_group_names(rows: Sequence[CellRow]) -> Sequence[CellRow]:
+    """Where the second column's names start again, so does a group of rows.
+
+    Its name in the first column may be centred on those rows, or wrapped over them.
+    """
+    first = next((at for at, row in enumerate(rows) if at and _has_values(row)), len(rows))
+    body = rows[first:]
+    if not all(len(row) > 2 and row[1].text for row in body) or all(row[0].text for row in body):
+        return rows
+    starts = [at for at, row in enumerate(body) if row[1].text == body[0][1].text]
+    groups = [body[start:stop] for start, stop in pairwise([*starts, len(body)])]
+    cycles = {tuple(row[1].text for row in group) for group in groups}
+    names = [" ".join(dict.fromkeys(row[0].text for row in own if row[0].text)) for own in groups]
+    if len(groups) < 2 or len(cycles) > 1 or not all(names):
+        return rows
+    named = (
+        [replace(row[0], text=name, cites=any(x[0].cites for x in group)), *row[1:]]
+        for name, group in zip(names, groups, strict=True)
+        for row in group
+    )
+    return [*rows[:first], *named]
 
 
 def _has_values(row: CellRow) -> bool:

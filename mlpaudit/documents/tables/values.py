@@ -14,8 +14,14 @@ FIGURE = (
 )
 """A number, with its percent sign and its ±."""
 
+SCORE_IN_TEXT = re.compile(
+    r"(?<![\w.])((?:[0-9]{1,3}(?:\.[0-9]+)? ?%|[0-9]{0,2}\.[0-9]+(?![\w]|\.[0-9]))"
+    r"(?: ?± ?[0-9]*\.?[0-9]+(?: ?%)?)?)"
+)
+"""A percentage or a number with decimals, and its ±, among words."""
+
 _MARKS = re.compile(r"[*†‡§¶↑↓▲▼★✓✔✅⭐🏆⁰¹²³⁴-⁹ᵃ-ᶻ\u2217\ufe0f]|\^\w?")
-_CELL = re.compile(rf"{FIGURE}(?: ?[(\[](?P<remark>[^()\[\]]*)[)\]])?(?: ?%)?")
+_CELL = re.compile(rf"{FIGURE}(?: ?[(\[{{](?P<remark>[^()\[\]]*)[)\]}}])?(?: ?%)?")
 _INTERVAL = re.compile(rf"(?:95 ?% ?CI:? ?)?({UNGROUPED})%? ?(?:, |[,;–−-]|to) ?({UNGROUPED})%?")
 _COUNTED = re.compile(r"^[0-9]+ ?/ ?[0-9]+ \(([0-9.]+ ?%)\)")
 """`45/50 (90.0%)`, whose figure is the percentage."""

@@ -14,6 +14,7 @@ from mlpaudit.documents.printed import caret, scikit_learn, weka
 from mlpaudit.documents.printed.lines import LineError, split_lines
 from mlpaudit.documents.tables.claims import read_grid
 from mlpaudit.documents.tables.doubts import are_ticks
+from mlpaudit.documents.tables.labelled import with_a_column_for_each_label
 from mlpaudit.documents.tables.skipped import leftovers
 from mlpaudit.documents.tables.tidy import tidied
 from mlpaudit.documents.tables.values import looks_like_a_score
@@ -40,7 +41,7 @@ def read_part(part: Part, labels: Sequence[str], *, is_strict: bool = False) -> 
     if isinstance(part, Unread):
         return [Excerpt(unread=[part])]
     if isinstance(part, CellGrid):
-        grid = tidied(unwrapped_grid(part))
+        grid = with_a_column_for_each_label(tidied(unwrapped_grid(part)))
         return [_with_leftovers(read_grid(grid, labels))]
     if not any(re.search("[0-9]", line.text) for line in part.lines):
         return []

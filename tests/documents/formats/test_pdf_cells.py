@@ -48,3 +48,17 @@ def test_a_spanning_name_stands_in_each_of_its_rows():
 def test_models_with_their_own_scores_are_not_one_spanning_cell():
     lines = ["Model|k|F1", "Oak|–|0.81", "Fir|–|0.82"]
     assert cells(lines, rows=(0, 10, 20, 30), spans=[(0, 10, 100, 30)]) == lines
+
+
+def test_a_figure_stays_with_the_label_above_it():
+    lines = ["Model|Acc|F1", "Oak|cats:|0.81", "|0.91|"]
+    assert cells(lines, rows=(0, 10, 30))[1:] == ["Oak|cats: 0.91|0.81"]
+
+
+def test_a_phrase_over_three_columns_is_one_cell():
+    header = [("Weighted", 0, 148), ("average", 150, 300)]
+    words = [PdfWord(text, Box(left, 0, right, 8), 8) for text, left, right in header]
+    words += [PdfWord("PRF"[x], Box(100 * x, 10, 100 * x + 4, 18), 8) for x in range(3)]
+    parts = [Sighting("table row", 1, Box(0, y, 300, y + 10)) for y in (0, 10)]
+    parts += [Sighting("table column", 1, Box(x, 0, x + 100, 20)) for x in (0, 100, 200)]
+    assert [cell.text for cell in cells_of(words, parts, "")[0]] == ["Weighted average"] * 3

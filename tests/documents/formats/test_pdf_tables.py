@@ -115,3 +115,12 @@ def test_no_library_for_pdfs_is_loaded_until_one_is_read():
     command = [sys.executable, "-c", f"{code}; print(*sys.modules)"]
     loaded = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
     assert not {"pdfplumber", *pdf_models.LIBRARIES} & set(loaded)
+
+
+def test_captions_under_stacked_tables_go_to_the_tables_above_them(paper, monkeypatch):
+    boxes = [Box(48 / 612, (top - 9) / 792, 190 / 612, (top + 28) / 792) for top in (180, 250)]
+    monkeypatch.setattr(GivenBoxes, "tables", lambda *_: [Sighting("table", 1, x) for x in boxes])
+    page = [*table_at(50, 180, ROWS), (50, 226, "Table 1: Cats.")]
+    page += [*table_at(50, 250, ROWS), (50, 296, "Table 2: Dogs.")]
+    tables = [(x.grid.caption, x.status) for x in read_claims([paper(page)]).excerpts]
+    assert tables == [("Table 1: Cats.", "read"), ("Table 2: Dogs.", "read")]

@@ -32,3 +32,17 @@ def test_a_lone_measure_heads_the_columns_that_it_is_centred_on():
     assert [figures for _, figures in figures_in(text, ".csv")] == [
         f"accuracy = {figure}" for figure in ("0.91", "0.82", "0.76")
     ]
+
+
+def test_a_whole_hundred_among_scores_is_a_score():
+    text = "Table 1: Accuracy\n\n|Model|Cats|\n|-|-|\n|Oak|91.5|\n|Fir|100|\n|Elm|80.5|"
+    figures = [figures for _, figures in figures_in(text, ".md")]
+    assert figures == ["accuracy = 91.5", "accuracy = 100", "accuracy = 80.5"]
+
+
+def test_a_varied_setting_names_the_rows_and_a_mark_sets_columns_apart():
+    text = "Batch size,Accuracy5,Accuracy10\n16,0.91,0.81\n32,0.92,0.82"
+    assert figures_in(text, ".csv")[:2] == [
+        ("Batch size 16, 5", "accuracy = 0.91"),
+        ("Batch size 16, 10", "accuracy = 0.81"),
+    ]

@@ -65,3 +65,10 @@ def test_a_splits_title_beside_a_name_that_spans_rows():
     text = """<table><tr><td>Model<td>Acc<td>F1<tr><td rowspan=2>A<td>0.9<td>0.8
     <tr><td colspan=2>Training set<tr><td>A<td>1.0<td>1.0</table>"""
     assert [name for name, _ in figures_in(text, ".html")] == ["A", "Training set, A"]
+
+
+def test_a_name_centred_on_its_rows_or_wrapped_over_them_is_the_name_of_each():
+    rows = ["Oak,a", "(pruned,b", "twice),c", ",a", "Fir,b", ",c"]
+    text = "Model,Data,F1\n" + "\n".join(f"{row},0.8{at}" for at, row in enumerate(rows))
+    names = [f"{model}, {data}" for model in ("Oak (pruned twice)", "Fir") for data in "abc"]
+    assert [name for name, _ in read(text)] == names

@@ -1,0 +1,98 @@
+"""Cells that name their own figures, as `AD vs. HC: 95.39%` or `93% recall, 91% F1` do.
+
+Each name gets a column, so that the table is then read as any other.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import zip_longest
+
+from mlpaudit.documents.layout import CellGrid, CellRow, GridCell, refuse_too_many_cells
+from mlpaudit.documents.tables.headings import heading_of
+from mlpaudit.documents.tables.values import SCORE_IN_TEXT, looks_like_a_score, values_in
+
+_EMPTY = GridCell("", "")
+_LONGEST_CELL, _MOST_WORDS = 1000, 8
+_AROUND_A_LABEL = re.compile(
+    r"(?i)^(?:[\s,;:=.•&)(/–—-]|(?:and|for|in terms? of|in|on|with|using|an?)\s)+"
+    r"|(?:[\s,;:=.•&(/–—-]|\s(?:and|of|is|was)\b)+$"
+)
+_IS_INEXACT = re.compile(
+    r"(?i)\b(about|around|approx\w*|nearly|almost|over|above|below|under|than|least|most|to|from"
+    r"|between|by|higher|lower|better|worse|improv\w+|c\.?i|p)\b|[<>≤≥~≈±@]|^\W*[0-9]*\W*$"
+)
+_STARTS_A_RANGE = re.compile(r"[0-9] ?[–—,/-] ?$")
+
+
+def labelled_figures(text: str) -> dict[str, str]:
+    """Each figure by its label. Empty unless all have one, and all on the same side."""
+    if len(text) > _LONGEST_CELL or values_in(text):
+        return {}
+    pieces = SCORE_IN_TEXT.split(text)
+    gaps, figures = pieces[::2], pieces[1::2]
+    labels = [_label(gap) for gap in gaps]
+    if not figures or bool(labels[0]) == bool(labels[-1]):
+        return {}
+    labels = labels[:-1] if labels[0] else labels[1:]
+    is_unclear = any(_IS_INEXACT.search(x) or len(x.split()) > _MOST_WORDS for x in labels)
+    if is_unclear or len(set(labels)) < len(labels) or any(map(_STARTS_A_RANGE.search, gaps[:-1])):
+        return {}
+    return dict(zip(labels, figures, strict=True))
+
+
+def _label(gap: str) -> str:
+    label = _AROUND_A_LABEL.sub("", f"{gap} ")
+    return (
+        label
+        if label.count("(") == label.count(")")
+        else " ".join(re.split("[() ]+", label)).strip()
+    )
+
+
+def with_a_column_for_each_label(grid: CellGrid) -> CellGrid:
+    """The labels go in a last row of the header."""
+    if not grid.is_table or grid.name:
+        return grid
+    has_figures = (
+        any(values_in(cell.text) or labelled_figures(cell.text) for cell in row[1:])
+        for row in grid.rows[1:]
+    )
+    first = next((at for at, has_some in enumerate(has_figures, 1) if has_some), 0)
+    if not first:
+        return grid
+    refuse_too_many_cells(len(grid.rows) * max(map(len, grid.rows)), grid.place)
+    columns: list[CellRow] = []
+    for at, column in enumerate(zip_longest(*grid.rows, fillvalue=_EMPTY)):
+        header, body = column[:first], column[first:]
+        columns += _parts(header, body, grid.place) if at else [[*header, _EMPTY, *body]]
+        refuse_too_many_cells(len(columns) * len(grid.rows), grid.place)
+    if not any(column[first].text for column in columns):
+        return grid
+    return replace(grid, rows=list(zip(*columns, strict=True)))
+
+
+def _parts(header: Sequence[GridCell], body: Sequence[GridCell], place: str) -> list[CellRow]:
+    """What is left of a column, and a column for each label in it.
+
+    Under a measure's name any label will do. Elsewhere, one of a cell's labels must name a measure,
+    and the column must not be one of plain scores, whose heading `Accuracy 80%` may be.
+    """
+    is_of_a_measure = any(heading_of(cell.text) for cell in header)
+    is_plain = 2 * sum(looks_like_a_score(cell.text) for cell in body) >= len(body)
+    by_label: dict[str, dict[int, GridCell]] = {}
+    rest = list(body)
+    for at, cell in enumerate(body):
+        figures = labelled_figures(cell.text)
+        if is_of_a_measure or (not is_plain and any(map(heading_of, figures))):
+            for label, figure in figures.items():
+                by_label.setdefault(label, {})[at] = replace(cell, text=figure, is_labelled=True)
+                rest[at] = _EMPTY
+    refuse_too_many_cells(len(by_label) * len(body), place)
+    is_emptied = by_label and not any(cell.text for cell in rest)
+    columns: list[CellRow] = [] if is_emptied else [[*header, _EMPTY, *rest]]
+    for label, cells in by_label.items():
+        above = [_EMPTY if heading_of(label) and heading_of(x.text) else x for x in header]
+        below = [cells.get(at, _EMPTY) for at in range(len(body))]
+        columns.append([*above, GridCell(label, place), *below])
+    return columns
