@@ -99,7 +99,8 @@ class _CommandCaller(Caller):
     def deliver(self, finished: Finished[Any]) -> None:
         """Write the files, and show the result."""
         result, view = finished.result, finished.view
-        texts = {target: getattr(view, form)(result) for form, target in self._reports.items()}
+        with progress("Writing"):
+            texts = {target: getattr(view, form)(result) for form, target in self._reports.items()}
         piped = texts.pop(STANDARD_OUTPUT, None)
         files = {Path(target): text for target, text in texts.items()}
         files |= {path: finished.savers[f"save_{kind}"]() for path, kind in self._saved.items()}

@@ -49,14 +49,17 @@ class Terminal(Console):
 
 @contextmanager
 def progress(description: str) -> Iterator[Callable[[float], None]]:
-    """Show a bar on standard error if it is a terminal. Yields a callback for the share done."""
+    """Show a bar on standard error if it is a terminal. Yields a callback for the share done.
+
+    Until that is first called, the bar only shows that the work goes on.
+    """
     terminal = Terminal(stderr=True)
     if not terminal.is_terminal:
         yield lambda _share: None
         return
-    from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeRemainingColumn
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeElapsedColumn
 
-    columns = "{task.description}", BarColumn(), TaskProgressColumn(), TimeRemainingColumn()
+    columns = "{task.description}", BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
     with Progress(*columns, console=terminal, transient=True) as bar:
-        task = bar.add_task(escape(visible(description)), total=1)
-        yield lambda share: bar.update(task, completed=share)
+        task = bar.add_task(escape(visible(description)), total=None)
+        yield lambda share: bar.update(task, completed=share, total=1)

@@ -52,14 +52,16 @@ def run(
     reading = in_memory(read_options) if in_memory else _read(given, read_options, caller)
     refuse_for_other_formats(given, caller)
     refuse_without_scores([reading], caller)
-    return Measured(
-        run_audit(
+    with caller.progress("Measuring"):
+        audit = run_audit(
             reading,
             settings,
             deployment=deployment,
             recorded=[read_options],
             command=caller.command_line,
-        ),
+        )
+    return Measured(
+        audit,
         VIEW,
         {"save_counts": partial(_counts_json, reading)},
         options=settings.options,

@@ -100,16 +100,17 @@ def claims_in_files(given: Given, caller: Caller) -> ClaimsRead:
 
         refuse_as_document(name, given.get("encoding"))
     entry, folder = entry_of(**_test_set_options(given)), given.get("table_models")
-    return read_claims(
-        names,
-        described_by(entry),
-        tolerance=tolerance_of(entry),
-        table=given.get("table"),
-        table_sizes=sizes_by_table(given.get("table_sizes") or (), entry),
-        encoding=given.get("encoding"),
-        has_predictions=bool(given.get("against")),
-        pdfs=PdfReader(Path(folder) if folder else None, caller.progress),
-    )
+    with caller.progress("Reading") as advance:
+        return read_claims(
+            names,
+            described_by(entry),
+            tolerance=tolerance_of(entry),
+            table=given.get("table"),
+            table_sizes=sizes_by_table(given.get("table_sizes") or (), entry),
+            encoding=given.get("encoding"),
+            has_predictions=bool(given.get("against")),
+            pdfs=PdfReader(Path(folder) if folder else None, advance),
+        )
 
 
 def _from_options(given: Given, caller: Caller) -> ClaimsRead:

@@ -72,15 +72,17 @@ def compare(
     # The result omits a class's measure that shares its name with an overall one, as accuracy does.
     # Python can still look these up, through `remeasure`.
     unlisted = [m for m in registry().values() if m.reads_matrix and m.name != m.id]
-    return Measured(
-        compare_models(
+    with caller.progress("Comparing"):
+        comparison = compare_models(
             paired,
             names,
             settings,
             deployment=deployment,
             recorded=[read_options],
             command=caller.command_line,
-        ),
+        )
+    return Measured(
+        comparison,
         VIEW,
         options=settings.options,
         remeasure=partial(

@@ -60,13 +60,14 @@ def run(given: Given, caller: Caller) -> Finished[Verification] | None:
     if jobs == ["export"]:
         _export(typed, caller)
         return None
-    if project and not jobs:
-        return Finished(_verify_all(project, line, caller), VIEW)
-    if not jobs:
-        return Finished(_verify_measures(typed, caller), VIEW)
-    if project:
-        line = _configured(project, {}, line)
-    return Finished(_verify_one(line, line.given.keys() - typed.keys(), caller), VIEW)
+    with caller.progress("Verifying"):
+        if project and not jobs:
+            return Finished(_verify_all(project, line, caller), VIEW)
+        if not jobs:
+            return Finished(_verify_measures(typed, caller), VIEW)
+        if project:
+            line = _configured(project, {}, line)
+        return Finished(_verify_one(line, line.given.keys() - typed.keys(), caller), VIEW)
 
 
 def check_names(given: Given) -> list[str]:

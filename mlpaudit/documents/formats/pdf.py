@@ -5,7 +5,7 @@ Without that extra, tables are found among the lines, as in any aligned text.
 
 import logging
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from importlib.util import find_spec
@@ -46,9 +46,6 @@ _CONTINUED = "But its headings were taken from the table on the page before."
 _NO_TABLE = "it has no caption and the models saw no table there, so it may be running text"
 _ADVICE = "; the extra `papers` reads typeset tables better"
 
-Progress = Callable[[str], AbstractContextManager[Callable[[float], None]]]
-"""Given the work's name, gives a function to call with the share of it that is done."""
-
 
 @dataclass
 class PdfReader:
@@ -56,7 +53,8 @@ class PdfReader:
 
     folder: Path | None = None
     """Where the models are, if not on the Hugging Face hub."""
-    progress: Progress = lambda _name: nullcontext(lambda _share: None)
+    progress: Callable[[float], None] = lambda _share: None
+    """Is told the share of a PDF's pages that the models have seen."""
     _failure: Unread | None = None
     """Why the models could not be had, until that has been said."""
 
@@ -113,18 +111,15 @@ class PdfReader:
             chosen += [(page, turn) for turn in page.words if page.may_have_table(turn, follows)]
         if len(chosen) > MOST_PAGES_WITH_TABLES:
             raise _too_long(f"{len(chosen)} pages that may have tables", MOST_PAGES_WITH_TABLES)
-        if not chosen:
+        if not chosen or not (models := self.models):
             return
-        with self.progress("Finding tables") as advance:
-            if not (models := self.models):
-                return
-            last: tuple[int, CellGrid] | None = None
-            for done, (page, turn) in enumerate(chosen, start=1):
-                tables = page.tables[turn] = list(tables_on(page.view(turn), models))
-                if tables and last and last[0] == page.number - 1:
-                    tables[0] = tables[0]._replace(grid=_continuing(last[1], tables[0].grid))
-                last = (page.number, tables[-1].grid) if tables else last
-                advance(done / len(chosen))
+        last: tuple[int, CellGrid] | None = None
+        for done, (page, turn) in enumerate(chosen, start=1):
+            tables = page.tables[turn] = list(tables_on(page.view(turn), models))
+            if tables and last and last[0] == page.number - 1:
+                tables[0] = tables[0]._replace(grid=_continuing(last[1], tables[0].grid))
+            last = (page.number, tables[-1].grid) if tables else last
+            self.progress(done / len(chosen))
 
     def mark_unsure(self, excerpts: Sequence[Excerpt]) -> None:
         """Keep what may have been misread in a PDF from being called impossible."""

@@ -2,7 +2,6 @@
 
 import subprocess
 import sys
-from contextlib import contextmanager
 from itertools import pairwise
 from pathlib import Path
 
@@ -83,12 +82,7 @@ def test_a_table_that_the_models_miss_is_read_with_a_doubt(paper):
 
 def test_only_pages_that_may_have_a_table_are_looked_at(paper):
     shares = []
-
-    @contextmanager
-    def progress(name):
-        yield shares.append
-
-    read_claims([paper(prose_at(50, 60, 9), PAGE, PAGE)], pdfs=PdfReader(progress=progress))
+    read_claims([paper(prose_at(50, 60, 9), PAGE, PAGE)], pdfs=PdfReader(progress=shares.append))
     assert shares == [0.5, 1]
 
 
