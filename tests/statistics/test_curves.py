@@ -6,7 +6,14 @@ from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.evidence import Evidence
 from mlpaudit.measures.options import Options
 from mlpaudit.read.scores.from_columns import from_scores
-from mlpaudit.statistics.curves import MOST_BINS, MOST_CLASSES_PLOTTED, MOST_POINTS, curves, thinned
+from mlpaudit.statistics.curves import (
+    MOST_BINS,
+    MOST_CLASSES_PLOTTED,
+    MOST_POINTS,
+    curves,
+    shortest_threshold,
+    thinned,
+)
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -105,3 +112,10 @@ def test_a_bin_has_its_rows_and_an_interval_unless_they_are_weighted():
         (0.4038, 0.5962), abs=1e-4
     )  # ½ ± z / (2√(100 + z²))
     assert only_bin(weights=[2] * 100).interval is None
+
+
+@pytest.mark.parametrize(
+    ("below", "shown"), [(0.1, "0.456"), (0.456, "0.4567"), (0.4567, "0.45678"), (0.9, "0.456")]
+)
+def test_a_threshold_has_just_the_digits_that_flag_the_same_rows(below, shown):
+    assert shortest_threshold(0.456789, np.array([below, 0.456789])) == shown

@@ -7,6 +7,7 @@ from mlpaudit.measures.options import Options
 from mlpaudit.measures.registry import registry
 from mlpaudit.statistics.dirichlet import (
     Drawn,
+    bias_of,
     bootstrap_intervals,
     can_bootstrap,
     counts_of,
@@ -44,3 +45,14 @@ def test_a_bias_widens_one_end_by_twice_its_size():
 def test_the_limits():
     assert can_bootstrap(1000, 50, 0.99)
     assert not any(can_bootstrap(*x) for x in [(1001, 50, 0.95), (1000, 51, 0.95), (4, 2, 0.995)])
+
+
+def test_true_negatives_can_be_less_than_a_row():
+    counts = counts_of(np.array([0, 0, 1]), np.array([0, 1, 1]), np.array([[0.25], [2], [7]]), 2)
+    assert counts.tn[0].tolist() == [7, 0.25]
+
+
+def test_only_a_bounded_measure_has_a_bias():
+    draws, observed = np.array([0.5, 0.6, 1.0]), np.array(0.6)
+    assert bias_of(registry()["fscore_macro"], draws, observed) == pytest.approx(2.1 / 3 - 0.6)
+    assert bias_of(registry()["dor"], draws, observed) == 0

@@ -1,7 +1,13 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
+from scipy.stats import binomtest
 
 import mlpaudit
+from mlpaudit.counts.evidence import Evidence
+from mlpaudit.counts.groups import Grouping
+from mlpaudit.measures.options import Options
 from mlpaudit.statistics import replicates
 from mlpaudit.statistics.intervals import intervals
 from tests.support.simulated_groups import MEASURES, MODELS, OPTIONS, evidence_of, true_values
@@ -92,3 +98,44 @@ def test_an_odds_ratio_has_room_for_a_group_that_is_all_wrong():
     odds = mlpaudit.audit(true, pred, group=rows // 20).measures["dor"]
     assert odds.value == pytest.approx((297 / 3) ** 2)
     assert odds.interval[0] < (297 / 13) ** 2
+
+
+def test_without_an_error_brier_has_wilsons_interval_for_one_row_a_group():
+    # A 21st group that is all wrong would raise the score by 2 / 21, which is 1 / 21 of its range.
+    true = np.arange(300) % 3
+    found = mlpaudit.audit(true, scores=np.eye(3)[true], group=np.arange(300) // 15)
+    t = 2.093024  # for 19 degrees of freedom
+    assert found.measures["brier"].interval == pytest.approx((0, 2 * t**2 / (21 + t**2)))
+
+
+def grouped(true, pred, group, **more):
+    groups = replace(Grouping.of_rows("g", group, true, pred), **more)
+    return Evidence.of_rows(("0", "1"), true, pred, None, groups)
+
+
+def test_rows_that_each_fold_tests_again_are_no_surer_than_if_tested_once():
+    # Each of 100 rows is right in 4 of its 5 tests, so the groups do not differ at all.
+    rows = np.arange(500)
+    true = rows // 250
+    evidence = grouped(true, true ^ (rows % 5 == 0), rows // 5, origin="ids", repeats=5)
+    found = intervals(evidence, Options(), 0.95, 0, only={"accuracy"}).overall
+    assert found["accuracy"] == pytest.approx(binomtest(80, 100).proportion_ci(0.95, "wilson"))
+
+
+def test_only_a_positive_class_gives_its_interval_to_a_bare_name():
+    rows = np.arange(400)
+    true = rows % 2
+    evidence = grouped(true, true * (rows % 4 == 1), rows // 4)
+    named, unnamed = (
+        intervals(evidence, Options(positive=label), 0.95, 0, only={"recall", "accuracy"}).overall
+        for label in ("1", None)
+    )
+    assert named["recall"][0] < 0.5 < named["recall"][1] < 0.6
+    assert unnamed == {"accuracy": named["accuracy"]}
+
+
+def test_four_groups_are_too_few():
+    rows = np.arange(40)
+    found = intervals(grouped(rows % 2, rows % 2, rows // 10), Options(), 0.95, 0)
+    assert (found.overall, found.per_class) == ({}, {})
+    assert "has 4 groups, and it takes 5" in found.method

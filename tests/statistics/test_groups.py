@@ -99,3 +99,15 @@ def test_independent_rows_pass_at_the_stated_level(groups, size, chance):
     group, random = np.repeat(np.arange(groups), size), np.random.default_rng(0)
     found = [clustering(random.random(300) < chance, group, 0 * group) for _ in range(1000)]
     assert np.mean([x.p_value <= 0.02 for x in found]) < 0.04
+
+
+def test_the_tail_of_the_test_is_a_gamma_with_the_moments_of_independent_rows():
+    from scipy.stats import pearson3
+
+    group, every = np.arange(12) // 4, np.indices([2] * 12).reshape(12, -1).T
+    residuals = (every - 0.5).reshape(-1, 3, 4)
+    statistics = (residuals.sum(axis=2) ** 2 - (residuals**2).sum(axis=2)).sum(axis=1) / 2
+    deviation = statistics.std()
+    # Two groups are all alike and one is split: (6 + 6 + 2 − 4) pairs, each worth ¼.
+    tail = pearson3.sf(2.5 / deviation, np.mean(statistics**3) / deviation**3)
+    assert clustering(np.arange(12) < 6, group, 0 * group).p_value == pytest.approx(tail, rel=0.02)

@@ -157,3 +157,17 @@ def test_unanswered_rows_leave_each_interval_close_around_its_value(confidence, 
     for name, (low, high) in found.items():
         if name in scores and (value := scores[name].value) is not None:
             assert low < value < high < low + 0.1 * max(value, 1), name
+
+
+def test_accuracy_keeps_wilsons_interval_where_rows_lack_a_prediction():
+    labelling = Labelling(missing="wrong")
+    cells = Confusion.from_cells([*"aab"], ["a", None, "b"], [12, 5, 13], labelling=labelling)
+    np.testing.assert_allclose(of(cells).overall["accuracy"], wilson_interval(25, 30, 0.95))
+
+
+def test_a_mean_over_multilabel_rows_has_the_interval_of_those_rows():
+    # Recall is 1 in 60% of rows, ½ in 30% and 0 in 10%: a mean of ¾ and a mean square of 0.675.
+    pred = [["a", "b"]] * 6000 + [["a"]] * 3000 + [["c"]] * 1000
+    found = of(LabelSets.from_rows([["a", "b"]] * 10_000, pred)).overall
+    reach = 1.96 * np.sqrt((0.675 - 0.75**2) / 10_000)
+    assert found["recall_samples"] == pytest.approx((0.75 - reach, 0.75 + reach), abs=reach / 30)

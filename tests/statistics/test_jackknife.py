@@ -71,3 +71,20 @@ def test_classes_of_one_row_are_given_the_most_variance():
     low, high = intervals(Evidence(confusion), Options(), 0.95, 0).overall["recall_macro"]
     assert low < 0.5 - 1.96 * 0.5 / 20
     assert high > 0.5 + 1.96 * 0.5 / 20
+
+
+def test_a_formula_without_written_derivatives_gets_numerical_ones():
+    mcc, counts = registry()["mcc"], CONFUSION.class_counts()
+    kinds = kinds_of(counts, OPTIONS)
+    moved = influence(replace(mcc, id="unknown", entry=mcc.spec), counts, kinds, OPTIONS)
+    more = [value(mcc, row) - value(mcc, 0) for row in np.eye(9, dtype=int)]
+    found = moved.further.on(CONFUSION.true, CONFUSION.pred, kinds, CONFUSION.is_answer)
+    assert found == pytest.approx(more, abs=1e-7)
+
+
+def test_without_an_error_the_margin_is_that_of_a_pseudo_row_in_each_class():
+    # One more miss takes 1 / (rows + 1) from a class's recall, and a third of that from the mean.
+    confusion, z = Confusion.from_matrix(np.diag([9, 19, 39])), 3.290527
+    changes = np.array([1 / 10, 1 / 20, 1 / 40]) / 3
+    low, _ = intervals(Evidence(confusion), Options(), 0.999, 0).overall["recall_macro"]
+    assert 1 - low == pytest.approx(z * np.linalg.norm(changes) + z**2 / 2 * changes.max())

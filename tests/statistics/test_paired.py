@@ -58,3 +58,18 @@ def test_models_that_agree_on_few_rows_could_still_differ():
 def test_an_undefined_class_spans_both_ranges():
     low, high = ends([(0, 0, 0, 9000), (1, 1, 1, 9000), (1, 2, 2, 1000)])["recall_macro"]
     assert (low, high) == pytest.approx((-1 / 3, 1 / 3), abs=0.002)
+
+
+@pytest.mark.parametrize("most_cells", [100, 1], ids=["all at once", "pair by pair"])
+def test_each_pair_of_three_models_has_its_own_difference(monkeypatch, most_cells):
+    # With two classes of equal size, kappa is the sum of the recalls less 1.
+    monkeypatch.setattr(dirichlet, "MOST_SHARED_CELLS", most_cells)
+    cells = [(0, 0, 0, 0, 10_000), (1, 1, 1, 1, 7000), (1, 0, 1, 1, 1000), (1, 0, 0, 1, 2000)]
+    true, *answers, amounts = np.array(cells).T
+    three = Joint(("0", "1"), true, np.array(answers), amounts).merged()
+    measures = [registry()[name] for name in ("recall", "kappa_linear")]
+    found = paired_intervals(measures, three, Options(positive="1"), 0.95, 0, [(0, 2), (1, 2)])
+    for pair, gap in {(0, 2): 0.3, (1, 2): 0.2}.items():
+        reach = 1.96 * np.sqrt(gap * (1 - gap) / 10_000)
+        for ends in (found[pair]["recall"], found[pair]["kappa_linear"]):
+            assert ends == pytest.approx((gap - reach, gap + reach), abs=reach / 6)

@@ -119,3 +119,8 @@ def test_coverage_of_the_paired_interval(shares):
     ).T
     truth = shares[1] - shares[0]
     assert times[(low <= truth) & (truth <= high)].sum() >= 0.94 * 2000
+
+
+def test_one_hit_rules_out_an_f_score_of_zero():
+    assert interval("fscore", 1, 3, 2, 100, beta=2.0)[0] > 0
+    assert interval("fscore", 0, 3, 2, 100, beta=2.0)[0] == 0

@@ -40,3 +40,8 @@ def test_a_value_on_the_limit_is_said_to_be_out_of_reach():
     [gate] = mlpaudit.audit(*answers(95, 100), require="lower(accuracy)>=0.95").gates
     assert gate.rows_needed is None
     assert "over 10,000 rows" in gate.message
+
+
+def test_under_a_hundred_rows_are_not_rounded_to_tens():
+    # 7.85 × 8 = 62.8
+    assert rows_needed(8, 0.01, 0, (0.01 - 0.0196, 0.01 + 0.0196), 0.95) == 63

@@ -106,3 +106,12 @@ def test_weights_a_lone_confidence_and_plain_labels_get_none():
         Evidence(Confusion.from_labels([0], [0])),
     ):
         assert score_intervals(evidence, OPTIONS, 0.95) == ({}, {}, "")
+
+
+def test_the_trapezoids_interval_keeps_the_end_that_lies_towards_average_precision():
+    # The positives rank 2nd, 4th, 6th and 8th, so each step's precision is ½. Just before the
+    # steps it is 0, ⅓, ⅖ and 3/7.
+    gap = ((0 + 1 / 3 + 2 / 5 + 3 / 7) / 4 - 1 / 2) / 2
+    overall = found([0, 1] * 4, np.linspace(0.9, 0.2, 8)).overall
+    low, high = overall["average_precision"]
+    assert overall["pr_auc_trapezoid"] == pytest.approx((low + gap, high))

@@ -85,3 +85,10 @@ def test_the_stratified_tail_is_the_exact_sum_of_hypergeometrics(hits):
         )
     found = stratified_tail(np.array(hits), part, marked, rows)
     assert found == pytest.approx(exact[sum(hits) :].sum(), rel=1e-9)
+
+
+def test_a_small_excess_gets_the_normal_tail_with_a_continuity_correction():
+    part, marked, rows = np.array([[100, 100], [100, 100], [200, 200]])
+    one = stats.hypergeom.pmf(np.arange(101), 200, 100, 100)
+    found = stratified_tail(np.array([51, 52]), part, marked, rows)
+    assert found == pytest.approx(np.convolve(one, one)[103:].sum(), abs=1e-3)

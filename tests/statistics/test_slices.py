@@ -87,3 +87,39 @@ def test_a_group_of_equal_rows_counts_as_one_row(size):
     """With 4 bad groups, the excess is 2 and its variance 40 × 0.1 × 0.9 / 4."""
     assert grouped_p_value(4, size) == pytest.approx(NormalDist().cdf(-2 / 0.9**0.5))
     assert grouped_p_value(15, size) < 1e-5
+
+
+@pytest.mark.parametrize(
+    ("others", "is_excused"),
+    [([[960, 0], [40, 0]], True), ([[960, 0], [1, 0]], True), ([[960, 0], [160, 240]], False)],
+    ids=["miss all", "miss their only row", "miss under half"],
+)
+def test_false_alarms_are_excused_only_beside_rows_that_miss_most(others, is_excused):
+    gaps, _ = gaps_of([[760, 40], [10, 190]], others)
+    assert (("fpr", "1") not in gaps[0]) == is_excused
+
+
+def test_too_many_false_alarms_are_not_the_price_of_finding():
+    # The slice misses 70 points less of the class, but has 40 points more of false alarms.
+    assert ("fpr", "1") in gaps_of([[480, 320], [60, 140]], [[960, 0], [40, 0]])[0][0]
+
+
+def test_with_three_classes_the_price_is_that_of_the_same_class():
+    finds, blind = [[760, 0, 40], [0, 99, 0], [40, 0, 160]], [[960, 0, 0], [0, 99, 0], [40, 0, 0]]
+    assert ("fpr", "2") not in gaps_of(finds, blind)[0][0]
+
+
+def test_groups_of_one_row_leave_a_class_s_misses_fishers_test():
+    # Of 200 rows of the class, 100 are missed: 70 in the slice, which has half of those rows.
+    first, rows = np.arange(400) < 200, np.arange(400) % 200
+    true = (rows < 100).astype(int)
+    pred = true * (rows >= np.where(first, 70, 30))
+    groups = Grouping.of_rows("patient", np.arange(400), true, pred)
+    whole, part = (
+        Evidence.of_rows(("0", "1"), true[which], pred[which], None, groups.take(which))
+        for which in (rows >= 0, first)
+    )
+    [gaps], _ = slice_gaps(whole, [part], "1")
+    [gap] = (gap for gap in gaps if gap.family == "recall")
+    ways = sum(comb(100, missed) ** 2 for missed in range(70, 101))
+    assert gap.p_value == pytest.approx(ways / comb(200, 100))
