@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache, wraps
 from importlib import import_module
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, TypeVar, cast
+from typing import Any, Literal, NamedTuple, ParamSpec, TypeVar, cast
 
 from mlpaudit.counts.evidence import Evidence, Reads
 from mlpaudit.errors import InputError
@@ -30,6 +30,7 @@ FORMULA_MODULES = [
 Scope = Literal["class", "micro", "macro", "weighted", "samples", "overall"]
 Formula = TypeVar("Formula", bound=Callable[..., Ratio])
 Function = TypeVar("Function", bound=Callable[..., object])
+P = ParamSpec("P")
 AVERAGES: tuple[Scope, ...] = ("micro", "macro", "weighted")
 
 _REGISTERED: dict[str, "Measure"] = {}
@@ -153,6 +154,24 @@ def add(measures: Iterable[Measure], files: Iterable[Path] = ()) -> None:
     if taken := sorted(new.keys() & registry().keys()):
         raise InputError(f"there is already a measure {taken[0]}. Choose another id.")
     _ADDED.set(Added({**before.measures, **new}, tuple(dict.fromkeys([*before.files, *files]))))
+
+
+def adds_once(function: Callable[P, None]) -> Callable[P, None]:
+    """Decorates a function that calls `add`. A repeated call only restores what the first added.
+
+    That is the same `Added`, so all that `cached_per_registry` keeps for it is reused too.
+    """
+
+    @cached_per_registry
+    def added_by(*args: P.args, **kwargs: P.kwargs) -> Added:
+        function(*args, **kwargs)
+        return added()
+
+    @wraps(function)
+    def restore(*args: P.args, **kwargs: P.kwargs) -> None:
+        _ADDED.set(added_by(*args, **kwargs))
+
+    return restore
 
 
 def measures_of(

@@ -24,6 +24,7 @@ from mlpaudit.measures.registry import (
     Promises,
     add,
     added,
+    adds_once,
     measures_of,
     registry,
 )
@@ -70,12 +71,16 @@ def add_specs(paths: Sequence[Path], open_bytes: Opener, *, on_trial: bool = Fal
     reports such faults itself.
     """
     for path in paths:
-        if path.resolve() in map(Path.resolve, added().files):
-            continue
-        for name, table in _tables(path, open_bytes).items():
-            _add_family(name, table, path)
-            if not on_trial:
-                _check_examples(registry()[name], f"{path}: {name}")
+        if not any(path.resolve() == earlier.resolve() for earlier in added().files):
+            _add_spec(path, _text(path, open_bytes), on_trial)
+
+
+@adds_once
+def _add_spec(path: Path, text: str, on_trial: bool) -> None:
+    for name, table in _tables(path, text).items():
+        _add_family(name, table, path)
+        if not on_trial:
+            _check_examples(registry()[name], f"{path}: {name}")
 
 
 @contextmanager
@@ -89,18 +94,28 @@ def _at(where: str) -> Iterator[None]:
         raise InputError(f"{where}: {error}") from error
 
 
-def _tables(path: Path, open_bytes: Opener) -> dict[str, Any]:
+def _unreadable(path: Path, reason: object) -> InputError:
+    return InputError(f"{path}: {reason}. --spec takes a TOML file, in UTF-8.")
+
+
+def _text(path: Path, open_bytes: Opener) -> str:
     try:
         with open_bytes(str(path)) as stream:
             text = getreader("utf-8-sig")(stream).read(LARGEST_FILE + 1, LARGEST_FILE + 1)
-        if len(text) > LARGEST_FILE:
-            raise ValueError(f"it is over the limit of {LARGEST_FILE:,} characters")
-        tables = tomllib.loads(text)
     except InputError:
         raise
-    except (OSError, ValueError, RecursionError) as error:
-        reason = error.strerror if isinstance(error, OSError) else error
-        raise InputError(f"{path}: {reason}. --spec takes a TOML file, in UTF-8.") from error
+    except (OSError, ValueError) as error:
+        raise _unreadable(path, error.strerror if isinstance(error, OSError) else error) from error
+    if len(text) > LARGEST_FILE:
+        raise _unreadable(path, f"it is over the limit of {LARGEST_FILE:,} characters")
+    return text
+
+
+def _tables(path: Path, text: str) -> dict[str, Any]:
+    try:
+        tables = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise _unreadable(path, error) from error
     version = tables.pop("version", None)
     if type(version) is int and version > VERSION:
         raise InputError(f"{path}: version: this is a spec of version {version}. Upgrade mlpaudit.")

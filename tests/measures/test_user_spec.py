@@ -9,6 +9,7 @@ import pytest
 
 import mlpaudit
 from mlpaudit import Confusion, InputError, score
+from mlpaudit.measures import user_spec
 from tests.support.pages import page_of
 from tests.support.specs import FALSE_ALARMS, TRIAGE, spec_of
 
@@ -101,6 +102,15 @@ def test_a_result_keeps_its_measures_and_no_other_call_sees_them(spec):
     for kept in (result, pickle.loads(pickle.dumps(result))):
         assert kept.measures["triage_cost[1]"].value == 2.6
         assert all("Cost of errors" in x for x in (kept.to_markdown(), page_of(kept), str(kept)))
+
+
+def test_a_file_is_parsed_once_until_it_is_edited(spec, monkeypatch):
+    parses, real = [], user_spec._tables
+    monkeypatch.setattr(user_spec, "_tables", lambda *given: parses.append(1) or real(*given))
+    edited = TRIAGE.replace("50", "70").replace("13/5", "18/5")
+    for text, cost in [(TRIAGE, 50), (TRIAGE, 50), (edited, 70)]:
+        assert score("triage_cost[1]", MATRIX, spec=spec(text)).value == (cost * 1 + 2) / 20
+    assert len(parses) == 2
 
 
 def test_threads_keep_their_own_measures(spec):
