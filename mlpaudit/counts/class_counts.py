@@ -1,6 +1,7 @@
 """Each class against the rest: the four counts that every count measure is a function of."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -69,7 +70,7 @@ class ClassCounts:
 
     @property
     def exact(self) -> bool:
-        return bool(self.tp.dtype == object)
+        return self.tp.dtype.hasobject
 
     @property
     def support(self) -> Array:
@@ -96,9 +97,14 @@ class ClassCounts:
         if classes == "truth":
             return np.asarray(self.support > 0)
         if classes == "declared" and self.declared is not None:
-            return np.broadcast_to(self.declared, self.tp.shape)
+            is_batch = self.declared.shape != self.tp.shape
+            return np.broadcast_to(self.declared, self.tp.shape) if is_batch else self.declared
         if classes == "declared":
             return np.ones(self.tp.shape, dtype=bool)
+        return self._seen
+
+    @cached_property
+    def _seen(self) -> Mask:
         return np.asarray(self.support + self.fp > 0)
 
     def pooled(self, classes: Mask) -> "ClassCounts":

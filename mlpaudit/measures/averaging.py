@@ -10,7 +10,7 @@ import numpy as np
 
 from mlpaudit.counts.class_counts import Array, ClassCounts, Mask
 from mlpaudit.measures.options import FNeeds, Options
-from mlpaudit.measures.ratio import Ratio
+from mlpaudit.measures.ratio import Ratio, all_true
 from mlpaudit.measures.registry import Measure, registry
 from mlpaudit.measures.traits import reads_true_negatives
 
@@ -47,7 +47,7 @@ def evaluate(
     part = counts_for(measure, counts) if part is None else part
     parameters = _parameters(measure, options, counts.exact)
     if measure.scope == "micro":
-        part = part.pooled(counts.averaged(options.classes))
+        part = part.pooled(_averaged(counts, options))
     elif measure.scope == "samples":
         part, rows = part.row_counts(exact=counts.exact)
     ratio = measure.formula(part, **parameters)
@@ -91,10 +91,17 @@ def _over_classes(
     if measure.scope in ("micro", "overall"):
         batch, no_gaps = counts.tp.shape[:-1], np.zeros(counts.tp.shape, dtype=bool)
         return _single(measure, value.reshape(batch), defined.reshape(batch), no_gaps, options)
-    weights = counts.averaged(options.classes).astype(int)
+    weights = _averaged(counts, options).astype(int if counts.exact else float)
     if measure.scope == "weighted":
         weights = weights * counts.support
     return _mean(measure, value, defined, weights, options)
+
+
+def _averaged(counts: ClassCounts, options: Options) -> Mask:
+    """The averaged classes: a single row, where the whole batch is a broadcast of that row."""
+    mask = counts.averaged(options.classes)
+    batch_strides = mask.strides[:-1]
+    return mask if any(batch_strides) or not mask.size else mask[(0,) * len(batch_strides)]
 
 
 def is_f_by_class(measure: Measure) -> bool:
@@ -121,11 +128,18 @@ def _ends(measure: Measure) -> list[float]:
     return [int(end) if end.is_integer() else end for end in measure.spec.range]
 
 
+def _bounds(measure: Measure, value: Array, defined: Mask) -> list[Array]:
+    """The value with each 0/0 at the low end of the range, and then at the high end."""
+    if all_true(defined):
+        return [value, value]
+    return [np.where(defined, value, end) for end in _ends(measure)]
+
+
 def _single(
     measure: Measure, value: Array, defined: Mask, gaps: Mask, options: Options
 ) -> Evaluation:
-    low, high = (np.where(defined, value, end) for end in _ends(measure))
-    if options.undefined in FILLS:
+    low, high = _bounds(measure, value, defined)
+    if options.undefined in FILLS and not all_true(defined):
         value, defined = np.where(defined, value, FILLS[options.undefined]), np.ones_like(defined)
     return Evaluation(value, defined, low, high, gaps)
 
@@ -134,26 +148,23 @@ def _mean(
     measure: Measure, value: Array, defined: Mask, weights: Array, options: Options
 ) -> Evaluation:
     exact = value.dtype == object
-    gaps = ~defined & (weights > 0)
-    known, known_weight = (value * weights).sum(-1), (weights * defined).sum(-1)
-    gap_weight = (weights * gaps).sum(-1)
-    if exact:
-        known_weight, gap_weight = (
-            np.asarray(x).astype(object) for x in (known_weight, gap_weight)
-        )
+    weights = weights.astype(object) if exact else weights
+    gaps = ~defined if all_true(defined) else ~defined & (weights > 0)
+    known = (value * weights).sum(-1)
+    if not np.count_nonzero(gaps):  # the usual case, in which all conventions and both bounds agree
+        mean, any_class = Ratio(known, weights.sum(-1)).divide(exact=exact)
+        low, high = _bounds(measure, mean, any_class)
+        return Evaluation(mean, any_class, low, high, gaps)
+    known_weight, gap_weight = (weights * defined).sum(-1), (weights * gaps).sum(-1)
+    has_gap = gaps.any(-1)
 
     def filled(fill: float) -> tuple[Array, Mask]:
         return Ratio(known + fill * gap_weight, known_weight + gap_weight).divide(exact=exact)
 
-    if not gaps.any():  # the usual case, in which every convention and both bounds agree
-        mean, any_class = filled(0)
-        low, high = (np.where(any_class, mean, end) for end in _ends(measure))
-        return Evaluation(mean, any_class, low, high, gaps)
-
     def bound(end: float) -> Array:
         """The mean with every 0/0 at one end of the range. One infinite value makes it infinite."""
         mean, any_class = filled(0 if isinf(end) else end)
-        return np.where(any_class & ~(gaps.any(-1) & isinf(end)), mean, end)
+        return np.where(any_class & ~(has_gap & isinf(end)), mean, end)
 
     low, high = map(bound, _ends(measure))
     if options.undefined in FILLS:
@@ -161,7 +172,7 @@ def _mean(
     else:
         mean, is_defined = Ratio(known, known_weight).divide(exact=exact)
     if options.undefined == "strict":
-        is_defined = np.asarray(is_defined & ~gaps.any(-1))
+        is_defined = np.asarray(is_defined & ~has_gap)
     return Evaluation(mean, is_defined, low, high, gaps)
 
 

@@ -22,14 +22,23 @@ class Ratio(NamedTuple):
 
     def divide(self, *, exact: bool) -> tuple[Array, Mask]:
         """The values (0 where undefined), and where they are defined."""
-        top, bottom = np.broadcast_arrays(
-            *(np.asarray(part, dtype=object if exact else float) for part in self[:2])
-        )
+        kind = object if exact else float
+        top, bottom = np.asarray(self.top, kind), np.asarray(self.bottom, kind)
+        if top.shape != bottom.shape:
+            top, bottom = np.broadcast_arrays(top, bottom)
         defined = np.asarray(bottom != 0)
         if exact:
             return np.asarray(_divide_exactly(top, bottom, self.root), dtype=object), defined
-        value = np.divide(top, bottom, out=np.zeros(top.shape), where=defined)
+        if all_true(defined):
+            value = top / bottom
+        else:
+            value = np.divide(top, bottom, out=np.zeros_like(top), where=defined)
         return np.asarray(np.sign(value) * np.sqrt(np.abs(value)) if self.root else value), defined
+
+
+def all_true(mask: Mask) -> bool:
+    """`mask.all()`, in a third of the time for the few values that a mask usually has."""
+    return bool(np.count_nonzero(mask) == mask.size)
 
 
 def _quotient(top: Fraction, bottom: Fraction, root: bool) -> Fraction:

@@ -15,7 +15,7 @@ from msgspec import structs
 
 from mlpaudit.counts.class_counts import Array, ClassCounts, Mask
 from mlpaudit.counts.confusion import Confusion
-from mlpaudit.measures.averaging import Evaluation, evaluate
+from mlpaudit.measures.averaging import Evaluation, evaluate, finite
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.registry import Measure
 from mlpaudit.statistics.proportions import Ends, IntervalsById
@@ -134,15 +134,16 @@ def bootstrap_intervals(
         pseudo = pseudo_counts(measure, observed, options)
         if (key := pseudo.tobytes()) not in variants:
             variants[key] = with_pseudo_rows(drawn, *draw_pseudo_rows(pseudo, draws, seed))
-        values = values_of(measure, variants[key], observed, options)
-        sample = extremes(evaluate(measure, observed, options), options)
-        found[measure.id] = Drawn.of(measure, values, sample).interval(confidence)
+        sample = evaluate(measure, observed, options)
+        values = values_of(measure, variants[key], observed, options, sample)
+        scored = Drawn.of(measure, values, extremes(sample, options))
+        found[measure.id] = scored.interval(confidence)
     return found
 
 
 def bias_of(measure: Measure, draws: Array, observed: Array) -> float:
     """The draws' mean less the observed value, or 0 for a ratio whose mean may be infinite."""
-    return float(draws.mean() - observed) if np.isfinite(measure.spec.range).all() else 0.0
+    return float(draws.sum() / draws.size - observed) if finite(measure.spec.range) else 0.0
 
 
 def cell_draws(amounts: Array, draws: int, generator: np.random.Generator) -> Array:
@@ -184,18 +185,24 @@ def counts_of(
 def _with_true_negatives(tp: Array, fp: Array, fn: Array) -> ClassCounts:
     """Counts of single-label rows, whose true negatives are all the other rows."""
     support = tp + fn
-    return ClassCounts(tp, fp, fn, np.maximum(support.sum(-1, keepdims=True) - support - fp, 0))
+    tn = support.sum(-1, keepdims=True) - support
+    tn -= fp
+    return ClassCounts(tp, fp, fn, np.maximum(tn, 0, out=tn))
 
 
 def values_of(
-    measure: Measure, drawn: ClassCounts, observed: ClassCounts, options: Options
+    measure: Measure,
+    drawn: ClassCounts,
+    observed: ClassCounts,
+    options: Options,
+    sample: Evaluation | None = None,
 ) -> tuple[Array, Array]:
-    """The measure's `extremes` in each draw.
+    """The measure's `extremes` in each draw. `sample` is its evaluation on `observed`, if known.
 
     Every draw averages over the same classes as the sample. A class that is 0/0 in the sample keeps
     its observed counts, so that a pseudo-row cannot make it defined.
     """
-    if (gaps := evaluate(measure, observed, options).gaps).any():
+    if (gaps := (sample or evaluate(measure, observed, options)).gaps).any():
         pairs = ((getattr(observed, x), getattr(drawn, x)) for x in ("tp", "fp", "fn", "tn"))
         tp, fp, fn, tn = (np.where(gaps, *pair) for pair in pairs)
         unearned = None
@@ -213,10 +220,11 @@ def as_declared(options: Options) -> Options:
 
 def extremes(evaluation: Evaluation, options: Options) -> tuple[Array, Array]:
     """The lowest and the highest that a value can be. They differ only with an unresolved 0/0."""
-    settled = evaluation.defined & (options.undefined != "strict")
+    if options.undefined == "strict":
+        return evaluation.low, evaluation.high
     return (
-        np.where(settled, evaluation.value, evaluation.low),
-        np.where(settled, evaluation.value, evaluation.high),
+        np.where(evaluation.defined, evaluation.value, evaluation.low),
+        np.where(evaluation.defined, evaluation.value, evaluation.high),
     )
 
 

@@ -167,13 +167,16 @@ def _mover_interval(measure: Measure, c: ClassCounts, options: Options, confiden
 def _mover_margins(change: Callable[[Array], Array], rates: Array, ends: Ends) -> Ends:
     """The margins below and above a value: the root sum of squares of each rate's own effect.
 
-    `change(rates)` is how far the value lies from the observed one at those rates.
+    `change(rates)` is how far the value lies from the observed one at those rates. It is given
+    them all in one batch, with the axes (rate, end, which rate was moved, class).
     """
-    only = np.eye(len(rates), dtype=bool)[..., None]
-    alone = np.array([[change(np.where(one, end, rates)) for one in only] for end in ends])
+    seen, limits = rates[:, None, None], np.stack(ends, axis=1)[:, :, None]
+    one_moved = np.where(np.eye(len(rates), dtype=bool)[:, None, :, None], limits, seen)
     # Also move all the rates at once: if recall and specificity are both 0, neither changes their
     # product alone, and the margin would be 0.
-    together = np.array([change(rates + (end - rates) / np.sqrt(len(rates))) for end in ends])
+    all_moved = seen + (limits - seen) / np.sqrt(len(rates))
+    changes = change(np.concatenate([one_moved, all_moved], axis=2))
+    alone, together = changes[:, :-1], changes[:, -1]
     down, up = (
         np.maximum(
             np.linalg.norm(np.maximum(sign * alone, 0).max(axis=0), axis=0),
