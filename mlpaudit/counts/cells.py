@@ -44,7 +44,12 @@ def resolve(true: Coded, pred: Coded, rows: Array, amounts: Array, labelling: La
 def summed(true: Array, pred: Array, amounts: Array, classes: int) -> tuple[Array, Array, Array]:
     """Cells in row-major order, with repeats added up and zeros left out."""
     keys = true * (classes + 1) + pred
-    if not (keys[1:] > keys[:-1]).all():
+    if len(keys) > (size := classes * (classes + 1)):  # a dense table is smaller, and needs no sort
+        places = np.arange(size)
+        true = (places // (classes + 1)).astype(true.dtype)
+        pred = (places % (classes + 1) + NO_CLASS).astype(pred.dtype)
+        amounts = sum_by(keys - NO_CLASS, amounts, size)
+    elif not (keys[1:] > keys[:-1]).all():
         _, first, cell = np.unique(keys, return_index=True, return_inverse=True)
         true, pred, amounts = true[first], pred[first], sum_by(cell, amounts, len(first))
     if amounts.all():

@@ -76,11 +76,16 @@ def exact_value(reference: Reference, evidence: Evidence, options: Options) -> F
 
 def all_scores(evidence: Evidence, options: Options) -> dict[str, Score]:
     """Every measure that applies, by id. A per-class one is given for the positive class only."""
-    return {
-        measure.id: score_of(Reference(measure), evidence, options)
+    return {x.id: score_of(Reference(x), evidence, options) for x in reported(evidence, options)}
+
+
+def reported(evidence: Evidence, options: Options) -> list[Measure]:
+    """The measures that apply, less the per-class ones if there is no positive class."""
+    return [
+        measure
         for measure in applicable(evidence)
         if measure.scope != "class" or (options.positive is not None and measure.name == measure.id)
-    }
+    ]
 
 
 def applicable(evidence: Evidence) -> list[Measure]:

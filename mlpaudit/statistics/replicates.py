@@ -10,11 +10,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mlpaudit.counts.cells import summed
+from mlpaudit.counts.blocks import CACHED_VALUES, blocks
 from mlpaudit.counts.class_counts import Array
-from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.evidence import Evidence
 from mlpaudit.counts.groups import Grouping
+from mlpaudit.counts.scores.probabilities import Probabilities
+from mlpaudit.measures.averaging import Evaluation, evaluate
 from mlpaudit.measures.evaluate import class_index, evaluate_on
 from mlpaudit.measures.names import Reference
 from mlpaudit.measures.options import Options
@@ -22,6 +23,7 @@ from mlpaudit.measures.registry import Measure
 from mlpaudit.statistics.groups import jackknife_variance
 from mlpaudit.statistics.paired import Places
 from mlpaudit.statistics.proportions import IntervalsById
+from mlpaudit.statistics.score_batch import ScoreBatch
 
 BLOCKS = 30
 ENOUGH_FOR_A_BLOCK = 20 * BLOCKS
@@ -47,16 +49,28 @@ class Replicates:
         self, measures: Sequence[Measure], evidence: Evidence, options: Options
     ) -> list[Array]:
         """Each measure with each block left out, along the first axis. NaN where undefined."""
-        by_block = (
-            score_values(measures, _subset(evidence, rows), options)
-            for rows in ((self.block == i) == self.measure_alone for i in range(self.blocks))
-        )
-        values = [np.array(one) for one in zip(*by_block, strict=True)]
+        assert evidence.probabilities is not None
+        declared, by_batch = evidence.tally.class_counts().declared, []
+        for batch in self._batches(evidence.probabilities):
+            counts = batch.class_counts(declared)
+            by_batch.append([_or_nan(evaluate(x, counts, options, batch)) for x in measures])
+        values = [np.concatenate(one) for one in zip(*by_batch, strict=True)]
         if not self.measure_alone:
             return values
         rows = np.bincount(self.block)
         mean_of_others = (1 - np.eye(self.blocks)) * rows / (rows.sum() - rows)[:, None]
         return [mean_of_others @ alone for alone in values]
+
+    def _batches(self, p: Probabilities) -> Iterator[ScoreBatch]:
+        """The blocks, or all the rows without each block, as many at a time as fit the cache."""
+        numbers, size = np.arange(self.blocks), len(p.true) * len(p.labels)
+        if self.measure_alone:
+            for some in blocks(self.blocks, CACHED_VALUES * self.blocks // size):
+                yield ScoreBatch.stacked([p.take(self.block == x) for x in numbers[some]])
+            return
+        whole = ScoreBatch.reweighted(p, p.sizes[None])
+        for some in blocks(self.blocks, CACHED_VALUES // size):
+            yield replace(whole, amounts=p.sizes * (self.block != numbers[some, None]))
 
 
 def replicates_of(evidence: Evidence, seed: int) -> Replicates | None:
@@ -69,27 +83,23 @@ def replicates_of(evidence: Evidence, seed: int) -> Replicates | None:
         block = np.random.default_rng(seed).permutation(len(p.true)) % BLOCKS
         too_slow = not alone and p.scores.size > MOST_JACKKNIFED_SCORES
         return None if too_slow else Replicates(block, BLOCKS, alone)
-    block, blocks = groups.blocks(BLOCKS)
+    block, count = groups.blocks(BLOCKS)
     alone = bool(
         alone
         and p.scores.size > MOST_JACKKNIFED_SCORES
         and groups.class_counts(len(support), BLOCKS).support[:, support > 0].all()
     )
     too_slow = not alone and p.scores.size > MOST_JACKKNIFED_IN_GROUPS
-    return None if too_slow else Replicates(block, blocks, alone)
+    return None if too_slow else Replicates(block, count, alone)
 
 
 def score_values(measures: Sequence[Measure], evidence: Evidence, options: Options) -> list[Array]:
     """The value of each measure, or of each class for a per-class one. NaN where undefined."""
-    found = (evaluate_on(measure, evidence, options) for measure in measures)
-    return [np.where(one.defined, one.value, np.nan) for one in found]
+    return [_or_nan(evaluate_on(measure, evidence, options)) for measure in measures]
 
 
-def _subset(whole: Evidence, rows: Array) -> Evidence:
-    assert whole.probabilities is not None
-    part = whole.probabilities.take(rows)
-    cells = summed(part.true, part.pred, np.ones(len(part.true), np.int64), len(part.labels))
-    return Evidence(Confusion(part.labels, *cells, len(part.true), {}, whole.tally.declared), part)
+def _or_nan(evaluation: Evaluation) -> Array:
+    return np.where(evaluation.defined, evaluation.value, np.nan)
 
 
 def paired_score_intervals(
@@ -128,14 +138,17 @@ def paired_score_intervals(
             yield measure.id, values
 
     values = {place: dict(compared(side)) for place, side in scored.items()}
-    for a, b in pairs:
-        for name in (name for name in values.get(a, {}) if name in values.get(b, {})):
-            gaps = values[b][name] - values[a][name]
-            gap, spread = float(gaps[0]), jackknife_variance(gaps[1:])
-            if groups is None:  # random blocks of rows are alike, so none stands out
-                spread = spread._replace(freedom=np.array(BLOCKS - 1))
-            if (margin := float(spread.margin(confidence))) > 0:  # defined, and some row differs
-                found[a, b][name] = gap - margin, gap + margin
+    both = [(a, b, x) for a, b in pairs for x in values.get(a, {}) if x in values.get(b, {})]
+    if not both:
+        return found
+    gaps = np.array([values[b][name] - values[a][name] for a, b, name in both]).T
+    spread = jackknife_variance(gaps[1:])
+    if groups is None:  # random blocks of rows are alike, so none stands out
+        spread = spread._replace(freedom=np.array(BLOCKS - 1))
+    margins = spread.margin(confidence).tolist()
+    for (a, b, name), gap, margin in zip(both, gaps[0].tolist(), margins, strict=True):
+        if margin > 0:  # defined, and some row differs
+            found[a, b][name] = gap - margin, gap + margin
     return found
 
 

@@ -1,6 +1,7 @@
 """Exact tests on counts, and Holm's correction. SciPy has them too, but takes long to import."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from math import erfc, sqrt
 from typing import NamedTuple
 
@@ -87,13 +88,20 @@ def stratified_tail(marked_in_part: Array, part: Array, marked: Array, rows: Arr
     if z < 1 or deviation > WIDEST_CONVOLVED:
         return erfc(z / sqrt(2)) / 2
     least, pmf = 0, np.ones(1)
-    for stratum in table[1:].T:
-        first, terms = _terms(_hypergeometric(*map(int, stratum)))
-        kept = np.flatnonzero(terms > _NEGLIGIBLE)
-        pmf = np.convolve(pmf, terms[kept] / terms.sum())
+    for stratum in table[1:].T.tolist():
+        first, terms = _likely_counts(*map(int, stratum))
+        pmf = np.convolve(pmf, terms)
         likely = np.flatnonzero(pmf > _NEGLIGIBLE)
-        least, pmf = least + first + kept[0] + likely[0], pmf[likely]
+        least, pmf = least + first + likely[0], pmf[likely]
     return min(1.0, float(pmf[max(int(hits.sum()) - least, 0) :].sum()))
+
+
+@lru_cache(maxsize=512)  # many slices have the same number of rows of a class
+def _likely_counts(part: int, marked: int, rows: int) -> tuple[int, Array]:
+    """The least hypergeometric count that is not negligible, and the probabilities from there."""
+    first, terms = _terms(_hypergeometric(part, marked, rows))
+    kept = np.flatnonzero(terms > _NEGLIGIBLE)
+    return first + kept[0], terms[kept] / terms.sum()
 
 
 def mcnemar(only_a: int, only_b: int) -> float:

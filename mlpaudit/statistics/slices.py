@@ -13,11 +13,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mlpaudit.counts.blocks import CACHED_VALUES, blocks
 from mlpaudit.counts.cells import NO_CLASS
 from mlpaudit.counts.class_counts import Array, Mask
-from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.evidence import Evidence
 from mlpaudit.counts.groups import Grouping
+from mlpaudit.counts.multilabel import LabelSets
+from mlpaudit.statistics.score_batch import sums_by_part
 from mlpaudit.statistics.significance import stratified_tail
 
 MOST_GAPS = 6
@@ -47,7 +49,7 @@ class SliceGap(NamedTuple):
 
 
 class _Errors(NamedTuple):
-    """The counts that `_Tests` needs, of a slice or of all the rows."""
+    """The counts that `_Tests` needs, with a first axis of slices."""
 
     of_pool: Array
     """The rows in each pool."""
@@ -81,28 +83,33 @@ class _Tests:
 
     @cached_property
     def everywhere(self) -> _Errors:
-        return self.count(self.whole)
+        return self.count([self.whole])
 
-    def count(self, part: Evidence) -> _Errors:
-        tally, counts, place = part.tally, part.tally.class_counts(), self.places(part)
-        support, misses, alarms = (
-            np.bincount(place, x, self.size) for x in (counts.support, counts.fn, counts.fp)
-        )
-        rows = np.r_[tally.rows, support, tally.rows - support]
-        if not isinstance(tally, Confusion):
-            return _Errors(rows, np.r_[tally.total - tally.all_right, misses, alarms], rows)
-        wrong = _false_alarms(tally)
-        keys = place[tally.true[wrong]] * self.size + place[tally.pred[wrong]]
-        cells = np.searchsorted(self._alarm_cells, keys)
-        by_cell = np.bincount(cells, tally.amounts[wrong].astype(float), len(self._alarm_cells))
-        return _Errors(support, np.r_[misses, misses, by_cell], rows)
-
-    def places(self, part: Evidence) -> Array:
-        """Where each of a slice's labels stands among all the labels."""
-        return np.array([self._index[label] for label in part.labels], dtype=np.intp)
+    def count(self, parts: Sequence[Evidence]) -> _Errors:
+        tallies = [part.tally for part in parts]
+        counts, sizes = [x.class_counts() for x in tallies], [len(x.labels) for x in tallies]
+        # For each label of each slice: the slice's number, and the label's place in the whole.
+        owner = np.repeat(np.arange(len(parts)), sizes)
+        place = np.array([self._index[x] for tally in tallies for x in tally.labels], np.intp)
+        tp, misses, alarms = by_label = np.zeros((3, len(parts), self.size))
+        by_label[:, owner, place] = [_joined(counts, name) for name in ("tp", "fn", "fp")]
+        support, all_rows = tp + misses, np.array([[tally.rows] for tally in tallies], dtype=float)
+        rows = np.hstack([all_rows, support, all_rows - support])
+        if self.whole.confusion is None:
+            wrong = [[x.total - x.all_right] for x in tallies if isinstance(x, LabelSets)]
+            return _Errors(rows, np.hstack([wrong, misses, alarms]), rows)
+        tables = [part.confusion for part in parts if part.confusion]
+        true, pred, amounts = (_joined(tables, name) for name in ("true", "pred", "amounts"))
+        first_label = np.repeat(np.cumsum(sizes) - sizes, [len(x.true) for x in tables])
+        is_alarm = _false_alarms(true, pred)
+        true, pred = ((first_label + side)[is_alarm] for side in (true, pred))
+        cells = np.searchsorted(self._alarm_cells, place[true] * self.size + place[pred])
+        by_cell = np.zeros((len(parts), len(self._alarm_cells)))
+        np.add.at(by_cell, (owner[true], cells), amounts[is_alarm].astype(float))
+        return _Errors(support, np.hstack([misses, misses, by_cell]), rows)
 
     def summed(self, by_stratum: Array) -> Array:
-        return np.bincount(self.strata[0], by_stratum, 1 + 2 * self.size)
+        return sums_by_part(self.strata[0], by_stratum, 1 + 2 * self.size)
 
     def name(self, test: int) -> tuple[str, str | None]:
         kind, index = divmod(test - 1, self.size)
@@ -134,12 +141,16 @@ class _Tests:
     def _alarm_cells(self) -> Array:
         confusion = self.whole.confusion
         assert confusion is not None
-        wrong = _false_alarms(confusion)
+        wrong = _false_alarms(confusion.true, confusion.pred)
         return np.sort(confusion.true[wrong] * self.size + confusion.pred[wrong])
 
 
-def _false_alarms(confusion: Confusion) -> Mask:
-    return np.asarray((confusion.true != confusion.pred) & (confusion.pred != NO_CLASS))
+def _false_alarms(true: Array, pred: Array) -> Mask:
+    return np.asarray((true != pred) & (pred != NO_CLASS))
+
+
+def _joined(each: Sequence[object], name: str) -> Array:
+    return np.concatenate([getattr(one, name) for one in each])
 
 
 def slice_gaps(
@@ -151,33 +162,38 @@ def slice_gaps(
     """
     tests = _Tests(whole)
     asked = tests.asked(positive, skipped)
-    found = [_gaps(tests, part, asked) for part in slices]
-    return [gaps for gaps, _ in found], sum(made for _, made in found)
+    batches = blocks(len(slices), CACHED_VALUES // len(tests.strata[0]))
+    found = [_gaps(tests, slices[batch], asked) for batch in batches]
+    return [own for gaps, _ in found for own in gaps], sum(made for _, made in found)
 
 
-def _gaps(tests: _Tests, part: Evidence, asked: Mask) -> tuple[list[SliceGap], int]:
-    (test_of, pool_of), own, everywhere = tests.strata, tests.count(part), tests.everywhere
-    errors, rows = own.of_stratum, own.of_pool[pool_of]
-    all_errors, all_rows = everywhere.of_stratum, everywhere.of_pool[pool_of]
+def _gaps(
+    tests: _Tests, parts: Sequence[Evidence], asked: Mask
+) -> tuple[list[list[SliceGap]], int]:
+    (test_of, pool_of), own, everywhere = tests.strata, tests.count(parts), tests.everywhere
+    errors, rows = own.of_stratum, own.of_pool[:, pool_of]
+    all_errors, all_rows = everywhere.of_stratum[0], everywhere.of_pool[0, pool_of]
     rate, others = all_errors / np.maximum(all_rows, 1), all_rows - rows
     variance = tests.summed(rows * rate * (1 - rate) * others / np.maximum(all_rows - 1, 1))
     z = tests.summed(errors - rows * rate) / np.sqrt(np.where(variance > 0, variance, np.inf))
     rate_of_others = np.where(others > 0, (all_errors - errors) / np.maximum(others, 1), rate)
-    observed = tests.summed(errors)
-    here, elsewhere = np.array([observed, tests.summed(rows * rate_of_others)]) / np.maximum(
-        own.of_test, 1
-    )
-    worse = np.flatnonzero(asked & (z > 0) & ~_is_price_of_finding(z, here, elsewhere))
-    gaps = []
-    for test in worse[np.argsort(-z[worse], kind="stable")[:MOST_GAPS]].tolist():
-        table = (x[test_of == test] for x in (errors, rows, all_errors, all_rows))
-        counts = int(observed[test]), int(own.of_test[test])
+    observed, expected = tests.summed(errors), tests.summed(rows * rate_of_others)
+    here, elsewhere = np.array([observed, expected]) / np.maximum(own.of_test, 1)
+    is_worse = asked & (z > 0) & ~_is_price_of_finding(z, here, elsewhere)
+    largest = np.argsort(np.where(is_worse, -z, 0), kind="stable")[:, :MOST_GAPS]
+    gaps: list[list[SliceGap]] = [[] for _ in parts]
+    for place, rank in np.argwhere(np.take_along_axis(is_worse, largest, -1)).tolist():
+        test, part = int(largest[place, rank]), parts[place]
+        strata = test_of == test
+        table = (x[strata] for x in (errors[place], rows[place], all_errors, all_rows))
         p_value = stratified_tail(*table)
         if part.groups is not None and p_value < WORTH_TESTING_GROUPS:
             p_value = max(p_value, _grouped_tail(tests, test, part))
         elif part.groups is not None:
             p_value = 1.0
-        gaps.append(SliceGap(*tests.name(test), *counts, float(elsewhere[test]), p_value))
+        counts = int(observed[place, test]), int(own.of_test[place, test])
+        rate_elsewhere = float(elsewhere[place, test])
+        gaps[place].append(SliceGap(*tests.name(test), *counts, rate_elsewhere, p_value))
     return gaps, int((asked & (variance > 0)).sum())
 
 
@@ -224,8 +240,9 @@ def _is_price_of_finding(z: Array, here: Array, elsewhere: Array) -> Mask:
     """
 
     def opposite(values: Array) -> Array:
-        return np.roll(values[1:], len(values) // 2)
+        return np.roll(values[:, 1:], values.shape[1] // 2, axis=1)
 
     excess = here - elsewhere
     others_fail = (opposite(elsewhere) > 0.5) & (opposite(z) < -CLEAR_Z)
-    return np.asarray(np.r_[False, others_fail & (-opposite(excess) > 2 * excess[1:])])
+    is_excused = others_fail & (-opposite(excess) > 2 * excess[:, 1:])
+    return np.pad(is_excused, [(0, 0), (1, 0)])  # the test of any error has no opposite

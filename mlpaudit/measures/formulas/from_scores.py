@@ -1,6 +1,9 @@
-"""The formulas of the measures that read scores. They run on floats only."""
+"""The formulas of the measures that read scores. They run on floats only.
 
-from collections.abc import Sequence
+Given a batch of scores (`statistics/score_batch.py`), their values have a first axis of parts.
+"""
+
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -59,12 +62,12 @@ def roc_auc_hand_till(p: Probabilities) -> Ratio:
 
 @per_class("average_precision", reads="probabilities", when=can_rank)
 def average_precision(p: Probabilities) -> Ratio:
-    return Ratio([x.precision_steps for x in p.areas], [x.positives for x in p.areas])
+    return _by_class((x.precision_steps, x.positives) for x in p.areas)
 
 
 @per_class("pr_auc_trapezoid", reads="probabilities", when=can_rank, secondary=True)
 def pr_auc_trapezoid(p: Probabilities) -> Ratio:
-    return Ratio([x.precision_trapezoids for x in p.areas], [x.positives for x in p.areas])
+    return _by_class((x.precision_trapezoids, x.positives) for x in p.areas)
 
 
 @overall("log_loss", reads="probabilities", when=has_distribution)
@@ -81,7 +84,7 @@ def brier(p: Probabilities) -> Ratio:
 @overall("ece", reads="probabilities", when=has_confidence)
 def ece(p: Probabilities, *, bins: int) -> Ratio:
     binned = p.binned(bins)
-    return Ratio(np.abs(binned.hits - binned.confidence).sum(), p.total)
+    return Ratio(np.abs(binned.hits - binned.confidence).sum(-1), p.total)
 
 
 @overall("top_k_accuracy", reads="probabilities", when=has_runners_up)
@@ -91,4 +94,10 @@ def top_k_accuracy(p: Probabilities, *, top_k: int) -> Ratio:
 
 def areas_under_roc(areas: Sequence[Areas]) -> Ratio:
     """The Mann–Whitney form of AUC: the share of negative rows that a positive row outscores."""
-    return Ratio([x.roc for x in areas], [x.positives if x.negatives else 0 for x in areas])
+    return _by_class((x.roc, x.positives * (x.negatives > 0)) for x in areas)
+
+
+def _by_class(fractions: Iterable[tuple[float, float]]) -> Ratio:
+    """From each class's top and bottom. The class becomes the last axis."""
+    tops, bottoms = zip(*fractions, strict=True)
+    return Ratio(np.transpose(tops), np.transpose(bottoms))

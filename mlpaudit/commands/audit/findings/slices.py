@@ -1,17 +1,17 @@
 """Measure the slices of the --by columns, and flag those that are significantly worse."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import replace
 
 from msgspec import field, structs
 
 from mlpaudit.commands.audit.findings.finding import Finding
 from mlpaudit.commands.audit.findings.headline import SIGNIFICANCE
 from mlpaudit.counts.evidence import Evidence, Slice
-from mlpaudit.measures.evaluate import Score, all_scores, positive_class, score_of
-from mlpaudit.measures.names import Reference, resolve
+from mlpaudit.measures.evaluate import Score, positive_class
+from mlpaudit.measures.names import resolve
 from mlpaudit.measures.registry import registry
 from mlpaudit.results import Record
+from mlpaudit.statistics.batches import Batch, in_batches
 from mlpaudit.statistics.estimates import Estimator
 from mlpaudit.statistics.groups import why_untestable
 from mlpaudit.statistics.slices import SliceGap, slice_gaps
@@ -73,18 +73,34 @@ def measure_slices(
 ) -> tuple[SliceResult, ...]:
     """Column by column, and worst first within each. `skipped` are labels that are no class."""
     slices = [part for part in slices if part.evidence.tally.rows]
-    results = [_measured(part, estimator) for part in slices]
+    parts = [part.evidence for part in slices]
+    measured = in_batches(parts, estimator.options, lambda batch: _measured(batch, estimator))
+    results = [
+        SliceResult(
+            column=part.column,
+            value=part.value,
+            rows=part.evidence.tally.rows,
+            measures=measures,
+            balanced_accuracy=balanced,
+            p_value=None,
+        )
+        for part, (measures, balanced) in zip(slices, measured, strict=True)
+    ]
     if slices and not whole.tally.weighted and not why_untestable(whole.groups):
         positive = positive_class(whole, estimator.options)
-        gaps, tests = slice_gaps(whole, [part.evidence for part in slices], positive, skipped)
+        gaps, tests = slice_gaps(whole, parts, positive, skipped)
         results = [_tested(*pair, tests) for pair in zip(results, gaps, strict=True)]
     ordered: list[SliceResult] = []
     for column in dict.fromkeys(part.column for part in slices):
-        pairs = [pair for pair in zip(results, slices, strict=True) if pair[0].column == column]
+        pairs = [pair for pair in zip(results, parts, strict=True) if pair[0].column == column]
         pairs.sort(key=lambda pair: _worst_first(pair[0]))
         named = (x.measure for result, _ in pairs for x in result.weaknesses if x.label)
         names = list(dict.fromkeys(named))[:MOST_COMPARED]
-        ordered += (_compared(result, part, names, estimator) for result, part in pairs)
+        scores = {name: _compared(name, [part for _, part in pairs], estimator) for name in names}
+        ordered += (
+            structs.replace(result, compared={name: scores[name][place] for name in names})
+            for place, (result, _) in enumerate(pairs)
+        )
     return tuple(ordered)
 
 
@@ -132,21 +148,13 @@ def _against_the_rest(weakness: Weakness) -> str:
     )
 
 
-def _measured(part: Slice, estimator: Estimator) -> SliceResult:
-    evidence, options = part.evidence, estimator.options
-    if options.positive not in evidence.labels:
-        options = structs.replace(options, positive=None)
-    measures = all_scores(evidence, options)
-    name = "accuracy" if "accuracy" in measures else "subset_accuracy"
-    measures[name] = replace(estimator, options=options).with_interval(resolve(name), evidence)
-    return SliceResult(
-        column=part.column,
-        value=part.value,
-        rows=evidence.tally.rows,
-        measures=measures,
-        balanced_accuracy=score_of(resolve("balanced_accuracy"), evidence, options),
-        p_value=None,
-    )
+def _measured(batch: Batch, estimator: Estimator) -> Iterator[tuple[dict[str, Score], Score]]:
+    """Each slice's measures and its balanced accuracy. Only the share right has an interval."""
+    name = "accuracy" if batch.parts[0].confusion else "subset_accuracy"
+    each = batch.all_scores()
+    for measures, score in zip(each, batch.proportions(registry()[name], estimator), strict=True):
+        measures[name] = score
+    return zip(each, batch.scores(resolve("balanced_accuracy")), strict=True)
 
 
 def _tested(result: SliceResult, gaps: Sequence[SliceGap], tests: int) -> SliceResult:
@@ -180,15 +188,14 @@ def is_weak(gap: SliceGap, tests: int) -> bool:
     return is_large and gap.p_value * tests <= SIGNIFICANCE
 
 
-def _compared(
-    result: SliceResult, part: Slice, names: Sequence[str], estimator: Estimator
-) -> SliceResult:
-    def score(name: str) -> Score:
-        family, _, label = name.removesuffix("]").partition("[")
-        reference = Reference(registry()[family], label)
-        return estimator.with_interval(reference, part.evidence.with_label(label))
-
-    return structs.replace(result, compared={name: score(name) for name in names})
+def _compared(name: str, parts: Sequence[Evidence], estimator: Estimator) -> list[Score]:
+    """Each slice's value of a measure such as `recall[cat]`, with its interval."""
+    family, _, label = name.removesuffix("]").partition("[")
+    return in_batches(
+        [part.with_label(label) for part in parts],
+        structs.replace(estimator.options, positive=label),
+        lambda batch: batch.proportions(registry()[family], estimator),
+    )
 
 
 def _worst_first(part: SliceResult) -> tuple[float, float]:
