@@ -134,7 +134,7 @@ def coverage(samples: int) -> None:
 
     def trial(case: tuple, generator: np.random.Generator) -> Iterator[tuple[str, bool]]:
         evidence, share = scored(case, generator), case[1]
-        point, cheapest = operating_points(evidence, [rule], estimator)
+        (point, cheapest), _ = operating_points(evidence, [rule], estimator, None)
         cost = estimator.with_interval(resolve("expected_cost"), evidence)
         elsewhere = measures_at(np.array([1 - PREVALENCE, PREVALENCE]), evidence, estimator)
         there = true_measures(point.threshold, share)

@@ -75,22 +75,20 @@ def deploy(
     positive = deployed_class(evidence, settings, estimator.options)
     options = structs.replace(estimator.options, positive=positive)
     estimator = replace(estimator, options=options)
-    points = tuple(operating_points(evidence, rules, estimator))
-    if not given:
+    shares = class_shares(given, evidence.confusion, options) if given else None
+    of_two = shares if len(evidence.labels) == 2 else None
+    points, points_there = operating_points(evidence, rules, estimator, of_two)
+    if shares is None:
         return points, None
-    shares = class_shares(given, evidence.confusion, options)
     by_label = {
         x: share for x, share in zip(evidence.labels, shares.tolist(), strict=True) if share
     }
     measures = measures_at(shares, evidence, estimator)
-    is_binary = len(evidence.labels) == 2
     return points, AtPrevalence(
         shares=by_label,
         label=positive,
         measures=measures,
-        operating_points=tuple(
-            operating_points(evidence, rules, estimator, shares) if is_binary else ()
-        ),
+        operating_points=points_there,
         message=_in_words(by_label.get(positive or ""), positive, measures, evidence),
     )
 

@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import structs
 
 from mlpaudit.commands.audit.deployment.prevalence import measures_at
-from mlpaudit.commands.audit.deployment.thresholds import Goal, ScoredRows
+from mlpaudit.commands.audit.deployment.thresholds import ChosenThresholds, Goal, ScoredRows
 from mlpaudit.counts.class_counts import Array, Mask
 from mlpaudit.counts.evidence import Evidence
 from mlpaudit.counts.scores.probabilities import Probabilities
@@ -18,6 +18,7 @@ from mlpaudit.measures.costs import EXPECTED_COST, prices_one_class
 from mlpaudit.measures.evaluate import Score, class_index
 from mlpaudit.measures.formulas.from_scores import can_rank
 from mlpaudit.measures.names import Reference
+from mlpaudit.measures.ratio import Ratio
 from mlpaudit.measures.registry import registry
 from mlpaudit.results import Record
 from mlpaudit.statistics.curves import shortest_threshold
@@ -68,9 +69,25 @@ def parse_rule(text: str) -> Gate:
 
 
 def operating_points(
-    evidence: Evidence, rules: Sequence[Gate], estimator: Estimator, shares: Array | None = None
-) -> Iterator[OperatingPoint]:
-    """One for each rule and, with costs, the cheapest. `shares` is each class's prevalence."""
+    evidence: Evidence, rules: Sequence[Gate], estimator: Estimator, shares: Array | None
+) -> tuple[tuple[OperatingPoint, ...], tuple[OperatingPoint, ...]]:
+    """One for each rule and, with costs, the cheapest: on the rows as they are, and then at
+    `shares`, the prevalence of each of two classes."""
+    goals = list(_goals(evidence, rules, estimator))
+    asked: dict[Goal, Array | None] = dict.fromkeys(goals)
+    if shares is not None:
+        asked |= {_at_shares(goal, shares, evidence): shares for goal in goals}
+    found = {}
+    for label in dict.fromkeys(goal.options.positive for goal in goals):
+        rows = _scored_rows(evidence, str(label), estimator.seed)
+        own = [goal for goal in asked if goal.options.positive == label]
+        for goal, choice in zip(own, rows.choices(own), strict=True):
+            found[goal] = _operating_point(evidence, rows, goal, choice, estimator, asked[goal])
+    points = tuple(found[goal] for goal in asked)
+    return points[: len(goals)], points[len(goals) :]
+
+
+def _goals(evidence: Evidence, rules: Sequence[Gate], estimator: Estimator) -> Iterator[Goal]:
     scores, positive = evidence.probabilities, estimator.options.positive
     if scores is None or not can_rank(scores):
         if rules:
@@ -81,14 +98,11 @@ def operating_points(
             )
         return
     for rule in rules:
-        yield _operating_point(
-            evidence, _goal(rule.reference, rule, scores, estimator), estimator, shares
-        )
+        yield _goal(rule.reference, rule, scores, estimator)
     cost = registry().get(EXPECTED_COST)
     if cost and (len(scores.labels) == 2 or prices_one_class(cost)):
         options = structs.replace(estimator.options, positive=positive or scores.labels[1])
-        goal = _goal(Reference(cost), None, scores, replace(estimator, options=options))
-        yield _operating_point(evidence, goal, estimator, shares)
+        yield _goal(Reference(cost), None, scores, replace(estimator, options=options))
 
 
 def _goal(
@@ -112,23 +126,34 @@ def _goal(
     return Goal(reference, rule, (label, f"not {label}"), options)
 
 
-def _operating_point(
-    evidence: Evidence, goal: Goal, estimator: Estimator, shares: Array | None
-) -> OperatingPoint:
+def _at_shares(goal: Goal, shares: Array, evidence: Evidence) -> Goal:
+    own = goal.labels.index(str(goal.options.positive))
+    weights = Ratio(shares, evidence.tally.class_counts().support).divide(exact=False)[0]
+    return replace(goal, weights=(weights[own], weights[1 - own]))
+
+
+def _scored_rows(evidence: Evidence, label: str, seed: int) -> ScoredRows:
     p, groups = evidence.probabilities, evidence.groups
     assert p is not None
-    label = str(goal.options.positive)
     index, support = p.labels.index(label), evidence.tally.class_counts().support
     if not 0 < support[index] < support.sum():
         raise InputError(
             f"a threshold needs rows of {quoted(label)} and rows of another class. Add test rows."
         )
-    weights = p.weights if shares is None else p.sizes * (shares / support)[p.true]
     scores = p.thresholds(index, p.sort_keys[:, index]).astype(float)
-    rows = ScoredRows(scores, p.true == index, weights, groups.dense if groups else None)
-    measure = _measurer(evidence, rows, goal, estimator, shares)
-    everything = rows.ranking(np.ones(len(scores), dtype=bool))
-    threshold = goal.choose(everything)
+    return ScoredRows(scores, p.true == index, p.weights, groups.dense if groups else None, seed)
+
+
+def _operating_point(
+    evidence: Evidence,
+    rows: ScoredRows,
+    goal: Goal,
+    choice: ChosenThresholds,
+    estimator: Estimator,
+    shares: Array | None,
+) -> OperatingPoint:
+    p, label, threshold = evidence.probabilities, str(goal.options.positive), choice.threshold
+    assert p is not None
     point = OperatingPoint(
         rule=str(goal.rule or CHEAPEST),
         label=label,
@@ -138,10 +163,11 @@ def _operating_point(
         message="",
     )
     if threshold is None:
-        nearest = decimal(goal.nearest(everything), 3)
+        nearest = decimal(choice.nearest, 3)
         return structs.replace(point, message=f"No threshold meets it: the nearest is {nearest}.")
-    held_out, caveat = _cross_validated(rows, goal, estimator.seed)
-    measures = measure(scores >= threshold)
+    held_out, caveat = _cross_validated(rows, choice.without_fold)
+    measure = _measurer(evidence, rows, goal, estimator, shares)
+    measures = measure(rows.scores >= threshold)
     return structs.replace(
         point,
         measures=measures,
@@ -165,17 +191,12 @@ def _widened(held_out: dict[str, Score], chosen: dict[str, Score]) -> dict[str, 
     return {name: widened(score, chosen[name]) for name, score in held_out.items()}
 
 
-def _cross_validated(rows: ScoredRows, goal: Goal, seed: int) -> tuple[Mask | None, str]:
+def _cross_validated(rows: ScoredRows, chosen: Sequence[float | None]) -> tuple[Mask | None, str]:
     """The rows that thresholds chosen on the other folds flag, and a sentence on any trouble."""
-    folds = rows.folds(seed)
-    count, flagged, unmet = int(folds.max()) + 1, np.zeros(len(folds), dtype=bool), 0
-    if count < 2:
+    if not chosen:
         return None, " The class has too few independent rows to cross-validate that."
-    for fold in range(count):
-        tested = folds == fold
-        threshold = goal.choose(rows.ranking(~tested))
-        unmet += threshold is None
-        flagged[tested] = rows.scores[tested] >= (inf if threshold is None else threshold)
+    unmet, count = chosen.count(None), len(chosen)
+    flagged = rows.scores >= np.array([inf if x is None else x for x in chosen])[rows.folds]
     caveat = f" In {unmet} of {count} folds no threshold met the rule, and nothing is flagged."
     return flagged, caveat if unmet else ""
 
@@ -196,7 +217,7 @@ def _measurer(
         return measure.reads_matrix and (is_binary or is_own)
 
     def measure(flagged: Mask) -> dict[str, Score]:
-        true, pred = (np.where(mask, own, 1 - own) for mask in (rows.is_own, flagged))
+        true, pred = ((x if own else ~x).astype(np.intp) for x in (rows.is_own, flagged))
         decided = Evidence.of_rows(goal.labels, true, pred, weights, evidence.groups)
         if shares is None:
             scores = estimator.every_measure(decided)
