@@ -25,8 +25,8 @@ class GridCell:
     place: str
     cites: bool = False
     """A citation was taken out of it with the markup."""
-    is_labelled: bool = False
-    """It is a figure that was picked out from among a cell's words."""
+    is_picked_out: bool = False
+    """It is a figure that was picked out of a cell that holds more."""
 
 
 CellRow = Sequence[GridCell]

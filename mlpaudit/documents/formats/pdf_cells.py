@@ -5,7 +5,7 @@ words decide: two figures are never one cell, and one phrase is never two.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import pairwise, product
+from itertools import filterfalse, pairwise, product
 from math import inf
 
 from mlpaudit.documents.formats.pdf_models import Sighting
@@ -169,13 +169,15 @@ def _span(rows: Sequence[_Row], columns: Sequence[int]) -> None:
             _merge([row], row[left], row[right])
     if not columns or not any(map(_has_scores, rows)):
         return
-    first, last = columns[0], columns[-1]
+    first = columns[0]
     rows = [row for row in rows if row[first] or _has_scores(row)]
     shapes = {tuple(cell is row[first] for cell in row) for row in rows}
     figures = sum(bool(values_in(text_of(row[first]))) for row in rows)
-    # Rows with a score straight after the cell would have nothing else to tell them apart.
-    rests = ([cell for cell in row[last + 1 :] if not is_blank(text_of(cell))] for row in rows)
-    results = sum(_has_scores(rest[:1]) for rest in rests)
+    # Rows with figures straight after the cell would have nothing else to tell them apart.
+    rests = [[text_of(x) for x in row[first + 1 :] if x is not row[first]] for row in rows]
+    nexts = [next(filterfalse(is_blank, rest), "") for rest in rests]
+    is_each_named = all(row[first] for row in rows)
+    results = sum(bool(values_in(x)) if is_each_named else looks_like_a_score(x) for x in nexts)
     is_one = len(shapes) == 1 and (figures == 0 or sum(bool(row[first]) for row in rows) == 1)
     if is_one and (figures or results < 2):
         for row in rows[1:]:

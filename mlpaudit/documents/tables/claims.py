@@ -22,6 +22,7 @@ from mlpaudit.documents.tables.headings import (
     split_in_caption,
     split_of,
 )
+from mlpaudit.documents.tables.labelled import with_a_column_for_each_figure
 from mlpaudit.documents.tables.matrix import matrix_in
 from mlpaudit.documents.tables.other_rows import (
     has_several_test_sets,
@@ -48,7 +49,7 @@ def read_grid(grid: CellGrid, labels: Sequence[str] = ()) -> Excerpt:
     if matrix := grid.is_table and matrix_in(grid):
         return Excerpt(grid, matrix=matrix)
     skipped, found = Skipped(), list[Draft]()
-    sections = sections_of(grid)
+    sections = list(map(with_a_column_for_each_figure, sections_of(grid)))
     for section in sections:
         found += _drafts(SectionReader(grid, section, skipped), labels)
     if not sections:
@@ -171,6 +172,8 @@ def _in_context(draft: Draft, reader: SectionReader, row: RowSubject, group: Col
     draft.claim = replace(
         draft.claim,
         name=grid.name or name or f"The figures at {draft.place}",
-        doubt=draft.claim.doubt or grid.doubt or doubt_about(draft, reader.section, row, group),
+        doubt=draft.claim.doubt
+        or grid.doubt
+        or doubt_about(draft, grid.caption, reader.section, row, group),
     )
     return draft

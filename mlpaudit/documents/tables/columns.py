@@ -3,21 +3,23 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import takewhile, zip_longest
+from statistics import multimode
 from typing import NamedTuple
 
 from mlpaudit.documents.layout import CellGrid, CellRow, GridCell, refuse_too_many_cells
+from mlpaudit.documents.tables.caption_measure import measure_in_caption
 from mlpaudit.documents.tables.headings import (
     Heading,
     has_company,
     heading_of,
     is_derived,
     is_not_a_score,
-    measure_in_caption,
     says_nothing,
     size_heading,
     split_of,
 )
 from mlpaudit.documents.tables.values import looks_like_a_score, values_in
+from mlpaudit.read.rows.summary_words import names_total
 
 _EMPTY = GridCell("", "")
 _DASHES = ("-", "–", "—")
@@ -44,10 +46,22 @@ def sections_of(grid: CellGrid) -> list[GridSection]:
     """The grid as printed or transposed, whichever puts more figures under a measure's name."""
     rows = [row for row in grid.rows if any(cell.text for cell in row)]
     refuse_too_many_cells(len(rows) * max(map(len, rows), default=0), grid.place)
-    turned = [_filled_across(row) for row in zip_longest(*rows, fillvalue=_EMPTY)]
+    turned = [_filled_across(row) for row in zip_longest(*_titles_aside(rows), fillvalue=_EMPTY)]
     upright = [*zip(*zip_longest(*rows, fillvalue=_EMPTY), strict=True)]
     named = max(list(_sections(upright)), list(_sections(turned)), key=_named_figures)
     return named or _by_caption(grid, upright)
+
+
+def _titles_aside(rows: Sequence[CellRow]) -> Sequence[CellRow]:
+    """Each title goes before the measures under it, so that it heads them once they are turned."""
+    title, moved = _EMPTY, []
+    for row in rows:
+        if is_title(row) and not heading_of(row[0].text):
+            title = row[0]
+        else:
+            moved.append([title if heading_of(row[0].text) else _EMPTY, *row])
+    names = [row[1].text for row in moved if heading_of(row[1].text)]
+    return moved if len(moved) < len(rows) and len(set(names)) < len(names) else rows
 
 
 def _by_caption(grid: CellGrid, rows: Sequence[CellRow]) -> list[GridSection]:
@@ -67,7 +81,8 @@ def _by_caption(grid: CellGrid, rows: Sequence[CellRow]) -> list[GridSection]:
         scores = sum(map(looks_like_a_score, texts))
         holds_scores = at and 2 * scores > len(texts) and all(map(_may_be_a_score, texts))
         is_named = re.search(r"\w", title) and not re.search(r"#|\([a-zA-Z]{1,3}\)", title)
-        is_read = holds_scores and is_named and not (is_not_a_score(title) or is_derived(title))
+        is_other = is_not_a_score(title) or (is_derived(title) and not names_total(title.lower()))
+        is_read = holds_scores and is_named and not is_other
         columns.append(GridColumn(title, heading if is_read else None, context))
     is_read = any(column.heading for column in columns)
     return [GridSection(columns, body, is_named_by_caption=True)] if is_read else []
@@ -184,6 +199,8 @@ def _spanned(row: CellRow, below: CellRow) -> CellRow:
     That reading is taken only where every group then has the same names below it. A measure that
     is alone in its row, over other names, is centred on them.
     """
+    if whole := _over_whole_groups(row, below):
+        return whole
     filled = [place for place, cell in enumerate(row) if cell.text and place]
     if len({row[place].text for place in filled}) == 1 and heading_of(row[filled[0]].text):
         start = max(filled[0] - (len(row) - 1 - filled[-1]), 1)
@@ -194,6 +211,24 @@ def _spanned(row: CellRow, below: CellRow) -> CellRow:
     if len(groups) < 2 or len({tuple(c.text for c in below[a:b]) for a, b in groups}) > 1:
         return row
     return [*row[: starts[0]], *(row[a] for a, b in groups for _ in range(a, b))]
+
+
+def _over_whole_groups(row: CellRow, below: CellRow) -> CellRow | None:
+    """Where the same measures come again and again, each run has the name over most of it."""
+    named = [at for at, cell in enumerate(below) if heading_of(cell.text)]
+    starts = [at for at in named if below[at].text == below[named[0]].text]
+    if len(starts) < 2 or (width := starts[1] - starts[0]) < 2:
+        return None
+    runs = [range(start, start + width) for start in starts]
+    if runs[-1].stop > len(row) or len({tuple(below[at].text for at in x) for x in runs}) > 1:
+        return None
+    names = [multimode(row[at].text for at in run if row[at].text) for run in runs]
+    if any(len(own) != 1 for own in names):
+        return None
+    cells = list(row)
+    for run, (name,) in zip(runs, names, strict=True):
+        cells[run.start : run.stop] = [GridCell(name, row[run.start].place)] * width
+    return cells
 
 
 def _column(stack: Sequence[str]) -> GridColumn:
@@ -210,9 +245,8 @@ def _column(stack: Sequence[str]) -> GridColumn:
         is_size = stack and size_heading(stack[-1]) is not None
         return GridColumn(stack[-1] if is_size else title, None, tuple(stack[:-1]))
     *_, start, stop, heading = max(found)
-    context = (*stack[:start], *stack[stop:])
+    context = tuple(text for text in (*stack[:start], *stack[stop:]) if not says_nothing(text))
     is_unclear = any(is_derived(text) or heading_of(text) for text in context)
-    context = tuple(text for text in context if not says_nothing(text))
     return GridColumn(title, None if is_unclear else heading, context)
 
 

@@ -7,13 +7,17 @@ from mlpaudit.documents.drafts import Draft
 from mlpaudit.documents.layout import GridCell
 from mlpaudit.documents.tables.columns import GridSection
 from mlpaudit.documents.tables.groups import ColumnGroup
-from mlpaudit.documents.tables.rows import RowSubject
+from mlpaudit.documents.tables.rows import BY_CLASS, RowSubject
 from mlpaudit.documents.tables.values import value_in
 
 _BEST_OF_MANY = "But each figure may be the best of several runs or epochs."
-_AMONG_WORDS = "But its figures were picked out from among words, which may say more about them."
+_PICKED_OUT = (
+    "But its figures were picked out of cells that hold more, which may change their meaning."
+)
 _NAMELESS = "But its row has no name, unlike the others, so it may not be a row of results."
 _NAME_IS_GUESSED = "But its heading does not plainly name the measure, so it may be of another."
+_DETECTION_RATE = "But its detection rate was taken as recall, and may be another measure."
+_OF_ONE_CLASS = "But the figure may be of one class, and not of the whole test set."
 _MIXED_SCALES = "But the row mixes percentages with figures that may be shares or percentages."
 
 
@@ -28,14 +32,18 @@ def are_ticks(cells: Sequence[GridCell], fewest: int = 4, *, from_zero: bool = F
 
 
 def doubt_about(
-    draft: Draft, section: GridSection, row: RowSubject, group: ColumnGroup
+    draft: Draft, caption: str, section: GridSection, row: RowSubject, group: ColumnGroup
 ) -> str | None:
     if "best" in group.qualifier.split():
         return _BEST_OF_MANY
-    if any(cell.is_labelled for cell in draft.cells.values()):
-        return _AMONG_WORDS
+    if any(cell.is_picked_out for cell in draft.cells.values()):
+        return _PICKED_OUT
     if row.lacks_name:
         return _NAMELESS
+    if any((heading := section.columns[at].heading) and heading.is_guessed for at in group.names):
+        return _DETECTION_RATE
+    if section.is_named_by_caption and BY_CLASS.search(caption):
+        return _OF_ONE_CLASS
     scores = [stated for stated in draft.claim.figures if not stated.is_count]
     is_guessed = group.qualifier or section.is_named_by_caption
     if is_guessed and any(x.figure.low > x.reference.measure.spec.range[1] for x in scores):

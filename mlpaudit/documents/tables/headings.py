@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from mlpaudit.documents.tables.spelling import SHORT_FORMS, respelt, unhyphenated
+from mlpaudit.documents.tables.spelling import DETECTION_RATE, SHORT_FORMS, respelt, unhyphenated
 from mlpaudit.figures.printed_counts import count_named
 from mlpaudit.measures.names import is_measure, resolve
 from mlpaudit.measures.registry import AVERAGES, cached_per_registry
@@ -27,6 +27,8 @@ _REWRITTEN = [
         (r"\b([pn])(?:os|eg)\w*\.? pred\w*\.? val\w*", r"\1pv"),
         (r"\b([tf][pn])[ _-]rates?\b", r"\1r"),
         (r"\brates\b", "rate"),
+        (r"\bdetection rate\b", DETECTION_RATE),
+        (r"^max(imum)?\W+(?=acc|f1|prec|rec|sens|spec)", "best "),
         (r"^roc$", "auc"),
         (r"^a(\.|\.? ?\(%\))$", "ac"),
         (r"\bf[li]\b(?=[ -]?(score|measure))", "f1"),
@@ -62,18 +64,18 @@ _REWRITTEN = [
 ]
 _FILLERS = {"score", "scores", "value", "overall", "total", "final", "the", "set", "data", "model"}
 _FILLERS |= {"sparse", "categorical", "binary", "classification", "metrics", "measure", "in"}
-_FILLERS |= {"found", "achieved", "obtained", "performance", "result", "results"}
+_FILLERS |= {"found", "achieved", "obtained", "performance", "result", "results", "scr"}
 _LEADS_ON = {"(", "on", "of", "for", "class", "norm", "after", "before", "with", "without", "using"}
 """After a measure's name, these start a description of it, as in `Accuracy after tuning`."""
 _RUNS_ON = "runs on"
 """Marks a name that other words simply follow: `Recall Cat`, but also `Sensitivity analysis`."""
 _MEANS = {"avg", "average", "averaged", "mean"}
-_NOT_SCORES = re.compile(
-    r"(?<![a-z])(loss|r?mse|map?e|rae|rrse|time|runtime|seconds?|latency|params|parameters|flops|learning"
-    r"|std|stdev|stderr|sd|deviation|variance|ci|lower|upper|p[ _-]?value|thresh(old)?$|mixed"
-    r"|weight|size|memory)(?![a-z])|^±$"
+NOT_SCORES = re.compile(
+    r"(?<![a-z])(loss|r?mse|map?e|rae|rrse|time|runtime|seconds?|latency|params|parameters|flops"
+    r"|learning.?rate|std|stdev|stderr|sd|deviation|variance|ci|lower|upper|p[ _-]?value"
+    r"|thresh(old)?$|mixed|weight|size|memory)(?![a-z])|^±$"
 )
-_NOT_RESULTS = re.compile(
+NOT_RESULTS = re.compile(
     r"(?<![a-z])(diff|difference|delta|gain|gap|drop|change|improvement|increase|decrease|rank|min|max|minimum|maximum"
     r"|median|target|goal|expected|required|adjusted|top[0-9]+)(?![a-z])|[δ∆@<>≤≥]"
 )
@@ -98,9 +100,13 @@ class Heading(NamedTuple):
     abbreviation: str = ""
     """Set where the name is so short or unclear that it needs other measures around it."""
 
+    @property
+    def is_guessed(self) -> bool:
+        return self.abbreviation in ("dr", DETECTION_RATE)
+
 
 @lru_cache(maxsize=4096)
-def _words(text: str) -> tuple[str, ...]:
+def words_of(text: str) -> tuple[str, ...]:
     text = re.sub(r"(?<=[a-z1])_?M$", " macro", re.sub("[¹²³⁴-⁹ᵃ-ᶻ]", "", text))
     plain = unicodedata.normalize("NFKC", text).lower().strip()
     plain = unhyphenated(plain)
@@ -127,11 +133,11 @@ def heading_of(text: str) -> Heading | None:
 
 
 def _single(text: str) -> Heading | None:
-    every = _words(text)
+    every = words_of(text)
     scope = next((word for word in every if word in AVERAGES), "")
     skipped = _FILLERS | _SPLITS.keys() | ({scope, *_MEANS} if scope else set())
     words = [word for word in every if word not in skipped]
-    if len(words) > 10 or not (span := _longest_name(words)):
+    if len(words) > 10 or not (span := longest_name(words)):
         return None
     start, stop = span
     name = _name(words[start:stop])
@@ -145,9 +151,9 @@ def _single(text: str) -> Heading | None:
         return None
     qualifier = " ".join(word for word in (*before, *after) if word != "(")
     short = words[start] if stop - start == 1 and _is_short(words[start]) else ""
-    if _NOT_SCORES.search(name) or _NOT_SCORES.search(qualifier):
+    if NOT_SCORES.search(name) or NOT_SCORES.search(qualifier):
         return None
-    if _NOT_RESULTS.search(qualifier) or _longest_name(after) or _longest_name(before):
+    if NOT_RESULTS.search(qualifier) or longest_name(after) or longest_name(before):
         return None
     if (short and qualifier) or (name == "error" and (qualifier or not has_percent_sign(text))):
         return None
@@ -168,7 +174,7 @@ def _name(words: Sequence[str]) -> str:
     return "_".join(SHORT_FORMS.get(word, word) for word in words)
 
 
-def _longest_name(words: Sequence[str]) -> tuple[int, int] | None:
+def longest_name(words: Sequence[str]) -> tuple[int, int] | None:
     """Where the longest run of words that names a measure is.
 
     `Average accuracy` is a mean over folds far more often than it is the measure of that name.
@@ -189,7 +195,9 @@ def _is_same_measure(words: Sequence[str], name: str) -> bool:
 
 
 def _is_short(word: str) -> bool:
-    return (len(word) <= 3 or word == "spec") and not _CLEAR_ABBREVIATIONS.fullmatch(word)
+    return (
+        len(word) <= 3 or word in ("spec", DETECTION_RATE)
+    ) and not _CLEAR_ABBREVIATIONS.fullmatch(word)
 
 
 def has_company(heading: Heading, others: Collection[Heading]) -> bool:
@@ -203,8 +211,11 @@ def has_company(heading: Heading, others: Collection[Heading]) -> bool:
             and (other.measures == heading.measures) != (other.qualifier == heading.qualifier)
             for other in others
         )
-    if len(heading.abbreviation) <= 2 and any(_spells_out(other, heading) for other in others):
+    may_be_another = len(heading.abbreviation) <= 2 or heading.is_guessed
+    if may_be_another and any(_spells_out(other, heading) for other in others):
         return False
+    if heading.abbreviation == DETECTION_RATE:
+        return True
     if needed := _NEEDS.get(heading.abbreviation):
         names = {name for other in around for name in other.measures if is_measure(name)}
         ids = {resolve(name).measure.id for name in names}
@@ -220,7 +231,7 @@ def _spells_out(heading: Heading, short: Heading) -> bool:
 
 def split_of(text: str) -> str:
     """The one split that a short text names, or "". A numbered fold is a split too."""
-    words = _words(text[:LONGEST_HEADING])
+    words = words_of(text[:LONGEST_HEADING])
     if re.search(r"\bfold ?[0-9]", " ".join(words)):
         return "fold"
     splits = {_SPLITS[word] for word in words if word in _SPLITS}
@@ -241,27 +252,9 @@ def split_in_caption(text: str) -> str:
     return "" if has_both else split_of(" ".join(found)) or split_of(" ".join(bare))
 
 
-def measure_in_caption(text: str) -> Heading | None:
-    """The one measure that a caption names, as in `Table 2: Test accuracy on MNIST`."""
-    plain = re.sub(r"(?i)^\W*table ?[0-9IVX.]*\W*", "", text).partition(". ")[0]
-    words = [word for word in _words(plain.replace("ccuracies", "ccuracy")) if word != "("]
-    if not (span := _longest_name(words)) or _NOT_RESULTS.search(" ".join(words)):
-        return None
-    start, stop = span
-    rest = " ".join((*words[:start], *words[stop:]))
-    is_mixed = re.search(
-        r"\b(and|vs|versus|class|classes|correlations?)\b", " ".join(words[: stop + 3])
-    )
-    if is_mixed or mentions_a_measure(rest) or _NOT_SCORES.search(rest):
-        return None
-    scopes = [word for word in words if word in AVERAGES]
-    heading = heading_of(" ".join((*scopes, *words[start:stop])))
-    return heading if heading and not (heading.abbreviation or heading.qualifier) else None
-
-
 def size_heading(text: str) -> str | None:
     """The split whose rows a heading such as `eval_samples` counts, or None for other headings."""
-    words = [word for word in _words(text[:LONGEST_HEADING]) if word not in (*_SPLITS, "(")]
+    words = [word for word in words_of(text[:LONGEST_HEADING]) if word not in (*_SPLITS, "(")]
     return split_of(text) if _SIZES.fullmatch(" ".join(words)) else None
 
 
@@ -269,19 +262,19 @@ def is_not_a_score(text: str) -> bool:
     """Whether a heading names a loss, a time, a setting or a spread."""
     settings = r"(?<![a-z])(epochs?|steps?|version|second|norm|threshold|dropout|lr)(?![a-z])"
     plain = text.lower().strip()
-    return bool(_NOT_SCORES.search(plain) or re.search(settings, plain))
+    return bool(NOT_SCORES.search(plain) or re.search(settings, plain))
 
 
 def is_derived(text: str) -> bool:
     """Whether a row or column holds spreads, differences or extremes, and not one result."""
-    words = [w for w in _words(text[:LONGEST_HEADING]) if w not in ("(", "standard", "dev", "95")]
+    words = [w for w in words_of(text[:LONGEST_HEADING]) if w not in ("(", "standard", "dev", "95")]
     if not words:
         return text.strip() == "±" or "CI" in text
-    if words in (["second"], ["learning"], ["mixed"]):  # alone, these name a model or a run
+    if words in (["second"], ["mixed"]):  # alone, these name a model or a run
         return False
     return bool(
         words[0] in ("δ", "∆")
-        or all(_NOT_RESULTS.fullmatch(w) or _NOT_SCORES.fullmatch(w) for w in words)
+        or all(NOT_RESULTS.fullmatch(w) or NOT_SCORES.fullmatch(w) for w in words)
         or words == ["p", "value"]
         or names_total(" ".join(words))
     )
@@ -293,7 +286,7 @@ def says_nothing(text: str) -> bool:
 
 
 def says_mean(text: str) -> bool:
-    return bool(_MEANS.intersection(_words(text[:LONGEST_HEADING])))
+    return bool(_MEANS.intersection(words_of(text[:LONGEST_HEADING])))
 
 
 def mentions_a_measure(text: str) -> bool:

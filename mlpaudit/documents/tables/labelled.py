@@ -1,6 +1,6 @@
-"""Cells that name their own figures, as `AD vs. HC: 95.39%` or `93% recall, 91% F1` do.
+"""Cells that hold more than a figure: `AD vs. HC: 95.39%`, `93% recall, 91% F1` or `0.92 / 0.85`.
 
-Each name gets a column, so that the table is then read as any other.
+Each figure gets a column, so that the table is then read as any other.
 """
 
 import re
@@ -9,6 +9,7 @@ from dataclasses import replace
 from itertools import zip_longest
 
 from mlpaudit.documents.layout import CellGrid, CellRow, GridCell, refuse_too_many_cells
+from mlpaudit.documents.tables.columns import GridColumn, GridSection
 from mlpaudit.documents.tables.headings import heading_of
 from mlpaudit.documents.tables.values import SCORE_IN_TEXT, looks_like_a_score, values_in
 
@@ -86,7 +87,7 @@ def _parts(header: Sequence[GridCell], body: Sequence[GridCell], place: str) -> 
         figures = labelled_figures(cell.text)
         if is_of_a_measure or (not is_plain and any(map(heading_of, figures))):
             for label, figure in figures.items():
-                by_label.setdefault(label, {})[at] = replace(cell, text=figure, is_labelled=True)
+                by_label.setdefault(label, {})[at] = replace(cell, text=figure, is_picked_out=True)
                 rest[at] = _EMPTY
     refuse_too_many_cells(len(by_label) * len(body), place)
     is_emptied = by_label and not any(cell.text for cell in rest)
@@ -96,3 +97,35 @@ def _parts(header: Sequence[GridCell], body: Sequence[GridCell], place: str) -> 
         below = [cells.get(at, _EMPTY) for at in range(len(body))]
         columns.append([*above, GridCell(label, place), *below])
     return columns
+
+
+def with_a_column_for_each_figure(section: GridSection) -> GridSection:
+    """Under one measure, `0.92 / 0.85` is of two test sets or settings, which a note may name."""
+    columns: list[tuple[GridColumn, Sequence[GridCell]]] = []
+    for at, column in enumerate(section.columns):
+        cells = [row[at] for row in section.body]
+        if not (column.heading and len(column.heading.measures) == 1 and _are_pairs(cells)):
+            columns.append((column, cells))
+            continue
+        for side, name in enumerate(("first figure", "second figure")):
+            halves = [
+                replace(cell, text=cell.text.split("/")[side].strip(), is_picked_out=True)
+                if values_in(cell.text)
+                else cell
+                for cell in cells
+            ]
+            columns.append((column._replace(context=(*column.context, name)), halves))
+    if len(columns) == len(section.columns):
+        return section
+    headings, bodies = zip(*columns, strict=True)
+    return section._replace(columns=headings, body=list(zip(*bodies, strict=True)))
+
+
+def _are_pairs(cells: Sequence[GridCell]) -> bool:
+    """Not `45/50`, which are counts, nor `0.92/0.01`, whose second figure may be a spread."""
+    texts = [cell.text for cell in cells if values_in(cell.text)]
+    pairs = list(map(values_in, texts))
+    if not pairs or any(len(pair) != 2 for pair in pairs):
+        return False
+    are_alike = all(5 * second.number > first.number for first, second in pairs)
+    return are_alike and 2 * sum(map(looks_like_a_score, texts)) > len(texts)

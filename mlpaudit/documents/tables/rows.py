@@ -16,7 +16,7 @@ _CLASS_COLUMN = re.compile(
     r"(?i)(class|label|category|categories|disease|diagnosis|emotion|sentiment|activity|species"
     r"|stage|attack|entity|tag)(es|s)?([ _](name|label|id|type))?"
 )
-_BY_CLASS = re.compile(r"(?i)confusion matrix|(per|by|each)[ _-]class|class[ -]?wise")
+BY_CLASS = re.compile(r"(?i)confusion matrix|(per|by|each)[ _-](class|categor)|class[ -]?wise")
 _MODEL_COLUMN = re.compile(r"(?i)model|method|classifier|algorithm|network|system")
 _SUPPORT_COLUMN = re.compile(r"(?i)sup(port)?")
 _AVERAGE = re.compile(r"(micro|macro|weighted|samples)[ _-]*(avg|average|mean)?\.?")
@@ -146,8 +146,9 @@ def name_columns(section: GridSection) -> list[int]:
     ]
     before = [at for at in texts if at < first][:4] or settings[:3]
     names = sorted({*before, *numbering[:2]}) or texts[:1] or _varied_setting(section)
-    if names and _repeats(section, names):
-        names += [at for at in others if at < first and _is_a_setting(section, at)][:1]
+    for at in [at for at in others if at < first and at not in names][:4]:
+        if names and _repeats(section, names) and _is_a_setting(section, at):
+            names.append(at)
     return sorted(set(names))
 
 
@@ -196,4 +197,4 @@ def _class_column(
     has_accuracy = any(c.heading and "accuracy" in c.heading.measures for c in section.columns)
     has_support = support_column(section) is not None and not has_accuracy
     has_groups = any(column.context for column in section.columns)
-    return stubs[0] if has_support or (_BY_CLASS.search(caption) and not has_groups) else None
+    return stubs[0] if has_support or (BY_CLASS.search(caption) and not has_groups) else None

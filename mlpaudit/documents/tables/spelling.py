@@ -4,10 +4,12 @@ import re
 from difflib import SequenceMatcher
 from functools import lru_cache
 
+DETECTION_RATE = "detectionrate"
+"""Most papers mean recall by it. Some mean precision, and caret means TP / rows."""
 SHORT_FORMS = {
     **dict.fromkeys(("acc", "ac", "accu", "acu", "acy"), "accuracy"),
     **dict.fromkeys(("p", "pr"), "precision"),
-    **dict.fromkeys(("r", "re", "rc", "rcl"), "recall"),
+    **dict.fromkeys(("r", "re", "rc", "rcl", "dr", DETECTION_RATE), "recall"),
     **dict.fromkeys(("spc", "spf"), "specificity"),
     **dict.fromkeys(("fscore", "fs", "fsc"), "f_score"),
     **dict.fromkeys(("exactitud", "exactitude", "acurácia", "akurasi"), "accuracy"),

@@ -62,3 +62,8 @@ def test_a_phrase_over_three_columns_is_one_cell():
     parts = [Sighting("table row", 1, Box(0, y, 300, y + 10)) for y in (0, 10)]
     parts += [Sighting("table column", 1, Box(x, 0, x + 100, 20)) for x in (0, 100, 200)]
     assert [cell.text for cell in cells_of(words, parts, "")[0]] == ["Weighted average"] * 3
+
+
+def test_models_with_their_own_counts_are_not_one_spanning_cell():
+    lines = ["Model|TP|F1", "Oak|166|0.81", "Fir|157|0.82"]
+    assert cells(lines, rows=(0, 10, 20, 30), spans=[(0, 10, 100, 30)]) == lines

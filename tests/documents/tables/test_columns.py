@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.documents import figures_in
+from tests.support.documents import claims_in, figures_in
 
 TABLE = "\n\n| Model | Params (M) | MNIST | SVHN |\n|-|-|-|-|\n| A | 1.5 | 99.1 | 91.2 |\n"
 
@@ -46,3 +46,28 @@ def test_a_varied_setting_names_the_rows_and_a_mark_sets_columns_apart():
         ("Batch size 16, 5", "accuracy = 0.91"),
         ("Batch size 16, 10", "accuracy = 0.81"),
     ]
+
+
+def test_a_name_over_most_of_a_run_of_measures_is_over_all_of_it():
+    text = ",Old,Old,Old,,New,New\nModel,Acc,Sens,Spec,Acc,Sens,Spec\nOak,.1,.2,.4,.5,.7,.8"
+    assert figures_in(text, ".csv") == [
+        ("Oak, Old", "accuracy = .1; sens = .2; spec = .4"),
+        ("Oak, New", "accuracy = .5; sens = .7; spec = .8"),
+    ]
+
+
+def test_parameters_above_a_measure_do_not_hide_it():
+    text = ",Parameters,Parameters\nModel,Accuracy,F1\nOak,0.91,0.81"
+    assert figures_in(text, ".csv") == [("Oak", "accuracy = 0.91; f1 = 0.81")]
+
+
+def test_titles_between_rows_of_measures_name_their_claims():
+    text = "Measure,Oak,Fir\nCats,,\nRecall,.9,.8\nF1,.7,.6\nDogs,,\nRecall,.5,.4\nF1,.3,.2"
+    assert dict(figures_in(text, ".csv"))["Fir, Dogs"] == "recall = .4; f1 = .2"
+
+
+def test_a_detection_rate_is_recall_with_a_doubt_unless_recall_is_beside_it():
+    (alone,) = claims_in("Model,Detection rate\nOak,0.91", ".csv")
+    assert (str(alone.figures[0]), "taken as recall" in alone.doubt) == ("recall = 0.91", True)
+    beside = figures_in("Model,Recall,Detection rate\nOak,0.91,0.45", ".csv")
+    assert beside == [("Oak", "recall = 0.91")]

@@ -51,7 +51,7 @@ def test_under_a_measure_each_label_is_a_claim():
 def test_measures_named_in_a_cell_are_one_claim_with_a_doubt(heading):
     text = f"Study,{heading}\nOak,Recall: 90%; F1: 80%"
     assert figures_in(text, ".csv") == [("Oak", "recall = 90%; f1 = 80%")]
-    assert "among words" in claims_in(text, ".csv")[0].doubt
+    assert "picked out" in claims_in(text, ".csv")[0].doubt
 
 
 def test_a_setting_is_no_score():
@@ -64,3 +64,17 @@ def test_a_score_in_a_sentence_is_listed():
     assert unread_in(text, ".csv") == [
         ("Findings: The method had an accuracy of 91.5% on faces", "line 2")
     ]
+
+
+def test_two_scores_under_one_measure_are_two_claims_with_a_doubt():
+    text = "Model,Acc,F1\nOak,92.0 / 84.6,91.0 / 80.5"
+    assert figures_in(text, ".csv") == [
+        ("Oak, first figure", "accuracy = 92.0; f1 = 91.0"),
+        ("Oak, second figure", "accuracy = 84.6; f1 = 80.5"),
+    ]
+    assert all(claim.doubt for claim in claims_in(text, ".csv"))
+
+
+@pytest.mark.parametrize("cell", ["45/50", "0.92/0.01"])
+def test_counts_and_spreads_are_no_second_score(cell):
+    assert unread_in(f"Model,Acc\nOak,{cell}", ".csv") == [(f"Acc: {cell}", "line 2")]
