@@ -5,6 +5,6 @@ from pathlib import Path
 
 project = tomllib.loads(Path("pyproject.toml").read_text("utf-8"))["project"]
 extras = project["optional-dependencies"]
-for requirement in project["dependencies"] + extras["solver"] + extras["pdf"]:
+for requirement in project["dependencies"] + extras["solver"] + extras["pdf"] + extras["plot"]:
     name, floor = requirement.split(">=")
     print(f"{name}=={floor}")

@@ -5,7 +5,6 @@ python tests/fuzz/fuzz_documents.py -max_total_time=60
 
 import contextlib
 import json
-import re
 import sys
 import tempfile
 from pathlib import Path
@@ -15,9 +14,8 @@ import atheris
 sys.path.insert(0, str(Path(__file__).parents[2]))
 
 with atheris.instrument_imports(include=["mlpaudit.documents"]):
-    from mlpaudit.documents.read import read_claims
-    from mlpaudit.documents.saving import claims_file_text
-    from mlpaudit.errors import InputError
+    import mlpaudit.documents.read
+    from tests.fuzz.edits import edited
     from tests.support.pdfs import pdf_of
 
 TABLE = "Model Acc(%) Se/Sp n\nA 90.0 0.8/0.9 10\nB 70.0±1.0 0.6/0.7 10\n"
@@ -33,57 +31,49 @@ def laid_out(start, between, end):
 HTML = f"<table>{laid_out('<tr><td>', '<td colspan=1>', '</tr>')}</table><pre>f1: 0.5</pre>"
 LATEX = laid_out("", " & ", " \\\\\n") + r"\multicolumn{2}{c}{$\mathbf{0.9}^a$}"
 OUTPUTS = [{"text": TABLE}, {"data": {"text/html": HTML}}]
+PAPER = """# Abstract
+Oak had an accuracy of 91.5%, and Fir an F1 of 0.80 [3]. Of 1,000 images, 20% were the test set,
+with 120 cats and 80 dogs.
+
+Table 1: Results. We report accuracy.
+
+|Model|Fold|Acc|SD|F1 (95% CI)|Findings|
+|-|-|-|-|-|-|
+|Oak|Fold 1|91.5|0.5|0.90 (0.88-0.93)|recall: 90%, cats: 0.8|
+||Mean|91.5|0.5|0.90|93% for dogs|
+
+Table 2: Confusion matrix of Oak
+
+|Actual|Predicted cat|Predicted dog|
+|-|-|-|
+|cat|110|10|
+|dog|7|73|
+"""
 SEEDS = {
+    "markdown": PAPER,
     "md": CARD + laid_out("| ", " | ", " |\n").replace("\n", "\n|-|-|-|-|\n", 1),
     "html": HTML,
-    "tex": r"\newcommand{\A}{Acc}\begin{tabular}{llll}" + LATEX + r"\end{tabular}",
+    "tex": r"\newcommand{\A}{Acc}\input{document}\begin{tabular}{llll}" + LATEX + r"\end{tabular}",
     "ipynb": json.dumps({"cells": [{"cell_type": "code", "outputs": OUTPUTS}]}),
     "csv": laid_out("", ",", "\n"),
     "json": json.dumps([RECORD, RECORD]),
     "log": f"{TABLE}10:00:00 val_acc: 0.9, f1=0.8\n[[1 2]\n [3 4]]\n{RECORD}\n{CLASSES}",
     "pdf": TABLE + CLASSES,
 }
-ODD = [
-    "",
-    "\n",
-    "0",
-    "-1",
-    "1e99",
-    "9" * 30,
-    "%",
-    "±",
-    "/",
-    "{",
-    "}",
-    "[",
-    "]",
-    "|",
-    "&",
-    "\\",
-    "P",
-]
-
-
-def edited(text, data):
-    """A seed with a few of its words changed, which gets past the format's own parser."""
-    words = re.findall(r"[\w.]+|\W", text)
-    for place, kind, other in zip(data[::3], data[1::3], data[2::3], strict=False):
-        here, there = (place * 2 + kind % 2) % len(words), other % len(words)
-        changes = [[ODD[other % len(ODD)]], [words[there]], [chr(other)], words[there : there + 8]]
-        words[here : here + 1] = changes[kind // 2 % 4]
-    return "".join(words)
 
 
 def check(data):
-    """Any document is read, or refused with an InputError."""
+    """Any document is given a verdict, or refused with an InputError."""
     suffix, seed = list(SEEDS.items())[sum(data[:1]) % len(SEEDS)]
     content = (text := edited(seed, data[1:31])).encode()
     if suffix == "pdf":
         rows = enumerate(map(str.split, text.splitlines()))
         content = pdf_of([[(50 * x, 12 * y, w) for y, row in rows for x, w in enumerate(row)]])
-    with tempfile.TemporaryDirectory() as folder, contextlib.suppress(InputError):
+    with tempfile.TemporaryDirectory() as folder, contextlib.suppress(mlpaudit.InputError):
         (path := Path(folder, f"document.{suffix}")).write_bytes(content)
-        claims_file_text(read_claims([str(path)]).excerpts)
+        result = mlpaudit.check(path, time_limit=0.01)
+        result.to_markdown()
+        result.save_claims(Path(folder, "claims.toml"))
 
 
 if __name__ == "__main__":
