@@ -6,7 +6,7 @@ from typing import Literal
 import msgspec
 
 from mlpaudit.measures.names import Reference
-from mlpaudit.measures.registry import Measure, Scope, registry
+from mlpaudit.measures.registry import Measure, Scope, cached_per_registry, registry
 from mlpaudit.resources import SPEC
 from mlpaudit.words import joined
 
@@ -80,6 +80,7 @@ def listed_lookalikes(name: str) -> list[Lookalike]:
     return [row for row in mixups().lookalike if row.named == name]
 
 
+@cached_per_registry
 def lookalikes(measure: Measure) -> list[Lookalike]:
     """Likeliest first: those of its id, its family's other averages, then those of its family."""
     scope = "one-class" if measure.scope == "class" else measure.scope

@@ -113,6 +113,10 @@ class Figure:
 
         A share keeps two decimals, and a larger number two digits, or `1.000` would hold for 0.6.
         """
+        return self._short_decimal or self
+
+    @cached_property
+    def _short_decimal(self) -> "Figure | None":
         size = abs(self.value)
         step = Fraction(1, 100 if size <= 1 else 10 if size < 10 else 1)
         # Taking a score from 1 leaves an error rate with the score's floating-point error.
@@ -123,7 +127,7 @@ class Figure:
             if gap <= (noise if short else 0) and gap + self.rounding <= step / 2:
                 return replace(self, value=short, step=step, noise=Fraction(0), was_padded=True)
             step /= 10
-        return self
+        return None
 
     @property
     def is_clearly_padded(self) -> bool:

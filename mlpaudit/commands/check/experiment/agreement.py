@@ -5,7 +5,6 @@ more than the others do, and they agree too well for chance. The constants were 
 benchmarks/tables.py.
 """
 
-from bisect import bisect_left
 from collections.abc import Sequence
 from functools import reduce
 from math import log2
@@ -134,18 +133,15 @@ def _is_sure(agreement: SharedReading) -> bool:
     A row that fits at another share may only be of other data, so the share itself must be sure.
     """
     reading, slack = agreement.reading, agreement.slack
-    miss = min(_miss(agreement, row) for row in agreement.left_out)
-    if miss < _MISSES[0] + _MISS_PER_SLACK * slack:
-        return False
     doubtful = [row for row in agreement.left_out if not has_accuracy_above_both(row)]
+    miss = _telling_miss(agreement, doubtful)
+    if miss is None or any(agreement.fits(row, miss) for row in agreement.left_out):
+        return False
     elsewhere = sum(
         bool(reading.shares(row, slack)) or (reading in AVERAGES_OF_TWO and _is_short(reading, row))
         for row in doubtful
     )
-    return not doubtful or (
-        _bits_against_a_miss(agreement, doubtful, miss) >= _BITS_FOR_A_MISS * len(doubtful) ** 2
-        and _bits_for_one_share(agreement) >= _BITS_FOR_ANOTHER_SHARE * elsewhere**2
-    )
+    return not elsewhere or _bits_for_one_share(agreement) >= _BITS_FOR_ANOTHER_SHARE * elsewhere**2
 
 
 def _is_short(reading: TableReading, row: ModelRow) -> bool:
@@ -153,26 +149,32 @@ def _is_short(reading: TableReading, row: ModelRow) -> bool:
     return len(reading.scores(row)) <= 3
 
 
-def _miss(agreement: SharedReading, row: ModelRow) -> float:
-    """The most slack on every figure with which the row still does not fit."""
-    fitting = bisect_left(_MISSES, True, key=lambda slack: agreement.fits(row, slack))
-    return _MISSES[fitting - 1] if fitting else 0
+def _telling_miss(agreement: SharedReading, doubtful: Sequence[ModelRow]) -> float | None:
+    """The least slack on every figure with which rows that still do not fit are surely apart."""
+    misses = (x for x in _MISSES if x >= _MISSES[0] + _MISS_PER_SLACK * agreement.slack)
+    if not doubtful:
+        return next(misses, None)
+    reaches, needed = _reaches(agreement, doubtful), _BITS_FOR_A_MISS * len(doubtful) ** 2
+    return next((x for x in misses if _bits_against(x, reaches, agreement.reading) >= needed), None)
 
 
-def _bits_against_a_miss(
-    agreement: SharedReading, left_out: Sequence[ModelRow], miss: float
-) -> float:
-    """−log₂ of the chance that the agreeing rows fit so closely, if such a miss were ordinary.
+def _reaches(agreement: SharedReading, left_out: Sequence[ModelRow]) -> list[float]:
+    """How closely each agreeing row fits.
 
     A model with few errors comes near to every reading, so its fit counts for less.
     """
-    reading, bits = agreement.reading, []
+    reading, reaches = agreement.reading, []
     errors = max(1 - reading.scores(row)[0].low for row in left_out)
     for row in agreement.distinct:
         scores = reading.scores(row)
         reach = sum(x.high - x.low for x in scores) / len(scores) / 2 + agreement.slack
-        reach *= max(1, errors / max(1 - scores[0].low, reach))
-        bits.append(max(0, log2(miss / max(reach, 1e-5))))
+        reaches.append(reach * max(1, errors / max(1 - scores[0].low, reach)))
+    return reaches
+
+
+def _bits_against(miss: float, reaches: Sequence[float], reading: TableReading) -> float:
+    """−log₂ of the chance that the agreeing rows fit so closely, if such a miss were ordinary."""
+    bits = [max(0, log2(miss / max(reach, 1e-5))) for reach in reaches]
     total = sum(bits) - (max(bits) / 2 if reading in TWO_CLASSES else 0)  # the share was free
     return total if reading is ONE_CLASS else total * _ROUGH_EVIDENCE
 

@@ -33,8 +33,7 @@ class TwoClassReading:
 
         Beside a named average, one bare name does not show that there are two classes.
         """
-        scores = row.for_two_classes
-        scopes = [score.measure.scope for score in scores]
+        scores, scopes = row.for_two_classes, row.scopes
         has_average = not {"class", "overall"}.issuperset(scopes)
         is_of_a_class = scopes.count("class") >= (2 if has_average else 1)
         return scores if (row.score("accuracy") if self.suffixes else is_of_a_class) else ()
@@ -69,13 +68,15 @@ class Identity:
 
     def shares(self, row: ModelRow, slack: float) -> list[FloatRange]:
         """Every share, or none."""
-        *given, last = (score.widened(slack) for score in self.scores(row))
-        low, high = (
-            (given[0].low, given[0].high)
-            if len(given) == 1
-            else f_span(given[0], given[1], last.beta)
-        )
-        return [ANY_SHARE] if last.low <= high and low <= last.high else []
+        if (self, slack) not in row.solved:
+            *given, last = (score.widened(slack) for score in self.scores(row))
+            low, high = (
+                (given[0].low, given[0].high)
+                if len(given) == 1
+                else f_span(given[0], given[1], last.beta)
+            )
+            row.solved[self, slack] = [ANY_SHARE] if last.low <= high and low <= last.high else []
+        return row.solved[self, slack]
 
 
 TableReading = TwoClassReading | Identity

@@ -53,7 +53,7 @@ class PrintedScore(NamedTuple):
         return figure.like(value) if "%" in figure.text else figure.like(value).rstrip("%")
 
     def widened(self, slack: float) -> "PrintedScore":
-        return self._replace(low=self.low - slack, high=self.high + slack)
+        return PrintedScore(self.stated, self.low - slack, self.high + slack, self.beta)
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,8 +88,16 @@ class ModelRow:
 
     def score(self, measure_id: str) -> PrintedScore | None:
         """Its figure of this measure, unless that is of a named class."""
-        own = (x for x in self.scores if not x.stated.reference.label)
-        return next((x for x in own if x.measure.id == measure_id), None)
+        return self._first_by_id.get(measure_id)
+
+    @cached_property
+    def _first_by_id(self) -> dict[str, PrintedScore]:
+        return {x.measure.id: x for x in reversed(self.scores) if not x.stated.reference.label}
+
+    @cached_property
+    def scopes(self) -> list[str]:
+        """The scope of each figure in `for_two_classes`."""
+        return [score.measure.scope for score in self.for_two_classes]
 
     def all_of(self, *measure_ids: str) -> list[PrintedScore]:
         """Its figures of these measures, or none if it lacks any."""

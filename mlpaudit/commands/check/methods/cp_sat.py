@@ -14,7 +14,8 @@ from typing import Any
 from mlpaudit.commands.check.methods.cp_sat_integers import Whole, total
 from mlpaudit.commands.check.proofs.linear_measures import rate_form
 from mlpaudit.commands.check.search.budget import Deadline, GaveUpError
-from mlpaudit.commands.check.search.scenarios import Margins, Scenario, Term
+from mlpaudit.commands.check.search.scenarios import Scenario, Term
+from mlpaudit.commands.check.search.witness import Margins
 from mlpaudit.measures.averaging import is_f_by_class
 from mlpaudit.measures.registry import Measure, registry
 from mlpaudit.measures.traits import linear_form, pooled_form

@@ -11,8 +11,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from mlpaudit.commands.check.search.budget import Allowance, GaveUpError
-from mlpaudit.commands.check.search.scenarios import Margins, Scenario, Term
-from mlpaudit.commands.check.search.witness import as_margins, sifted
+from mlpaudit.commands.check.search.scenarios import Scenario, Term
+from mlpaudit.commands.check.search.witness import Margins, as_margins, sifted
 from mlpaudit.counts.class_counts import Array
 from mlpaudit.measures.traits import linear_form
 

@@ -17,8 +17,8 @@ from mlpaudit.commands.check.methods.local_search_start import (
     from_class_figures,
 )
 from mlpaudit.commands.check.search.budget import Deadline, GaveUpError
-from mlpaudit.commands.check.search.scenarios import Margins, Scenario
-from mlpaudit.commands.check.search.witness import are_real, as_margins, sifted
+from mlpaudit.commands.check.search.scenarios import Scenario
+from mlpaudit.commands.check.search.witness import Margins, are_real, as_margins, sifted
 from mlpaudit.counts.class_counts import Array
 
 MOST_CLASSES_SEARCHED = 1_100

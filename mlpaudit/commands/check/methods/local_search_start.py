@@ -8,8 +8,8 @@ import numpy as np
 
 from mlpaudit.commands.check.proofs.accuracy import bound_by_errors
 from mlpaudit.commands.check.search.budget import Deadline
-from mlpaudit.commands.check.search.scenarios import Margins, Scenario, Term
-from mlpaudit.commands.check.search.witness import as_margins, values_of
+from mlpaudit.commands.check.search.scenarios import Scenario, Term
+from mlpaudit.commands.check.search.witness import Margins, as_margins, values_of
 from mlpaudit.counts.class_counts import Array, ClassCounts
 
 _DIFFERENCE_STEP = 1e-6

@@ -30,8 +30,9 @@ from mlpaudit.commands.check.search.budget import (
     nodes_at,
 )
 from mlpaudit.commands.check.search.mixed_conventions import mixed_scenarios
-from mlpaudit.commands.check.search.scenarios import Margins, Scenario, Term, scenarios_of
+from mlpaudit.commands.check.search.scenarios import Scenario, Term, scenarios_of
 from mlpaudit.commands.check.search.witness import (
+    Margins,
     Witness,
     are_real,
     exact_values,

@@ -7,7 +7,7 @@ The claim is possible if one scenario has a matrix, and impossible only if none 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain, product
 from math import ceil, floor
 from typing import NamedTuple
@@ -177,14 +177,6 @@ class Scenario:
         return self.convention.classes == "declared"
 
 
-class Margins(NamedTuple):
-    """A matrix's row sums, diagonal and column sums. The measures read nothing else."""
-
-    support: tuple[int, ...]
-    hits: tuple[int, ...]
-    predicted: tuple[int, ...]
-
-
 def scenarios_of(claim: Claim) -> Iterator[Scenario]:
     """Every reading of the names, with all figures under one convention. The likeliest is first."""
     for terms in readings_of(claim):
@@ -292,8 +284,9 @@ def _distinct_classes(claim: Claim) -> list[int]:
     return sorted(kinds.values(), reverse=True)
 
 
+@lru_cache(maxsize=16)
 def meanings(claim: Claim) -> list[list[Term]]:
-    """For each figure that a matrix determines, everything that it may mean."""
+    """For each figure that a matrix determines, all that it may mean. Callers share the lists."""
     return [
         [
             Term(stated, figure, measure, stated.reference.options(Options()), index)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mlpaudit.commands.check.claim import Claim
-from mlpaudit.commands.check.search.scenarios import Margins, Scenario, Term, meanings
+from mlpaudit.commands.check.search.scenarios import Scenario, Term, meanings
 from mlpaudit.counts.class_counts import Array, ClassCounts, Mask
 from mlpaudit.figures.reported import CountMatrix, Stated
 from mlpaudit.measures.averaging import Evaluation, evaluate
@@ -22,6 +22,14 @@ from mlpaudit.measures.ratio import ROOT_TOLERANCE
 
 SIFTING_SLACK = 1e-11
 """Wider than float64's error, so that sifting loses no true match."""
+
+
+class Margins(NamedTuple):
+    """A matrix's row sums, diagonal and column sums. The measures read nothing else."""
+
+    support: tuple[int, ...]
+    hits: tuple[int, ...]
+    predicted: tuple[int, ...]
 
 
 def values_of(terms: Sequence[Term], counts: ClassCounts) -> Iterator[tuple[Array, Mask]]:

@@ -18,8 +18,8 @@ from mlpaudit.commands.check.methods.long_figures.sums import WrongRows, class_s
 from mlpaudit.commands.check.methods.long_figures.supports import fitting_recall
 from mlpaudit.commands.check.proofs.accuracy import long_averages
 from mlpaudit.commands.check.search.budget import MOST_CLASSES_SUMMED, Deadline, GaveUpError
-from mlpaudit.commands.check.search.scenarios import Margins, Scenario
-from mlpaudit.commands.check.search.witness import as_margins, sifted
+from mlpaudit.commands.check.search.scenarios import Scenario
+from mlpaudit.commands.check.search.witness import Margins, as_margins, sifted
 from mlpaudit.counts.class_counts import Array
 
 _MOST_ROWS = 10**7
