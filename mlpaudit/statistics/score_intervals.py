@@ -143,9 +143,11 @@ class _ClassIntervals:
         self.shares = {scope: w / (w.sum() or 1) for scope, w in weightings.items()}
         self.value, self.standard_error, self.low = np.zeros((3, len(p.labels)))
         self.high, self.defined = np.ones(len(p.labels)), np.zeros(len(p.labels), dtype=bool)
-        for i, r in enumerate(p.rankings):
-            if (found := estimate(r)) is None:
-                continue
+        rankings = p.rankings
+
+        def fill_in(i: int) -> None:
+            if (found := estimate(r := rankings[i])) is None:
+                return
             edges = np.column_stack([r.above, r.through]).ravel()
             in_places = np.diff(np.concatenate([[0], edges, [r.negatives]]))
             positives = float((r.hits * found.of_positives**2).sum())
@@ -154,6 +156,8 @@ class _ClassIntervals:
             self.defined[i], self.value[i] = True, found.value
             self.low[i], self.high[i] = _wilson(found.value, size, confidence)
             self.standard_error[i] = sqrt(positives + negatives)
+
+        in_parallel(fill_in, range(len(rankings)), p.sort_keys.size)
 
     def average(self, scope: str, standard_error: float) -> tuple[float, float]:
         """The interval of a macro or weighted average, from the weighted margins of the classes.
@@ -209,11 +213,13 @@ def _roc_auc(r: Ranking) -> _Estimate | None:
     share of positives that outscore it. The variance is the sum of the variances of the two mean
     placements.
     """
-    if not r.positives or not r.negatives:
+    if not (positives := r.positives) or not r.negatives:
         return None
-    beaten, positives = r.beaten, r.positives
+    beaten = r.beaten
     value = min(float((r.hits * beaten).sum()) / positives, 1.0)
-    beaten_by = np.append(0, np.cumsum(np.repeat(r.hits / 2, 2)))
+    beaten_by = np.zeros(2 * len(r.hits) + 1)
+    beaten_by[2::2] = found = np.cumsum(r.hits)
+    beaten_by[1::2] = found - r.hits / 2
     return _Estimate(
         value, (beaten - value) / positives, (beaten_by / positives - value) / r.negatives
     )

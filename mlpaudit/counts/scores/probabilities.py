@@ -167,8 +167,11 @@ class Probabilities:
 
     @cached_property
     def balanced_areas(self) -> list[Areas]:
-        """Each class's areas, with the rows reweighted so that every class has equal weight."""
+        """Each class's areas for its ROC AUC against the other classes, given equal weights."""
         support = np.bincount(self.true, self.weights)
+        sizes = support[support > 0]
+        if len(sizes) <= 2 or (sizes == sizes[0]).all():  # the other classes already weigh alike
+            return self.areas
         shares = np.where(support > 0, support, 1.0)[self.true]
         return self._for_each_class(Ranking.areas, np.divide(self.sizes, shares, out=shares))
 

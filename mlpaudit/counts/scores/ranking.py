@@ -81,8 +81,7 @@ def rank(scores: Array, positive: Mask, weights: Array | None = None) -> Ranking
     levels, hits = _distinct(scores[positive])
     above, through = np.zeros((2, len(levels)), np.int32)  # MOST_SCORES fits, even twice
     for part in _blocks_of(scores, _SORTED_AT_ONCE):
-        others = scores[part][~positive[part]]
-        others.sort()  # with no weights to carry along, this is several times faster than argsort
+        others = _sorted_negatives(scores[part], positive[part])
         for steps in blocks(len(levels), CACHED_VALUES):
             below, up_to = _counts_up_to(others, levels[steps])
             above[steps] += len(others) - up_to
@@ -103,6 +102,14 @@ def places(levels: Array, scores: Array) -> Array:
     found = np.empty(len(scores), np.intp)
     found[order] = np.repeat(np.arange(2 * len(levels), -1, -1, dtype=np.int32), np.diff(edges))
     return found
+
+
+def _sorted_negatives(scores: Array, positive: Mask) -> Array:
+    """The positives are sorted to the end and cut off, which is faster than picking the others."""
+    ascending, own = scores.flatten(), np.flatnonzero(positive)
+    ascending[own] = np.inf
+    ascending.sort()  # with no weights to carry along, this is several times faster than argsort
+    return ascending[: len(ascending) - len(own)]
 
 
 def _weighted_rank(scores: Array, positive: Mask, weights: Array) -> Ranking:

@@ -53,7 +53,8 @@ def without_repeated_headers(
 
     is_header = np.logical_and.reduce([named(role, role) for role in roles])
     if len(roles) == 1:
-        is_header &= SCORES in rows.numbers and np.isnan(rows.numbers[SCORES]).all(axis=1)
+        scores = rows.numbers.get(SCORES)
+        is_header[is_header] = scores is not None and np.isnan(scores[is_header]).all(axis=1)
     else:
         swapped = named(TRUE, PRED) & named(PRED, TRUE) & ~is_header
         if swapped.any() and not labelling.as_written:

@@ -77,6 +77,17 @@ def test_each_ranking_is_made_once(monkeypatch):
     assert p.pooled(np.array([True, False, False])).areas[0].negatives == 3
 
 
+@pytest.mark.parametrize(
+    ("weights", "of_first_class"),
+    # Its one row outscores class 1's row, and the second of class 2's two rows.
+    [([2, 2, 1, 1], (1 + 1 / 2) / 2), ([1, 1, 3, 1], (1 + 1 / 4) / 2), ([1, 0, 3, 1], 1 / 4)],
+    ids=["equal classes", "unequal classes", "two classes"],
+)
+def test_a_balanced_area_is_the_mean_against_each_other_class(weights, of_first_class):
+    areas = made(weights=weights).balanced_areas[0]
+    assert areas.roc / areas.positives == pytest.approx(of_first_class)
+
+
 def test_rows_without_weight_are_not_ranked():
     p = made(weights=[1, 2, 0, 4])
     assert p.rankings[2].levels.tolist() == [0.5]

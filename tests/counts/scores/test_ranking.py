@@ -59,6 +59,11 @@ def test_either_side_may_be_empty(weights):
     assert alone.beaten.tolist() == [1, 1]
 
 
+def test_an_infinite_negative_is_still_counted():
+    ranking = rank(np.array([np.inf, 1, np.inf, 0]), np.array([1, 1, 0, 0], bool))
+    assert parts(ranking) == [[np.inf, 1], [1, 1], [0, 1], [1, 1], 2]
+
+
 def test_the_scores_given_are_left_in_their_order():
     scores = SCORES.copy()
     rank(scores, np.zeros(8, bool))
