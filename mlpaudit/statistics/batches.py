@@ -85,6 +85,8 @@ class Batch:
 
     def _stacked(self, measure: Measure) -> ClassCounts | MatrixCells | ScoreBatch | None:
         """What the measure reads, with a first axis of parts. None if it cannot have one."""
+        if not measure.applies_to(self.parts[0]):
+            return None
         if measure.reads == "probabilities":
             return self._probabilities
         if measure.reads == "cells":

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from math import erfc, sqrt
+from math import erfc, exp, log, sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +15,7 @@ WIDEST_CONVOLVED = 200
 """The same limit for `stratified_tail`, whose convolution takes more work."""
 
 _NEGLIGIBLE = 1e-30
+_MOST_STEPS = 40
 
 
 class _Distribution(NamedTuple):
@@ -41,12 +42,25 @@ def binomial_tail(hits: int, rows: int, probability: float) -> float:
 
 
 def clopper_pearson_lower(hits: int, rows: int, level: float) -> float:
-    """The Clopper–Pearson lower limit: the probability at which `binomial_tail` is `level`."""
-    low, high = 0.0, hits / rows
-    for _ in range(40):
-        middle = (low + high) / 2
-        low, high = (middle, high) if binomial_tail(hits, rows, middle) < level else (low, middle)
-    return low
+    """The Clopper–Pearson lower limit: the probability at which `binomial_tail` is `level`.
+
+    It is found by the secant method, on the logarithms of both, where the curve is nearly straight.
+    """
+    if hits in (0, rows):
+        return float(level ** (1 / rows)) if hits else 0.0
+
+    def excess(probability: float) -> float:
+        return log(binomial_tail(hits, rows, probability) / level)
+
+    probability = hits / rows
+    error = sqrt((1 - probability) / hits)  # the standard error of its logarithm
+    step, before = -2 * error, excess(probability)
+    for _ in range(_MOST_STEPS):
+        probability *= exp(step)
+        if abs(step) < 1e-9 * error or (after := excess(probability)) == before:
+            break
+        step, before = step * after / (before - after), after
+    return probability
 
 
 def hypergeometric_tail(marked_in_part: int, part: int, marked: int, rows: int) -> float:

@@ -8,6 +8,7 @@ from mlpaudit.measures.evaluate import Score, mean_of, score_of
 from mlpaudit.measures.names import Reference
 from mlpaudit.measures.options import Options
 from mlpaudit.results import Record
+from mlpaudit.statistics.batches import in_batches
 
 
 class Summary(Record, frozen=True, kw_only=True):
@@ -47,6 +48,8 @@ def summarise_each(runs: Sequence[Mapping[str, Score]]) -> dict[str, Summary]:
 
 def fold_scores(reference: Reference, folds: Folds, options: Options) -> list[Score]:
     parts = folds.parts
+    if reference.measure.reads_matrix and reference.measure.scope != "class":
+        return in_batches(parts, options, lambda batch: batch.scores(reference))
     if reference.measure.scope == "class" and options.positive is not None:
         parts = tuple(part.with_label(options.positive) for part in parts)
     return [score_of(reference, part, options) for part in parts]

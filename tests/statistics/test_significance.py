@@ -75,6 +75,19 @@ def test_the_least_chance_of_all_hits_is_a_root_of_the_level():
     assert clopper_pearson_lower(0, 10, 0.025) == 0
 
 
+@pytest.mark.parametrize("level", [0.5, 0.025, 0.0005])
+def test_the_lower_limit_is_where_the_tail_is_the_level(level):
+    assert (1 - clopper_pearson_lower(1, 500, level)) ** 500 == pytest.approx(1 - level, rel=1e-12)
+    p = clopper_pearson_lower(39, 40, level)
+    assert p**40 + 40 * p**39 * (1 - p) == pytest.approx(level, rel=1e-11)
+
+
+def test_the_lower_limit_of_huge_counts_is_the_normal_one():
+    margin = 0.5 - clopper_pearson_lower(5 * 10**17, 10**18, 0.025)
+    assert margin / (0.5 / 10**9) == pytest.approx(1.96, abs=1e-3)
+    assert clopper_pearson_lower(10**18 - 1, 10**18, 0.025) == pytest.approx(1)
+
+
 @pytest.mark.parametrize("hits", [(5, 12, 3), (7, 14, 5), (10, 18, 8)])
 def test_the_stratified_tail_is_the_exact_sum_of_hypergeometrics(hits):
     part, marked, rows = np.array([[30, 25, 100], [20, 60, 12], [200, 150, 400]])

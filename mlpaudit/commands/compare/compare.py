@@ -24,7 +24,14 @@ from mlpaudit.counts.evidence import Evidence, Reading
 from mlpaudit.counts.stray_answers import as_given
 from mlpaudit.errors import InputError
 from mlpaudit.measures.costs import EXPECTED_COST
-from mlpaudit.measures.evaluate import Score, all_scores, applicable, class_index, score_of
+from mlpaudit.measures.evaluate import (
+    Score,
+    all_scores,
+    applicable,
+    class_index,
+    reported,
+    score_of,
+)
 from mlpaudit.measures.names import Reference
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.registry import Measure, registry
@@ -180,8 +187,11 @@ def _measures(
 
     Measures of scores and of single rows come from `own`, the model's input as it was read.
     """
-    scores = {} if own.probabilities is None else all_scores(own, options)
-    measures = scores | all_scores(shared, options)
+    of_shared = all_scores(shared, options)
+    measures = {
+        x.id: of_shared.get(x.id) or score_of(Reference(x), own, options)
+        for x in (reported(own, options) if own.probabilities else ())
+    } | of_shared
     for measure in (measure for measure in applicable(own) if measure.reads == "rows"):
         measures[measure.id] = score_of(Reference(measure), own, options)
     for measure in also if options.positive is not None else ():
