@@ -3,6 +3,9 @@ from xml.etree import ElementTree
 import pytest
 
 import mlpaudit
+from mlpaudit.commands.check.coverage import is_refuted
+from mlpaudit.commands.check.search.budget import Deadline
+from tests.commands.check.oracle import claim
 
 ONE_FIGURE = "| Model | Accuracy |\n|---|---|\n| Alder | 0.90 |\n| Birch | 0.85 |\n"
 # 162 of 180 and 292 of 320 are 454 of 500.
@@ -119,3 +122,10 @@ def test_an_impossible_figure_is_argued_from_the_nearest_reading(checked):
     )
     assert "85.714% (60 of 70)" in result.claims[0].reason
     assert "the figures do not quite agree" in result.review
+
+
+@pytest.mark.parametrize(("rows", "is_tested"), [(5, True), (50, False)])
+def test_a_mean_over_folds_is_tested_only_if_few_values_are_near_it(rows, is_tested):
+    # The mean moves in steps of 1 / (2 × rows), and 0.77 and 0.83 are multiples only of 1/100.
+    mean = claim({"accuracy": "0.80"}, support=[rows, rows], folds=5, folding="stratified")
+    assert is_refuted(mean, mean.figures[0], Deadline(60)) == is_tested

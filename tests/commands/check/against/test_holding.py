@@ -147,3 +147,12 @@ def test_training_figures_do_not_get_the_sizes_of_the_test():
     train, test = '{"accuracy": 0.93333, "recall": 0.9}', '{"accuracy": 0.912, "recall": 0.87}'
     result = checked(f'{{"svm": {{"train": {train}, "test": {test}}}}}', name="a.json")
     assert [claim.verdict for claim in result.claims] == ["possible", "reproduced"]
+
+
+def test_a_reading_that_no_figure_shows_is_one_that_the_sizes_allow_and_is_called_a_guess():
+    """0.87 is no recall of 20 rows, though class 1's 0.85 is nearer to it than class 0's 0.95."""
+    write_rows("results/svm.csv", pairs([[95, 5], [3, 17]]))
+    (claim,) = checked(table("SVM | 0.870", columns="Recall")).claims
+    assert claim.figures[0].value != 0.85
+    assert "No figure shows which class or average is meant" in claim.reason
+    assert claim.evidence.column == "y_pred"

@@ -4,6 +4,8 @@ import pytest
 
 import mlpaudit
 from mlpaudit import Confusion
+from mlpaudit.commands.check.proofs.rules import argument_against
+from mlpaudit.commands.check.search.scenarios import scenarios_of
 from tests.commands.check import oracle
 from tests.commands.check.oracle import claim, decide
 from tests.support.specs import FALSE_ALARMS, spec_of
@@ -111,3 +113,12 @@ def test_weighted_kappa_of_two_classes_is_kappa(kappa, verdict):
     """With equal classes, kappa is 2·accuracy − 1."""
     claims = {"accuracy": "0.85", "qwk": kappa}
     assert mlpaudit.check(claims=claims, support=[10, 10]).verdict == verdict
+
+
+@pytest.mark.parametrize("suffix", ["[1]", "_micro"])
+def test_complements_must_sum_to_one_under_every_convention(suffix):
+    figures = claim({f"specificity{suffix}": "0.90", f"fpr{suffix}": "0.20"}, classes=3)
+    arguments = [argument_against(scenario) for scenario in scenarios_of(figures)]
+    assert all(arguments)
+    sentence = f"specificity{suffix} = 0.90 and fpr{suffix} = 0.20 must sum to 1."
+    assert sentence in [argument.sentence for argument in arguments]

@@ -1,8 +1,9 @@
 import pytest
 
-from mlpaudit.commands.check.proofs.spreads import too_wide
+from mlpaudit.commands.check.proofs.spreads import too_narrow, too_wide
 from mlpaudit.commands.check.search.budget import Deadline
 from mlpaudit.commands.check.search.designs import settle_claim
+from mlpaudit.commands.check.search.scenarios import scenarios_of
 from tests.commands.check.oracle import claim, decide
 
 
@@ -46,3 +47,12 @@ def test_another_name_for_accuracy_does_not_excuse_its_spread():
 def test_a_spread_that_is_too_wide_rests_on_the_number_of_folds():
     result = decide(claim({"accuracy": "0.99 ± 0.20"}, support=[50, 50], folds=5))
     assert (result.verdict, result.escapes) == ("impossible", ("another-size",))
+
+
+@pytest.mark.parametrize(
+    ("text", "is_refuted"), [("87.40 ± 0.002", False), ("87.40% ± 0.002", True)]
+)
+def test_a_tiny_spread_beside_an_unsigned_percentage_may_be_a_share(text, is_refuted):
+    # Three of 0.87 and two of 0.88 have a standard error of 0.0022, which is 0.22 points.
+    scenario = next(scenarios_of(claim({"accuracy": text}, support=[50, 50], runs=5)))
+    assert bool(too_narrow(scenario.terms[0], [100], 5)) == is_refuted

@@ -3,8 +3,10 @@ from statistics import fmean
 
 import pytest
 
+from mlpaudit.commands.check.proofs.two_classes import two_class_rule
 from mlpaudit.commands.check.search.budget import Deadline
 from mlpaudit.commands.check.search.designs import settle_claim
+from mlpaudit.commands.check.search.scenarios import scenarios_of
 from tests.commands.check import oracle
 from tests.commands.check.oracle import decide
 from tests.commands.check.search.test_one_matrix import SAMPLES
@@ -42,3 +44,11 @@ def test_honest_figures_of_any_sizes_are_never_refuted():
                 scores[name] = f"{fmean(values):.3f}"
         claim = oracle.claim(scores or {"accuracy": "0.5"}, classes=2, runs=runs)
         assert not settle_claim(claim, Deadline(60)).exhausted, (scores, sizes)
+
+
+@pytest.mark.parametrize(("accuracy", "is_refuted"), [("0.70", False), ("0.60", True)])
+def test_rates_that_do_not_sum_to_one_may_be_of_a_single_class(accuracy, is_refuted):
+    # With 7 of 10 rows right, and 0 for the absent class, the means are 0.7 / 2 and 0.3 / 2.
+    scores = {"recall_macro": "0.35", "fnr_macro": "0.15", "accuracy": accuracy}
+    scenario = next(scenarios_of(oracle.claim(scores, classes=2)))
+    assert any(two_class_rule(scenario)) == is_refuted

@@ -27,3 +27,11 @@ def test_what_a_name_may_mean():
     assert meant("f1_macro") == [("fscore_macro", None), ("fscore_of_macro", None)]
     assert meant("sensitivity", positive="0") == [("recall", 0)]
     assert len(meant("sensitivity")) == 2 + 3
+
+
+def test_with_an_empty_class_every_rule_for_zero_over_zero_meets_every_choice_of_classes():
+    assert set(conventions({"recall_macro": "0.5"}, support=[4, 5, 0])) == {
+        (3, undefined, classes)
+        for undefined in ("zero", "one", "skip")
+        for classes in ("declared", "seen", "truth")
+    }

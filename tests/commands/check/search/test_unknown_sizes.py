@@ -1,5 +1,7 @@
 from fractions import Fraction
 
+import pytest
+
 from mlpaudit.commands.check.search.budget import Deadline
 from mlpaudit.commands.check.search.unknown_sizes import fitting_rows, witness_of_unstated_size
 from tests.commands.check.oracle import claim, decide
@@ -65,3 +67,18 @@ def test_four_decimals_of_a_rare_class_get_a_matrix_without_sizes():
     scores |= {"f1": 2 * tp / (2 * tp + fp + fn), "accuracy": (tp + tn) / (tp + fp + fn + tn)}
     printed = claim({name: f"{value:.4f}" for name, value in scores.items()})
     assert witness_of_unstated_size(printed, Deadline(60), efforts=(1,))
+
+
+@pytest.mark.parametrize(
+    ("label", "rows", "matrix"),
+    [(1, 501, ((284, 37), (29, 151))), (1, 500, None), (0, None, ((151, 29), (37, 284)))],
+)
+def test_long_figures_of_either_class_give_a_matrix_only_of_the_stated_rows(label, rows, matrix):
+    scores = {
+        "accuracy": 435 / 501,
+        f"precision[{label}]": 151 / 188,
+        f"recall[{label}]": 151 / 180,
+    }
+    printed = claim({name: repr(value) for name, value in scores.items()}, rows=rows)
+    witness = witness_of_unstated_size(printed, Deadline(60), efforts=())
+    assert (witness and witness.matrix) == matrix

@@ -97,3 +97,9 @@ def test_a_figure_with_a_spread_is_settled_by_its_runs():
     result = decide(claim({"accuracy": "0.619 ± 0.010"}, support=[50, 33], method_unknown=True))
     assert result.cause == "unknown-method"  # 51/83 is 0.614, and 52/83 is 0.627
     assert "give the number of runs with --runs" in result.reason
+
+
+def test_a_conflict_that_needs_rows_of_two_classes_says_so():
+    scores = {"balanced_accuracy": "0.99", "recall[0]": "0.60", "recall[1]": "0.60"}
+    reason = decide(claim(scores, classes=2)).reason
+    assert reason.endswith("or folds too, if each has rows of two classes or more.")

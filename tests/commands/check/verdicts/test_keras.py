@@ -63,3 +63,9 @@ def test_counts_that_are_pooled_over_the_outputs_are_not_accused(shape):
 def test_counts_that_no_number_of_outputs_gives_are_still_impossible():
     counts = {"tp": "169", "fp": "31", "fn": "131", "tn": "570"}
     assert decide(claim(KERAS | counts)).verdict == "impossible"
+
+
+def test_accuracy_shows_the_unsure_rows_where_a_macro_f_is_below_the_recall():
+    scores = KERAS | {"f1": "0.5000"}
+    way_out = keras_way_out(claim(scores, support=[240, 30, 30]), Deadline(60))
+    assert "can give precision = 0.8450 and recall = 0.5633:" in way_out
