@@ -12,6 +12,7 @@ from mlpaudit.statistics.dirichlet import (
     can_bootstrap,
     counts_of,
     draw_pseudo_rows,
+    percentile_interval,
 )
 
 
@@ -56,3 +57,8 @@ def test_only_a_bounded_measure_has_a_bias():
     draws, observed = np.array([0.5, 0.6, 1.0]), np.array(0.6)
     assert bias_of(registry()["fscore_macro"], draws, observed) == pytest.approx(2.1 / 3 - 0.6)
     assert bias_of(registry()["dor"], draws, observed) == 0
+
+
+def test_each_end_is_the_twenty_fifth_of_a_thousand_draws():
+    draws = np.random.default_rng(0).permutation(1000) + 1.0
+    assert percentile_interval(draws, draws, 0.95) == (25, 976)

@@ -8,7 +8,9 @@ import mlpaudit
 from mlpaudit.counts.evidence import Evidence
 from mlpaudit.counts.groups import Grouping
 from mlpaudit.measures.options import Options
+from mlpaudit.measures.registry import registry
 from mlpaudit.statistics import replicates
+from mlpaudit.statistics.grouped_intervals import GroupJackknife, left_out_values
 from mlpaudit.statistics.intervals import intervals
 from tests.support.simulated_groups import MEASURES, MODELS, OPTIONS, evidence_of, true_values
 
@@ -139,3 +141,38 @@ def test_four_groups_are_too_few():
     found = intervals(grouped(rows % 2, rows % 2, rows // 10), Options(), 0.95, 0)
     assert (found.overall, found.per_class) == ({}, {})
     assert "has 4 groups, and it takes 5" in found.method
+
+
+def test_groups_of_one_class_each_share_the_pseudo_group_among_the_classes():
+    # Without an error, an end is Wilson's for 1 / shift rows. A class's own shift is that of a
+    # whole group, a macro average's that of 1/√4 of one in each class, and accuracy's that of one.
+    true = np.repeat(np.arange(4), [40, 40, 60, 60])
+    found = mlpaudit.audit(true, true, group=np.arange(200) // 10).measures
+    t = 2.093024  # for 19 degrees of freedom
+    shifts = {"recall[0]": 1 / 5, "recall_macro": (0.5 / 4.5 + 0.5 / 6.5) / 2, "accuracy": 1 / 21}
+    for name, shift in shifts.items():
+        assert found[name].interval == pytest.approx((1 / (1 + t**2 * shift), 1)), name
+    assert found["fnr[3]"].interval == pytest.approx((0, t**2 / (7 + t**2)))
+
+
+def test_log_loss_has_room_for_a_group_too_rare_to_be_in_the_sample():
+    true = np.arange(300) % 3
+    found = mlpaudit.audit(true, scores=np.eye(3)[true], group=np.arange(300) // 15)
+    high = 2.093024**2 * (2 + np.log(20)) / 21
+    assert found.measures["log_loss"].interval[1] == pytest.approx(high, rel=1e-4)
+
+
+def test_unanswered_rows_leave_with_their_group():
+    # Group n has n unanswered rows of class 0, beside 2 right ones and 3 right ones of class 1.
+    group = np.repeat(np.arange(5), 5 + np.arange(5))
+    true = np.concatenate([[1] * 3 + [0] * (2 + n) for n in range(5)])
+    pred = np.concatenate([[1] * 3 + [0] * 2 + [-1] * n for n in range(5)])
+    jackknife = GroupJackknife(grouped(true, pred, group))
+    found = left_out_values(registry()["specificity_macro"], jackknife, Options())
+    assert found == pytest.approx((1 + 8 / (8 + 10 - np.arange(5))) / 2)
+
+
+def test_ids_that_do_not_recur_leave_the_rows_independent():
+    rows = np.arange(4)
+    found = intervals(grouped(rows % 2, rows % 2, rows, origin="ids"), Options(), 0.95, 0)
+    assert found.overall["accuracy"] == pytest.approx((4 / (4 + 1.959964**2), 1))

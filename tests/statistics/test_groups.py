@@ -111,3 +111,9 @@ def test_the_tail_of_the_test_is_a_gamma_with_the_moments_of_independent_rows():
     # Two groups are all alike and one is split: (6 + 6 + 2 − 4) pairs, each worth ¼.
     tail = pearson3.sf(2.5 / deviation, np.mean(statistics**3) / deviation**3)
     assert clustering(np.arange(12) < 6, group, 0 * group).p_value == pytest.approx(tail, rel=0.02)
+
+
+def test_with_unequal_groups_the_jackknife_leaves_out_each_top_and_bottom():
+    left_out = np.array([(2 + 6) / (4 + 10), (1 + 6) / (1 + 10), (1 + 2) / (1 + 4)])
+    spread = ratio_variance(np.array([1.0, 2, 6]), np.array([1.0, 4, 10]))
+    assert spread.variance == pytest.approx(2 * left_out.var())

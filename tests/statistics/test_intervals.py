@@ -171,3 +171,8 @@ def test_a_mean_over_multilabel_rows_has_the_interval_of_those_rows():
     found = of(LabelSets.from_rows([["a", "b"]] * 10_000, pred)).overall
     reach = 1.96 * np.sqrt((0.675 - 0.75**2) / 10_000)
     assert found["recall_samples"] == pytest.approx((0.75 - reach, 0.75 + reach), abs=reach / 30)
+
+
+def test_a_micro_average_of_two_classes_has_wilsons_interval():
+    found = of(Confusion.from_matrix([[12, 3], [2, 13]])).overall
+    np.testing.assert_allclose(found["fscore_micro"], wilson_interval(25, 30, 0.95))

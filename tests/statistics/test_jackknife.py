@@ -88,3 +88,11 @@ def test_without_an_error_the_margin_is_that_of_a_pseudo_row_in_each_class():
     changes = np.array([1 / 10, 1 / 20, 1 / 40]) / 3
     low, _ = intervals(Evidence(confusion), Options(), 0.999, 0).overall["recall_macro"]
     assert 1 - low == pytest.approx(z * np.linalg.norm(changes) + z**2 / 2 * changes.max())
+
+
+def test_classes_of_one_row_are_given_no_more_than_the_most_variance():
+    # Each row counts as ½ from the mean, and one more miss takes ½ from each of the 200 hits.
+    true, step, z = np.arange(400), 0.5 / 400, 1.959964
+    confusion = Confusion.from_labels(true, np.where(true % 2, true, 1))
+    low, _ = intervals(Evidence(confusion), Options(), 0.95, 0).overall["recall_macro"]
+    assert 0.5 - low == pytest.approx(z * step * np.sqrt(400 + 200) + z**2 / 2 * step)

@@ -1,6 +1,9 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
+from mlpaudit.counts.confusion import Confusion
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.registry import registry
 from mlpaudit.statistics import dirichlet
@@ -73,3 +76,16 @@ def test_each_pair_of_three_models_has_its_own_difference(monkeypatch, most_cell
         reach = 1.96 * np.sqrt(gap * (1 - gap) / 10_000)
         for ends in (found[pair]["recall"], found[pair]["kappa_linear"]):
             assert ends == pytest.approx((gap - reach, gap + reach), abs=reach / 6)
+
+
+def test_merging_drops_only_the_cells_without_rows():
+    both = joint([(0, 0, 0, 1), (1, 0, 1, 0), (2, 2, 2, 4)])
+    assert list(both.confusions[0].cells()) == [("0", "0", 1), ("2", "2", 4)]
+
+
+def test_a_declared_class_without_rows_spans_both_ranges():
+    declared = Confusion.from_labels([0], [0], labels=[0, 1, 2]).declared
+    both = replace(joint([(0, 0, 0, 9000), (1, 1, 1, 9000)]), declared=declared)
+    measures, options = [registry()["recall_macro"]], Options(classes="declared")
+    found = paired_intervals(measures, both, options, 0.95, 0)[0, 1]
+    assert found["recall_macro"] == pytest.approx((-1 / 3, 1 / 3), abs=0.002)

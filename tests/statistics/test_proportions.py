@@ -124,3 +124,10 @@ def test_coverage_of_the_paired_interval(shares):
 def test_one_hit_rules_out_an_f_score_of_zero():
     assert interval("fscore", 1, 3, 2, 100, beta=2.0)[0] > 0
     assert interval("fscore", 0, 3, 2, 100, beta=2.0)[0] == 0
+
+
+def test_the_margins_of_a_ratio_below_one_add_as_logarithms():
+    # LR− is 0.2 / 0.5, and each rate's Wilson end moves it by a factor.
+    misses, cleared = np.array(wilson_interval([10, 15], [50, 30], 0.95)).T
+    down = np.hypot(np.log(misses[0] / 0.2), np.log(cleared[1] / 0.5))
+    assert interval("lr_negative", 40, 15, 10, 15)[0] == pytest.approx(0.4 * np.exp(-down))

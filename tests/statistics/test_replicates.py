@@ -1,7 +1,10 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from mlpaudit.counts.evidence import Evidence
+from mlpaudit.counts.groups import Grouping
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.registry import registry
 from mlpaudit.read.scores.from_columns import from_scores
@@ -69,3 +72,15 @@ def test_a_model_without_scores_is_in_no_pair():
     models = [Evidence(sides[0].tally), *sides]
     found = paired_score_intervals(MEASURES, models, Options(), 0.95, 0, [(0, 1), (1, 0), (1, 2)])
     assert [bool(found[pair]) for pair in found] == [False, False, True]
+
+
+def test_groups_of_ids_give_one_interval_however_they_are_numbered():
+    true, a, b = rows(300)
+
+    def with_ids(group):
+        groups = replace(Grouping.of_rows("id", group, true, true), origin="ids")
+        sides = [replace(from_scores(true, None, x).evidence, groups=groups) for x in (a, b)]
+        return paired_score_intervals(MEASURES[:1], sides, Options(), 0.95, 0)[0, 1]["brier"]
+
+    group = np.arange(300) // 3
+    assert with_ids(group) == pytest.approx(with_ids(99 - group))

@@ -45,3 +45,12 @@ def test_a_value_on_the_limit_is_said_to_be_out_of_reach():
 def test_under_a_hundred_rows_are_not_rounded_to_tens():
     # 7.85 × 8 = 62.8
     assert rows_needed(8, 0.01, 0, (0.01 - 0.0196, 0.01 + 0.0196), 0.95) == 63
+
+
+@pytest.mark.parametrize(("rate", "needed"), [(1, 1400), (0.2, None)])
+def test_the_rate_at_which_the_interval_shrinks_is_measured(rate, needed):
+    # The gap must cover (1.96 + 0.84) × 0.005 = 0.0140, which is 1.387 times its size.
+    def enlarged(times):
+        return 0.0101 - 0.0098 / times**rate, 0.0101 + 0.0098 / times**rate
+
+    assert rows_needed(1000, 0.0101, 0, enlarged(1), 0.95, enlarged) == needed

@@ -33,3 +33,14 @@ def test_the_luck_of_equal_models_is_removed_and_they_tie():
         held.append(could_be_best(hits, 0.95, seed).mean())
     assert abs(np.mean(left)) < np.mean(own) / 4
     assert 0.93 < np.mean(held) < 1
+
+
+def test_one_clear_winner_beats_many_models_that_are_alike():
+    hits = np.zeros((40, 5))
+    hits[:20, 0] = 1
+    assert could_be_best(hits, 0.95, 0).tolist() == [True, False, False, False, False]
+
+
+def test_the_seed_decides_the_splits():
+    hits = np.random.default_rng(0).integers(2, size=(200, 8)).astype(float)
+    assert hits_of_the_chosen(hits, 0) == hits_of_the_chosen(hits, 0) != hits_of_the_chosen(hits, 1)

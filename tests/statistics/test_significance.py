@@ -105,3 +105,7 @@ def test_a_small_excess_gets_the_normal_tail_with_a_continuity_correction():
     one = stats.hypergeom.pmf(np.arange(101), 200, 100, 100)
     found = stratified_tail(np.array([51, 52]), part, marked, rows)
     assert found == pytest.approx(np.convolve(one, one)[103:].sum(), abs=1e-3)
+
+
+def test_a_lead_of_two_is_the_least_with_a_p_value_below_one():
+    assert mcnemar(1, 3) == pytest.approx(2 * (4 + 1) / 16)

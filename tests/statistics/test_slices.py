@@ -105,7 +105,7 @@ def test_too_many_false_alarms_are_not_the_price_of_finding():
 
 
 def test_with_three_classes_the_price_is_that_of_the_same_class():
-    finds, blind = [[760, 0, 40], [0, 99, 0], [40, 0, 160]], [[960, 0, 0], [0, 99, 0], [40, 0, 0]]
+    finds, blind = [[760, 0, 40], [0, 99, 0], [0, 40, 160]], [[960, 0, 0], [0, 99, 0], [0, 40, 0]]
     assert ("fpr", "2") not in gaps_of(finds, blind)[0][0]
 
 
