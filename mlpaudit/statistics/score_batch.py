@@ -13,7 +13,7 @@ import numpy as np
 from mlpaudit.counts.cells import NO_CLASS
 from mlpaudit.counts.class_counts import Array, ClassCounts, Mask
 from mlpaudit.counts.scores.probabilities import Bins, Pool, Probabilities
-from mlpaudit.counts.scores.ranking import Areas
+from mlpaudit.counts.scores.ranking import Areas, step_heights
 
 _BY_ROW = ("true", "pred", "scores", "log_odds")
 
@@ -75,7 +75,7 @@ class ScoreBatch(Probabilities):
 
     @cached_property
     def balanced_areas(self) -> list[Areas]:
-        if len(self.labels) == 2:
+        if len(self.labels) == 2:  # the rest is one class, whose weight changes no ROC AUC
             return self.areas
         true = self._in_lists(self.true)
         support = sums_by_part(true, self.amounts, len(self.labels))
@@ -90,16 +90,10 @@ class ScoreBatch(Probabilities):
             self._pools[key] = Pool(self._sorted("pooled").areas(amounts))
         return self._pools[key]
 
-    @property
-    def pooled_keys(self) -> Array:
-        if self.given == "positive" and self.log_odds is None and self.scale != "margins":
-            return self._two_columns(self.scores, np.round(1 - self.scores, 15))
-        return self.sort_keys
-
     def _sorted(self, kind: Literal["by class", "pooled"]) -> "_Curves":
         if kind not in self.curves:
             classes = np.arange(len(self.labels))
-            keys = self._in_lists(self.pooled_keys if kind == "pooled" else self.sort_keys)
+            keys = self._in_lists(self._pooled_keys if kind == "pooled" else self.sort_keys)
             keys = keys[..., : len(classes)].swapaxes(1, 2)
             is_own = self._in_lists(self.true)[:, None] == classes[:, None]
             shape = (len(keys), 1, -1) if kind == "pooled" else keys.shape
@@ -117,12 +111,13 @@ class _Curves:
     """
 
     def __init__(self, keys: Array, positive: Mask) -> None:
-        lists, self.curves, rows = keys.shape
+        lists, _, rows = keys.shape
         order = np.argsort(-keys)
         keys, self.positive = (np.take_along_axis(x, order, -1) for x in (keys, positive))
         self.order = order + rows * np.arange(lists)[:, None, None]
         is_first = np.ones(keys.shape, dtype=bool)
         is_first[..., 1:] = keys[..., 1:] != keys[..., :-1]
+        # Steps and ties are places in the flattened table.
         self.steps = np.flatnonzero(self.positive)
         self.curve = self.steps // rows
         edges, tie = np.flatnonzero(np.append(is_first, True)), np.cumsum(is_first)[self.steps]
@@ -132,6 +127,7 @@ class _Curves:
     def areas(self, amounts: Array) -> list[Areas]:
         """Each curve's areas, as arrays over the parts. `amounts` is as in `ScoreBatch`."""
         lists, curves, rows = self.order.shape
+        # (parts that share the rows, lists, curves, rows). One of the first two axes has length 1.
         amounts = amounts.reshape(-1, lists * rows).take(self.order, 1)
         own = amounts * self.positive
         found, alarms = np.zeros((2, *amounts.shape[:-1], rows + 1))
@@ -142,20 +138,12 @@ class _Curves:
             return values.reshape(len(values), -1).take(places, 1)
 
         hits, negatives = at(own, self.steps), alarms[..., -1]
-        above, through = at(alarms, self.start), at(alarms, self.stop)
         higher, reached = at(found, self.start), at(found, self.stop)
-        beaten = 1 - (above + through) / at(np.where(negatives > 0, 2 * negatives, 1), self.curve)
-        before, after = _precision(higher, above), _precision(reached, through)
-        heights = beaten, after, (before + after) / 2, 1
-        sums = [sums_by_part(self.curve, hits * x, lists * curves) for x in heights]
+        above, through = at(alarms, self.start), at(alarms, self.stop)
+        heights = step_heights(higher, reached, above, through, at(negatives, self.curve))
+        sums = [sums_by_part(self.curve, hits * x, lists * curves) for x in (*heights, 1)]
         table = np.array([x.reshape(-1, curves) for x in (*sums, negatives)])
         return [Areas(*table[..., curve]) for curve in range(curves)]
-
-
-def _precision(found: Array, alarms: Array) -> Array:
-    """1 where no row is flagged."""
-    flagged = found + alarms
-    return np.asarray(np.divide(found, flagged, out=np.ones_like(found), where=flagged > 0))
 
 
 def sums_by_part(index: Array, values: Array, size: int) -> Array:

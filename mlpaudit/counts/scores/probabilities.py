@@ -185,14 +185,19 @@ class Probabilities:
     def pooled_ranking(self, classes: Mask) -> Ranking:
         """One ranking of all the (row, class) pairs of these classes."""
         chosen, rows = np.flatnonzero(classes), self._weighted_rows
-        sort_keys = self.sort_keys[rows]
-        if self.given == "positive" and self.log_odds is None and self.scale != "margins":
-            # Rounding makes 1 - 0.7 tie with another row's 0.3, which in floats it does not.
-            sort_keys = self._two_columns(self.scores, np.round(1 - self.scores, 15))[rows]
+        sort_keys = self._pooled_keys[rows]
         if len(chosen) < sort_keys.shape[1]:
             sort_keys = sort_keys[:, chosen]
         weights = None if self.weights is None else self.weights[rows]
         return rank(sort_keys, self.true[rows, None] == chosen, weights)
+
+    @property
+    def _pooled_keys(self) -> Array:
+        """`sort_keys` on one scale for all the classes."""
+        if self.given == "positive" and self.log_odds is None and self.scale != "margins":
+            # Rounding makes 1 - 0.7 tie with another row's 0.3, which in floats it does not.
+            return self._two_columns(self.scores, np.round(1 - self.scores, 15))
+        return self.sort_keys
 
     def _for_each_class(
         self, summarise: Callable[[Ranking], Summary], weights: Array | None

@@ -48,7 +48,7 @@ class Ranking(NamedTuple):
 
         Its mean over the positives is the ROC AUC.
         """
-        return np.asarray(1 - (self.above + self.through) / (2 * self.negatives or 1))
+        return _beaten(self.above, self.through, self.negatives)
 
     @property
     def precision(self) -> Array:
@@ -57,18 +57,36 @@ class Ranking(NamedTuple):
         return np.asarray(found / (found + self.through))
 
     def areas(self) -> Areas:
-        roc = steps = trapezoids = found_before = 0.0
+        sums, found_before = np.zeros(3), 0.0
         for part in blocks(len(self.hits), CACHED_VALUES):
-            levels, hits, above, through = (x[part] for x in self[:4])
-            some = Ranking(levels, hits, above, through, self.negatives)
-            found = found_before + np.append(0, np.cumsum(some.hits))
-            after, higher = found[1:] / (found[1:] + some.through), found[:-1] + some.above
-            before = np.divide(found[:-1], higher, out=np.ones(len(higher)), where=higher > 0)
-            roc += (some.hits * some.beaten).sum()
-            steps += (some.hits * after).sum()
-            trapezoids += (some.hits * (before + after)).sum() / 2
+            hits, above, through = (x[part] for x in self[1:4])
+            found = found_before + np.append(0, np.cumsum(hits))
+            heights = step_heights(found[:-1], found[1:], above, through, self.negatives)
+            sums += [(hits * height).sum() for height in heights]
             found_before = found[-1]
+        roc, steps, trapezoids = sums
         return Areas(roc, steps, trapezoids, self.positives, self.negatives)
+
+
+def step_heights(
+    found_before: Array, found: Array, above: Array, through: Array, negatives: float | Array
+) -> tuple[Array, Array, Array]:
+    """What each positive of a step adds to the first three `Areas`.
+
+    `found_before` and `found` are the positives above the step, and those through it.
+    """
+    before, after = _precision(found_before, above), _precision(found, through)
+    return _beaten(above, through, negatives), after, (before + after) / 2
+
+
+def _beaten(above: Array, through: Array, negatives: float | Array) -> Array:
+    return np.asarray(1 - (above + through) / np.where(negatives > 0, 2 * negatives, 1))
+
+
+def _precision(found: Array, alarms: Array) -> Array:
+    """1 where no row is flagged."""
+    flagged = found + alarms
+    return np.asarray(np.divide(found, flagged, out=np.ones(flagged.shape), where=flagged > 0))
 
 
 def rank(scores: Array, positive: Mask, weights: Array | None = None) -> Ranking:
