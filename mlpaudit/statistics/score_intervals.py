@@ -143,11 +143,9 @@ class _ClassIntervals:
         self.shares = {scope: w / (w.sum() or 1) for scope, w in weightings.items()}
         self.value, self.standard_error, self.low = np.zeros((3, len(p.labels)))
         self.high, self.defined = np.ones(len(p.labels)), np.zeros(len(p.labels), dtype=bool)
-        rankings = p.rankings
-
-        def fill_in(i: int) -> None:
-            if (found := estimate(r := rankings[i])) is None:
-                return
+        for i, r in enumerate(p.rankings):
+            if (found := estimate(r)) is None:
+                continue
             edges = np.column_stack([r.above, r.through]).ravel()
             in_places = np.diff(np.concatenate([[0], edges, [r.negatives]]))
             positives = float((r.hits * found.of_positives**2).sum())
@@ -156,8 +154,6 @@ class _ClassIntervals:
             self.defined[i], self.value[i] = True, found.value
             self.low[i], self.high[i] = _wilson(found.value, size, confidence)
             self.standard_error[i] = sqrt(positives + negatives)
-
-        in_parallel(fill_in, range(len(rankings)), p.sort_keys.size)
 
     def average(self, scope: str, standard_error: float) -> tuple[float, float]:
         """The interval of a macro or weighted average, from the weighted margins of the classes.
