@@ -86,6 +86,5 @@ def test_merging_drops_only_the_cells_without_rows():
 def test_a_declared_class_without_rows_spans_both_ranges():
     declared = Confusion.from_labels([0], [0], labels=[0, 1, 2]).declared
     both = replace(joint([(0, 0, 0, 9000), (1, 1, 1, 9000)]), declared=declared)
-    measures, options = [registry()["recall_macro"]], Options(classes="declared")
-    found = paired_intervals(measures, both, options, 0.95, 0)[0, 1]
+    found = paired_intervals([registry()["recall_macro"]], both, Options(), 0.95, 0)[0, 1]
     assert found["recall_macro"] == pytest.approx((-1 / 3, 1 / 3), abs=0.002)
