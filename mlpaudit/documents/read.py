@@ -96,7 +96,9 @@ def read_claims(
         read = ClaimsRead(excerpts, Source(name=name, sha256=context.sha256(names)))
     has_spare_rows = has_predictions and any(excerpt.spare_drafts for excerpt in excerpts)
     if not has_spare_rows and not read.drafts:
-        tables_first = sorted(excerpts, key=lambda excerpt: excerpt.status is None)
+        tables_first = sorted(
+            excerpts, key=lambda x: (not x.status, not (x.grid and x.grid.caption))
+        )
         raise _no_scores(name, [unread for excerpt in tables_first for unread in excerpt.unread])
     return read
 

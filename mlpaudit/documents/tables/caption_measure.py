@@ -3,6 +3,7 @@
 import re
 
 from mlpaudit.documents.tables.headings import (
+    BY_CLASS,
     NOT_RESULTS,
     NOT_SCORES,
     Heading,
@@ -16,21 +17,36 @@ from mlpaudit.measures.registry import AVERAGES
 
 _SAYS_NO_MORE = re.compile(
     r"(?i)\((sd|std|standard deviation)\W*\)|\btrain(ing)? (and|&) (?=test|val)"
-    r"|(?<=accuracy) rates?"
+    r"|(?<=accuracy)( rates?|\W+(averaged?|avg)\b)"
 )
 _JOINS = re.compile(r"\b(and|vs|versus|class|classes|correlations?)\b")
+_OF_THE_CELLS = re.compile(
+    r"(?i)report|\bshow|denote|terms of|metric|measured|\b(value|number|result)s\b"
+)
 _WORDS_AFTER = 2
 """Further on, a word such as `size` says what was varied, and not what the cells hold."""
 
 
 def measure_in_caption(text: str) -> Heading | None:
     """After a title such as `Results`, a later sentence may name it."""
-    title, *notes = re.sub(r"(?i)^\W*table ?[0-9IVX.]*\W*", "", text).split(". ")
+    title, *notes = _sentences(text)
     if mentions_a_measure(title) or not re.search("(?i)result|performance|compar", title):
         return _measure_in(title)
     named = [x for x in (title, *notes) if mentions_a_measure(x) or _measure_in(x)]
     headings = set(map(_measure_in, named))
-    return headings.pop() if len(headings) == 1 else None
+    is_of_the_cells = any(x is title or _OF_THE_CELLS.search(x) for x in named)
+    return headings.pop() if len(headings) == 1 and is_of_the_cells else None
+
+
+def is_plain(caption: str) -> bool:
+    """Whether its first sentence names the measure, and nothing else that a column may hold."""
+    title = _sentences(caption)[0]
+    others = NOT_SCORES.search(" ".join(words_of(title))) or BY_CLASS.search(title)
+    return bool(_measure_in(title)) and not others
+
+
+def _sentences(caption: str) -> list[str]:
+    return re.sub(r"(?i)^\W*table ?[0-9IVX.]*\W*", "", caption).split(". ")
 
 
 def _measure_in(sentence: str) -> Heading | None:
@@ -44,8 +60,10 @@ def _measure_in(sentence: str) -> Heading | None:
         after = after[len(name) + 1 :]
     near = " ".join((*words[:start], *after[:_WORDS_AFTER]))
     others = " ".join(word for word in words if word not in name)
-    if mentions_a_measure(others) or any(x.search(near) for x in (_JOINS, NOT_SCORES, NOT_RESULTS)):
+    if mentions_a_measure(others) or NOT_RESULTS.search(others):
+        return None
+    if _JOINS.search(near) or NOT_SCORES.search(near):
         return None
     heading = heading_of(" ".join((*(word for word in words if word in AVERAGES), *name)))
-    is_plain = heading and not heading.qualifier and heading.abbreviation in ("", DETECTION_RATE)
-    return heading if is_plain else None
+    is_clear = heading and not heading.qualifier and heading.abbreviation in ("", DETECTION_RATE)
+    return heading if is_clear else None

@@ -38,6 +38,9 @@ from mlpaudit.figures.reported import TestSet
 from mlpaudit.figures.unread import Unread
 from mlpaudit.measures.names import is_measure, resolve
 
+_OVER_RUNS = re.compile(
+    r"(?i)\b(averag\w+|means?) (over|of|across) [\w -]{0,25}(runs|seeds|folds|trials|splits)\b"
+)
 _NO_CELLS = "no table was found at this caption, so it may be a picture or have an unusual layout"
 
 
@@ -154,6 +157,7 @@ def _in_context(draft: Draft, reader: SectionReader, row: RowSubject, group: Col
     draft.split = "fold" if "fold" in splits else next(filter(None, splits), "")
     draft.is_qualified = bool(group.qualifier)
     draft.may_be_means |= any(map(says_mean, around)) or "cross-validation" in splits
+    draft.may_be_means |= bool(_OVER_RUNS.search(grid.caption))
     draft.row_names = names
     draft.column_names = tuple(filter(None, (*group.context, group.qualifier, group.shown)))
     draft.role, draft.is_cited = role_of(names), is_cited(row)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import takewhile, zip_longest
+from itertools import groupby, takewhile, zip_longest
 from statistics import multimode
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from mlpaudit.documents.tables.headings import (
     heading_of,
     is_derived,
     is_not_a_score,
+    mentions_a_measure,
     says_nothing,
     size_heading,
     split_of,
@@ -53,15 +54,16 @@ def sections_of(grid: CellGrid) -> list[GridSection]:
 
 
 def _titles_aside(rows: Sequence[CellRow]) -> Sequence[CellRow]:
-    """Each title goes before the measures under it, so that it heads them once they are turned."""
+    """A title over the same measures as the others goes before them, to head them once turned."""
     title, moved = _EMPTY, []
     for row in rows:
         if is_title(row) and not heading_of(row[0].text):
             title = row[0]
         else:
             moved.append([title if heading_of(row[0].text) else _EMPTY, *row])
-    names = [row[1].text for row in moved if heading_of(row[1].text)]
-    return moved if len(moved) < len(rows) and len(set(names)) < len(names) else rows
+    named = [row for row in moved if heading_of(row[1].text)]
+    blocks = [tuple(row[1].text for row in own) for _, own in groupby(named, lambda row: row[0])]
+    return moved if len(blocks) > 1 == len(set(blocks)) else rows
 
 
 def _by_caption(grid: CellGrid, rows: Sequence[CellRow]) -> list[GridSection]:
@@ -82,7 +84,7 @@ def _by_caption(grid: CellGrid, rows: Sequence[CellRow]) -> list[GridSection]:
         holds_scores = at and 2 * scores > len(texts) and all(map(_may_be_a_score, texts))
         is_named = re.search(r"\w", title) and not re.search(r"#|\([a-zA-Z]{1,3}\)", title)
         is_other = is_not_a_score(title) or (is_derived(title) and not names_total(title.lower()))
-        is_read = holds_scores and is_named and not is_other
+        is_read = holds_scores and is_named and not (is_other or mentions_a_measure(title))
         columns.append(GridColumn(title, heading if is_read else None, context))
     is_read = any(column.heading for column in columns)
     return [GridSection(columns, body, is_named_by_caption=True)] if is_read else []

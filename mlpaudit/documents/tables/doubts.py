@@ -5,9 +5,10 @@ from itertools import pairwise
 
 from mlpaudit.documents.drafts import Draft
 from mlpaudit.documents.layout import GridCell
+from mlpaudit.documents.tables.caption_measure import is_plain
 from mlpaudit.documents.tables.columns import GridSection
 from mlpaudit.documents.tables.groups import ColumnGroup
-from mlpaudit.documents.tables.rows import BY_CLASS, RowSubject
+from mlpaudit.documents.tables.rows import RowSubject
 from mlpaudit.documents.tables.values import value_in
 
 _BEST_OF_MANY = "But each figure may be the best of several runs or epochs."
@@ -17,7 +18,7 @@ _PICKED_OUT = (
 _NAMELESS = "But its row has no name, unlike the others, so it may not be a row of results."
 _NAME_IS_GUESSED = "But its heading does not plainly name the measure, so it may be of another."
 _DETECTION_RATE = "But its detection rate was taken as recall, and may be another measure."
-_OF_ONE_CLASS = "But the figure may be of one class, and not of the whole test set."
+_BY_CAPTION = "But only the caption names its measure, and this column may hold something else."
 _MIXED_SCALES = "But the row mixes percentages with figures that may be shares or percentages."
 
 
@@ -42,8 +43,8 @@ def doubt_about(
         return _NAMELESS
     if any((heading := section.columns[at].heading) and heading.is_guessed for at in group.names):
         return _DETECTION_RATE
-    if section.is_named_by_caption and BY_CLASS.search(caption):
-        return _OF_ONE_CLASS
+    if section.is_named_by_caption and not is_plain(caption):
+        return _BY_CAPTION
     scores = [stated for stated in draft.claim.figures if not stated.is_count]
     is_guessed = group.qualifier or section.is_named_by_caption
     if is_guessed and any(x.figure.low > x.reference.measure.spec.range[1] for x in scores):

@@ -13,6 +13,7 @@ from mlpaudit.measures.registry import AVERAGES, cached_per_registry
 from mlpaudit.read.rows.summary_words import names_total
 
 LONGEST_HEADING = 100
+BY_CLASS = re.compile(r"(?i)confusion matrix|(per|by|each)[ _-](class|categor)|class[ -]?wise")
 
 _SPLITS = {
     **dict.fromkeys(("train", "training"), "train"),
@@ -54,7 +55,6 @@ _REWRITTEN = [
         (r"(?<![a-z])top[ _-]?1(?![0-9])", " "),
         (r"(?<![a-z])top[ _-]([0-9])", r"top\1"),
         (r"@ ?(0\.[0-9]+)", r" (at \1"),  # a threshold, where `@5` would be a rank
-        (r"\b(accuracy|precision|recall|sensitivity|specificity)([0-9]+)$", r"\1 (\2"),  # a mark
         (r"κ", "kappa"),
         ("准确率", " accuracy "),
         ("精确率", " precision "),

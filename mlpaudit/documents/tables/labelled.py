@@ -10,11 +10,13 @@ from itertools import zip_longest
 
 from mlpaudit.documents.layout import CellGrid, CellRow, GridCell, refuse_too_many_cells
 from mlpaudit.documents.tables.columns import GridColumn, GridSection
-from mlpaudit.documents.tables.headings import heading_of
+from mlpaudit.documents.tables.headings import heading_of, is_not_a_score
 from mlpaudit.documents.tables.values import SCORE_IN_TEXT, looks_like_a_score, values_in
 
 _EMPTY = GridCell("", "")
 _LONGEST_CELL, _MOST_WORDS = 1000, 8
+_MOST_LABELS = 60
+"""In one column. With more, its cells are listed as not read."""
 _AROUND_A_LABEL = re.compile(
     r"(?i)^(?:[\s,;:=.•&)(/–—-]|(?:and|for|in terms? of|in|on|with|using|an?)\s)+"
     r"|(?:[\s,;:=.•&(/–—-]|\s(?:and|of|is|was)\b)+$"
@@ -39,7 +41,10 @@ def labelled_figures(text: str) -> dict[str, str]:
     is_unclear = any(_IS_INEXACT.search(x) or len(x.split()) > _MOST_WORDS for x in labels)
     if is_unclear or len(set(labels)) < len(labels) or any(map(_STARTS_A_RANGE.search, gaps[:-1])):
         return {}
-    return dict(zip(labels, figures, strict=True))
+    by_label = dict(zip(labels, figures, strict=True))
+    is_punctuated = any(mark in text for mark in ":=(")
+    are_scores = all(re.match(r"0?\.|.*%", x) or heading_of(name) for name, x in by_label.items())
+    return by_label if is_punctuated or are_scores else {}  # not `Section 4.2`
 
 
 def _label(gap: str) -> str:
@@ -85,11 +90,13 @@ def _parts(header: Sequence[GridCell], body: Sequence[GridCell], place: str) -> 
     rest = list(body)
     for at, cell in enumerate(body):
         figures = labelled_figures(cell.text)
-        if is_of_a_measure or (not is_plain and any(map(heading_of, figures))):
+        has_a_score = is_of_a_measure and not all(map(is_not_a_score, figures))
+        if has_a_score or (not is_plain and any(map(heading_of, figures))):
             for label, figure in figures.items():
                 by_label.setdefault(label, {})[at] = replace(cell, text=figure, is_picked_out=True)
                 rest[at] = _EMPTY
-    refuse_too_many_cells(len(by_label) * len(body), place)
+    if len(by_label) > _MOST_LABELS:
+        by_label, rest = {}, list(body)
     is_emptied = by_label and not any(cell.text for cell in rest)
     columns: list[CellRow] = [] if is_emptied else [[*header, _EMPTY, *rest]]
     for label, cells in by_label.items():
@@ -104,7 +111,8 @@ def with_a_column_for_each_figure(section: GridSection) -> GridSection:
     columns: list[tuple[GridColumn, Sequence[GridCell]]] = []
     for at, column in enumerate(section.columns):
         cells = [row[at] for row in section.body]
-        if not (column.heading and len(column.heading.measures) == 1 and _are_pairs(cells)):
+        is_of_one = column.heading and len(column.heading.measures) == 1 and "/" not in column.title
+        if not (is_of_one and _are_pairs(cells)):
             columns.append((column, cells))
             continue
         for side, name in enumerate(("first figure", "second figure")):

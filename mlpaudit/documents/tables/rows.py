@@ -8,7 +8,7 @@ from typing import NamedTuple
 from mlpaudit.documents.drafts import RowRole
 from mlpaudit.documents.layout import CellRow
 from mlpaudit.documents.tables.columns import GridSection, is_title
-from mlpaudit.documents.tables.headings import is_not_a_score, size_heading, split_of
+from mlpaudit.documents.tables.headings import BY_CLASS, is_not_a_score, size_heading, split_of
 from mlpaudit.documents.tables.values import is_blank, value_in, values_in
 from mlpaudit.read.rows.summary_words import names_average, names_total
 
@@ -16,11 +16,11 @@ _CLASS_COLUMN = re.compile(
     r"(?i)(class|label|category|categories|disease|diagnosis|emotion|sentiment|activity|species"
     r"|stage|attack|entity|tag)(es|s)?([ _](name|label|id|type))?"
 )
-BY_CLASS = re.compile(r"(?i)confusion matrix|(per|by|each)[ _-](class|categor)|class[ -]?wise")
 _MODEL_COLUMN = re.compile(r"(?i)model|method|classifier|algorithm|network|system")
 _SUPPORT_COLUMN = re.compile(r"(?i)sup(port)?")
 _AVERAGE = re.compile(r"(micro|macro|weighted|samples)[ _-]*(avg|average|mean)?\.?")
 _NAMES_A_ROW = re.compile(r"(?i)epoch|step|fold|run|seed|threshold|^k$")
+_TICKS = ("✓", "✔", "√", "✅")
 _MEASURED = re.compile(r"\.0*[1-9][0-9]{4}")
 """A setting that names a row, such as a learning rate, has few digits."""
 _ONE_RUN = re.compile(
@@ -90,6 +90,7 @@ def subjects_of(
             carries_on = column != stubs[-1] and rows[0][column].text
             above[column] = row[column].text or (above.get(column, "") if carries_on else "")
         names = [_name(section, c, above[c]) for c in stubs if c != by_class and above[c]]
+        names += filter(None, [_ticked(section, row)])
         label = None if by_class is None else above[by_class]
         own = _stub(row, stubs)
         lacks_name = not any(own) and 2 * times[own] < len(rows)
@@ -115,6 +116,12 @@ def _under_titles(
             title = text if row[0] is row[1] or heads_rows else ""
         else:
             yield (split, title), row
+
+
+def _ticked(section: GridSection, row: CellRow) -> str:
+    """In an ablation, the parts that a row has are what names it."""
+    columns = (x for x, cell in zip(section.columns, row, strict=True) if cell.text in _TICKS)
+    return " + ".join(x.title.removeprefix(" ".join(x.context)).strip() for x in columns)
 
 
 def _stub(row: CellRow, columns: Sequence[int]) -> tuple[str, ...]:

@@ -135,7 +135,7 @@ def _with_group_names(rows: Sequence[CellRow]) -> Sequence[CellRow]:
     starts = [at for at, row in enumerate(body) if row[1].text == body[0][1].text]
     groups = [body[start:stop] for start, stop in pairwise([*starts, len(body)])]
     cycles = {tuple(row[1].text for row in group) for group in groups}
-    names = [" ".join(dict.fromkeys(row[0].text for row in own if row[0].text)) for own in groups]
+    names = [_one_name([row[0].text for row in group]) for group in groups]
     if len(groups) < 2 or len(cycles) > 1 or not all(names):
         return rows
     named = (
@@ -144,6 +144,13 @@ def _with_group_names(rows: Sequence[CellRow]) -> Sequence[CellRow]:
         for row in group
     )
     return [*rows[:first], *named]
+
+
+def _one_name(texts: Sequence[str]) -> str:
+    """Empty unless the texts are one name, whose further lines are in brackets."""
+    first, *rest = list(dict.fromkeys(filter(None, texts))) or [""]
+    runs_on = not rest or rest[0][0] == "(" or "(" in first.rpartition(")")[2]
+    return " ".join([first, *rest]) if runs_on else ""
 
 
 def _has_values(row: CellRow) -> bool:

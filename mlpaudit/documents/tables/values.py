@@ -15,7 +15,8 @@ FIGURE = (
 """A number, with its percent sign and its ±."""
 
 SCORE_IN_TEXT = re.compile(
-    r"(?<![\w.])((?:[0-9]{1,3}(?:\.[0-9]+)? ?%|[0-9]{0,2}\.[0-9]+(?![\w]|\.[0-9]))"
+    r"((?:(?<![\w%])[+−-])?(?<![\w.])"
+    r"(?:[0-9]{1,3}(?:\.[0-9]+)? ?%|[0-9]{0,2}\.[0-9]+(?![\w]|\.[0-9]))"
     r"(?: ?± ?[0-9]*\.?[0-9]+(?: ?%)?)?)"
 )
 """A percentage or a number with decimals, and its ±, among words."""

@@ -99,3 +99,10 @@ def test_lr_may_be_logistic_regression(text):
 def test_a_column_that_is_printed_twice_counts_once():
     text = "Model,Acc,F1,Accuracy\nA,0.90,0.80,0.90\nB,0.70,0.60,0.70\nC,0.50,0.40,0.50"
     assert read(text) == [*TWO, ("C", "accuracy = 0.50; f1 = 0.40")]
+
+
+def test_figures_that_a_caption_calls_means_are_not_held_to_one_run():
+    table = "\n\n|Model|Accuracy|\n|-|-|\n|Oak|91.3|"
+    for caption, is_a_mean in {"averaged over 5 runs": True, "on tweets": False}.items():
+        (claim,) = claims_in(f"Table 1: Results, {caption}.{table}", ".md", rows=100)
+        assert claim.method_unknown == is_a_mean

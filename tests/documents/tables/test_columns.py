@@ -40,11 +40,10 @@ def test_a_whole_hundred_among_scores_is_a_score():
     assert figures == ["accuracy = 91.5", "accuracy = 100", "accuracy = 80.5"]
 
 
-def test_a_varied_setting_names_the_rows_and_a_mark_sets_columns_apart():
-    text = "Batch size,Accuracy5,Accuracy10\n16,0.91,0.81\n32,0.92,0.82"
-    assert figures_in(text, ".csv")[:2] == [
-        ("Batch size 16, 5", "accuracy = 0.91"),
-        ("Batch size 16, 10", "accuracy = 0.81"),
+def test_a_varied_setting_names_the_rows():
+    assert figures_in("Batch size,Accuracy\n16,0.91\n32,0.92", ".csv") == [
+        ("Batch size 16", "accuracy = 0.91"),
+        ("Batch size 32", "accuracy = 0.92"),
     ]
 
 
@@ -71,3 +70,8 @@ def test_a_detection_rate_is_recall_with_a_doubt_unless_recall_is_beside_it():
     assert (str(alone.figures[0]), "taken as recall" in alone.doubt) == ("recall = 0.91", True)
     beside = figures_in("Model,Recall,Detection rate\nOak,0.91,0.45", ".csv")
     assert beside == [("Oak", "recall = 0.91")]
+
+
+def test_a_title_is_not_carried_over_measures_that_other_titles_lack():
+    text = "Measure,Oak\nClass 1,\nRecall,.60\nMacro average,\nRecall,.77\nSpecificity,.93"
+    assert not any("specificity_macro" in figures for _, figures in figures_in(text, ".csv"))

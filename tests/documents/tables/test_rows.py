@@ -94,3 +94,8 @@ def test_pairs_of_classes_are_tasks_and_not_classes():
         ("Oak vs fir", "accuracy = 0.91; recall = 0.81"),
         ("Oak vs elm", "accuracy = 0.92; recall = 0.82"),
     ]
+
+
+def test_ticks_name_the_rows_of_an_ablation():
+    text = "Model,Gate,Skip,F1\nOak,✓,,0.81\nOak,✓,✓,0.92"
+    assert [name for name, _ in figures_in(text, ".csv")] == ["Oak, Gate", "Oak, Gate + Skip"]

@@ -72,3 +72,8 @@ def test_a_name_centred_on_its_rows_or_wrapped_over_them_is_the_name_of_each():
     text = "Model,Data,F1\n" + "\n".join(f"{row},0.8{at}" for at, row in enumerate(rows))
     names = [f"{model}, {data}" for model in ("Oak (pruned twice)", "Fir") for data in "abc"]
     assert [name for name, _ in read(text)] == names
+
+
+def test_two_names_in_one_group_of_rows_stay_apart():
+    text = "Study,Model,F1\nOurs,SVM,0.81\nSmith,CNN,0.72\nLee,SVM,0.93\n,CNN,0.64"
+    assert [name for name, _ in read(text)] == ["Ours, SVM", "Smith, CNN", "Lee, SVM", "Lee, CNN"]

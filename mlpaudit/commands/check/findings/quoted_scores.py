@@ -38,7 +38,8 @@ _OTHER_WORK = re.compile(
     r"|existing|reported|literature|if|would|could|should|always|majority|chance|target|goal)\b"
 )
 _OTHER_FIGURE = re.compile(
-    r"(?i)[<>≥≤≈]|~[0-9]|\b(over|above|below|under|exceed\w*|than|least|up to|about|around|near\w*"
+    r"(?i)[<>≥≤≈]|~[0-9]|\(n ?="
+    r"|\b(over|above|below|under|exceed\w*|than|least|up to|about|around|near\w*"
     r"|almost|approx\w*|roughly|thresholds?|improve\w*|increase\w*|gains?|drops?|train(ing)?|val"
     r"|validat\w*|epochs?|folds?|class|without|when|at (a |an |[0-9]))\b"
 )

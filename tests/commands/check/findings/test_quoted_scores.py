@@ -28,6 +28,7 @@ weighted avg       0.85      0.85      0.85       100
         ("Alder has an accuracy of 0.93.", 0),
         ("We reach an AUC of 0.99.", 0),
         ("We reach over 90% accuracy.", 0),
+        ("For women (N = 82), Alder has 80.2% accuracy.", 0),
         ("We reach 99.1% accuracy in training.", 0),
         ("Li et al. found that Alder has 80.2% accuracy.", 0),
         ("Li [3] sorted fruit. It took a week. Alder has 80.2% accuracy.", 0),
