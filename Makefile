@@ -73,11 +73,9 @@ reports: .venv/.runtime
 	rm -rf build/runs
 	$(BIN)/mlpaudit reproduce --cache build/runs --html reports/reproduction.html
 
-# Speed and memory at size. docs/methods/benchmarks.md lists the other benchmarks.
-bench: .venv/.test .venv/.bench
-	$(BIN)/python -m benchmarks.scale
-	$(BIN)/python -m benchmarks.files
-	$(BIN)/python -m benchmarks.large
+# The time and memory of every feature. docs/methods/benchmarks.md lists the other benchmarks.
+bench: .venv/.test
+	$(BIN)/python -m benchmarks.speed
 
 # Mutation testing of counts/ and measures/. It is too slow for CI.
 mutation: .venv/.test

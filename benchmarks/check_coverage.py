@@ -1,4 +1,4 @@
-"""Whether `check`'s count of tested figures is true, and how long a log of many claims takes.
+"""Whether `check`'s count of tested figures is true.
 
     python -m benchmarks.check_coverage [--documents 20] [--seed 0]
 
@@ -7,8 +7,6 @@ document is checked again. The error is reported if both times there is a new co
 """
 
 import argparse
-import resource
-import subprocess
 import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -20,7 +18,7 @@ import numpy as np
 
 import mlpaudit
 from benchmarks.check import scores_of
-from benchmarks.harness import MLPAUDIT, print_table
+from benchmarks.harness import print_table
 from mlpaudit.commands.check.judgement import EXCUSES
 
 MOVED_IN_EACH = 4
@@ -117,30 +115,6 @@ def truth_of_coverage(documents: int, seed: int, path: Path) -> Iterator[list]:
         yield [kind, said, tally[True, True], not_said, tally[False, True]]
 
 
-def log_seconds(claims: int, suffix: str, seed: int, path: Path) -> float:
-    """The least CPU time of the command, on a training log with a claim for each epoch."""
-    random = np.random.default_rng(seed)
-    support = support_of(random, 2 if suffix == "[1]" else 5)
-    with path.open("w") as log:
-        for epoch in range(claims):
-            scores = scores_of(matrix_of(random, support))
-            own = " - ".join(f"val_{x}: {scores[x + suffix]:.4f}" for x in FAMILIES)
-            print(f"Epoch {epoch + 1} - val_accuracy: {scores['accuracy']:.4f} - {own}", file=log)
-    times = []
-    for _ in range(3):
-        before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-        ran = subprocess.run([*MLPAUDIT, "check", path], capture_output=True, check=False)
-        assert f"of {4 * claims} figures".encode() in ran.stdout, ran
-        times.append(sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before)
-    return min(times)
-
-
-def cost_of_logs(seed: int, path: Path) -> Iterator[list]:
-    for kind, suffix in {"one class of two": "[1]", "macro averages of five": "_macro"}.items():
-        one, many = (log_seconds(claims, suffix, seed, path) for claims in (1, 200))
-        yield [kind, f"{one:.2f}", f"{many:.2f}", f"{many / one:.1f}"]
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--documents", type=int, default=20, help="of each kind")
@@ -150,10 +124,6 @@ def main() -> None:
         print_table(
             ["document", "said to be tested", "reported", "not said to be", "reported"],
             truth_of_coverage(given.documents, given.seed, Path(folder) / "results.md"),
-        )
-        print_table(
-            ["a log's figures", "1 claim, s", "200 claims, s", "ratio"],
-            cost_of_logs(given.seed, Path(folder) / "train.log"),
         )
 
 

@@ -1,57 +1,48 @@
-"""Reading a PDF's claims, beside pdfplumber's own text extraction.
+"""`mlpaudit check` on real papers, beside pdfplumber's own text extraction, as whole processes.
 
-python -m benchmarks.documents [PAPER.pdf]
+python -m benchmarks.documents PAPER.pdf...
 
-Without a file it makes 20 pages of two columns, with a table of results on each.
+Run it with the Python of the extra `papers`. A paper that needed OCR is left out of the median.
 """
 
+import json
 import sys
 import tempfile
-import time
-from collections.abc import Callable
 from pathlib import Path
+from statistics import median
 
-import pdfplumber
+from benchmarks.harness import MLPAUDIT, print_table, process_cost
 
-from benchmarks.harness import print_table
-from mlpaudit.documents.read import read_claims
-from tests.support.pdfs import pdf_of, prose_at, table_at
-
-
-def paper(pages: int = 20) -> bytes:
-    rows = [["Model", "Acc.", "Prec.", "Recall"]]
-    rows += [[f"Net {at}", f"0.8{at}1", f"0.7{at}4", f"0.8{at}9"] for at in range(10)]
-    left = [*prose_at(50, 60, 20), (50, 312, "Table 1: Results."), *table_at(50, 330, rows)]
-    return pdf_of([[*left, *prose_at(50, 480, 22), *prose_at(320, 60, 57)]] * pages)
+MOST_RATIO, MOST_MEGABYTES = 10, 2000
+EXTRACT_TEXT = """
+import sys, pdfplumber
+for page in pdfplumber.open(sys.argv[1]).pages:
+    page.extract_text()
+    page.close()
+"""
 
 
-def extract_text(path: Path) -> None:
-    with pdfplumber.open(path) as document:
-        for page in document.pages:
-            page.extract_text()
-            page.close()
-
-
-def cpu_seconds(work: Callable[[], object]) -> float:
-    start = time.process_time()
-    work()
-    return time.process_time() - start
-
-
-def main() -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(sys.argv[1]) if sys.argv[1:] else Path(folder, "paper.pdf")
-        if not sys.argv[1:]:
-            path.write_bytes(paper())
-        claims = len(read_claims([str(path)]).drafts)
-        timings = [
-            (cpu_seconds(lambda: read_claims([str(path)])), cpu_seconds(lambda: extract_text(path)))
-            for _ in range(3)
-        ]
-    ours, theirs = map(min, zip(*timings, strict=True))
-    row = [claims, f"{ours:.2f} s", f"{theirs:.2f} s", f"{ours / theirs:.2f}"]
-    print_table(["claims", "mlpaudit", "pdfplumber", "ratio"], [row])
+def main() -> int:
+    rows, ratios, peaks = [], [], []
+    for paper in map(Path, sys.argv[1:]):
+        with tempfile.TemporaryDirectory() as folder:
+            result = Path(folder, "result.json")
+            check = [*MLPAUDIT, "check", paper, "--json", result]
+            ours = process_cost(check, repeats=1, exit_codes=(0, 1, 2, 3))
+            tables = json.loads(result.read_bytes())["tables"] if result.exists() else []
+        theirs = process_cost([sys.executable, "-c", EXTRACT_TEXT, paper], repeats=1).seconds
+        ratio, by_ocr = ours.seconds / theirs, any(table.get("by_ocr") for table in tables)
+        figures = (f"{figure:.1f}" for figure in (ours.seconds, theirs, ratio))
+        rows.append([paper.name, *figures, f"{ours.megabytes:.0f}", "OCR" if by_ocr else ""])
+        if not by_ocr:
+            ratios.append(ratio)
+            peaks.append(ours.megabytes)
+    print_table(["paper", "mlpaudit, s", "pdfplumber, s", "ratio", "MB", ""], rows)
+    print(
+        f"Without OCR, the median ratio is {median(ratios):.1f}, and the peak {max(peaks):.0f} MB."
+    )
+    return median(ratios) > MOST_RATIO or max(peaks) > MOST_MEGABYTES
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

@@ -1,4 +1,4 @@
-"""How often a wrong figure is given a cause, how often a true mix-up is named, and what it costs.
+"""How often a wrong figure is given a cause, and how often a true mix-up is named.
 
 python -m benchmarks.explanations [MODELS]
 
@@ -6,16 +6,12 @@ It exits 1 if more than 1% of any kind of wrong figure get a cause that is state
 """
 
 import sys
-import tempfile
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 from statistics import fmean
 
-from benchmarks.files import LABELS, TRUE, audit, in_turn, made
 from benchmarks.harness import print_table
 from mlpaudit import ClaimResult
-from mlpaudit import audit as audited
 from tests.support.wrong_figures import (
     DIGITS,
     is_stated_as_fact,
@@ -24,13 +20,6 @@ from tests.support.wrong_figures import (
 )
 
 MOST_FALSE_CAUSES = 0.01
-SCORED = (
-    f"({TRUE}) % 2 AS y_true, 0.3 * (({TRUE}) % 2) + 0.7 * (hash(i, 1) % 99991) / 99991 AS score"
-)
-TIMED = {
-    "10 classes": (LABELS, None, ["accuracy", "f1"]),
-    "2 classes with scores": (SCORED, "score", ["f1", "auc", "log_loss"]),
-}
 Results = dict[str, dict[int, list[ClaimResult]]]
 
 
@@ -68,19 +57,6 @@ def named_mixups(mixups: Results) -> Iterator[list[str]]:
         yield [reason, f"{sum(map(len, results.values())):,}", *cells]
 
 
-def costs(folder: Path) -> Iterator[list[str]]:
-    for shape, (columns, scores, names) in TIMED.items():
-        path = made(folder / "rows.csv", columns, 1_000_000)
-        plain = [*audit(path), *(["--scores", scores] if scores else [])]
-        found = audited(path, scores=scores, **({"positive": 1} if scores else {}))
-        values = [found.measures[x if scores or x != "f1" else "f1_macro"].value for x in names]
-        true = [f"--claim={name}={value:.4f}" for name, value in zip(names, values, strict=True)]
-        wrong = [f"--claim={name}=0.123456" for name in names]
-        failing = ["sh", "-c", '"$@"; test $? = 1', "-", *plain, *wrong]
-        seconds = (f"{cost.seconds:.2f} s" for cost in in_turn(plain, [*plain, *true], failing))
-        yield [shape, ", ".join(names), *seconds]
-
-
 def main() -> None:
     models = int(sys.argv[1]) if len(sys.argv) > 1 else 600
     digits = [f"{count} digits" for count in DIGITS]
@@ -90,9 +66,6 @@ def main() -> None:
     print("True mix-ups: named / and stated as a fact")
     mixups = by_kind_and_digits(judged_mixups(models // 2))
     print_table(["mix-up", "figures", *digits], named_mixups(mixups))
-    with tempfile.TemporaryDirectory() as folder:
-        header = ["a million rows", "claims", "none", "that hold", "that are wrong"]
-        print_table(header, costs(Path(folder)))
     groups = (results for by_digits in wrong.values() for results in by_digits.values())
     sys.exit(any(fmean(map(is_stated_as_fact, x)) > MOST_FALSE_CAUSES for x in groups))
 

@@ -25,8 +25,10 @@ def best_seconds(work: Callable[[], object], repeats: int = 3) -> float:
     return min(timings)
 
 
-def process_cost(command: Sequence[object], repeats: int = 3) -> Cost:
-    """The best wall time and the peak memory of a whole process, which must succeed.
+def process_cost(
+    command: Sequence[object], repeats: int = 3, exit_codes: Sequence[int] = (0,)
+) -> Cost:
+    """The best wall time and the peak memory of a whole process, which must end with such a code.
 
     On Linux a child's peak starts from its parent's, so make large inputs in another process.
     """
@@ -36,7 +38,7 @@ def process_cost(command: Sequence[object], repeats: int = 3) -> Cost:
         child = subprocess.Popen([str(part) for part in command], stdout=subprocess.DEVNULL)
         _, status, usage = os.wait4(child.pid, 0)
         child.returncode = os.waitstatus_to_exitcode(status)
-        if child.returncode:
+        if child.returncode not in exit_codes:
             raise subprocess.CalledProcessError(child.returncode, child.args)
         costs.append(Cost(time.perf_counter() - start, usage.ru_maxrss / 1024))
     return Cost(min(cost.seconds for cost in costs), max(cost.megabytes for cost in costs))
