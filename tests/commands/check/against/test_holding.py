@@ -156,3 +156,12 @@ def test_a_reading_that_no_figure_shows_is_one_that_the_sizes_allow_and_is_calle
     assert claim.figures[0].value != 0.85
     assert "No figure shows which class or average is meant" in claim.reason
     assert claim.evidence.column == "y_pred"
+
+
+@pytest.mark.parametrize(("count", "wrong"), [(348, []), (564, [("SVM", "564", "348")])])
+def test_a_count_is_held_to_that_of_the_positive_class(count, wrong):
+    write_models(svm=GOOD)
+    result = checked(table(f"SVM | 0.912 | {count}", columns="Accuracy | TP"), positive=1)
+    assert wrong_cells(result) == wrong
+    assert result.claims[0].test_set == "1,000 rows"
+    assert "No figure shows" not in result.claims[0].reason

@@ -38,3 +38,9 @@ def test_running_out_of_effort_is_no_proof():
 def test_numbers_that_would_overflow_are_no_proof():
     with pytest.raises(GaveUpError):
         candidates({"mcc": "0.5"}, [10**9, 10**9])
+
+
+def test_a_root_is_bounded_by_the_squares_of_its_ends():
+    # The two classes' hits must multiply to 4 of 16.
+    found = candidates({"gmean[1]": "0.50"}, [4, 4])
+    assert sorted(margins.hits for margins in found) == [(1, 4), (2, 2), (4, 1)]

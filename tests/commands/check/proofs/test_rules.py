@@ -122,3 +122,8 @@ def test_complements_must_sum_to_one_under_every_convention(suffix):
     assert all(arguments)
     sentence = f"specificity{suffix} = 0.90 and fpr{suffix} = 0.20 must sum to 1."
     assert sentence in [argument.sentence for argument in arguments]
+
+
+def test_an_unused_class_may_have_zero_for_its_precision_its_recall_and_the_complement_of_f(specs):
+    claims = dict.fromkeys(("precision[2]", "recall[2]", "dice_loss[2]"), "0.00")
+    assert mlpaudit.check(claims=claims, support=[3, 3, 0], spec=specs).verdict == "possible"

@@ -3,7 +3,11 @@ from fractions import Fraction
 import pytest
 
 from mlpaudit.commands.check.search.budget import Deadline
-from mlpaudit.commands.check.search.unknown_sizes import fitting_rows, witness_of_unstated_size
+from mlpaudit.commands.check.search.unknown_sizes import (
+    fitting_rows,
+    sized_by_counts,
+    witness_of_unstated_size,
+)
 from tests.commands.check.oracle import claim, decide
 
 
@@ -82,3 +86,9 @@ def test_long_figures_of_either_class_give_a_matrix_only_of_the_stated_rows(labe
     printed = claim({name: repr(value) for name, value in scores.items()}, rows=rows)
     witness = witness_of_unstated_size(printed, Deadline(60), efforts=())
     assert (witness and witness.matrix) == matrix
+
+
+def test_the_counts_of_two_equal_classes_are_not_taken_for_those_of_many_outputs():
+    counts = {"tp": "40", "fp": "5", "fn": "10", "tn": "45"}
+    sized = sized_by_counts(claim(counts))
+    assert (sized.total, sized.size, bool(sized.reported.doubt)) == (100, 2, False)

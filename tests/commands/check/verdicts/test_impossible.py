@@ -103,3 +103,10 @@ def test_a_conflict_that_needs_rows_of_two_classes_says_so():
     scores = {"balanced_accuracy": "0.99", "recall[0]": "0.60", "recall[1]": "0.60"}
     reason = decide(claim(scores, classes=2)).reason
     assert reason.endswith("or folds too, if each has rows of two classes or more.")
+
+
+def test_stratified_folds_are_assumed_beside_the_rest():
+    # Three folds of 3 rows have a mean accuracy in ninths.
+    result = decide(claim({"accuracy": "0.50"}, support=[3, 6], folds=3, folding="stratified"))
+    assert result.assumption.startswith("Each row has one label")
+    assert result.assumption.endswith("or all pooled. The folds are stratified.")
