@@ -17,8 +17,3 @@ def test_a_truncated_mean_over_folds_is_not_impossible_where_the_pooled_score_is
         for text in ("0.887", "0.888", "0.889")
     ]
     assert verdicts == ["impossible", "undecided", "possible"]
-
-
-def test_a_linear_mean_over_runs_has_the_sum_of_their_matrices_as_its_witness():
-    mean = claim({"recall[0]": "0.85", "recall[1]": "0.65"}, support=[10, 10], runs=2)
-    assert settle_claim(mean, Deadline(60)).witness.matrix == ((17, 3), (7, 13))

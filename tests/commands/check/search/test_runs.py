@@ -270,3 +270,8 @@ def test_an_argument_that_falls_short_of_a_proof_is_still_given(classes, way_out
     assert result.verdict == "undecided"
     assert result.reason.startswith("fscore_macro = 0.893 exceeds the F-score of")
     assert way_out in result.reason
+
+
+def test_a_linear_mean_over_runs_has_the_sum_of_their_matrices_as_its_witness():
+    mean = oracle.claim({"recall[0]": "0.85", "recall[1]": "0.65"}, support=[10, 10], runs=2)
+    assert settle_runs(mean, Deadline(60)).witness.matrix == ((17, 3), (7, 13))
