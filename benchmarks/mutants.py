@@ -1,19 +1,54 @@
-"""A copy of the tree in which counts/ and measures/ hold mutmut's mutants, each behind a switch."""
+"""A copy of the tree in which one area holds mutmut's mutants, each behind a switch."""
 
 import ast
-import copy
 import hashlib
-import json
 import shutil
+from collections import Counter, defaultdict
 from contextlib import chdir
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 ROOT = Path(__file__).parent.parent
-PACKAGES = ("counts", "measures")
 
-_LEFT_DECORATED = ("classmethod", "staticmethod", "cache")
-"""mutmut handles the first two. A cached loader has run before any mutant is switched on."""
+
+class Area(NamedTuple):
+    sources: tuple[str, ...]
+    """Globs under mlpaudit/."""
+    tests: tuple[str, ...]
+
+
+_COUNTING_TESTS = (
+    "tests/counts",
+    "tests/measures",
+    "tests/commands/verify/oracle/test_examples.py",
+)
+_VERDICTS = """
+    all_claims claim coverage decide judgement run against/holding against/outcome
+    folds/attempts folds/exhaustive folds/foldings folds/hull folds/linear folds/strategy
+    methods/cp_sat* methods/enumeration proofs/* search/*
+    verdicts/impossible verdicts/keras verdicts/possible verdicts/printed_matrix verdicts/undecided
+"""
+"""What decides a verdict. Left out are the searches whose matrix search/witness.py checks."""
+
+AREAS = {
+    "counts": Area(("counts/**/*.py",), _COUNTING_TESTS),
+    "measures": Area(("measures/**/*.py",), _COUNTING_TESTS),
+    "statistics": Area(("statistics/*.py",), ("tests/statistics",)),
+    "verdicts": Area(
+        tuple(f"commands/check/{name}.py" for name in _VERDICTS.split()), ("tests/commands/check",)
+    ),
+}
+
+_LEFT_DECORATED = ("classmethod", "staticmethod", "cache", "compiled", "inlined")
+"""mutmut handles the first two. A cached loader has run before any mutant is switched on, and
+numba cannot compile the switch."""
+
+_REWRITTEN = {
+    # The registry reads a formula's parameters, and must look through mutmut's wrapper.
+    "getfullargspec(formula)": "getfullargspec(inspect.unwrap(formula))",
+    # A search that ran out of time on a busy machine would seem to kill its mutant.
+    "=time.monotonic": "=time.process_time",
+}
 
 
 class Mutant(NamedTuple):
@@ -21,8 +56,10 @@ class Mutant(NamedTuple):
     key: str
     """The same for as long as the function and its mutation are."""
     change: str
-    is_wording: bool
-    """It changes nothing but the letters of a sentence."""
+
+    @property
+    def module(self) -> str:
+        return self.name.rpartition(".")[0]
 
 
 class _Undecorate(ast.NodeTransformer):
@@ -37,56 +74,96 @@ class _Undecorate(ast.NodeTransformer):
         return [node, *ast.parse("\n".join(calls)).body]
 
 
-def prepare(folder: Path) -> list[Mutant]:
-    for part in ("mlpaudit", "spec", "tests"):
+class _Probe(ast.NodeTransformer):
+    """Before each statement that has mutants, add their keys to `reached.KEYS`."""
+
+    def __init__(self, keys: dict[ast.AST, list[str]]) -> None:
+        self.keys = keys
+
+    def visit(self, node: ast.AST) -> ast.AST | list[ast.AST]:
+        self.generic_visit(node)
+        if node not in self.keys:
+            return node
+        return [*ast.parse(f"__import__('reached').KEYS.update({self.keys[node]})").body, node]
+
+
+def prepare(folder: Path, area: Area, sample: int | None, seed: int) -> tuple[list[Mutant], int]:
+    """A random sample of the area's mutants, or all of them, and how many it has."""
+    for part in ("mlpaudit", "spec", "datasets", "examples", "tests"):
         shutil.rmtree(folder / part, ignore_errors=True)
         shutil.copytree(ROOT / part, folder / part, ignore=shutil.ignore_patterns("__pycache__"))
     shutil.copy(ROOT / "pyproject.toml", folder)
-    paths = sorted(path for name in PACKAGES for path in (folder / "mlpaudit" / name).rglob("*.py"))
-    return [mutant for path in paths for mutant in _mutate(path, folder)]
+    (folder / "reached.py").write_text("KEYS = set()\n", "utf-8")
+    with chdir(folder):  # where mutmut finds its settings
+        paths = sorted(path for glob in area.sources for path in Path("mlpaudit").glob(glob))
+        found = {path: _mutations(path) for path in paths}
+        keys = [key for _, mutations in found.values() for key in mutations]
+        # Drawn by key, so that an edit leaves the other functions' part of the sample as it was.
+        drawn = set(sorted(keys, key=lambda key: _digest(str(seed), key))[:sample])
+        mutants = []
+        for path, (tree, mutations) in found.items():
+            mutants += _write(path, tree, {k: m for k, m in mutations.items() if k in drawn})
+    return mutants, len(keys)
 
 
-def _mutate(path: Path, folder: Path) -> list[Mutant]:
+def _mutations(path: Path) -> tuple[Any, dict[str, Any]]:
+    """A module's libcst tree, and mutmut's mutations of its functions by their keys."""
+    from libcst import FunctionDef
+    from mutmut.mutation.file_mutation import create_mutations
+
     source = ast.unparse(_Undecorate().visit(ast.parse(path.read_text("utf-8"))))
-    # The registry reads a formula's parameters, and must look through mutmut's wrapper.
-    source = source.replace("getfullargspec(formula)", "getfullargspec(inspect.unwrap(formula))")
-    module = ".".join(path.relative_to(folder).with_suffix("").parts)
-    kept = folder / "generated" / f"{module}.{_digest(source)}.json"
-    if not kept.exists():
-        kept.parent.mkdir(exist_ok=True)
-        with chdir(folder):  # where mutmut finds its settings
-            from mutmut.mutation.file_mutation import mutate_file_contents
-
-            mutated = mutate_file_contents(path.name, source)
-        functions = {
-            node.name: node
-            for node in ast.walk(ast.parse(mutated.code))
-            if isinstance(node, ast.FunctionDef)
-        }
-        mutants = [_described(module, name, functions) for name in mutated.mutant_names]
-        kept.write_text(json.dumps([mutated.code, mutants]), "utf-8")
-    code, mutants = json.loads(kept.read_text("utf-8"))
-    path.write_text(code, "utf-8")
-    return [Mutant(*mutant) for mutant in mutants]
+    for old, new in _REWRITTEN.items():
+        source = source.replace(old, new)
+    tree, mutations, *_ = create_mutations(path.name, source)
+    by_function = defaultdict(list)
+    for mutation in mutations:
+        function = mutation.contained_by_top_level_function
+        if isinstance(function, FunctionDef) and not _is_sentence(mutation.original_node):
+            by_function[function].append(mutation)
+    keyed, seen = {}, Counter[str]()
+    for function, its_mutations in by_function.items():
+        code = tree.code_for_node(function).strip()
+        for mutation in its_mutations:
+            seen[code] += 1
+            keyed[_digest(path.as_posix(), code, str(seen[code]))] = mutation
+    return tree, keyed
 
 
-def _described(module: str, name: str, functions: dict[str, ast.FunctionDef]) -> Mutant:
-    pair = functions[f"{name.rpartition('_')[0]}_orig"], functions[name]
-    before, after = (ast.unparse(node).replace(node.name, "f").splitlines() for node in pair)
-    change = [f"- {line.strip()}" for line in before if line not in after]
-    change += [f"+ {line.strip()}" for line in after if line not in before]
-    is_wording = _without_prose(pair[0]) == _without_prose(pair[1])
-    key = _digest(module, *before, *after)
-    return Mutant(f"{module}.{name}", key, "\n".join(change), is_wording)
+def _is_sentence(node: object) -> bool:
+    text = getattr(node, "evaluated_value", None)
+    return isinstance(text, str) and text.strip().count(" ") >= 2
 
 
-def _without_prose(function: ast.FunctionDef) -> str:
-    blank = copy.deepcopy(function)
-    blank.name = "f"
-    for node in ast.walk(blank):
-        if isinstance(node, ast.Constant) and isinstance(node.value, str):
-            node.value = "" if node.value.strip().count(" ") >= 2 else node.value
-    return ast.dump(blank)
+def _write(path: Path, tree: Any, mutations: dict[str, Any]) -> list[Mutant]:
+    from mutmut.mutation.file_mutation import combine_mutations_to_source
+
+    mutated = combine_mutations_to_source(tree, list(mutations.values()))
+    code = ast.parse(mutated.code)
+    functions = {node.name: node for node in ast.walk(code) if isinstance(node, ast.FunctionDef)}
+    module = ".".join(path.with_suffix("").parts)
+    mutants, probes = [], defaultdict(list)
+    for key, name in zip(mutations, mutated.mutant_names, strict=True):
+        pair = functions[f"{name.rpartition('_')[0]}_orig"], functions[name]
+        before, after = (ast.unparse(node).replace(node.name, "f").splitlines() for node in pair)
+        change = [f"- {line.strip()}" for line in before if line not in after]
+        change += [f"+ {line.strip()}" for line in after if line not in before]
+        mutants.append(Mutant(f"{module}.{name}", key, "\n".join(change)))
+        probes[_changed_statement(*pair)].append(key)
+    path.write_text(ast.unparse(_Probe(probes).visit(code)), "utf-8")
+    return mutants
+
+
+def _changed_statement(original: ast.AST, mutant: ast.AST) -> ast.AST:
+    """The innermost statement that differs, or the function's first if its defaults do."""
+
+    def within(old: ast.AST, new: ast.AST) -> ast.AST | None:
+        for field in ("body", "orelse"):
+            for pair in zip(getattr(old, field, ()), getattr(new, field, ()), strict=False):
+                if ast.dump(pair[0]) != ast.dump(pair[1]):
+                    return within(*pair) or pair[0]
+        return None
+
+    return within(original, mutant) or original.body[0]
 
 
 def _digest(*parts: str) -> str:
