@@ -13,6 +13,7 @@ from mlpaudit.statistics.dirichlet import (
     counts_of,
     draw_pseudo_rows,
     percentile_interval,
+    pseudo_counts,
 )
 
 
@@ -62,3 +63,17 @@ def test_only_a_bounded_measure_has_a_bias():
 def test_each_end_is_the_twenty_fifth_of_a_thousand_draws():
     draws = np.random.default_rng(0).permutation(1000) + 1.0
     assert percentile_interval(draws, draws, 0.95) == (25, 976)
+
+
+def test_the_lower_end_takes_the_least_values_with_errors_and_the_upper_the_most_with_hits():
+    least, most = np.array([[[0.1], [0.4], [0.3]], [[0.6], [0.9], [0.8]]])
+    drawn = Drawn.of(registry()["recall_macro"], (least, most), (np.array(0.3), np.array(0.8)))
+    assert drawn.interval(0.95) == (0.1, 0.9)
+
+
+@pytest.mark.parametrize(
+    ("name", "part"), [("mcc", 1 / 4), ("recall_macro", 1 / 2), ("dor_macro", 1)]
+)
+def test_each_of_four_classes_gets_its_part_of_a_row(name, part):
+    counts = Confusion.from_matrix(np.eye(4)).class_counts()
+    assert pseudo_counts(registry()[name], counts, Options()).tolist() == [part] * 4

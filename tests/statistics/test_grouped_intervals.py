@@ -176,3 +176,20 @@ def test_ids_that_do_not_recur_leave_the_rows_independent():
     rows = np.arange(4)
     found = intervals(grouped(rows % 2, rows % 2, rows, origin="ids"), Options(), 0.95, 0)
     assert found.overall["accuracy"] == pytest.approx((4 / (4 + 1.959964**2), 1))
+
+
+def test_a_class_s_auc_has_room_for_one_of_its_own_groups():
+    # A group is ¼ of its class. For the macro average it is √(5 × (¼)²) / 5 of the rows.
+    true, t = np.arange(200) // 40, 2.093024
+    found = mlpaudit.audit(true, scores=np.eye(5)[true], group=np.arange(200) // 10).measures
+    for name, share in {"roc_auc[0]": 1 / 4, "roc_auc_macro": 5**0.5 / 20}.items():
+        assert found[name].interval[0] == pytest.approx(1 / (1 + t**2 * share / (1 + share))), name
+
+
+def test_the_method_counts_the_groups_and_names_no_measure_that_has_an_interval():
+    rows = np.arange(60)
+    method = intervals(
+        grouped(rows % 2, rows % 2, rows // 10), Options(), 0.95, 0, only={"accuracy"}
+    ).method
+    assert "take the 6 groups of 'g' as the independent sample" in method
+    assert "accuracy" not in method

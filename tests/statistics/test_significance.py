@@ -109,3 +109,8 @@ def test_a_small_excess_gets_the_normal_tail_with_a_continuity_correction():
 
 def test_a_lead_of_two_is_the_least_with_a_p_value_below_one():
     assert mcnemar(1, 3) == pytest.approx(2 * (4 + 1) / 16)
+
+
+def test_strata_with_one_row_in_the_part_count():
+    ones = np.ones(3, int)
+    assert stratified_tail(ones, ones, ones, 10 * ones) == pytest.approx(1 / 10**3)

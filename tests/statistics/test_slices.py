@@ -123,3 +123,13 @@ def test_groups_of_one_row_leave_a_class_s_misses_fishers_test():
     [gap] = (gap for gap in gaps if gap.family == "recall")
     ways = sum(comb(100, missed) ** 2 for missed in range(70, 101))
     assert gap.p_value == pytest.approx(ways / comb(200, 100))
+
+
+def test_misses_are_not_held_against_rows_that_flag_everything():
+    careful, eager = [[760, 40], [40, 160]], [[0, 960], [0, 40]]
+    assert ("recall", "1") not in gaps_of(careful, eager)[0][0]
+
+
+def test_a_slice_with_one_row_of_a_class_is_held_to_the_others_rate():
+    gap = gaps_of([[9, 0], [1, 0]], [[5, 0], [2, 18]])[0][0]["recall", "1"]
+    assert gap[2:] == (1, 1, pytest.approx(2 / 20), pytest.approx(3 / 21))
