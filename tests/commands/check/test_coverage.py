@@ -129,3 +129,8 @@ def test_a_mean_over_folds_is_tested_only_if_few_values_are_near_it(rows, is_tes
     # The mean moves in steps of 1 / (2 × rows), and 0.77 and 0.83 are multiples only of 1/100.
     mean = claim({"accuracy": "0.80"}, support=[rows, rows], folds=5, folding="stratified")
     assert is_refuted(mean, mean.figures[0], Deadline(60)) == is_tested
+
+
+def test_a_figure_is_not_tested_if_only_a_higher_one_would_be_refuted():
+    high = claim({"accuracy": "0.99"}, support=[50, 50])
+    assert not is_refuted(high, high.figures[0], Deadline(60))

@@ -54,3 +54,8 @@ def test_an_undecided_claim_keeps_a_document_from_having_no_conflict():
 def test_a_pass_claims_only_as_much_as_was_tested(tested, answer, why):
     found = of_a_document("A possible", figures_tested=tested)
     assert (found.answer, found.why_not_passed) == (answer, why)
+
+
+def test_a_failure_has_its_own_tone_and_speaks_of_a_lone_claim_without_its_name():
+    found = of_a_document("A impossible")
+    assert (found.tone, found.why_not_passed) == ("failed", "the claim is impossible")

@@ -44,3 +44,19 @@ def test_a_root_is_bounded_by_the_squares_of_its_ends():
     # The two classes' hits must multiply to 4 of 16.
     found = candidates({"gmean[1]": "0.50"}, [4, 4])
     assert sorted(margins.hits for margins in found) == [(1, 4), (2, 2), (4, 1)]
+
+
+def test_a_sum_of_rates_counts_each_false_alarm_against_the_other_classes_rows():
+    # One error costs ½ of a recall and ¼ of a specificity, so the mean J is 1 − ¾ / 3.
+    found = candidates({"youden_macro": "0.75"}, [2, 2, 2])
+    assert {margins.hits for margins in found} == {(1, 2, 2), (2, 1, 2), (2, 2, 1)}
+
+
+def test_a_precision_of_zero_may_be_that_of_a_class_never_predicted():
+    found = candidates({"precision[1]": "0.00"}, [2, 2])
+    assert sorted(margins.hits for margins in found) == [(0, 0), (1, 0), (2, 0)]
+
+
+def test_a_mean_over_the_declared_classes_counts_one_that_is_unused():
+    found = candidates({"recall_macro": "0.67"}, [2, 2, 0])
+    assert [margins.hits for margins in found] == [(2, 2, 0)]

@@ -127,3 +127,8 @@ def test_complements_must_sum_to_one_under_every_convention(suffix):
 def test_an_unused_class_may_have_zero_for_its_precision_its_recall_and_the_complement_of_f(specs):
     claims = dict.fromkeys(("precision[2]", "recall[2]", "dice_loss[2]"), "0.00")
     assert mlpaudit.check(claims=claims, support=[3, 3, 0], spec=specs).verdict == "possible"
+
+
+def test_a_figure_under_its_range_is_said_to_be_below_it():
+    argument = argument_against(next(scenarios_of(claim({"mcc": "-1.20"}, classes=2))))
+    assert argument.sentence.endswith("this measure is never below -1.")

@@ -1,5 +1,6 @@
 import pytest
 
+from mlpaudit.commands.check.folds.strategy import FoldSearch
 from mlpaudit.commands.check.proofs.spreads import too_narrow, too_wide
 from mlpaudit.commands.check.search.budget import Deadline
 from mlpaudit.commands.check.search.designs import settle_claim
@@ -56,3 +57,12 @@ def test_a_tiny_spread_beside_an_unsigned_percentage_may_be_a_share(text, is_ref
     # Three of 0.87 and two of 0.88 have a standard error of 0.0022, which is 0.22 points.
     scenario = next(scenarios_of(claim({"accuracy": text}, support=[50, 50], runs=5)))
     assert bool(too_narrow(scenario.terms[0], [100], 5)) == is_refuted
+
+
+@pytest.mark.parametrize(("repeats", "is_refuted"), [(1, True), (2, False)])
+def test_a_recall_cannot_be_steady_over_folds_but_may_be_over_repeats(repeats, is_refuted):
+    # No fold's 100 rows of the class give 0.874, but every repeat may find 437 of 500.
+    shape = {"support": [500, 500], "folds": 5, "folding": "stratified", "repeats": repeats}
+    means = FoldSearch(claim({"recall[1]": "0.874 ± 0.0000"}, **shape), Deadline(60))
+    means.advance(0)
+    assert means.decision.exhausted == is_refuted

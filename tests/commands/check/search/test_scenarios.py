@@ -1,3 +1,5 @@
+from fractions import Fraction
+
 from mlpaudit.commands.check.search.scenarios import meanings, scenarios_of
 from tests.commands.check.oracle import claim
 
@@ -35,3 +37,9 @@ def test_with_an_empty_class_every_rule_for_zero_over_zero_meets_every_choice_of
         for undefined in ("zero", "one", "skip")
         for classes in ("declared", "seen", "truth")
     }
+
+
+def test_float_error_widens_both_ends_of_a_figure():
+    [[term]] = meanings(claim({"accuracy": "0.75"}, classes=2))
+    reach = Fraction(5, 1000) + Fraction(1, 2**21)
+    assert (term.low, term.high) == (Fraction(3, 4) - reach, Fraction(3, 4) + reach)

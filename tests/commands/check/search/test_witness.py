@@ -4,7 +4,13 @@ from itertools import product
 import numpy as np
 import pytest
 
-from mlpaudit.commands.check.search.witness import are_real, is_alone, margins_of, matrix_of
+from mlpaudit.commands.check.search.witness import (
+    are_real,
+    counts_of,
+    is_alone,
+    margins_of,
+    matrix_of,
+)
 from tests.commands.check import oracle
 
 
@@ -22,3 +28,8 @@ def test_margins_against_every_matrix(support):
     )
     batch = np.array(list(every))
     assert {tuple(map(tuple, x)) for x in batch[are_real(batch)].tolist()} == set(sharing)
+
+
+def test_exact_counts_keep_the_digits_that_a_float_loses():
+    counts = counts_of(np.array([[2**53 + 1, 0], [0, 1]]), exact=True)
+    assert counts.tp.tolist() == [2**53 + 1, 1]
