@@ -61,8 +61,8 @@ def test_a_tiny_spread_beside_an_unsigned_percentage_may_be_a_share(text, is_ref
 
 @pytest.mark.parametrize(("repeats", "is_refuted"), [(1, True), (2, False)])
 def test_a_recall_cannot_be_steady_over_folds_but_may_be_over_repeats(repeats, is_refuted):
-    # No fold's 100 rows of the class give 0.874, but every repeat may find 437 of 500.
-    shape = {"support": [500, 500], "folds": 5, "folding": "stratified", "repeats": repeats}
-    means = FoldSearch(claim({"recall[1]": "0.874 ± 0.0000"}, **shape), Deadline(60))
+    # No fold's 10 rows of the class give 0.85, but every repeat may find 17 of 20.
+    shape = {"support": [20, 20], "folds": 2, "folding": "stratified", "repeats": repeats}
+    means = FoldSearch(claim({"recall[1]": "0.850 ± 0.000"}, **shape), Deadline(60))
     means.advance(0)
-    assert means.decision.exhausted == is_refuted
+    assert means.decision.exhausted == bool(means.decision.arguments) == is_refuted
