@@ -77,10 +77,15 @@ reports: .venv/.runtime
 bench: .venv/.test
 	$(BIN)/python -m benchmarks.speed
 
-# Mutation testing of counts/ and measures/. It is too slow for CI.
+# Mutation testing: a seeded sample of each area's mutants, against that area's tests. It takes about
+# 15 minutes of CPU, which is too slow for CI. `make mutation MUTATION=` tries every mutant.
+AREAS ?= counts measures statistics verdicts
+MUTATION ?= --sample 300 --seconds 5
 mutation: .venv/.test
 	$(INSTALL) mutmut
-	$(BIN)/python -m benchmarks.mutation
+	status=0; for area in $(AREAS); do \
+		$(BIN)/python -m benchmarks.mutation $$area $(MUTATION) || status=1; \
+	done; exit $$status
 
 # What other libraries' metrics compute. They are large, so they have environments of their own.
 peers: .venv-peers/.peers .venv-numpy1/.numpy1
