@@ -135,6 +135,12 @@ def equal_rows(columns: Sequence[Array]) -> Array:
     return kinds
 
 
+def count_distinct(values: Array) -> int:
+    """By sorting. `np.unique` hashes, which takes many times as long where most values differ."""
+    ordered = np.sort(values, axis=None)
+    return int(np.count_nonzero(ordered[1:] != ordered[:-1])) + bool(ordered.size)
+
+
 def rows_by_code(codes: Array) -> list[Array]:
     """The indexes of the rows that hold 0, of those that hold 1, and so on."""
     return np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1])

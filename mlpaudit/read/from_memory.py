@@ -248,7 +248,7 @@ def _ids(column: object) -> Coded:
 
 def _suspect(column: object) -> Array:
     codes, values = encode(column, ID).compacted()
-    is_empty = np.array([label_text(value) is None for value in values], dtype=bool)
+    is_empty = np.array([type(x) is not int and label_text(x) is None for x in values], dtype=bool)
     return np.where(is_empty[codes], -1, codes.astype(np.int64))
 
 

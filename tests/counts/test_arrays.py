@@ -6,7 +6,14 @@ import pytest
 
 from mlpaudit import InputError
 from mlpaudit.counts import arrays
-from mlpaudit.counts.arrays import Coded, checked_weights, count_pairs, encode, encode_values
+from mlpaudit.counts.arrays import (
+    Coded,
+    checked_weights,
+    count_distinct,
+    count_pairs,
+    encode,
+    encode_values,
+)
 
 
 @pytest.mark.parametrize("wrap", [pd.Series, lambda column: column])
@@ -111,3 +118,8 @@ def test_integers_are_their_own_codes_while_a_table_of_them_is_small(
 def test_the_narrowest_counter_holds_every_row(rows):
     column = Coded(np.zeros(rows, np.int8), ["a"])
     assert count_pairs(column, column)[2].tolist() == [rows]
+
+
+@pytest.mark.parametrize(("values", "count"), [([], 0), ([7], 1), ([3, 1, 3, 2, 1], 3)])
+def test_distinct_values_are_counted(values, count):
+    assert count_distinct(np.array(values)) == count

@@ -22,7 +22,7 @@ from mlpaudit.commands.train.mlp.examples import Examples
 from mlpaudit.commands.train.mlp.runs import Run
 from mlpaudit.commands.train.mlp.settings import TrainingSettings
 from mlpaudit.commands.train.result import Epoch, TrainingAudit
-from mlpaudit.counts.arrays import Coded, encode_values
+from mlpaudit.counts.arrays import Coded, count_distinct, encode_values
 from mlpaudit.counts.class_counts import Array
 from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.coverage import MISSING_TARGET, Coverage
@@ -164,7 +164,7 @@ def _predictions(examples: Examples, runs: Sequence[Run]) -> tuple[Probabilities
     outputs = _outputs(examples, true, pred, np.concatenate([run.outputs for run in runs]))
     if given := examples.groups:
         return outputs, Grouping.of_rows(given.name, given.codes[rows], true, pred)
-    rows_recur = len(np.unique(rows)) < len(rows)
+    rows_recur = count_distinct(rows) < len(rows)
     return outputs, Grouping.of_rows("row", rows, true, pred) if rows_recur else None
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from mlpaudit.counts.arrays import equal_rows
+from mlpaudit.counts.arrays import count_distinct, equal_rows
 from mlpaudit.counts.class_counts import Array, Mask
 from mlpaudit.counts.evidence import Dependence
 from mlpaudit.read.columns.suspects import kind_of, names_a_split
@@ -20,7 +20,7 @@ def dependence_of(suspects: Mapping[str, Array], true: Array, wrong: Mask) -> De
     """`suspects` has a number for each row's value in each column, or −1 where that is empty."""
     splits = tuple(name for name in suspects if names_a_split(name))
     if splits and (name := recurring(suspects, equal_rows([suspects[x] for x in splits]), true)):
-        return Dependence(name, len(np.unique(suspects[name])), len(true), splits)
+        return Dependence(name, count_distinct(suspects[name]), len(true), splits)
     return clustered(suspects, wrong, true)
 
 
@@ -43,7 +43,7 @@ def recurring(suspects: Mapping[str, Array], split: Array, true: Array) -> str |
     """A column of ids that recur: each stands once in a split, and always with one true class."""
     for name, values in suspects.items():
         if kind_of(name) in ("id", "group") and (values >= 0).all():
-            ids = len(np.unique(values))
+            ids = count_distinct(values)
             once_a_split = equal_rows([values, split]).max() + 1 == len(values)
             if ids < len(values) and once_a_split and equal_rows([values, true]).max() + 1 == ids:
                 return name

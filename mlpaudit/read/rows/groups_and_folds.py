@@ -7,7 +7,7 @@ from functools import cached_property, reduce
 
 import numpy as np
 
-from mlpaudit.counts.arrays import Coded, equal_rows, rows_by_code
+from mlpaudit.counts.arrays import Coded, count_distinct, equal_rows, rows_by_code
 from mlpaudit.counts.cells import NO_CLASS
 from mlpaudit.counts.class_counts import Array, ClassCounts, Mask
 from mlpaudit.counts.confusion import Confusion
@@ -206,12 +206,12 @@ class CountedRows:
             return 1
         if self._ids is not None:
             ids = self._ids[1][places]
-            return len(ids) / len(np.unique(ids))
+            return len(ids) / count_distinct(ids)
         columns = {
             name: Coded(column.codes[places], column.values).compacted()
             for name, column in self._fold_columns.items()
         }
-        return _repeats_by_name(columns, len(np.unique(self._split[places])))
+        return _repeats_by_name(columns, count_distinct(self._split[places]))
 
     @cached_property
     def _groups(self) -> Grouping | None:

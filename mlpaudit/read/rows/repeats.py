@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mlpaudit.counts.arrays import equal_rows, rows_by_code
+from mlpaudit.counts.arrays import count_distinct, equal_rows, rows_by_code
 from mlpaudit.counts.class_counts import Array
 
 FEWEST_ROWS = 8
@@ -51,7 +51,7 @@ def keeps_its_class(key: Array, true: Array | None, *, is_id: bool) -> bool:
 def crossing(key: Array, block: Array) -> Crossing | None:
     """Whether most keys stand in most blocks, and as often in each."""
     key, block = key[key >= 0], block[key >= 0]
-    keys, blocks = len(np.unique(key)), len(np.unique(block))
+    keys, blocks = count_distinct(key), count_distinct(block)
     if keys < 2 or blocks < 2:
         return None
     cells = np.bincount(equal_rows([key, block]))
@@ -112,7 +112,7 @@ def appended_runs(true: Array, pred: Array, most: int) -> int:
 def is_irregular(classes: Array) -> bool:
     """Whether classes are neither sorted nor in a cycle, as those of a balanced design may be."""
     runs = classes[np.append(True, classes[1:] != classes[:-1])]
-    if len(classes) < FEWEST_ROWS or len(runs) <= len(np.unique(runs)) + 1:
+    if len(classes) < FEWEST_ROWS or len(runs) <= count_distinct(runs) + 1:
         return False
     start = classes[:_LONGEST_PATTERN]
     periods = range(1, len(start) // 2 + 1)
@@ -128,7 +128,7 @@ def share_with_equal_classes(block: Array, true: Array, counts: Array) -> float:
     profiles = [
         (true[first[cells]].tobytes(), sizes[cells].tobytes(), int(sizes[cells].sum()))
         for cells in rows_by_code(block[first])
-        if len(cells) > 1 or len(np.unique(true[first])) == 1
+        if len(cells) > 1 or count_distinct(true[first]) == 1
     ]
     rows = (key[2] * times for key, times in Counter(profiles).items() if times > 1 and key[2] > 3)
     return sum(rows) / int(counts.sum())

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from mlpaudit.counts.arrays import encode_values
+from mlpaudit.counts.arrays import count_distinct, encode_values
 from mlpaudit.counts.class_counts import Array
 from mlpaudit.counts.column_names import USUAL, USUAL_NAMES, name_key
 from mlpaudit.counts.numerals import is_number
@@ -68,7 +68,7 @@ def refuse_other_order(a: SourceRows, b: SourceRows) -> None:
         elif pair[1] == TRUE and moved.mean() < 0.1:  # a few labels were corrected
             continue
         elif np.array_equal(np.sort(x), np.sort(y)) or (are_ids and np.isin(x[moved], y).any()):
-            are_unique = all(len(np.unique(keys)) == len(keys) for keys in (x, y))
+            are_unique = all(count_distinct(keys) == len(keys) for keys in (x, y))
             forms = [str(rows.value(role, 0)) for rows, role in _written_apart(read, pair)]
             row = int(moved.argmax())
             raise InputError(_question(names, pair, row, forms, are_unique=are_unique))

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from mlpaudit.counts.arrays import count_distinct
 from mlpaudit.counts.labels import label_text
 from mlpaudit.counts.no_class import missing_words
 from mlpaudit.counts.numerals import (
@@ -66,7 +67,7 @@ class Feature:
     def useless_as(self) -> str | None:
         """Why the column is useless ("constant", "id-like", …), or None if it is usable."""
         known = self.values[~np.isnan(self.values)]
-        distinct = len(np.unique(known))
+        distinct = count_distinct(known)
         if distinct < 2:
             return "constant" if distinct else "empty"
         if _are_dates(self.categories):
