@@ -9,8 +9,10 @@ INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 demo: .venv/.runtime
 	$(BIN)/mlpaudit audit --dataset glass
 
+# Many tests start a process, which would compile the source anew where Python may not keep bytecode.
 test: .venv/.test
-	$(BIN)/pytest --numprocesses auto
+	$(BIN)/python -m compileall -q mlpaudit
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --dist worksteal
 
 # The tests, with each dependency at its floor in pyproject.toml. pip picks test tools that fit.
 test-lowest: .venv-lowest/.lowest

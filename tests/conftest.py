@@ -1,3 +1,4 @@
+import gc
 import shutil
 from pathlib import Path
 from typing import NamedTuple
@@ -10,6 +11,12 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 ROOT = Path(__file__).parent.parent
+
+
+def pytest_collection_finish():
+    """The libraries and the collected tests stay to the end, so Python need not scan them again."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture(scope="session")

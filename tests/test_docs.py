@@ -193,7 +193,10 @@ def test_the_pages_that_code_mentions_exist():
 def test_the_files_that_the_methods_mention_exist():
     text = "".join(page.read_text("utf-8") for page in DOCS.glob("methods/*.md"))
     tests = re.findall(r"(?<=[ `])tests/[\w/.]+", text)
-    benchmarks = [f"benchmarks/{name}.py" for name in re.findall(r"-m benchmarks\.(\w+)", text)]
+    names = re.findall(r"-m benchmarks\.(\w+)", text)
+    benchmarks = [
+        f"benchmarks/{x}{'' if (ROOT / 'benchmarks' / x).is_dir() else '.py'}" for x in names
+    ]
     assert tests
     assert benchmarks
     assert [path for path in [*tests, *benchmarks] if not (ROOT / path).exists()] == []

@@ -128,6 +128,8 @@ def _from_search(claim: Claim, time_limit: float) -> ClaimVerdict:
     deadline, search = Deadline(time_limit), Deadline(_SHARE_FOR_SEARCH * time_limit)
     decision = settle_claim(claim, search)
     if decision.verdict == "impossible":
+        if claim.without_micro and not claim.reported.method_unknown:
+            return result_of(claim, "impossible", "")  # `decide` shows none of the explanation
         return impossible(claim, decision, deadline)
     if decision.lenient:
         ending = deadline if search.remaining() else search
