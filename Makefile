@@ -16,7 +16,7 @@ test: .venv/.test
 
 # The tests, with each dependency at its floor in pyproject.toml. pip picks test tools that fit.
 test-lowest: .venv-lowest/.lowest
-	.venv-lowest/bin/pytest --numprocesses auto
+	OPENBLAS_NUM_THREADS=1 .venv-lowest/bin/pytest --numprocesses auto --dist worksteal
 
 .venv-lowest/.lowest: pyproject.toml .ci/floors.py
 	$(PYTHON) -m venv --clear .venv-lowest

@@ -27,6 +27,8 @@ class GridCell:
     """A citation was taken out of it with the markup."""
     is_picked_out: bool = False
     """It is a figure that was picked out of a cell that holds more."""
+    shown_in: "GridCell | None" = None
+    """The grid's cell that it is a part of, if it has none of its own."""
 
 
 CellRow = Sequence[GridCell]

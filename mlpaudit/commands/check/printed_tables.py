@@ -22,7 +22,7 @@ def printed_tables(
 ) -> Iterator[PrintedTable]:
     drafts, questioned = read.drafts, observed.questioned
     marks: dict[GridCell, PrintedCell] = {}
-    claims_in: dict[GridCell, int] = {}
+    claims_in: dict[GridCell, set[int]] = {}
     for at, (draft, verdict) in enumerate(zip(drafts, verdicts, strict=True)):
         for stated, checked in zip(draft.claim.figures, verdict.figures, strict=True):
             if cell := draft.cells.get(stated):
@@ -37,12 +37,12 @@ def printed_tables(
                     holds=False if earlier.holds is False else checked.holds,
                     correction=" / ".join(corrections) or None,
                 )
-                claims_in[cell] = at
+                claims_in.setdefault(cell, set()).add(at)
     for cell in questioned:
         marks[cell] = amended(marks.get(cell) or PrintedCell(text=cell.text), questioned=True)
     for excerpt in read.excerpts:
         rows = excerpt.grid.rows if excerpt.grid else ()
-        own = sorted({claims_in[cell] for row in rows for cell in row if cell in claims_in})
+        own = sorted({at for row in rows for cell in row for at in claims_in.get(cell, ())})
         if excerpt.grid and (own or any(cell in questioned for row in rows for cell in row)):
             yield PrintedTable(
                 number=excerpt.number,

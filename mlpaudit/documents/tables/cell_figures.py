@@ -55,8 +55,10 @@ def figures_in(cell: GridCell, names: Sequence[str], *, percent: bool = False) -
     values = values_in(cell.text)
     if len(values) != len(names):
         raise InputError("it is not one figure for each name in its heading")
-    pairs = zip(names, values, strict=True)
-    return [CellFigure(_stated(name, value, percent), cell, value.is_mean) for name, value in pairs]
+    pairs, shown = zip(names, values, strict=True), cell.shown_in or cell
+    return [
+        CellFigure(_stated(name, value, percent), shown, value.is_mean) for name, value in pairs
+    ]
 
 
 def draft_of(figures: Sequence[CellFigure], test_set: TestSet, doubt: str | None = None) -> Draft:

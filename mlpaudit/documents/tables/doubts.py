@@ -37,7 +37,7 @@ def doubt_about(
 ) -> str | None:
     if "best" in group.qualifier.split():
         return _BEST_OF_MANY
-    if any(cell.is_picked_out for cell in draft.cells.values()):
+    if any(row.cells[at].is_picked_out for at in group.names):
         return _PICKED_OUT
     if row.lacks_name:
         return _NAMELESS

@@ -116,17 +116,16 @@ def with_a_column_for_each_figure(section: GridSection) -> GridSection:
             columns.append((column, cells))
             continue
         for side, name in enumerate(("first figure", "second figure")):
-            halves = [
-                replace(cell, text=cell.text.split("/")[side].strip(), is_picked_out=True)
-                if values_in(cell.text)
-                else cell
-                for cell in cells
-            ]
+            halves = [_half(cell, side) if values_in(cell.text) else cell for cell in cells]
             columns.append((column._replace(context=(*column.context, name)), halves))
     if len(columns) == len(section.columns):
         return section
     headings, bodies = zip(*columns, strict=True)
     return section._replace(columns=headings, body=list(zip(*bodies, strict=True)))
+
+
+def _half(cell: GridCell, side: int) -> GridCell:
+    return replace(cell, text=cell.text.split("/")[side].strip(), is_picked_out=True, shown_in=cell)
 
 
 def _are_pairs(cells: Sequence[GridCell]) -> bool:

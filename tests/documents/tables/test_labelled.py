@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from mlpaudit.documents.tables.labelled import labelled_figures
@@ -80,3 +82,9 @@ def test_two_scores_under_one_measure_are_two_claims_with_a_doubt():
 @pytest.mark.parametrize("cell", ["45/50", "0.92/0.01"])
 def test_counts_and_spreads_are_no_second_score(cell):
     assert unread_in(f"Model,Acc\nOak,{cell}", ".csv") == [(f"Acc: {cell}", "line 2")]
+
+
+def test_the_page_has_the_table_of_a_pair(run):
+    Path("scores.csv").write_text("Model,Acc\nOak,92.0 / 84.6")
+    (table,) = run("check", "scores.csv", "--json", "-").json["tables"]
+    assert (table["rows"][1][1]["text"], table["claims"]) == ("92.0 / 84.6", [0, 1])
