@@ -26,7 +26,7 @@ def undefined_classes_section(audit: Audit) -> Section:
     rows = [(*_CAUSES[x.cause], _classes(x, len(audit.runs))) for x in audit.undefined_classes]
     why = "One class with 0/0 is enough to leave a mean over the classes undefined."
     blocks = Paragraph(why), Table("The classes with 0/0, by cause", columns, rows, "wide stack")
-    title = "The classes behind each “–”"
+    title = "Classes with 0/0"
     return Section(title, blocks if rows else [], "undefined-classes", detail=Detail.SUMMARY)
 
 
