@@ -8,3 +8,4 @@ extras = project["optional-dependencies"]
 for requirement in project["dependencies"] + extras["solver"] + extras["pdf"] + extras["plot"]:
     name, floor = requirement.split(">=")
     print(f"{name}=={floor}")
+print("pandas<3.1")  # later ones warn of what the oldest Narwhals does, which fails strict tests

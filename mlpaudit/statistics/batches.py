@@ -26,6 +26,9 @@ from mlpaudit.statistics.score_batch import ScoreBatch
 
 Found = TypeVar("Found")
 
+_MOST_STACKED_CELLS = 500_000
+"""Parts with many classes share few cells, so their table would be large and mostly zeros."""
+
 
 @dataclass(frozen=True)
 class Batch:
@@ -120,6 +123,8 @@ class Batch:
             for name in ("true", "pred", "amounts")
         )
         _, kept, cell = np.unique(true * size + pred, return_index=True, return_inverse=True)
+        if len(tables) * len(kept) > _MOST_STACKED_CELLS:
+            return None
         amounts = np.zeros((len(tables), len(kept)))
         amounts[np.repeat(np.arange(len(tables)), [len(x.true) for x in tables]), cell] = rows
         return MatrixCells.over(first, true[kept], pred[kept], amounts)
@@ -141,7 +146,7 @@ def in_batches(
 
 
 def _kind(part: Evidence, positive: str | None) -> Hashable:
-    """What the parts of a batch have in common."""
+    """What decides the shapes of a part's arrays, and which measures apply to it."""
     tally, counts, confusion = part.tally, part.tally.class_counts(), part.confusion
     return (
         len(tally.labels),

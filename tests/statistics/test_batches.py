@@ -1,3 +1,5 @@
+import tracemalloc
+
 import msgspec
 import numpy as np
 import pytest
@@ -5,6 +7,7 @@ import pytest
 from mlpaudit.counts.confusion import Confusion
 from mlpaudit.counts.evidence import Evidence
 from mlpaudit.measures.evaluate import all_scores
+from mlpaudit.measures.names import Reference
 from mlpaudit.measures.options import Options
 from mlpaudit.measures.registry import registry
 from mlpaudit.read.scores.from_columns import from_scores
@@ -56,3 +59,15 @@ def test_a_proportion_has_wilsons_interval_unless_it_is_undefined():
     assert (every.value, every.interval) == (1, pytest.approx((4 / (4 + 1.959964**2), 1)))
     assert (none.value, none.interval) == (0, pytest.approx((0, 1 - 3 / (3 + 1.959964**2))))
     assert (undefined.value, undefined.interval, undefined.undefined_for) == (None, None, ("1",))
+
+
+def test_parts_that_share_few_cells_are_not_stacked_in_one_large_table():
+    generator, labels = np.random.default_rng(0), list(map(str, range(200)))
+    pairs = generator.integers(200, size=(200, 2, 100))
+    parts = [Evidence(Confusion.from_labels(*pair, labels=labels)) for pair in pairs]
+    batch, kappa = Batch(parts, Options()), Reference(registry()["kappa_linear"])
+    tracemalloc.start()
+    batch.scores(kappa)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 10_000_000  # 200 parts × some 15,000 cells of 8 bytes would be 24 MB

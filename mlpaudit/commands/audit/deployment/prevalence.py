@@ -71,6 +71,11 @@ def class_shares(
             f"--prevalence gives a share to {listed(untested)}, but no row shows how the model "
             "does there. Add test rows, or leave that out."
         )
+    if np.count_nonzero(support) == 1 and shares.sum() < 1 - ROUNDING:
+        raise InputError(
+            "--prevalence needs rows of two classes, and all are of "
+            f"{listed([labels[support.argmax()]])}. Add test rows of another class."
+        )
     rest, left = support * (shares == 0), 1 - shares.sum()
     if (left <= 1e-12) if rest.any() else (abs(left) > ROUNDING):
         unnamed = [labels[i] for i in np.flatnonzero(rest)]

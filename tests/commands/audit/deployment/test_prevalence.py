@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from mlpaudit import Confusion, InputError
+from mlpaudit import Confusion, InputError, audit
 from mlpaudit.commands.audit.deployment.deploy import DeploymentSettings, deploy
 from mlpaudit.counts.evidence import Evidence
 from mlpaudit.counts.groups import Grouping
@@ -88,3 +88,8 @@ def test_groups_of_equal_rows_give_about_the_interval_of_one_row_each():
 def test_a_bad_prevalence_is_refused(prevalence, matrix, message):
     with pytest.raises(InputError, match=message):
         at(prevalence, matrix)
+
+
+def test_rows_of_one_class_have_no_other_prevalence():
+    with pytest.raises(InputError, match="needs rows of two classes, and all are of 'a'"):
+        audit(["a", "a"], ["a", "b"], positive="a", prevalence=0.01)
