@@ -65,6 +65,12 @@ def sum_by(index: Array, amounts: Array, size: int) -> Array:
     return totals
 
 
+def sums_by_part(index: Array, values: Array, size: int) -> Array:
+    """A weighted bincount of each row of `values`. The rows may share one row of `index`."""
+    places = index + size * np.arange(len(values))[:, None]
+    return np.bincount(places.ravel(), values.ravel(), len(values) * size).reshape(-1, size)
+
+
 def refuse_continuous(
     true: Iterable[str], pred: Iterable[str], *, multilabel: bool = False
 ) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import NamedTuple
 
 from mlpaudit.errors import InputError
@@ -32,6 +33,12 @@ class GridCell:
 
 
 CellRow = Sequence[GridCell]
+EMPTY_CELL = GridCell("", "")
+
+
+def transposed(rows: Sequence[CellRow]) -> list[CellRow]:
+    """The columns. Short rows are filled with empty cells."""
+    return list(zip_longest(*rows, fillvalue=EMPTY_CELL))
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
+from math import ceil
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -138,6 +139,10 @@ class Figure:
         """10 for one digit that was printed past this step, 100 for two. Noise is no digit."""
         last_digit = max(self.step, self.noise / 4)  # `noise` allows for four roundings
         return max(step / last_digit, Fraction(1)) if self.step else Fraction(1)
+
+    def is_share_of(self, rows: int) -> bool:
+        """Whether a whole number of these rows can print as it. 91.3% is no share of 20."""
+        return ceil(self.low * rows) <= self.high * rows
 
     def widest(self) -> "Figure":
         """Every value that it may honestly stand for: padded, rounded twice or truncated."""

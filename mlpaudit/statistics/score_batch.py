@@ -10,7 +10,7 @@ from typing import Any, Literal, Self
 
 import numpy as np
 
-from mlpaudit.counts.cells import NO_CLASS
+from mlpaudit.counts.cells import NO_CLASS, sums_by_part
 from mlpaudit.counts.class_counts import Array, ClassCounts, Mask
 from mlpaudit.counts.scores.probabilities import Bins, Pool, Probabilities
 from mlpaudit.counts.scores.ranking import Areas, step_heights
@@ -144,9 +144,3 @@ class _Curves:
         sums = [sums_by_part(self.curve, hits * x, lists * curves) for x in (*heights, 1)]
         table = np.array([x.reshape(-1, curves) for x in (*sums, negatives)])
         return [Areas(*table[..., curve]) for curve in range(curves)]
-
-
-def sums_by_part(index: Array, values: Array, size: int) -> Array:
-    """A weighted bincount of each row of `values`. The rows may share one row of `index`."""
-    places = index + size * np.arange(len(values))[:, None]
-    return np.bincount(places.ravel(), values.ravel(), len(values) * size).reshape(-1, size)

@@ -14,12 +14,11 @@ from typing import NamedTuple
 import numpy as np
 
 from mlpaudit.counts.blocks import CACHED_VALUES, blocks
-from mlpaudit.counts.cells import NO_CLASS
+from mlpaudit.counts.cells import NO_CLASS, sums_by_part
 from mlpaudit.counts.class_counts import Array, Mask
 from mlpaudit.counts.evidence import Evidence
 from mlpaudit.counts.groups import Grouping
 from mlpaudit.counts.multilabel import LabelSets
-from mlpaudit.statistics.score_batch import sums_by_part
 from mlpaudit.statistics.significance import stratified_tail
 
 MOST_GAPS = 6

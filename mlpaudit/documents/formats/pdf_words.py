@@ -148,7 +148,10 @@ def placed_line(line: Sequence[PdfWord], place: str) -> PlacedLine:
 
 
 def whole_words(line: Sequence[PdfWord]) -> list[PdfWord]:
-    """A subscript joins its word, as in F₁. After a figure, all but a spread is a footnote mark."""
+    """A subscript joins its word, as in F₁.
+
+    Small text after a figure is dropped as a footnote mark, unless it is a ± or `(0.02)`.
+    """
     words: list[PdfWord] = []
     for before, word in zip([None, *line], line, strict=False):
         if not before or word.box.left - before.box.right > 0.15 * before.size:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
-from math import ceil
 
 from mlpaudit.counts.numerals import count_in
 from mlpaudit.documents.drafts import Draft, Excerpt
@@ -140,7 +139,7 @@ def _with_rows(draft: Draft, section: GridSection, row: RowSubject, group: Colum
     if len(sizes) == 1:
         title, rows = sizes[0]
         accuracies = [s.figure for s in draft.cells if s.reference.measure.id == "accuracy"]
-        is_confirmed = any(ceil(f.low * rows) <= f.high * rows for f in accuracies)
+        is_confirmed = any(figure.is_share_of(rows) for figure in accuracies)
         is_unsure = not (is_confirmed and group.split)
         draft.claim = replace(draft.claim.with_sizes(rows=rows), method_unknown=is_unsure)
         draft.sizes_from = f"'{title}' in the document"
@@ -176,8 +175,6 @@ def _in_context(draft: Draft, reader: SectionReader, row: RowSubject, group: Col
     draft.claim = replace(
         draft.claim,
         name=grid.name or name or f"The figures at {draft.place}",
-        doubt=draft.claim.doubt
-        or grid.doubt
-        or doubt_about(draft, grid.caption, reader.section, row, group),
+        doubt=draft.claim.doubt or grid.doubt or doubt_about(draft, reader.section, row, group),
     )
     return draft

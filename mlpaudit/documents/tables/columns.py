@@ -2,12 +2,19 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby, takewhile, zip_longest
+from itertools import groupby, takewhile
 from statistics import multimode
 from typing import NamedTuple
 
-from mlpaudit.documents.layout import CellGrid, CellRow, GridCell, refuse_too_many_cells
-from mlpaudit.documents.tables.caption_measure import measure_in_caption
+from mlpaudit.documents.layout import (
+    EMPTY_CELL,
+    CellGrid,
+    CellRow,
+    GridCell,
+    refuse_too_many_cells,
+    transposed,
+)
+from mlpaudit.documents.tables.caption_measure import is_plain, measure_in_caption
 from mlpaudit.documents.tables.headings import (
     Heading,
     has_company,
@@ -22,7 +29,6 @@ from mlpaudit.documents.tables.headings import (
 from mlpaudit.documents.tables.values import looks_like_a_score, values_in
 from mlpaudit.read.rows.summary_words import names_total
 
-_EMPTY = GridCell("", "")
 _DASHES = ("-", "–", "—")
 _MOST_HEADER_ROWS = 8
 
@@ -41,26 +47,31 @@ class GridSection(NamedTuple):
     columns: Sequence[GridColumn]
     body: Sequence[CellRow]
     is_named_by_caption: bool = False
+    has_unclear_caption: bool = False
+    """The caption that names its measure may also name what other columns hold."""
 
 
 def sections_of(grid: CellGrid) -> list[GridSection]:
     """The grid as printed or transposed, whichever puts more figures under a measure's name."""
     rows = [row for row in grid.rows if any(cell.text for cell in row)]
     refuse_too_many_cells(len(rows) * max(map(len, rows), default=0), grid.place)
-    turned = [_filled_across(row) for row in zip_longest(*_titles_aside(rows), fillvalue=_EMPTY)]
-    upright = [*zip(*zip_longest(*rows, fillvalue=_EMPTY), strict=True)]
+    turned = [_filled_across(row) for row in transposed(_titles_aside(rows))]
+    upright = transposed(transposed(rows))  # with short rows filled
     named = max(list(_sections(upright)), list(_sections(turned)), key=_named_figures)
     return named or _by_caption(grid, upright)
 
 
 def _titles_aside(rows: Sequence[CellRow]) -> Sequence[CellRow]:
-    """A title over the same measures as the others goes before them, to head them once turned."""
-    title, moved = _EMPTY, []
+    """Move title rows, such as `Test set`, into a first column, which heads the transposed grid.
+
+    That is done only if each title has the same measures under it.
+    """
+    title, moved = EMPTY_CELL, []
     for row in rows:
         if is_title(row) and not heading_of(row[0].text):
             title = row[0]
         else:
-            moved.append([title if heading_of(row[0].text) else _EMPTY, *row])
+            moved.append([title if heading_of(row[0].text) else EMPTY_CELL, *row])
     named = [row for row in moved if heading_of(row[1].text)]
     blocks = [tuple(row[1].text for row in own) for _, own in groupby(named, lambda row: row[0])]
     return moved if len(blocks) > 1 == len(set(blocks)) else rows
@@ -86,8 +97,10 @@ def _by_caption(grid: CellGrid, rows: Sequence[CellRow]) -> list[GridSection]:
         is_other = is_not_a_score(title) or (is_derived(title) and not names_total(title.lower()))
         is_read = holds_scores and is_named and not (is_other or mentions_a_measure(title))
         columns.append(GridColumn(title, heading if is_read else None, context))
-    is_read = any(column.heading for column in columns)
-    return [GridSection(columns, body, is_named_by_caption=True)] if is_read else []
+    if not any(column.heading for column in columns):
+        return []
+    is_unclear = not is_plain(grid.caption)
+    return [GridSection(columns, body, is_named_by_caption=True, has_unclear_caption=is_unclear)]
 
 
 def _may_be_a_score(text: str) -> bool:
@@ -98,7 +111,7 @@ def _may_be_a_score(text: str) -> bool:
 def _named_figures(sections: Sequence[GridSection]) -> int:
     return sum(
         bool(column.heading and values_in(cell.text))
-        for columns, body, _ in sections
+        for columns, body, *_ in sections
         for row in body
         for column, cell in zip(columns, row, strict=True)
     )

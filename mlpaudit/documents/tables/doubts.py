@@ -5,7 +5,6 @@ from itertools import pairwise
 
 from mlpaudit.documents.drafts import Draft
 from mlpaudit.documents.layout import GridCell
-from mlpaudit.documents.tables.caption_measure import is_plain
 from mlpaudit.documents.tables.columns import GridSection
 from mlpaudit.documents.tables.groups import ColumnGroup
 from mlpaudit.documents.tables.rows import RowSubject
@@ -33,7 +32,7 @@ def are_ticks(cells: Sequence[GridCell], fewest: int = 4, *, from_zero: bool = F
 
 
 def doubt_about(
-    draft: Draft, caption: str, section: GridSection, row: RowSubject, group: ColumnGroup
+    draft: Draft, section: GridSection, row: RowSubject, group: ColumnGroup
 ) -> str | None:
     if "best" in group.qualifier.split():
         return _BEST_OF_MANY
@@ -43,7 +42,7 @@ def doubt_about(
         return _NAMELESS
     if any((heading := section.columns[at].heading) and heading.is_guessed for at in group.names):
         return _DETECTION_RATE
-    if section.is_named_by_caption and not is_plain(caption):
+    if section.has_unclear_caption:
         return _BY_CAPTION
     scores = [stated for stated in draft.claim.figures if not stated.is_count]
     is_guessed = group.qualifier or section.is_named_by_caption

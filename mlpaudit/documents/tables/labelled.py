@@ -6,14 +6,19 @@ Each figure gets a column, so that the table is then read as any other.
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import zip_longest
 
-from mlpaudit.documents.layout import CellGrid, CellRow, GridCell, refuse_too_many_cells
+from mlpaudit.documents.layout import (
+    EMPTY_CELL,
+    CellGrid,
+    CellRow,
+    GridCell,
+    refuse_too_many_cells,
+    transposed,
+)
 from mlpaudit.documents.tables.columns import GridColumn, GridSection
 from mlpaudit.documents.tables.headings import heading_of, is_not_a_score
 from mlpaudit.documents.tables.values import SCORE_IN_TEXT, looks_like_a_score, values_in
 
-_EMPTY = GridCell("", "")
 _LONGEST_CELL, _MOST_WORDS = 1000, 8
 _MOST_LABELS = 60
 """In one column. With more, its cells are listed as not read."""
@@ -69,13 +74,13 @@ def with_a_column_for_each_label(grid: CellGrid) -> CellGrid:
         return grid
     refuse_too_many_cells(len(grid.rows) * max(map(len, grid.rows)), grid.place)
     columns: list[CellRow] = []
-    for at, column in enumerate(zip_longest(*grid.rows, fillvalue=_EMPTY)):
+    for at, column in enumerate(transposed(grid.rows)):
         header, body = column[:first], column[first:]
-        columns += _parts(header, body, grid.place) if at else [[*header, _EMPTY, *body]]
+        columns += _parts(header, body, grid.place) if at else [[*header, EMPTY_CELL, *body]]
         refuse_too_many_cells(len(columns) * len(grid.rows), grid.place)
     if not any(column[first].text for column in columns):
         return grid
-    return replace(grid, rows=list(zip(*columns, strict=True)))
+    return replace(grid, rows=transposed(columns))
 
 
 def _parts(header: Sequence[GridCell], body: Sequence[GridCell], place: str) -> list[CellRow]:
@@ -94,14 +99,14 @@ def _parts(header: Sequence[GridCell], body: Sequence[GridCell], place: str) -> 
         if has_a_score or (not is_plain and any(map(heading_of, figures))):
             for label, figure in figures.items():
                 by_label.setdefault(label, {})[at] = replace(cell, text=figure, is_picked_out=True)
-                rest[at] = _EMPTY
+                rest[at] = EMPTY_CELL
     if len(by_label) > _MOST_LABELS:
         by_label, rest = {}, list(body)
     is_emptied = by_label and not any(cell.text for cell in rest)
-    columns: list[CellRow] = [] if is_emptied else [[*header, _EMPTY, *rest]]
+    columns: list[CellRow] = [] if is_emptied else [[*header, EMPTY_CELL, *rest]]
     for label, cells in by_label.items():
-        above = [_EMPTY if heading_of(label) and heading_of(x.text) else x for x in header]
-        below = [cells.get(at, _EMPTY) for at in range(len(body))]
+        above = [EMPTY_CELL if heading_of(label) and heading_of(x.text) else x for x in header]
+        below = [cells.get(at, EMPTY_CELL) for at in range(len(body))]
         columns.append([*above, GridCell(label, place), *below])
     return columns
 

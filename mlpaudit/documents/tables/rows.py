@@ -156,7 +156,7 @@ def name_columns(section: GridSection) -> list[int]:
     for at in [at for at in others if at < first and at not in names][:4]:
         if names and _repeats(section, names) and _is_a_setting(section, at):
             names.append(at)
-    return sorted(set(names))
+    return sorted(names)
 
 
 def _varied_setting(section: GridSection) -> list[int]:

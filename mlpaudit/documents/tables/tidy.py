@@ -3,14 +3,20 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise, zip_longest
+from itertools import pairwise
 
-from mlpaudit.documents.layout import CellGrid, CellRow, GridCell, refuse_too_many_cells
+from mlpaudit.documents.layout import (
+    EMPTY_CELL,
+    CellGrid,
+    CellRow,
+    GridCell,
+    refuse_too_many_cells,
+    transposed,
+)
 from mlpaudit.documents.tables.headings import LONGEST_HEADING, heading_of, split_of
 from mlpaudit.documents.tables.values import is_blank, value_in, values_in
 from mlpaudit.documents.typography import plain_characters
 
-_EMPTY = GridCell("", "")
 _DEVIATION = re.compile(
     r"(?i)±|\+/-|(?<![a-z])(sd|std(ev)?|(standard|st\.?) dev\w*)(?![a-z])(?!.?err)"
 )
@@ -29,20 +35,16 @@ def tidied(grid: CellGrid) -> CellGrid:
     rows: Sequence[CellRow] = [[plain.get(cell, cell) for cell in row] for row in grid.rows]
     if grid.is_table and not grid.name:
         refuse_too_many_cells(len(rows) * max(map(len, rows), default=0), grid.place)
-        columns = [part for column in _turned(rows) for part in _split_at_slashes(column)]
+        columns = [part for column in transposed(rows) for part in _split_at_slashes(column)]
         columns = _with_spreads(columns, may_wrap=False)
-        rows = _with_titles(_with_whole_names(_with_spreads(_turned(columns), may_wrap=True)))
+        rows = _with_titles(_with_whole_names(_with_spreads(transposed(columns), may_wrap=True)))
         rows = _with_group_names(rows)
     return replace(grid, rows=rows)
 
 
-def _turned(rows: Sequence[CellRow]) -> list[CellRow]:
-    return list(zip_longest(*rows, fillvalue=_EMPTY))
-
-
 def _split_at_slashes(column: CellRow) -> list[CellRow]:
     """`Accuracy (train / test)` over `0.99 / 0.91` is two columns."""
-    head = next((cell for cell in column if "/" in cell.text), _EMPTY)
+    head = next((cell for cell in column if "/" in cell.text), EMPTY_CELL)
     found = _TWO_NAMES.fullmatch(head.text)
     if not found or heading_of(found["one"]) or heading_of(found["other"]):
         return [column]
@@ -118,7 +120,7 @@ def _with_whole_names(rows: Sequence[CellRow]) -> list[CellRow]:
             if not any(cell.text for cell in row[1:]):
                 kept[-1] = [name, *kept[-1][1:]]
                 continue
-            kept[-1], row = [name, *kept[-1][1:]], [_EMPTY, *row[1:]]
+            kept[-1], row = [name, *kept[-1][1:]], [EMPTY_CELL, *row[1:]]
         kept.append(row)
     return kept
 

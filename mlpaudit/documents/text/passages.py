@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import groupby, zip_longest
+from itertools import groupby
 
 from mlpaudit.documents.captions import TAKEN, caption_near
 from mlpaudit.documents.drafts import Draft, Excerpt
 from mlpaudit.documents.formats.records import parsed_records, record_parts, square_matrix
-from mlpaudit.documents.layout import CellGrid, GridCell, Part, PlacedLine
+from mlpaudit.documents.layout import CellGrid, GridCell, Part, PlacedLine, transposed
 from mlpaudit.documents.printed import caret, scikit_learn, weka
 from mlpaudit.documents.printed.lines import LineError, split_lines
 from mlpaudit.documents.tables.claims import read_grid
@@ -93,7 +93,7 @@ def _is_kept(excerpt: Excerpt, grid: CellGrid) -> bool:
     filled = [row for row in grid.rows if 2 * sum(bool(cell.text) for cell in row) > len(row)]
     is_a_plot = 2 * len(filled) <= len(grid.rows) or all(
         are_ticks(column, fewest=3) or not any(looks_like_a_score(cell.text) for cell in column)
-        for column in zip_longest(*grid.rows, fillvalue=GridCell("", ""))
+        for column in transposed(grid.rows)
     )
     return bool(excerpt.unread and len(grid.rows) > 2 and (excerpt.spare_drafts or not is_a_plot))
 

@@ -125,10 +125,11 @@ def share_with_equal_classes(block: Array, true: Array, counts: Array) -> float:
     cell = equal_rows([block, true])
     sizes = np.bincount(cell, counts).astype(np.int64)
     first = np.unique(cell, return_index=True)[1]
+    has_one_class = count_distinct(true[first]) == 1
     profiles = [
         (true[first[cells]].tobytes(), sizes[cells].tobytes(), int(sizes[cells].sum()))
         for cells in rows_by_code(block[first])
-        if len(cells) > 1 or count_distinct(true[first]) == 1
+        if len(cells) > 1 or has_one_class
     ]
     rows = (key[2] * times for key, times in Counter(profiles).items() if times > 1 and key[2] > 3)
     return sum(rows) / int(counts.sum())

@@ -4,7 +4,6 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from math import ceil
 
 import numpy as np
 from msgspec.structs import replace as amended
@@ -125,7 +124,7 @@ def _unfit_classes(stated: Stated, measured: Loaded) -> Iterator[str]:
     """The readings as a class that cannot have this recall, whatever was predicted."""
     if stated.reference.measure.id == "recall" and not measured.mean:
         for label, size in zip(measured.classes, measured.support, strict=True):
-            if ceil(stated.figure.low * size) > stated.figure.high * size:
+            if not stated.figure.is_share_of(size):
                 yield f"class {quoted(label)}"
 
 

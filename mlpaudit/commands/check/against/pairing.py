@@ -7,7 +7,6 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cached_property
-from math import ceil
 from pathlib import Path
 from typing import NamedTuple
 
@@ -242,8 +241,7 @@ def _lacks_runs(row: ClaimRow, runs: int) -> bool:
 def _needs_other_rows(row: ClaimRow, measured: Loaded) -> bool:
     """Whether its accuracy is no whole number of these rows, as 91.3% is not of 20."""
     figures = (x.figure for x in row.draft.claim.figures if x.reference.measure.id == "accuracy")
-    ranges, rows = (figure.widest() for figure in figures), measured.rows
-    return not measured.mean and any(ceil(x.low * rows) > x.high * rows for x in ranges)
+    return not measured.mean and not all(x.widest().is_share_of(measured.rows) for x in figures)
 
 
 def _may_be_pooled(row: ClaimRow) -> bool:
